@@ -1,0 +1,66 @@
+package filters
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+var (
+	stateAtAnyDepth = []string{
+		"credentials/", "secrets/", "mcp-tokens/", "sessions/", "memories/", "state/",
+		"hmc_state/", "logs/", "cache/", "cost-snapshots/", "*.pid", "*.log",
+	}
+	// Names of files and folders directly under a Hermes home.
+	stateAtTop = []string{
+		// Settings and secrets.
+		"config.yaml", "config.yaml.*", "*.db*", "auth", "auth.*", "webhook_subscriptions.json",
+		"google_*.json", "slack_tokens.json", "honcho.json", "mem0.json", "supermemory.json",
+		"shared", "vault", "pairing", "platforms", "whatsapp", "weixin", "matrix",
+		"google_chat_user_*", "hindsight", "proxy", "home", "browser*", "chrome-debug", "desktop-ssh",
+		// Copies of those.
+		"backups", "state-snapshots", "profile-exports", "checkpoints", "sandboxes",
+		// Conversations.
+		"pastes", "images", "pending*", "session-exports", "spawn-trees", "moa-traces", "hook_outputs",
+		"cron", "channel_*.json", "feishu_*.json", "*_threads.json", "kanban", "plugin-data",
+		// Run-time files.
+		"shell-hooks-allowlist.json*", "active_profile", "processes.json", "gateway*", "terminal-sessions",
+		"runtime", "telemetry", "tmp", "*_cache", "*_cache.*", "*_snapshots.json", "*.lock",
+		// Installed code.
+		"hermes-agent", "bin", "node", "lsp", "mcp-installs",
+	}
+)
+
+// AgentState reports whether the absolute path file is one of Hermes' own
+// secrets, conversations or run-time files.
+func (s Scope) AgentState(file string) bool {
+	root := s.hermesRoot()
+	inHome, ok := below(root, file)
+	if !ok {
+		return false
+	}
+	// A workspace that holds the whole home exempts nothing: the secrets are in it.
+	if slices.ContainsFunc(s.Workspaces, func(workspace string) bool {
+		return within(workspace, file) && !within(workspace, s.HermesHome)
+	}) {
+		return false
+	}
+	if parts := strings.SplitN(inHome, "/", 3); len(parts) == 3 && strings.EqualFold(parts[0], "profiles") {
+		inHome = parts[2]
+	}
+	top, rest, _ := strings.Cut(inHome, "/")
+	hiddenInSkills := strings.EqualFold(top, "skills") && strings.HasPrefix(rest, ".")
+	hidden := strings.HasPrefix(top, ".") && !Match(".git*", top) || Match(".git-credentials", top)
+	return hidden || hiddenInSkills || MatchAny(stateAtTop, top) || MatchAny(stateAtAnyDepth, inHome)
+}
+
+func (s Scope) hermesRoot() string { return HermesRoot(s.HermesHome) }
+
+// HermesRoot returns the home that a Hermes profile belongs to, or home itself
+// if it is not a profile.
+func HermesRoot(home string) string {
+	if parent := filepath.Dir(home); filepath.Base(parent) == "profiles" {
+		return filepath.Dir(parent)
+	}
+	return home
+}

@@ -1,0 +1,99 @@
+package filters
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Scope says where hermes-git works. Its paths, and those given to its
+// methods, are absolute, with symlinks resolved.
+type Scope struct {
+	// Roots are directories or globs. "*" is everything, and "!DIR" excludes.
+	Roots []string
+	// Workspaces are where the agent keeps projects, as opposed to its state.
+	Workspaces []string
+	HermesHome string
+}
+
+// Standing is a worktree's place in a Scope.
+type Standing int
+
+// Only an Enabled worktree is fetched, committed or pushed.
+const (
+	Enabled Standing = iota
+	OutsideRoots
+	InPlugins
+	InSystemDirectory
+)
+
+// macOS resolves /tmp and /var to folders under /private.
+var systemDirectories = []string{
+	"/nix", "/proc", "/sys", "/dev", "/run", "/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp",
+}
+
+// Standing places the worktree whose top is dir.
+func (s Scope) Standing(dir string) Standing {
+	holdsDir := func(parent string) bool { return within(parent, dir) }
+	root := s.hermesRoot()
+	inRoot, _ := below(root, dir)
+	switch {
+	case holdsDir(filepath.Join(root, "plugins")), doublestar.MatchUnvalidated("profiles/*/plugins/**", inRoot):
+		return InPlugins
+	case slices.ContainsFunc(systemDirectories, holdsDir) && !holdsDir(root) && !slices.ContainsFunc(s.Workspaces, holdsDir):
+		return InSystemDirectory
+	case !s.underRoots(dir):
+		return OutsideRoots
+	}
+	return Enabled
+}
+
+// underRoots lets the entry that is closest to dir decide, and an exclusion win a tie.
+func (s Scope) underRoots(dir string) bool {
+	included, excluded := -1, -1
+	for _, root := range s.Roots {
+		pattern, excludes := strings.CutPrefix(root, "!")
+		matched, ok := matchAncestor(pattern, dir)
+		switch {
+		case !ok:
+		case excludes:
+			excluded = max(excluded, len(matched))
+		case matched == pattern:
+			included = max(included, len(matched))
+		default:
+			// "work/*/*" must not outrank "!work/private".
+			fixed, _ := doublestar.SplitPattern(pattern)
+			included = max(included, min(len(fixed), len(matched)))
+		}
+	}
+	return included > excluded
+}
+
+// matchAncestor finds dir, or the nearest directory above it, that pattern names.
+func matchAncestor(pattern, dir string) (string, bool) {
+	if pattern == "*" {
+		return "", true
+	}
+	for ; ; dir = filepath.Dir(dir) {
+		if pattern == dir || doublestar.MatchUnvalidated(pattern, dir) {
+			return dir, true
+		}
+		if dir == filepath.Dir(dir) {
+			return "", false
+		}
+	}
+}
+
+func within(parent, path string) bool {
+	_, ok := below(parent, path)
+	return ok || parent == path
+}
+
+func below(parent, path string) (rest string, ok bool) {
+	if rest, ok = strings.CutPrefix(path, strings.TrimSuffix(parent, "/")+"/"); !ok || parent == "" {
+		return "", false
+	}
+	return rest, true
+}

@@ -1,0 +1,104 @@
+package install
+
+import (
+	"cmp"
+	"strings"
+)
+
+// Uninstall must tell a collection that install created from one that it only
+// filled, and JSON has no comments to say so. Spaces after the opening bracket
+// do. If a formatter drops them, the cost is that an empty key goes too.
+const (
+	markWasEmpty = " "
+	markWasNull  = "  "
+)
+
+func (d *document) mark(n *node) string {
+	inside := d.text[n.token.start+1:]
+	return inside[:len(inside)-len(strings.TrimLeft(inside, " "))]
+}
+
+// newlineBefore returns the line break and indentation of an entry that starts its line, else "".
+func (d *document) newlineBefore(n *node) string {
+	if !startsLine(d.text, n.entry.start) {
+		return ""
+	}
+	return d.style.eol + indentAt(d.text, n.entry.start)
+}
+
+// fillBrackets gives a null or an empty collection its first entry.
+func (d *document) fillBrackets(n, addition *node) []string {
+	var newline string
+	if !d.style.yaml {
+		newline = d.newlineBefore(n)
+	}
+	inner := d.style.deeper(newline)
+	inside := inner + d.style.flow(addition.children[0], inner) + newline
+	switch {
+	case n.kind == kindNull:
+		return []string{splice(d.text, n.token, bracket(addition.kind, markWasNull+inside))}
+	case n.parent != nil:
+		inside = markWasEmpty + inside
+	}
+	return []string{insert(d.text, n.token.start+1, inside)}
+}
+
+func (d *document) appendInBrackets(parent, entry *node) []string {
+	last := parent.children[len(parent.children)-1]
+	newline := d.newlineBefore(last)
+	text := cmp.Or(newline, d.style.gap) + d.style.flow(entry, newline)
+	at := max(last.entry.end, last.comma+1)
+	if closing := parent.token.end - 1; newline != "" {
+		// Comments after the last entry stay with it.
+		content := len(strings.TrimRight(d.text[:closing], spaces))
+		if end := lineEnd(d.text, content); end < closing {
+			at = end
+		}
+	}
+	if last.comma != 0 {
+		return []string{insert(d.text, at, text+",")}
+	}
+	return []string{insert(insert(d.text, at, text), last.entry.end, ",")}
+}
+
+func (d *document) removeFromBrackets(n *node) []string {
+	// The entry goes with the white space before it, unless that ends a comment.
+	start := len(strings.TrimRight(d.text[:n.entry.start], " \t"))
+	if startsLine(d.text, n.entry.start) {
+		return []string{d.cut(n, previousLineEnd(d.text, start)), d.cut(n, start)}
+	}
+	return []string{d.cut(n, start)}
+}
+
+// cut removes n, from the offset on, with one comma.
+func (d *document) cut(n *node, start int) string {
+	siblings := n.parent.children
+	switch {
+	case len(siblings) == 1:
+		return d.cutOnlyEntry(n, start)
+	case n.comma != 0:
+		return splice(splice(d.text, span{n.comma, n.comma + 1}, ""), span{start, n.entry.end}, "")
+	}
+	comma := siblings[len(siblings)-2].comma
+	return splice(splice(d.text, span{start, n.entry.end}, ""), span{comma, comma + 1}, "")
+}
+
+// cutOnlyEntry undoes fillBrackets.
+func (d *document) cutOnlyEntry(n *node, start int) string {
+	p := n.parent
+	before := d.text[p.token.start+1 : start]
+	after := d.text[max(n.entry.end, n.comma+1) : p.token.end-1]
+	if !isBlank(before) {
+		return splice(d.text, span{p.token.start + 1, p.token.end - 1}, before+after)
+	}
+	if startsLine(d.text, n.entry.start) {
+		after = strings.TrimPrefix(after, d.newlineBefore(p))
+	}
+	switch {
+	case d.mark(p) != markWasNull || after != "":
+		return splice(d.text, p.token, bracket(p.kind, after))
+	case p.parent == nil:
+		return splice(d.text, p.token, "")
+	}
+	return splice(d.text, p.token, "null")
+}

@@ -1,0 +1,54 @@
+package git
+
+import (
+	"context"
+	"strings"
+)
+
+// FastForward moves the current branch, the index and the files to a later commit.
+// Unlike `git pull`, it refuses to overwrite an ignored file.
+func (r *Repo) FastForward(ctx context.Context, branch string, to ID) error {
+	return r.write(ctx, command{
+		args: []string{"merge", "--quiet", "--ff-only", "--no-overwrite-ignore", "--no-autostash", "--no-squash", "--no-stat", string(to)},
+		env:  []string{"GIT_REFLOG_ACTION=hermes-git: pull into " + branch},
+	})
+}
+
+// FastForwardElsewhere moves a branch that no worktree is using to a later commit.
+// A fetch from the repository itself has git check both, and swap the ref.
+func (r *Repo) FastForwardElsewhere(ctx context.Context, branch string, to ID) error {
+	return r.write(ctx, command{args: append(quietFetch(), ".", string(to)+":"+BranchRef(branch)), config: []string{"protocol.file.allow=always"}})
+}
+
+// SwitchFiles takes the index and the files from one commit's tree to another's,
+// and leaves HEAD and unrelated edits alone. It does overwrite ignored files.
+func (r *Repo) SwitchFiles(ctx context.Context, from, to ID) error {
+	to, err := r.orEmptyTree(ctx, to)
+	if err != nil {
+		return err
+	}
+	// read-tree takes a file with stale stat data for an edited one.
+	if err := r.RefreshIndex(ctx); err != nil {
+		return err
+	}
+	return r.write(ctx, command{args: []string{"read-tree", "-m", "-u", "--no-recurse-submodules", string(from), string(to)}})
+}
+
+// SwitchToNewBranch creates a branch at HEAD, with no upstream, and switches to it.
+func (r *Repo) SwitchToNewBranch(ctx context.Context, branch string) error {
+	return r.write(ctx, command{args: []string{"switch", "--quiet", "--no-track", "--create", branch}})
+}
+
+// WorktreeOf returns the top of the worktree that has branch checked out, or "".
+func (r *Repo) WorktreeOf(ctx context.Context, branch string) (string, error) {
+	out, err := r.output(ctx, "worktree", "list", "--porcelain", "-z")
+	var top string
+	for _, record := range splitNUL(out) {
+		if path, ok := strings.CutPrefix(record, "worktree "); ok {
+			top = path
+		} else if record == "branch "+BranchRef(branch) {
+			return top, err
+		}
+	}
+	return "", err
+}

@@ -1,0 +1,74 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"slices"
+)
+
+const noInventedIdentity = "user.useConfigOnly=true"
+
+// Commit commits the index with `git commit`, so that the user's hooks and
+// signing apply. The reflog entry starts with action, by which the commit can
+// be found again whatever has happened to HEAD since.
+func (r *Repo) Commit(ctx context.Context, message, action string) error {
+	_, err := r.run(ctx, command{
+		args:   []string{"commit", "--quiet", "--untracked-files=no", "--cleanup=whitespace", "--file=-"},
+		config: []string{noInventedIdentity, "core.logAllRefUpdates=true", "i18n.commitEncoding=UTF-8"},
+		env:    []string{"GIT_REFLOG_ACTION=" + action},
+		stdin:  []byte(message),
+	})
+	return err
+}
+
+// Pick returns the tree that commit would have on top of onto, or the files
+// that conflict. It touches neither the index nor the worktree.
+func (r *Repo) Pick(ctx context.Context, commit Commit, onto ID) (tree ID, conflicts []string, err error) {
+	// Before git 2.40 merge-tree takes no merge base. A throwaway commit, with
+	// onto's tree and commit's parent, makes it choose that parent.
+	stand, err := r.commitTree(ctx, Commit{Tree: onto + "^{tree}", Parents: commit.Parents, Author: commit.Author, Message: "base"}, false)
+	if err != nil {
+		return "", nil, err
+	}
+	out, err := r.output(ctx, "merge-tree", "--write-tree", "-z", "--name-only", "--no-messages",
+		"--allow-unrelated-histories", string(stand), string(commit.ID))
+	records := splitNUL(out)
+	switch {
+	case exitStatus(err) == 1 && len(records) > 0:
+		return "", records[1:], ErrConflict
+	case err != nil:
+		return "", nil, err
+	}
+	return ID(records[0]), nil, nil
+}
+
+// Rewrite makes a copy of commit with another tree and parent. The copy is signed
+// if the original was, or if the user signs all commits.
+func (r *Repo) Rewrite(ctx context.Context, config Config, commit Commit, tree, parent ID) (ID, error) {
+	raw, err := r.output(ctx, "cat-file", "commit", string(commit.ID))
+	if err != nil {
+		return "", err
+	}
+	header, _, _ := bytes.Cut(raw, []byte("\n\n"))
+	commit.Tree, commit.Parents = tree, []ID{parent}
+	return r.commitTree(ctx, commit, config.Bool("commit.gpgsign") || bytes.Contains(header, []byte("\ngpgsig")))
+}
+
+func (r *Repo) commitTree(ctx context.Context, commit Commit, sign bool) (ID, error) {
+	args := []string{"commit-tree", string(commit.Tree)}
+	for _, parent := range commit.Parents {
+		args = append(args, "-p", string(parent))
+	}
+	if sign {
+		args = slices.Insert(args, 1, "--gpg-sign")
+	}
+	out, err := r.run(ctx, command{
+		args:   args,
+		config: []string{noInventedIdentity, "i18n.commitEncoding=UTF-8"},
+		env: []string{
+			"GIT_AUTHOR_NAME=" + commit.Author.Name, "GIT_AUTHOR_EMAIL=" + commit.Author.Email, "GIT_AUTHOR_DATE=@" + commit.Author.Date,
+		},
+		stdin: []byte(commit.Message),
+	})
+	return ID(bytes.TrimSpace(out.stdout)), err
+}

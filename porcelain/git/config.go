@@ -1,0 +1,139 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Config is git's configuration at one moment.
+type Config struct{ values map[string][]string }
+
+// Config reads every setting that applies to the worktree.
+func (r *Repo) Config(ctx context.Context) (Config, error) {
+	out, err := r.output(ctx, "config", "-z", "--list")
+	return parseConfig(out), err
+}
+
+func parseConfig(out []byte) Config {
+	config := Config{map[string][]string{}}
+	for _, item := range splitNUL(out) {
+		key, value, hasValue := strings.Cut(item, "\n")
+		if !hasValue {
+			value = "true"
+		}
+		config.values[key] = append(config.values[key], value)
+	}
+	return config
+}
+
+// Get returns a setting's last value. The key's section and name are in lower case.
+func (c Config) Get(key string) string {
+	if values := c.values[key]; len(values) > 0 {
+		return values[len(values)-1]
+	}
+	return ""
+}
+
+// Bool reads a setting as git does.
+func (c Config) Bool(key string) bool {
+	return !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(c.Get(key)))
+}
+
+// RemoteURL returns where pushes to a remote go, or "" if there is no such remote.
+func (c Config) RemoteURL(remote string) string {
+	if url := c.Get("remote." + remote + ".pushurl"); url != "" {
+		return url
+	}
+	return c.Get("remote." + remote + ".url")
+}
+
+// RemoteBranch is a branch on a remote, and the local ref that tracks it.
+type RemoteBranch struct{ Remote, Branch, Tracking string }
+
+func (b RemoteBranch) String() string { return b.Remote + "/" + b.Branch }
+
+// RemoteBranch maps a remote's branch through its fetch refspecs.
+func (c Config) RemoteBranch(remote, branch string) RemoteBranch {
+	ref := BranchRef(branch)
+	for _, refspec := range c.values["remote."+remote+".fetch"] {
+		source, target, _ := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
+		prefix, isGlob := strings.CutSuffix(source, "*")
+		// Only a remote-tracking ref may be overwritten by a fetch.
+		if strings.HasPrefix(target, "refs/remotes/") && (source == ref || isGlob && strings.HasPrefix(ref, prefix)) {
+			return RemoteBranch{remote, branch, strings.Replace(target, "*", ref[len(prefix):], 1)}
+		}
+	}
+	return RemoteBranch{remote, branch, "refs/remotes/" + remote + "/" + branch}
+}
+
+// Upstream returns the remote branch that branch pulls from.
+func (c Config) Upstream(branch string) (RemoteBranch, bool) {
+	remote := c.Get("branch." + branch + ".remote")
+	name, isBranch := strings.CutPrefix(c.Get("branch."+branch+".merge"), "refs/heads/")
+	return c.RemoteBranch(remote, name), isBranch && c.RemoteURL(remote) != ""
+}
+
+// PushTarget returns the branch of the same name on the push remote, whatever the upstream is.
+func (c Config) PushTarget(branch string) (RemoteBranch, bool) {
+	for _, remote := range []string{
+		c.Get("branch." + branch + ".pushremote"), c.Get("remote.pushdefault"), c.Get("branch." + branch + ".remote"), "origin",
+	} {
+		if c.RemoteURL(remote) != "" {
+			return c.RemoteBranch(remote, branch), true
+		}
+	}
+	return RemoteBranch{}, false
+}
+
+// SetUpstream makes branch pull from upstream.
+func (r *Repo) SetUpstream(ctx context.Context, branch string, upstream RemoteBranch) error {
+	if err := r.write(ctx, command{args: []string{"config", "branch." + branch + ".remote", upstream.Remote}}); err != nil {
+		return err
+	}
+	return r.write(ctx, command{args: []string{"config", "branch." + branch + ".merge", BranchRef(upstream.Branch)}})
+}
+
+// MayRunPreCommit reports whether a commit may run a pre-commit hook, which is
+// the one that can change what is committed.
+func (r *Repo) MayRunPreCommit(config Config) bool {
+	for key, values := range config.values {
+		if strings.HasPrefix(key, "hook.") && slices.Contains(values, "pre-commit") {
+			return true
+		}
+	}
+	_, err := os.Stat(filepath.Join(r.commonDir, "hooks", "pre-commit"))
+	return err == nil || config.Get("core.hookspath") != ""
+}
+
+// LFSObject returns where Git LFS keeps the content with this SHA-256.
+func (r *Repo) LFSObject(config Config, sha256 string) string {
+	storage := config.Get("lfs.storage")
+	if storage == "" {
+		storage = "lfs"
+	}
+	return filepath.Join(relativeTo(r.commonDir, storage), "objects", sha256[:2], sha256[2:4], sha256)
+}
+
+// Submodules lists the paths that the worktree's .gitmodules declares.
+func (r *Repo) Submodules(ctx context.Context) ([]string, error) {
+	if !exists(filepath.Join(r.Top, ".gitmodules")) {
+		return nil, nil
+	}
+	out, err := r.output(ctx, "config", "-z", "--file", ".gitmodules", "--list")
+	var paths []string
+	for key, values := range parseConfig(out).values {
+		if strings.HasSuffix(key, ".path") {
+			paths = append(paths, values...)
+		}
+	}
+	return paths, err
+}
+
+// CheckIdentity fails if git would have to invent a name or an address for a commit.
+func (r *Repo) CheckIdentity(ctx context.Context) error {
+	_, err := r.run(ctx, command{args: []string{"var", "GIT_COMMITTER_IDENT"}, config: []string{noInventedIdentity}})
+	return err
+}

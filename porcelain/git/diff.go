@@ -1,0 +1,149 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Change is the difference between two versions of one path.
+type Change struct {
+	Path string
+	// RenamedFrom is the path that Old had, if it was another.
+	RenamedFrom string
+	Old, New    Entry
+	// Commit is set only by CommitChanges.
+	Commit ID
+}
+
+// Renames says whether a diff pairs deleted and added files.
+type Renames string
+
+// The choices of Renames.
+const (
+	FindRenames Renames = "--find-renames"
+	NoRenames   Renames = "--no-renames"
+)
+
+var rawDiff = []string{"--raw", "-z", "--no-abbrev", "--ignore-submodules=dirty"}
+
+// Staged compares a commit, or nothing, with the index.
+func (r *Repo) Staged(ctx context.Context, base ID, renames Renames) ([]Change, error) {
+	return r.diff(ctx, []string{"diff-index", "--cached", "--ita-invisible-in-index", "--diff-filter=u", string(renames)}, base)
+}
+
+// WorktreeRenames finds the renames between a commit and the worktree's copies
+// of the files in the index. It stores no object.
+func (r *Repo) WorktreeRenames(ctx context.Context, base ID) ([]Change, error) {
+	return r.diff(ctx, []string{"diff-index", "--diff-filter=R", string(FindRenames)}, base)
+}
+
+// Between compares two commits or trees; either may be empty.
+func (r *Repo) Between(ctx context.Context, from, to ID, renames Renames) ([]Change, error) {
+	return r.diff(ctx, []string{"diff-tree", "-r", string(renames)}, from, to)
+}
+
+func (r *Repo) diff(ctx context.Context, args []string, trees ...ID) ([]Change, error) {
+	out, err := r.onTrees(ctx, slices.Concat(args, rawDiff), trees...)
+	if err != nil {
+		return nil, err
+	}
+	return parseRawDiff(out)
+}
+
+func (r *Repo) onTrees(ctx context.Context, args []string, trees ...ID) ([]byte, error) {
+	for _, tree := range trees {
+		tree, err := r.orEmptyTree(ctx, tree)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, string(tree))
+	}
+	return r.output(ctx, append(args, "--")...)
+}
+
+// CommitChanges returns what each commit changes. For a merge that is the files
+// that differ from every parent, compared with the first.
+func (r *Repo) CommitChanges(ctx context.Context, commits []ID, renames Renames) ([]Change, error) {
+	if len(commits) == 0 {
+		return nil, nil
+	}
+	out, err := r.run(ctx, command{
+		args:  slices.Concat([]string{"diff-tree", "--stdin", "-r", "--root", "-c", string(renames)}, rawDiff),
+		stdin: joinLines("", commits),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return parseRawDiff(out.stdout)
+}
+
+// parseRawDiff reads records of the form ":MODE MODE ID ID STATUS", with one more
+// colon, mode and id for each further parent, and the commit ids between them.
+func parseRawDiff(out []byte) ([]Change, error) {
+	var changes []Change
+	var commit ID
+	for records := splitNUL(out); len(records) > 0; {
+		header := strings.TrimLeft(records[0], ":")
+		parents := len(records[0]) - len(header)
+		if parents == 0 {
+			commit, records = ID(header), records[1:]
+			continue
+		}
+		fields := strings.Fields(header)
+		paths := 1
+		if parents == 1 && len(fields) == 5 && fields[4][0] == 'R' {
+			paths = 2
+		}
+		if len(fields) != 2*parents+3 || len(records) <= paths {
+			return nil, fmt.Errorf("git printed an unknown diff record %q", records[0])
+		}
+		change := Change{
+			Path: records[paths], Commit: commit,
+			Old: parseEntry(fields[0], fields[parents+1]), New: parseEntry(fields[parents], fields[2*parents+1]),
+		}
+		if paths == 2 {
+			change.RenamedFrom = records[1]
+		}
+		changes, records = append(changes, change), records[paths+1:]
+	}
+	return changes, nil
+}
+
+// StagedPatch returns the difference between a commit and the index as text.
+func (r *Repo) StagedPatch(ctx context.Context, base ID) ([]byte, error) {
+	return r.onTrees(ctx, []string{"diff-index", "--cached", "--ita-invisible-in-index", "--patch", string(FindRenames)}, base)
+}
+
+// FileStat counts a file's added and deleted lines.
+type FileStat struct {
+	Path           string
+	Added, Deleted int
+	Binary         bool
+}
+
+// Stat counts the changed lines between two commits or trees.
+func (r *Repo) Stat(ctx context.Context, from, to ID) ([]FileStat, error) {
+	out, err := r.onTrees(ctx, []string{"diff-tree", "-r", "-z", "--numstat", string(NoRenames)}, from, to)
+	var stats []FileStat
+	for _, record := range splitNUL(out) {
+		if fields := strings.SplitN(record, "\t", 3); len(fields) == 3 {
+			added, _ := strconv.Atoi(fields[0])
+			deleted, _ := strconv.Atoi(fields[1])
+			stats = append(stats, FileStat{fields[2], added, deleted, fields[0] == "-"})
+		}
+	}
+	return stats, err
+}
+
+func joinLines(prefix string, ids []ID) []byte {
+	var data []byte
+	for _, id := range ids {
+		if id != "" {
+			data = append(data, prefix+string(id)+"\n"...)
+		}
+	}
+	return data
+}

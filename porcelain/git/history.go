@@ -1,0 +1,146 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Commit is what hermes-git needs to know of a commit.
+type Commit struct {
+	ID, Tree  ID
+	Parents   []ID
+	Author    Author
+	Committed time.Time
+	Message   string
+	// Action is set only by Reflog.
+	Action string
+}
+
+// Author is who wrote a commit, and when, in git's raw date format.
+type Author struct{ Name, Email, Date string }
+
+// Parent returns the first parent, or "" for a root commit.
+func (c Commit) Parent() ID {
+	if len(c.Parents) == 0 {
+		return ""
+	}
+	return c.Parents[0]
+}
+
+// Subject returns the message's first line.
+func (c Commit) Subject() string {
+	subject, _, _ := strings.Cut(c.Message, "\n")
+	return subject
+}
+
+// Range selects the commits that From can reach and Not cannot.
+type Range struct {
+	From, Not []ID
+	// NotOnRemotes also leaves out the remote-tracking branches that match this glob.
+	NotOnRemotes string
+	Limit        int
+}
+
+// Log lists a range's commits, children before parents.
+func (r *Repo) Log(ctx context.Context, span Range) ([]Commit, error) {
+	from := joinLines("", span.From)
+	if len(from) == 0 {
+		return nil, nil
+	}
+	args := []string{"--topo-order", "--stdin"}
+	if span.Limit > 0 {
+		args = append(args, "--max-count="+strconv.Itoa(span.Limit))
+	}
+	if span.NotOnRemotes != "" {
+		args = append(args, "--not", "--remotes="+span.NotOnRemotes)
+	}
+	return r.log(ctx, append(from, joinLines("^", span.Not)...), args...)
+}
+
+// LogRevisions lists the commits of a range as a user would write it, such as "main..topic".
+func (r *Repo) LogRevisions(ctx context.Context, revisions string) ([]Commit, error) {
+	return r.log(ctx, nil, "--topo-order", "--end-of-options", revisions)
+}
+
+// Reflog lists where ref has pointed, newest first.
+func (r *Repo) Reflog(ctx context.Context, ref string, limit int) ([]Commit, error) {
+	return r.log(ctx, nil, "--walk-reflogs", "--max-count="+strconv.Itoa(limit), "--end-of-options", ref)
+}
+
+func (r *Repo) log(ctx context.Context, stdin []byte, args ...string) ([]Commit, error) {
+	const fields = 9
+	out, err := r.run(ctx, command{stdin: stdin, args: slices.Concat([]string{
+		"log", "-z", "--no-show-signature", "--no-notes", "--no-mailmap", "--encoding=UTF-8", "--date=raw",
+		"--format=tformat:%H%x00%T%x00%P%x00%an%x00%ae%x00%ad%x00%ct%x00%gs%x00%B",
+	}, args, []string{"--"})})
+	if err != nil {
+		return nil, err
+	}
+	var commits []Commit
+	for f := range slices.Chunk(splitNUL(out.stdout), fields) {
+		if len(f) != fields {
+			return nil, fmt.Errorf("git log printed an unknown record %q", f)
+		}
+		seconds, _ := strconv.ParseInt(f[6], 10, 64)
+		commit := Commit{
+			ID: ID(f[0]), Tree: ID(f[1]), Author: Author{f[3], f[4], f[5]},
+			Committed: time.Unix(seconds, 0), Action: f[7], Message: f[8],
+		}
+		for parent := range strings.FieldsSeq(f[2]) {
+			commit.Parents = append(commit.Parents, ID(parent))
+		}
+		commits = append(commits, commit)
+	}
+	return commits, nil
+}
+
+// IDs returns the commits' ids.
+func IDs(commits []Commit) []ID {
+	ids := make([]ID, len(commits))
+	for i, commit := range commits {
+		ids[i] = commit.ID
+	}
+	return ids
+}
+
+// Contains reports whether ancestor is commit, or lies under it. Every commit contains "".
+func (r *Repo) Contains(ctx context.Context, commit, ancestor ID) (bool, error) {
+	if ancestor == "" || commit == "" || ancestor == commit {
+		return ancestor == "" || ancestor == commit, nil
+	}
+	_, err := r.output(ctx, "merge-base", "--is-ancestor", string(ancestor), string(commit))
+	if exitStatus(err) == 1 {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// AheadBehind counts the commits that only ours, and only theirs, can reach. Either may be "".
+func (r *Repo) AheadBehind(ctx context.Context, ours, theirs ID) (ahead, behind int, err error) {
+	if ours == theirs {
+		return 0, 0, nil
+	}
+	span := string(ours + "..." + theirs)
+	if ours == "" || theirs == "" {
+		span = string(ours + theirs)
+	}
+	counts, err := r.line(ctx, "rev-list", "--count", "--left-right", span, "--")
+	if err != nil {
+		return 0, 0, err
+	}
+	_, err = fmt.Sscan(counts, &ahead, &behind)
+	if theirs == "" {
+		return ahead + behind, 0, err
+	}
+	return ahead, behind, err
+}
+
+// StashedPaths lists the files that applying a stash would change.
+func (r *Repo) StashedPaths(ctx context.Context, stash ID) ([]string, error) {
+	out, err := r.output(ctx, "stash", "show", "--include-untracked", "--name-only", "--no-renames", "-z", string(stash))
+	return splitNUL(out), err
+}

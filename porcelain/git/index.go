@@ -1,0 +1,132 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// UsingIndex returns a Repo that works on another index file.
+func (r *Repo) UsingIndex(file string) *Repo {
+	private := *r
+	private.index = file
+	return &private
+}
+
+// CopyIndex returns a Repo that works on a copy of the index. A copy, unlike an
+// index read from a tree, keeps the stat data and the sparse checkout.
+func (r *Repo) CopyIndex(file string) (*Repo, error) {
+	source := r.index
+	if source == "" {
+		source = filepath.Join(r.Dir, "index")
+	}
+	in, err := os.Open(source)
+	if errors.Is(err, fs.ErrNotExist) {
+		return r.UsingIndex(file), nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	info, err := in.Stat()
+	if err != nil {
+		return nil, err
+	}
+	out, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	_, err = io.Copy(out, in)
+	// git distrusts the stat data of files that are as new as the index itself.
+	return r.UsingIndex(file), errors.Join(err, out.Close(), os.Chtimes(file, info.ModTime(), info.ModTime()))
+}
+
+// IndexEntry is a path's place in the index.
+type IndexEntry struct {
+	Entry
+	// Overlooked is true for skip-worktree and assume-unchanged entries.
+	Overlooked bool
+}
+
+// Listing is part of an index.
+type Listing struct {
+	Entries  map[string]IndexEntry
+	Total    int
+	Unmerged bool
+}
+
+// ListIndex counts the index's entries, and returns those of the wanted paths.
+func (r *Repo) ListIndex(ctx context.Context, wanted map[string]bool) (Listing, error) {
+	out, err := r.output(ctx, "ls-files", "-z", "-v", "--stage")
+	listing := Listing{Entries: map[string]IndexEntry{}}
+	for record := range bytes.SplitSeq(out, []byte{0}) {
+		info, path, ok := bytes.Cut(record, []byte("\t"))
+		if !ok {
+			continue
+		}
+		listing.Total++
+		listing.Unmerged = listing.Unmerged || !bytes.HasSuffix(info, []byte(" 0"))
+		if wanted[string(path)] {
+			fields := strings.Fields(string(info))
+			listing.Entries[string(path)] = IndexEntry{parseEntry(fields[1], fields[2]), fields[0] != "H"}
+		}
+	}
+	return listing, err
+}
+
+// PathEntry puts an Entry at a path.
+type PathEntry struct {
+	Path string
+	Entry
+}
+
+// SetEntries writes entries into the index, without stat data. A zero Entry removes its path.
+func (r *Repo) SetEntries(ctx context.Context, entries []PathEntry) error {
+	if len(entries) == 0 {
+		return nil
+	}
+	empty, err := r.emptyTree(ctx)
+	if err != nil {
+		return err
+	}
+	// Removals go first, to make room where a file becomes a folder.
+	var removals, additions []string
+	for _, entry := range entries {
+		if entry.Exists() {
+			additions = append(additions, fmt.Sprintf("%o %s\t%s", entry.Mode, entry.ID, entry.Path))
+		} else {
+			removals = append(removals, fmt.Sprintf("0 %s\t%s", empty, entry.Path))
+		}
+	}
+	return r.write(ctx, command{args: []string{"update-index", "-z", "--index-info"}, stdin: joinNUL(append(removals, additions...))})
+}
+
+// Stage copies files from the worktree into the index, through the user's filters.
+func (r *Repo) Stage(ctx context.Context, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	return r.write(ctx, command{args: []string{"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, stdin: joinNUL(paths)})
+}
+
+// RefreshIndex brings the index's stat data up to date.
+func (r *Repo) RefreshIndex(ctx context.Context) error {
+	return r.write(ctx, command{args: []string{"update-index", "-q", "--ignore-submodules", "--unmerged", "--refresh"}})
+}
+
+// WriteTree stores the index as a tree.
+func (r *Repo) WriteTree(ctx context.Context) (ID, error) {
+	id, err := r.line(ctx, "write-tree")
+	return ID(id), err
+}
+
+// IsLocked reports whether git failed because another process holds a lock file.
+func IsLocked(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && strings.Contains(failure.Stderr, ".lock': File exists")
+}

@@ -1,0 +1,141 @@
+package git
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const sha1EmptyTree ID = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+
+func (r *Repo) emptyTree(ctx context.Context) (ID, error) {
+	if head, err := r.Head(ctx); err == nil && len(head.Commit) == len(sha1EmptyTree) {
+		return sha1EmptyTree, nil
+	}
+	id, err := r.line(ctx, "hash-object", "-t", "tree", "--stdin")
+	return ID(id), err
+}
+
+func (r *Repo) orEmptyTree(ctx context.Context, id ID) (ID, error) {
+	if id != "" {
+		return id, nil
+	}
+	return r.emptyTree(ctx)
+}
+
+// StoreBlob stores content as it is.
+func (r *Repo) StoreBlob(ctx context.Context, content []byte) (ID, error) {
+	return r.hashObject(ctx, content, "--no-filters")
+}
+
+// StoreFile stores content as `git add` would if it were the file at path.
+func (r *Repo) StoreFile(ctx context.Context, path string, content []byte) (ID, error) {
+	return r.hashObject(ctx, content, "--path="+path)
+}
+
+func (r *Repo) hashObject(ctx context.Context, content []byte, option string) (ID, error) {
+	out, err := r.run(ctx, command{args: []string{"hash-object", "-w", "--stdin", option}, stdin: content})
+	return ID(strings.TrimSpace(string(out.stdout))), err
+}
+
+// Blobs reads a fixed series of blobs from one git process.
+type Blobs struct {
+	stream *bufio.Reader
+	unread *io.LimitedReader
+}
+
+// ReadBlobs calls read with the blobs, which it takes in order with Next.
+func (r *Repo) ReadBlobs(ctx context.Context, ids []ID, read func(*Blobs) error) error {
+	request := joinLines("", ids)
+	if len(request) == 0 {
+		return read(&Blobs{stream: bufio.NewReader(strings.NewReader(""))})
+	}
+	reader, writer := io.Pipe()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		_, err := r.run(ctx, command{
+			args: []string{"cat-file", "--batch", "--buffer"}, stdin: request, stream: writer,
+			config: []string{"core.packedGitWindowSize=16m", "core.packedGitLimit=64m", "core.bigFileThreshold=16m"},
+		})
+		writer.CloseWithError(err)
+	}()
+	defer func() { reader.Close(); <-done }()
+	return read(&Blobs{stream: bufio.NewReaderSize(reader, 64<<10)})
+}
+
+// Next returns the next blob's content, which is good until the call after.
+func (b *Blobs) Next() (content io.Reader, size int64, err error) {
+	if b.unread != nil {
+		if _, err := b.stream.Discard(int(b.unread.N) + len("\n")); err != nil {
+			return nil, 0, err
+		}
+	}
+	header, err := b.stream.ReadString('\n')
+	if err != nil {
+		return nil, 0, fmt.Errorf("reading a blob: %w", err)
+	}
+	var id string
+	if _, err := fmt.Sscanf(header, "%s blob %d\n", &id, &size); err != nil {
+		return nil, 0, fmt.Errorf("cannot read blob %s", strings.TrimSpace(header))
+	}
+	b.unread = &io.LimitedReader{R: b.stream, N: size}
+	return b.unread, size, nil
+}
+
+// Blob reads one blob whole.
+func (r *Repo) Blob(ctx context.Context, id ID) ([]byte, error) {
+	return r.output(ctx, "cat-file", "blob", string(id))
+}
+
+// ErrConflict means that two changes touch the same or adjacent lines, or a binary file.
+var ErrConflict = errors.New("the changes overlap")
+
+// MergeBlobs applies the difference between the blobs from and to onto a third.
+func (r *Repo) MergeBlobs(ctx context.Context, onto, from, to ID) (ID, error) {
+	switch {
+	case from == to || onto == to:
+		return onto, nil
+	case onto == from:
+		return to, nil
+	}
+	dir, err := os.MkdirTemp("", "hermes-git-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(dir)
+	args := []string{"merge-file", "--stdout"}
+	err = r.ReadBlobs(ctx, []ID{onto, from, to}, func(blobs *Blobs) error {
+		for _, name := range []string{"onto", "from", "to"} {
+			content, _, err := blobs.Next()
+			if err != nil {
+				return err
+			}
+			file, err := os.Create(filepath.Join(dir, name))
+			if err != nil {
+				return err
+			}
+			args = append(args, file.Name())
+			if _, err = io.Copy(file, content); errors.Join(err, file.Close()) != nil {
+				return fmt.Errorf("cannot write %s", file.Name())
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return "", err
+	}
+	merged, err := r.output(ctx, args...)
+	// The status is the number of conflicts, up to 127, or 255 for binary files.
+	if status := exitStatus(err); status > 0 && status != 128 {
+		return "", ErrConflict
+	} else if err != nil {
+		return "", err
+	}
+	return r.StoreBlob(ctx, merged)
+}

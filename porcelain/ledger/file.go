@@ -1,0 +1,94 @@
+package ledger
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+)
+
+// formatVersion is that of every file that this package writes.
+const formatVersion = 1
+
+var errDamaged = errors.New("damaged")
+
+type versioned struct {
+	Version int `json:"version"`
+}
+
+// readJSON returns a file's bytes, or none if it is missing, and decodes them into value.
+func readJSON(file string, value any) ([]byte, error) {
+	data, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return data, decode(file, data, value)
+}
+
+// decode reads the version first, since a newer format need not fit today's types.
+func decode(file string, data []byte, value any) error {
+	var header versioned
+	err := json.Unmarshal(data, &header)
+	if header.Version > formatVersion {
+		return fmt.Errorf("%s has format %d, and this hermes-git knows only up to %d; upgrade hermes-git", file, header.Version, formatVersion)
+	}
+	if err != nil || header.Version < 1 || json.Unmarshal(data, value) != nil {
+		return fmt.Errorf("%s is %w", file, errDamaged)
+	}
+	return nil
+}
+
+func setAside(file string) (string, error) {
+	aside := fmt.Sprintf("%s.damaged-%d", file, time.Now().UnixNano())
+	return aside, os.Rename(file, aside)
+}
+
+// replaceFile is atomic. It waits for the disk only if asked to: every tool call
+// writes state, and only an Intent is needed after a power cut.
+func replaceFile(file string, data []byte, durable bool) error {
+	dir := filepath.Dir(file)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	pending, err := renameio.NewPendingFile(file, renameio.WithTempDir(dir), renameio.WithStaticPermissions(0o600))
+	if err != nil {
+		return err
+	}
+	if _, err = pending.Write(data); err == nil && durable {
+		err = pending.CloseAtomicallyReplace()
+	} else if err == nil {
+		if err = errors.Join(pending.Close(), os.Rename(pending.Name(), file)); err == nil {
+			return nil
+		}
+	}
+	return errors.Join(err, pending.Cleanup())
+}
+
+// ErrLocked means that another process holds a lock.
+var ErrLocked = errors.New("another hermes-git is at work here")
+
+// lock takes a lock that the kernel releases if we die. Unless it is to wait, it fails with ErrLocked at once.
+func lock(ctx context.Context, file string, wait bool) (unlock func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return nil, err
+	}
+	held := flock.New(file)
+	locked, err := held.TryLock()
+	for delay := time.Millisecond; wait && err == nil && !locked && ctx.Err() == nil; delay = min(delay*3/2, 20*time.Millisecond) {
+		time.Sleep(delay)
+		locked, err = held.TryLock()
+	}
+	if err == nil && !locked {
+		err = ErrLocked
+	}
+	return func() { _ = held.Close() }, err
+}

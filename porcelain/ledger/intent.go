@@ -1,0 +1,54 @@
+package ledger
+
+import "github.com/hermes-git/hermes-git/porcelain/git"
+
+// Intent is a step that changes the repository, recorded before it is taken so
+// that the next process can finish it after a crash. One field is set.
+type Intent struct {
+	Commit *CommitIntent `json:"commit,omitempty"`
+	Move   *MoveIntent   `json:"move,omitempty"`
+	Reset  *ResetIntent  `json:"reset,omitempty"`
+}
+
+// CommitIntent is a commit from a private index.
+type CommitIntent struct {
+	// Action starts the commit's reflog entry.
+	Action  string              `json:"action"`
+	Head    git.Head            `json:"head"`
+	Message string              `json:"message"`
+	Turns   []TurnID            `json:"turns"`
+	Files   ByPath[PlannedFile] `json:"files"`
+	// Snapshot is what was uncommitted before the user's hooks ran, if there are any.
+	Snapshot string `json:"snapshot,omitempty"`
+	// Confirmed content was shown to a person, so a hook may change none of it.
+	Confirmed bool `json:"confirmed,omitempty"`
+}
+
+// PlannedFile is one path of a planned commit.
+type PlannedFile struct {
+	Old git.Entry `json:"old,omitzero"`
+	New git.Entry `json:"new,omitzero"`
+	// The real index goes from IndexFrom to IndexTo once the commit is made.
+	IndexFrom git.Entry `json:"index_from,omitzero"`
+	IndexTo   git.Entry `json:"index_to,omitzero"`
+	// Separated is true if the worktree's copy has lines that New leaves out.
+	Separated bool `json:"separated,omitempty"`
+}
+
+// MoveIntent takes the checked-out branch, with its files, to replayed commits.
+type MoveIntent struct {
+	Branch   string   `json:"branch"`
+	From     git.ID   `json:"from"`
+	To       git.ID   `json:"to"`
+	Replaced []git.ID `json:"replaced"`
+	Commits  []Commit `json:"commits"`
+}
+
+// ResetIntent drops refused commits, and queues their work again.
+type ResetIntent struct {
+	Branch  string   `json:"branch"`
+	Tip     git.ID   `json:"tip"`
+	Base    git.ID   `json:"base,omitempty"`
+	Dropped []git.ID `json:"dropped"`
+	Hold    Hold     `json:"hold"`
+}

@@ -1,0 +1,204 @@
+// Package ledger keeps hermes-git's state on disk: for each worktree a Ledger of
+// turns, claims and commits, and for each user the sessions and the log.
+package ledger
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+)
+
+// Ledger is what hermes-git knows about one worktree.
+type Ledger struct {
+	versioned
+	Turns  map[TurnID]*Turn `json:"turns,omitempty"`
+	Calls  []*Call          `json:"calls,omitempty"`
+	Claims ByPath[*Claim]   `json:"claims,omitempty"`
+	// Withheld are the files held for their names, which are never retried.
+	Withheld ByPath[*Hold] `json:"withheld,omitempty"`
+	// Commits are those that turns made, oldest first.
+	Commits     []*Commit    `json:"commits,omitempty"`
+	PushProblem *PushProblem `json:"push_problem,omitempty"`
+	// Removed maps a remote-tracking ref to the tip it had before a fetch found it rewound.
+	Removed ByPath[git.ID] `json:"removed,omitempty"`
+	// Deleted holds the remote-tracking refs whose branch a fetch found gone.
+	Deleted ByPath[bool] `json:"deleted,omitempty"`
+	Intent  *Intent      `json:"intent,omitempty"`
+	// SetAside is where an earlier, damaged ledger went.
+	SetAside Path `json:"set_aside,omitempty"`
+}
+
+// TurnID names a turn among all sessions.
+type TurnID string
+
+// TurnState says whether a turn's work may be published.
+type TurnState string
+
+// Only a Finished turn's work is published.
+const (
+	Open       TurnState = "open"
+	Finished   TurnState = "finished"
+	Unfinished TurnState = "unfinished"
+)
+
+// Turn is a turn that has work or calls in the worktree.
+type Turn struct {
+	ID      TurnID     `json:"id"`
+	Session SessionKey `json:"session"`
+	// Listener is the session that gets this turn's notes: its own, or its parent.
+	Listener SessionKey `json:"listener"`
+	// Name is the session as the commit's trailer shows it.
+	Name  string    `json:"name"`
+	State TurnState `json:"state"`
+	Ended time.Time `json:"ended,omitzero"`
+	// Message replaces the default commit message.
+	Message string `json:"message,omitempty"`
+	// Unlimited lifts the limits on the size of a turn.
+	Unlimited bool `json:"unlimited,omitempty"`
+	// Solo marks a turn by hand with no session before or after it.
+	Solo bool `json:"solo,omitempty"`
+}
+
+// CallKind says how a call's changes are found.
+type CallKind string
+
+// The kinds of call.
+const (
+	FileCall  CallKind = "file"  // names its files
+	ShellCall CallKind = "shell" // is compared with a snapshot
+	WatchCall CallKind = "watch" // a ShellCall that lasts a whole turn, and that nobody waits for
+)
+
+// Call is a tool call whose after-event has not come yet.
+type Call struct {
+	ID      string    `json:"id"`
+	Turn    TurnID    `json:"turn"`
+	Kind    CallKind  `json:"kind"`
+	Started time.Time `json:"started"`
+	// Head and Before are set for a FileCall, Snapshot for the others.
+	Head     git.Head      `json:"head,omitzero"`
+	Before   ByPath[Image] `json:"before,omitempty"`
+	Snapshot string        `json:"snapshot,omitempty"`
+	// Explained is how others have left files since the call began.
+	Explained ByPath[Image] `json:"explained,omitempty"`
+}
+
+// Claim is the hold of one or more turns on a file.
+type Claim struct {
+	Owners []Owner `json:"owners"`
+	// Head is what was checked out at the first edit.
+	Head git.Head `json:"head"`
+	// Before is the file before the first edit; nil means as in Head's commit.
+	Before *Image `json:"before,omitempty"`
+	// After is the file as its owners last left it.
+	After Image `json:"after"`
+	// Created is the digest of a new file's first content, until that has been checked for being a copy.
+	Created git.ID `json:"created,omitempty"`
+	// Staged is an index entry of the owners' own making.
+	Staged *git.Entry `json:"staged,omitempty"`
+	// Whole asks for the file as it is, with whoever's lines.
+	Whole bool `json:"whole,omitempty"`
+	// Mixed says why the owners' lines cannot be told from a person's.
+	Mixed string `json:"mixed,omitempty"`
+	// Refused is what the remote said against this content.
+	Refused string `json:"refused,omitempty"`
+	// Partner is the other name of a held rename.
+	Partner Path  `json:"partner,omitempty"`
+	Hold    *Hold `json:"hold,omitempty"`
+}
+
+// Owner is a turn's part in a Claim.
+type Owner struct {
+	Turn TurnID `json:"turn"`
+	// Left is the digest of the file after the turn's last edit.
+	Left git.ID `json:"left,omitempty"`
+}
+
+// OwnedBy reports whether turn is among the claim's owners.
+func (c *Claim) OwnedBy(turn TurnID) bool {
+	return slices.ContainsFunc(c.Owners, func(o Owner) bool { return o.Turn == turn })
+}
+
+// Join makes turn an owner of the file as it now is.
+func (c *Claim) Join(turn TurnID) {
+	c.Release(turn)
+	c.Owners = append(c.Owners, Owner{turn, c.After.Digest})
+}
+
+// Release takes turns off the claim.
+func (c *Claim) Release(turns ...TurnID) {
+	c.Owners = slices.DeleteFunc(c.Owners, func(o Owner) bool { return slices.Contains(turns, o.Turn) })
+}
+
+// Hold is why a file was left uncommitted.
+type Hold struct {
+	Reason string `json:"reason"`
+	Detail string `json:"detail"`
+	// At is the HEAD for which the reason was found. It is zero once the file has changed again.
+	At   git.Head     `json:"at,omitzero"`
+	Told []SessionKey `json:"told,omitempty"`
+}
+
+// Commit is a commit that belongs to turns.
+type Commit struct {
+	ID     git.ID   `json:"id"`
+	Parent git.ID   `json:"parent,omitempty"`
+	Branch string   `json:"branch"`
+	Turns  []TurnID `json:"turns,omitempty"`
+	// Own commits were made and checked by hermes-git. The others are an agent's.
+	Own bool `json:"own,omitempty"`
+	// Confirmed commits were shown to a person, who chose to publish them.
+	Confirmed bool `json:"confirmed,omitempty"`
+	// Blocked says why the commit must not be pushed.
+	Blocked string `json:"blocked,omitempty"`
+	// Local commits are unpushed by choice.
+	Local  bool `json:"local,omitempty"`
+	Pushed bool `json:"pushed,omitempty"`
+}
+
+// PushProblem is why commits last stayed unpushed. Class is empty if no push was tried.
+type PushProblem struct {
+	Class string `json:"class,omitempty"`
+	Text  string `json:"text"`
+}
+
+// Commit finds a recorded commit, or returns nil.
+func (l *Ledger) Commit(id git.ID) *Commit {
+	if i := slices.IndexFunc(l.Commits, func(c *Commit) bool { return c.ID == id }); i >= 0 {
+		return l.Commits[i]
+	}
+	return nil
+}
+
+// Record adds a commit, in place of any earlier record of it.
+func (l *Ledger) Record(commit Commit) {
+	l.Forget(commit.ID)
+	l.Commits = append(l.Commits, &commit)
+}
+
+// Forget removes commits from the ledger.
+func (l *Ledger) Forget(ids ...git.ID) {
+	l.Commits = slices.DeleteFunc(l.Commits, func(c *Commit) bool { return slices.Contains(ids, c.ID) })
+}
+
+// Unpushed lists the recorded commits that have not reached the remote.
+func (l *Ledger) Unpushed() []*Commit {
+	return slices.DeleteFunc(slices.Clone(l.Commits), func(c *Commit) bool { return c.Pushed })
+}
+
+// AllFinished reports whether every one of the turns has finished.
+func (l *Ledger) AllFinished(turns []TurnID) bool {
+	return !slices.ContainsFunc(turns, func(id TurnID) bool { return l.Turns[id].State != Finished })
+}
+
+// OwnersIn returns those of a claim's owners that are in one of the states.
+func (l *Ledger) OwnersIn(claim *Claim, states ...TurnState) []*Turn {
+	var turns []*Turn
+	for _, owner := range claim.Owners {
+		if turn := l.Turns[owner.Turn]; slices.Contains(states, turn.State) {
+			turns = append(turns, turn)
+		}
+	}
+	return turns
+}

@@ -1,0 +1,65 @@
+package ledger
+
+import (
+	"encoding/json"
+	"os"
+	"slices"
+	"time"
+)
+
+// pointer is a file that names one thing.
+type pointer struct {
+	versioned
+	To Path `json:"to"`
+}
+
+func writePointer(file, to string) error {
+	data, err := json.Marshal(pointer{versioned{formatVersion}, Path(to)})
+	if err != nil {
+		return err
+	}
+	return replaceFile(file, data, false)
+}
+
+func readPointer(file string) string {
+	var p pointer
+	if _, err := readJSON(file, &p); err != nil {
+		return ""
+	}
+	return string(p.To)
+}
+
+// AddWorktree remembers a worktree for Worktrees.
+func (s *State) AddWorktree(top string) error {
+	if file := s.file("worktrees", top); readPointer(file) != top {
+		return writePointer(file, top)
+	}
+	return nil
+}
+
+// Worktrees lists the worktrees that hermes-git has worked in.
+func (s *State) Worktrees() []string {
+	var tops []string
+	for _, file := range s.files("worktrees", func(time.Time) bool { return true }) {
+		if top := readPointer(file); top != "" {
+			tops = append(tops, top)
+		}
+	}
+	slices.Sort(tops)
+	return tops
+}
+
+// StartTurn remembers which session began a turn, in case the host renames the session half way.
+func (tx *Tx) StartTurn(hostID string, session SessionKey) {
+	if err := writePointer(tx.state.file("turns", hostID), string(session)); tx.err == nil {
+		tx.err = err
+	}
+}
+
+// TurnStarter returns the session that began an open turn, or "".
+func (tx *Tx) TurnStarter(hostID string) SessionKey {
+	return SessionKey(readPointer(tx.state.file("turns", hostID)))
+}
+
+// EndTurn undoes StartTurn.
+func (tx *Tx) EndTurn(hostID string) { _ = os.Remove(tx.state.file("turns", hostID)) }

@@ -1,0 +1,107 @@
+package ledger
+
+import (
+	"slices"
+	"time"
+)
+
+// SessionKey names a session among all hosts: "HOST/ID", or "HOST/ID/AGENT" for some sub-agents.
+type SessionKey string
+
+// Session is one conversation of one agent.
+type Session struct {
+	versioned
+	Key SessionKey `json:"key"`
+	// SameAs is set once the host has renamed another session to this one.
+	SameAs SessionKey `json:"same_as,omitempty"`
+	Name   string     `json:"name,omitempty"`
+	Host   string     `json:"host,omitempty"`
+	// Parent is the top session above a sub-agent.
+	Parent   SessionKey `json:"parent,omitempty"`
+	Role     string     `json:"role,omitempty"`
+	Activity string     `json:"activity,omitempty"`
+	Seen     time.Time  `json:"seen,omitzero"`
+	Ended    bool       `json:"ended,omitempty"`
+	Shell    Shell      `json:"shell,omitzero"`
+	// Turns are the latest few, oldest first.
+	Turns []*SessionTurn `json:"turns,omitempty"`
+	// TurnsEnded lets a failed fetch wait for the next turn.
+	TurnsEnded int            `json:"turns_ended,omitempty"`
+	Worktrees  ByPath[*Visit] `json:"worktrees,omitempty"`
+	Closed     []ClosedBranch `json:"closed,omitempty"`
+	Notes      []Note         `json:"notes,omitempty"`
+	// Said has the topics that have had their note.
+	Said []string `json:"said,omitempty"`
+}
+
+// Shell follows a host whose working directory lasts from call to call.
+type Shell struct {
+	// Origin is where the host says that the session started.
+	Origin Path `json:"origin"`
+	// Dir anchors relative paths, and Last is where the last command ended.
+	Dir  Path `json:"dir"`
+	Last Path `json:"last"`
+}
+
+// SessionTurn is a turn as its session knows it.
+type SessionTurn struct {
+	ID TurnID `json:"id"`
+	// HostID is the host's own name for the turn, if it has one.
+	HostID string `json:"host_id,omitempty"`
+	Open   bool   `json:"open,omitempty"`
+	// Hidden turns run beside the conversation.
+	Hidden bool `json:"hidden,omitempty"`
+	// Watching turns were opened by sync-read, and last until commit-turn.
+	Watching bool `json:"watching,omitempty"`
+}
+
+// Visit is what a session has done in one worktree.
+type Visit struct {
+	Fetched bool `json:"fetched,omitempty"`
+	// Behind is true while a fast-forward is still owed.
+	Behind bool `json:"behind,omitempty"`
+	// NextTry is the value of TurnsEnded from which a pull may be tried again.
+	NextTry int `json:"next_try,omitempty"`
+}
+
+// ClosedBranch is a branch that has refused this session's pushes.
+type ClosedBranch struct {
+	Worktree Path   `json:"worktree"`
+	Branch   string `json:"branch"`
+	// Why is the remote's reason, fit for a note.
+	Why string `json:"why"`
+}
+
+// Note is a message that has not reached all of its readers yet.
+type Note struct {
+	Text      string `json:"text"`
+	ForPerson bool   `json:"for_person,omitempty"`
+	ForModel  bool   `json:"for_model,omitempty"`
+}
+
+// Listener is the session that gets this one's notes.
+func (s *Session) Listener() SessionKey {
+	if s.Parent != "" {
+		return s.Parent
+	}
+	return s.Key
+}
+
+// Visit returns the session's record of a worktree, which it starts if need be.
+func (s *Session) Visit(top string) *Visit {
+	allocate(&s.Worktrees)
+	if s.Worktrees[top] == nil {
+		s.Worktrees[top] = &Visit{}
+	}
+	return s.Worktrees[top]
+}
+
+// Turn finds a turn by the host's name for it. Without a name it is the latest that is not hidden.
+func (s *Session) Turn(hostID string) *SessionTurn {
+	for _, turn := range slices.Backward(s.Turns) {
+		if hostID == "" && !turn.Hidden || hostID != "" && turn.HostID == hostID {
+			return turn
+		}
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+package ledger
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+)
+
+// Snapshot is everything that was uncommitted in a worktree at one moment.
+type Snapshot struct {
+	versioned
+	Taken time.Time `json:"taken"`
+	Head  git.Head  `json:"head"`
+	// Rebasing is true if Head was half way through a rebase.
+	Rebasing bool              `json:"rebasing,omitempty"`
+	Dirty    ByPath[DirtyFile] `json:"dirty,omitempty"`
+	// Ignored has files, and folders with a trailing slash and no Image.
+	Ignored ByPath[Image] `json:"ignored,omitempty"`
+	// Refs are the local branches and the stash.
+	Refs    ByPath[git.ID] `json:"refs,omitempty"`
+	Stashes []git.ID       `json:"stashes,omitempty"`
+}
+
+// DirtyFile is a path's three versions in a Snapshot.
+type DirtyFile struct {
+	Image   Image     `json:"image,omitzero"`
+	Head    git.Entry `json:"head,omitzero"`
+	Index   git.Entry `json:"index,omitzero"`
+	Tracked bool      `json:"tracked,omitempty"`
+}
+
+// WasIgnored reports whether path, or a folder above it, was ignored.
+func (s *Snapshot) WasIgnored(path string) bool {
+	_, ignored := s.Ignored[path]
+	for end := len(path); !ignored && end > 0; end = strings.LastIndexByte(path[:end], '/') {
+		_, ignored = s.Ignored[path[:end]+"/"]
+	}
+	return ignored
+}
+
+// The last snapshot stays as a cache of digests for the next.
+const lastSnapshot = "last"
+
+func (s *Store) snapshotFile(name string) string {
+	return filepath.Join(s.dir, "snapshots", name+".json")
+}
+
+// SaveSnapshot stores a snapshot under a name.
+func (s *Store) SaveSnapshot(name string, snapshot *Snapshot) error {
+	snapshot.Version = formatVersion
+	data, err := json.Marshal(snapshot)
+	if err != nil {
+		return err
+	}
+	return replaceFile(s.snapshotFile(name), data, false)
+}
+
+// Snapshot loads a snapshot.
+func (s *Store) Snapshot(name string) (*Snapshot, error) {
+	var snapshot Snapshot
+	data, err := readJSON(s.snapshotFile(name), &snapshot)
+	if err == nil && data == nil {
+		err = fmt.Errorf("%s is missing", s.snapshotFile(name))
+	}
+	return &snapshot, err
+}
+
+// RetireSnapshot makes a snapshot that has served the one that LastSnapshot returns.
+func (s *Store) RetireSnapshot(name string) {
+	if !s.rehearsing {
+		_ = os.Rename(s.snapshotFile(name), s.snapshotFile(lastSnapshot))
+	}
+}
+
+// LastSnapshot returns the most recently retired snapshot, or an empty one.
+func (s *Store) LastSnapshot() *Snapshot {
+	if snapshot, err := s.Snapshot(lastSnapshot); err == nil {
+		return snapshot
+	}
+	return &Snapshot{}
+}
+
+// Sweep deletes the before-images and snapshots that l has no use for. It must be called inside Update.
+func (s *Store) Sweep(l *Ledger) {
+	if s.rehearsing || l.Intent != nil {
+		return
+	}
+	needed := map[string]bool{s.snapshotFile(lastSnapshot): true}
+	for _, claim := range l.Claims {
+		if claim.Before != nil {
+			needed[s.imageFile(claim.Before.Digest)] = true
+		}
+	}
+	for _, call := range l.Calls {
+		for _, image := range call.Before {
+			needed[s.imageFile(image.Digest)] = true
+		}
+		if call.Snapshot == "" {
+			continue
+		}
+		snapshot, err := s.Snapshot(call.Snapshot)
+		if err != nil {
+			return // It is being taken, and its images are not listed anywhere yet.
+		}
+		needed[s.snapshotFile(call.Snapshot)] = true
+		for _, file := range snapshot.Dirty {
+			needed[s.imageFile(file.Image.Digest)] = true
+		}
+	}
+	for _, folder := range []string{"images", "snapshots"} {
+		entries, _ := os.ReadDir(filepath.Join(s.dir, folder))
+		for _, entry := range entries {
+			if file := filepath.Join(s.dir, folder, entry.Name()); !needed[file] {
+				_ = os.Remove(file)
+			}
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package ledger
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// Store is a worktree's ledger on disk, with its before-images and snapshots.
+type Store struct {
+	dir string
+	// OnDamage is told when a damaged ledger has been set aside.
+	OnDamage func(aside string)
+
+	rehearsing bool
+	rehearsed  []byte
+}
+
+// NewStore returns the store in a worktree's own git directory. It creates nothing yet.
+func NewStore(gitDir string) *Store {
+	return &Store{dir: filepath.Join(gitDir, "hermes-git"), OnDamage: func(string) {}}
+}
+
+// Rehearse keeps all later updates in memory.
+func (s *Store) Rehearse() { s.rehearsing = true }
+
+// Rehearsing reports whether updates stay in memory.
+func (s *Store) Rehearsing() bool { return s.rehearsing }
+
+func (s *Store) file() string { return filepath.Join(s.dir, "ledger.json") }
+
+// Exists reports whether anything was ever recorded.
+func (s *Store) Exists() bool {
+	_, err := os.Stat(s.file())
+	return err == nil
+}
+
+// Read returns the ledger as it is now.
+func (s *Store) Read(ctx context.Context) (*Ledger, error) {
+	l, _, err := s.load()
+	if errors.Is(err, errDamaged) {
+		return s.Update(ctx, func(*Ledger) error { return nil })
+	}
+	return l, err
+}
+
+// Update changes the ledger under its lock, and returns the result. Every tool
+// call waits for that lock, so change must not start a process.
+func (s *Store) Update(ctx context.Context, change func(*Ledger) error) (*Ledger, error) {
+	if !s.rehearsing {
+		unlock, err := lock(ctx, filepath.Join(s.dir, "ledger.lock"), true)
+		if err != nil {
+			return nil, err
+		}
+		defer unlock()
+	}
+	l, before, err := s.load()
+	if errors.Is(err, errDamaged) {
+		l, err = s.startAfresh()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := change(l); err != nil {
+		return nil, err
+	}
+	l.Version = formatVersion
+	l.tidy(time.Now())
+	after, err := json.Marshal(l)
+	switch {
+	case err != nil || bytes.Equal(before, after):
+	case s.rehearsing:
+		s.rehearsed = after
+	default:
+		err = replaceFile(s.file(), after, l.Intent != nil)
+	}
+	return l, err
+}
+
+func (s *Store) load() (l *Ledger, data []byte, err error) {
+	l = &Ledger{}
+	if data = s.rehearsed; data != nil {
+		err = json.Unmarshal(data, l)
+	} else if data, err = readJSON(s.file(), l); err != nil {
+		return nil, nil, err
+	}
+	if err := l.validate(); err != nil {
+		return nil, nil, fmt.Errorf("%s is %w: %w", s.file(), errDamaged, err)
+	}
+	l.allocate()
+	return l, data, err
+}
+
+func (s *Store) startAfresh() (*Ledger, error) {
+	aside := s.file()
+	if !s.rehearsing {
+		var err error
+		if aside, err = setAside(aside); err != nil {
+			return nil, err
+		}
+		s.OnDamage(aside)
+	}
+	l := &Ledger{SetAside: Path(aside)}
+	l.allocate()
+	return l, nil
+}
+
+// LockRepository takes the lock that is held while commits are made, moved or pushed.
+func (s *Store) LockRepository(ctx context.Context, wait bool) (unlock func(), err error) {
+	return lock(ctx, filepath.Join(s.dir, "repository.lock"), wait)
+}
+
+// LockPull lines pulls up, so that a read waits for another session's pull but not for its push.
+func (s *Store) LockPull(ctx context.Context) (unlock func(), err error) {
+	return lock(ctx, filepath.Join(s.dir, "pull.lock"), true)
+}
+
+// Witness is the file by which a git process that outlives a crash can be found.
+func (s *Store) Witness() string { return filepath.Join(s.dir, "running") }
+
+// Scratch is a directory for the holder of the repository lock alone.
+func (s *Store) Scratch() string { return filepath.Join(s.dir, "scratch") }

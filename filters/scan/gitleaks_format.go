@@ -1,0 +1,110 @@
+package scan
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
+)
+
+// gitleaksFile is gitleaks' configuration format. Its own loader is not used,
+// because that compiles every rule, logs, and panics on a bad expression.
+type gitleaksFile struct {
+	Extend struct {
+		Path          string
+		DisabledRules []string
+	}
+	Rules      []gitleaksRule
+	Allowlist  gitleaksAllowlist
+	Allowlists []gitleaksAllowlist
+}
+
+type gitleaksRule struct {
+	ID, Regex, Path string
+	SecretGroup     int
+	Entropy         float64
+	Keywords        []string
+	SkipReport      bool
+	Allowlist       gitleaksAllowlist
+	Allowlists      []gitleaksAllowlist
+}
+
+type gitleaksAllowlist struct {
+	Condition, RegexTarget                          string
+	TargetRules, Commits, Paths, Regexes, StopWords []string
+}
+
+// rule translates all but the expression and the allowlists.
+func (g gitleaksRule) rule() *rule {
+	r := &rule{id: g.ID, category: Secret, group: g.SecretGroup, entropy: g.Entropy}
+	if g.Path != "" {
+		r.path = search.Lazy(g.Path)
+	}
+	if g.Regex == "" {
+		r.category = SecretFile
+	}
+	return r
+}
+
+func (g gitleaksRule) validate() error {
+	re, err := syntax.Parse(g.Regex, syntax.Perl)
+	if err != nil {
+		return err
+	}
+	if g.SecretGroup < 0 || g.Regex != "" && g.SecretGroup > re.MaxCap() {
+		return fmt.Errorf("secretGroup is %d, but regex has %d groups", g.SecretGroup, re.MaxCap())
+	}
+	return errors.Join(validateRegexes(g.Path), validateAllowlists(append(g.Allowlists, g.Allowlist)))
+}
+
+func (g gitleaksAllowlist) exception() exception {
+	e := exception{
+		rules:     g.TargetRules,
+		needsAll:  strings.EqualFold(g.Condition, "and") || g.Condition == "&&",
+		commits:   g.Commits,
+		paths:     lazyAll(g.Paths),
+		regexes:   lazyAll(g.Regexes),
+		target:    g.RegexTarget,
+		stopWords: make([]string, len(g.StopWords)),
+	}
+	for i, word := range g.StopWords {
+		e.stopWords[i] = strings.ToLower(word)
+	}
+	return e
+}
+
+func validateAllowlists(lists []gitleaksAllowlist) error {
+	for _, g := range lists {
+		if !slices.Contains([]string{"", "and", "&&", "or", "||"}, strings.ToLower(g.Condition)) {
+			return fmt.Errorf("allowlist: condition is %q, not AND or OR", g.Condition)
+		}
+		if !slices.Contains([]string{"", "secret", "match", "line"}, g.RegexTarget) {
+			return fmt.Errorf("allowlist: regexTarget is %q, not secret, match or line", g.RegexTarget)
+		}
+		if err := validateRegexes(slices.Concat(g.Paths, g.Regexes)...); err != nil {
+			return fmt.Errorf("allowlist: %w", err)
+		}
+	}
+	return nil
+}
+
+func validateRegexes(exprs ...string) error {
+	for _, expr := range exprs {
+		if _, err := syntax.Parse(expr, syntax.Perl); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func lazyAll(exprs []string) []func() *regexp.Regexp {
+	regexes := make([]func() *regexp.Regexp, len(exprs))
+	for i, expr := range exprs {
+		regexes[i] = search.Lazy(expr)
+	}
+	return regexes
+}

@@ -1,0 +1,65 @@
+package scan
+
+import (
+	"strings"
+
+	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
+)
+
+// extraRules cover the secrets that gitleaks has no rule for.
+func extraRules() []*rule {
+	token := func(id, summary string, pattern *search.Pattern) *rule {
+		// The entropy leaves out placeholders such as a prefix and a row of x's.
+		return &rule{id: id, category: Secret, summary: summary, pattern: pattern, entropy: 3}
+	}
+	prefixed := func(id, summary, prefix, rest string) *rule {
+		return token(id, summary, search.AtLiterals(`\b`+prefix+rest, []string{prefix}))
+	}
+	return []*rule{
+		prefixed("openrouter-api-key", "an OpenRouter key", "sk-or-v1-", `[0-9a-f]{64}`),
+		prefixed("groq-api-key", "a Groq key", "gsk_", `[A-Za-z0-9]{48,}`),
+		prefixed("xai-api-key", "an xAI key", "xai-", `[A-Za-z0-9]{70,}`),
+		prefixed("nvidia-api-key", "an NVIDIA key", "nvapi-", `[\w-]{60,}`),
+		prefixed("replicate-api-token", "a Replicate token", "r8_", `[A-Za-z0-9]{35,}`),
+		prefixed("anthropic-oauth-token", "an Anthropic OAuth token", "sk-ant-o", `[ar]t\d\d-[\w-]{40,}`),
+		token("telegram-bot-token", "a Telegram bot token",
+			search.AtRuns(`(\d{6,16}:AA[\w-]{32,34})(?:[^\w-]|$)`, []string{":aa"}, isDigit)),
+		// The first part is the bot's number in base64.
+		token("discord-bot-token", "a Discord bot token",
+			search.AtLiterals(`\b(?:M[Tjz]|N[DTjz]|O[DT])[A-Za-z0-9]{21,25}\.[\w-]{6}\.[\w-]{27,}`,
+				[]string{"mt", "mj", "mz", "nd", "nt", "nj", "nz", "od", "ot"})),
+		{
+			// gitleaks needs the last line of a key too.
+			id: privateKeyRule, category: Secret, summary: summarize(privateKeyRule), rank: byPosition, opaque: true,
+			pattern: search.AtLiterals(`-----BEGIN[ A-Z0-9]{0,30}PRIVATE KEY-----(?:\s|\\[nr]){1,40}(?:[A-Za-z0-9+/]{60,}(?:\s|\\[nr]){0,40})+`,
+				[]string{"-----begin"}),
+		},
+		{
+			id: "url-password", category: Secret, summary: "a password in a URL", rank: byGuess, opaque: true, accept: isURLPassword,
+			pattern: search.AtLiterals(`:(?://|\\/\\/)[^\s/:"'\x60<>\[\]?#\\]{0,100}:([^\s/"'\x60<>\\]{1,200})@[\w.\[$%{-]`,
+				[]string{"://", `:\/\/`}),
+		},
+	}
+}
+
+func isDigit(b byte) bool { return '0' <= b && b <= '9' }
+
+var (
+	// A variable, a format verb, a template, part of a regular expression, or a mask.
+	substitution = search.Lazy(`^\$[A-Za-z_]\w*$|^\$\d$|\$[({]|^[#%]?\{.*\}$|^%[a-z]$|%\(|^%\w+%$|^[\[(].*[\])][*+?]?$|^\.[*+]|\.\.\.|…|^[xX*#•._-]+$`)
+	// Words that stand for a password, alone or in a phrase.
+	passwordWords = search.Lazy(`(?i)^(?:[a-z_-]*(?:pass(?:w(?:or)?d)?|pwd|secret|token|key|redacted|example|placeholder|changeme|changeit)(?:[_-][a-z_-]*|here)?` +
+		`|pw|foo|bar|baz|test|admin|root|guest|x-oauth-basic|p(?:@|%40)ss(?:w[o0]rd)?)(?:\d|123)?$`)
+)
+
+func isURLPassword(h hit) bool {
+	const shortest, shortestRandom, randomEntropy = 4, 12, 3.3
+	password := h.String()
+	_, user, _ := strings.Cut(string(h.text[h.match.start:h.value.start-1]), "//")
+	if len(password) < shortest || password == user || substitution().MatchString(password) || passwordWords().MatchString(password) {
+		return false
+	}
+	host := leadingHost().FindString(string(h.after()[1:]))
+	looksRandom := len(password) >= shortestRandom && entropy([]byte(password)) > randomEntropy
+	return looksRandom || !isPlaceholderHost(host)
+}

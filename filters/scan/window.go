@@ -1,0 +1,92 @@
+package scan
+
+import (
+	"bytes"
+
+	"github.com/hermes-git/hermes-git/filters/scan/internal/lines"
+	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
+)
+
+const windowSize = 1 << 20
+
+// window slides over a file's new content. Each position overlaps the last, so
+// a match is always seen whole, and belongs to the one in which it starts.
+type window struct {
+	report  *report
+	old     *lines.Multiset
+	scratch *search.Text
+	// raw is true for the undecoded bytes of UTF-16 content.
+	raw    bool
+	binary bool
+
+	text  []byte
+	added spans
+	// linesBefore counts the lines that have left the window.
+	linesBefore int
+	// done is the offset before which all matches have been reported.
+	done int
+}
+
+func (w *window) add(line []byte) {
+	start := len(w.text)
+	if bytes.IndexByte(line, 0) < 0 {
+		w.text = append(w.text, line...)
+	} else {
+		w.binary = true
+		w.text = appendWithoutNULs(w.text, line, !w.raw)
+	}
+	if !w.old.Take(line) {
+		w.added = w.added.add(span{start, len(w.text)})
+	}
+	if len(w.text) >= windowSize {
+		limit := len(w.text) - farContext
+		w.scan(limit)
+		w.slide(limit)
+	}
+}
+
+// appendWithoutNULs turns each NUL into a space, which ends a token for every
+// rule. With join, it drops those between the letters of unmarked UTF-16.
+func appendWithoutNULs(text, line []byte, join bool) []byte {
+	nulOrEdge := func(i int) bool { return i < 0 || i >= len(line) || line[i] == 0 }
+	for i, b := range line {
+		switch {
+		case b != 0:
+			text = append(text, b)
+		case !join || !nulOrEdge(i-2) || !nulOrEdge(i+2) || nulOrEdge(i-1) || nulOrEdge(i+1):
+			text = append(text, ' ')
+		}
+	}
+	return text
+}
+
+// scan reports the matches that start before limit.
+func (w *window) scan(limit int) {
+	if len(w.added) == 0 {
+		return
+	}
+	wanted := func(r *rule) bool { return !w.report.full(r) && (isSecretRule(r) || !w.binary && !w.raw) }
+	line, counted := w.linesBefore+1, 0
+	for _, h := range w.report.scanner.rules().find(query{w.report.src, w.text, w.added, wanted}, w.scratch) {
+		if w.done <= h.match.start && h.match.start < limit {
+			line += bytes.Count(w.text[counted:h.value.start], []byte("\n"))
+			counted = h.value.start
+			w.report.add(h, line)
+		}
+	}
+}
+
+// slide keeps the text from limit on, and what leads up to it.
+func (w *window) slide(limit int) {
+	cut := limit - nearContext
+	w.linesBefore += bytes.Count(w.text[:cut], []byte("\n"))
+	w.text = append(w.text[:0], w.text[cut:]...)
+	w.done = nearContext
+	kept := w.added[:0]
+	for _, s := range w.added {
+		if s.end > cut {
+			kept = append(kept, span{max(s.start-cut, 0), s.end - cut})
+		}
+	}
+	w.added = kept
+}

@@ -81,7 +81,8 @@ func sample(re *syntax.Regexp, random *rand.Rand) string {
 	case syntax.OpCharClass:
 		var members []rune
 		for bounds := range slices.Chunk(re.Rune, 2) {
-			for r := bounds[0]; r <= min(bounds[1], unicode.MaxASCII); r++ {
+			// The scanner reads a NUL as the end of a token.
+			for r := max(bounds[0], 1); r <= min(bounds[1], unicode.MaxASCII); r++ {
 				members = append(members, r)
 			}
 		}

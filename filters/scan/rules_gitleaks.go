@@ -82,7 +82,7 @@ func adapt(g gitleaksRule) *rule {
 var (
 	// Method calls, stretches of base64 and hashes have these shapes too.
 	commonShape = search.Lazy(`^(?:s\.|EAA|[[:xdigit:]]+$)`)
-	gitleaksEnd = search.Lazy(`^` + endIdiom)
+	gitleaksEnd = search.Lazy(`(?i)^` + endIdiom)
 )
 
 func distinctiveOrDelimited(h hit) bool {

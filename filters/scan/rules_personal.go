@@ -26,7 +26,7 @@ func personalRules(login string) []*rule {
 		define(Phone, "a phone number",
 			search.AtLiterals(`\+[1-9]\d{0,2}(?:[ .-]?(?:\(\d{1,4}\)|\d)){6,14}\b`, followedByDigit("+")), isInternationalPhone),
 		define(Phone, "a phone number",
-			search.AtRuns(`[() ]*?(\([2-9]\d\d\) ?[2-9]\d\d-\d{4}|[2-9]\d\d-[2-9]\d\d-\d{4})\b|[\d ]* (\([2-9]\d\d\) ?[2-9]\d\d-\d{4})\b`, followedByDigit("-"), isAreaCodeByte), isNationalPhone),
+			search.AtRuns(`[\d() ]*?((?:\([2-9]\d\d\) ?|\b(?:1-)?[2-9]\d\d-)[2-9]\d\d-\d{4})\b`, followedByDigit("-"), isAreaCodeByte), isNationalPhone),
 		define(Phone, "a phone number",
 			search.AtLiterals(`(?i:phone|mobile|tel\b)(?i:[ _-]?(?:number|no))?["']?[:= ]{1,4}["']?(\(?\d{2,5}\)?[ .-]\d{3,4}[ .-]?\d{3,4})\b`, []string{"phone", "mobile", "tel"}), isLabelledPhone),
 	}

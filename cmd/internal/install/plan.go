@@ -5,11 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
 	"time"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 )
@@ -38,31 +35,6 @@ func (p *Plan) Files() []string {
 		paths = append(paths, c.old.path)
 	}
 	return paths
-}
-
-// Diff shows the plan as a unified diff. Settings files hold API keys, so it
-// has no context lines, and masks what looks like a credential on a changed one.
-func (p *Plan) Diff() string {
-	var b strings.Builder
-	for _, c := range p.changes {
-		from, to := c.old.path, c.old.path
-		if !c.old.exists {
-			from = os.DevNull
-		} else if c.remove {
-			to = os.DevNull
-		}
-		// ToUnified fails only on edits that do not fit the text.
-		diff, _ := udiff.ToUnified(from, to, c.old.text, udiff.Lines(c.old.text, c.text), 0)
-		b.WriteString(diff)
-	}
-	return maskCredentials(b.String())
-}
-
-func maskCredentials(s string) string {
-	named := regexp.MustCompile(`(?i)((?:key|token|secret|password|passwd|authorization|credential)s?["']?[ \t]*[:=][ \t]*)` +
-		`("(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s,"'{}\[\]][^\r\n,"}\]]*)`)
-	inURL := regexp.MustCompile(`://[^/\s@"]+@`)
-	return inURL.ReplaceAllString(named.ReplaceAllString(s, `$1"***"`), "://***@")
 }
 
 // Apply makes the changes. It changes nothing if a file is no longer as the

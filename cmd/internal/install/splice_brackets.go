@@ -28,6 +28,14 @@ func (d *document) newlineBefore(n *node) string {
 
 // fillBrackets gives a null or an empty collection its first entry.
 func (d *document) fillBrackets(n, addition *node) []string {
+	if n.kind != kindNull && !isBlank(d.text[n.token.start+1:n.token.end-1]) {
+		// Comments stay on top, and are mark enough.
+		at, newline := d.afterComments(n), ""
+		if lineBreak(d.text, at) != "" {
+			newline = d.style.eol + indentAt(d.text, n.entry.start) + d.style.step
+		}
+		return []string{insert(d.text, at, newline+d.style.flow(addition.children[0], newline))}
+	}
 	var newline string
 	if !d.style.yaml {
 		newline = d.newlineBefore(n)
@@ -48,17 +56,23 @@ func (d *document) appendInBrackets(parent, entry *node) []string {
 	newline := d.newlineBefore(last)
 	text := cmp.Or(newline, d.style.gap) + d.style.flow(entry, newline)
 	at := max(last.entry.end, last.comma+1)
-	if closing := parent.token.end - 1; newline != "" {
-		// Comments after the last entry stay with it.
-		content := len(strings.TrimRight(d.text[:closing], spaces))
-		if end := lineEnd(d.text, content); end < closing {
-			at = end
-		}
+	if newline != "" {
+		at = d.afterComments(parent)
 	}
 	if last.comma != 0 {
 		return []string{insert(d.text, at, text+",")}
 	}
 	return []string{insert(insert(d.text, at, text), last.entry.end, ",")}
+}
+
+// afterComments returns where the last thing inside n's brackets ends: at its line's end, if the bracket is on a later one.
+func (d *document) afterComments(n *node) int {
+	closing := n.token.end - 1
+	content := len(strings.TrimRight(d.text[:closing], spaces))
+	if end := lineEnd(d.text, content); end < closing {
+		return end
+	}
+	return content
 }
 
 func (d *document) removeFromBrackets(n *node) []string {
@@ -76,6 +90,9 @@ func (d *document) cut(n *node, start int) string {
 	switch {
 	case len(siblings) == 1:
 		return d.cutOnlyEntry(n, start)
+	case n == siblings[0] && !startsLine(d.text, n.entry.start):
+		// The next entry moves up to where the first was, and the mark stays.
+		return d.text[:n.entry.start] + d.text[n.entry.end:n.comma] + strings.TrimLeft(d.text[n.comma+1:], " ")
 	case n.comma != 0:
 		return splice(splice(d.text, span{n.comma, n.comma + 1}, ""), span{start, n.entry.end}, "")
 	}

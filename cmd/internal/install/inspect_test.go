@@ -1,0 +1,75 @@
+package install
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestInspect(t *testing.T) {
+	type damage func(*testing.T, Target, Options)
+	replace := func(from, to string) damage {
+		return func(t *testing.T, target Target, _ Options) {
+			write(t, target.Settings, strings.Replace(read(t, target.Settings), from, to, 1))
+		}
+	}
+	approvals := func(text string) damage {
+		return func(t *testing.T, target Target, _ Options) { write(t, target.approvalsPath(), text) }
+	}
+	const ignored = `{"/opt/hook": {"sha256": "0"}}`
+	tests := []struct {
+		name    string
+		format  Format
+		damage  damage
+		want    string // in the first problem
+		warning bool
+	}{
+		{"healthy", JSON, replace("", ""), "", false},
+		{"healthy Hermes", HermesYAML, replace("", ""), "", false},
+		{"healthy webhook", HermesYAML, func(t *testing.T, target Target, o Options) {
+			apply(t, Install, target, Options{o.Binary, "http://example.com/hook"})
+		}, "", false},
+		{"comment", JSON, replace("{", "{ // c"), "cannot parse", false},
+		{"missing entry", JSON, replace(" hook agent", " scan"), "missing for start", false},
+		{"old matcher", JSON, replace("a|b", "a"), "out of date for stop", false},
+		{"long timeout", HermesYAML, replace("timeout: 25", "timeout: 30"), "under 30 s", false},
+		{"binary gone", JSON, func(t *testing.T, _ Target, o Options) { check(t, os.Remove(o.Binary)) }, "does not exist", false},
+		{"binary not executable", JSON, func(t *testing.T, _ Target, o Options) { check(t, os.Chmod(o.Binary, 0o644)) }, "not executable", false},
+		{"hooks disabled", JSON, replace("{", `{"disableAllHooks": true,`), "disableAllHooks", false},
+		{"hooks not enabled", JSONWithComments, replace("{", `{"hooksConfig": {"enabled": false},`), "hooksConfig", false},
+		{"both modes", HermesYAML, replace("hooks:\n", "hooks:\n  outbound: [{name: hermes-git, url: x}]\n"), "both", false},
+		{"Python plugin", HermesYAML, replace("", "plugins: {enabled: [git-hook]}\n"), "git-hook", true},
+		{"Python plugin disabled", HermesYAML, replace("", "plugins: {enabled: [git-hook], disabled: [git-hook]}\n"), "", false},
+		{"no approvals", HermesYAML, approvals("{}"), "lacks approvals for start, stop", false},
+		{"broken approvals", HermesYAML, approvals("{"), "cannot parse", false},
+		{"ignored format", HermesYAML, approvals(ignored), "sha256", false},
+		{"ignored format beside good approvals", HermesYAML, func(t *testing.T, target Target, o Options) {
+			write(t, target.approvalsPath(), ignored)
+			apply(t, Install, target, o)
+		}, "sha256", true},
+	}
+	for _, tt := range tests {
+		t.Run(tt.name, func(t *testing.T) {
+			target, o := newHome(t, tt.format)
+			apply(t, Install, target, o)
+			tt.damage(t, target, o)
+			installed, problems := Inspect(target, o)
+			if !installed || (len(problems) == 0) != (tt.want == "") {
+				t.Fatalf("installed = %v, problems = %+v", installed, problems)
+			}
+			if tt.want != "" && (!strings.Contains(problems[0].What, tt.want) || problems[0].Warning != tt.warning || problems[0].Fix == "") {
+				t.Errorf("got %+v, want %q with warning=%v", problems[0], tt.want, tt.warning)
+			}
+		})
+	}
+}
+
+func TestInspectPassesOverAHostWithoutOurEntries(t *testing.T) {
+	target, o := newHome(t, HermesYAML)
+	for _, text := range []string{"", "hooks: [\n", "plugins: {enabled: [git-hook]}\n"} {
+		write(t, target.Settings, text)
+		if installed, problems := Inspect(target, o); installed || len(problems) > 0 {
+			t.Errorf("%q: installed = %v, problems = %+v", text, installed, problems)
+		}
+	}
+}

@@ -42,6 +42,7 @@ func TestOnlyAddedLinesCount(t *testing.T) {
 		"text after a key":   {privateKey(1), privateKey(1) + "a\n", ""},
 		// The old key's first and last lines are the second copies now.
 		"key above a key": {privateKey(1), privateKey(2) + privateKey(1), "private-key:1 private-key:53"},
+		"under a name":    {"auth:\n", "auth:\n  password=" + madeUp(1, 20, alnum) + "\n", "generic-api-key:2"},
 		"value on a line": {"password:\n  none\n", "password:\n  " + madeUp(1, 20, alnum) + "\n", "generic-api-key:2"},
 	} {
 		expect(t, name, added(t, newScanner(t, scan.Options{}), "a.txt", c.before, c.after), c.want)

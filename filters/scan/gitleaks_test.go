@@ -36,7 +36,12 @@ func TestFindsAllThatGitleaksFinds(t *testing.T) {
 		}
 		random := rand.New(rand.NewPCG(1, 2))
 		path, confirmed := "src/"+paths[rule.RuleID], 0
-		for try := 0; try < 300 && confirmed < 12; try++ {
+		enough := 12
+		if rule.RuleID == "generic-api-key" {
+			// The scanner has a shortcut for this rule.
+			enough = 500
+		}
+		for try := 0; try < 25*enough && confirmed < enough; try++ {
 			text := fmt.Sprintf(forms[try%len(forms)], sample(re, random))
 			if !slices.ContainsFunc(rule.Keywords, func(word string) bool { return strings.Contains(strings.ToLower(text), word) }) {
 				text = rule.Keywords[0] + "\n\n" + text

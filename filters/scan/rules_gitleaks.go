@@ -1,7 +1,7 @@
 package scan
 
 import (
-	"slices"
+	"bytes"
 	"strings"
 	"sync"
 
@@ -66,10 +66,12 @@ func adapt(g gitleaksRule) *rule {
 		expr, r.accept = strings.ReplaceAll(expr, endIdiom, anyEnd), distinctiveOrDelimited
 	}
 	r.pattern = search.AtLiterals(expr, g.Keywords)
+	// After an old line "auth:", a new "token=..." also reads as that line's value.
+	r.pattern.Nested = r.named
 
 	switch {
 	case g.ID == genericRule:
-		r.rank = byGuess
+		r.rank, r.pattern.Viable = byGuess, assignsLongValue
 	case r.named || strings.HasPrefix(g.ID, "curl-") || g.Path != "":
 		r.rank = byPosition
 	}
@@ -77,6 +79,26 @@ func adapt(g gitleaksRule) *rule {
 	r.ungrouped = g.ID == "jwt-base64" || g.ID == "microsoft-teams-webhook"
 	r.opaque = r.rank != byShape || g.ID == privateKeyRule
 	return r
+}
+
+// assignsLongValue spares the generic rule's slow expression most of the places
+// where code says "key" or "token". The limits are a little looser than its own.
+func assignsLongValue(rest []byte) bool {
+	const nameLength, gapLength, shortestValue = 40, 10, 10
+	operator := bytes.IndexAny(rest[:min(len(rest), nameLength)], "=>:|,")
+	if operator < 0 {
+		return false
+	}
+	run := 0
+	for _, b := range rest[operator+1 : min(len(rest), operator+1+gapLength+shortestValue)] {
+		if run++; !isNameByte(b) && b != '=' && b != '+' && b != '/' {
+			run = 0
+		}
+		if run == shortestValue {
+			return true
+		}
+	}
+	return false
 }
 
 var (
@@ -87,56 +109,4 @@ var (
 
 func distinctiveOrDelimited(h hit) bool {
 	return !commonShape().Match(h.value.of(h.text)) || gitleaksEnd().Match(h.after())
-}
-
-// summarize makes "a GitHub token" of "github-pat". gitleaks' own descriptions
-// are whole sentences about risk.
-func summarize(id string) string {
-	switch id {
-	case genericRule:
-		return "a password or API key"
-	case privateKeyRule:
-		return "a private key"
-	case "jwt", "jwt-base64":
-		return "a JSON Web Token"
-	case "curl-auth-header", "curl-auth-user":
-		return "a credential in a curl command"
-	case "pkcs12-file":
-		return "a PKCS #12 key store"
-	}
-	words := strings.Split(id, "-")
-	noun := "token"
-	for _, word := range words[1:] {
-		if slices.Contains([]string{"key", "secret", "password", "webhook", "cookie"}, word) {
-			noun = word
-		}
-	}
-	if words[len(words)-1] == "id" {
-		noun = "ID"
-	}
-	vendor := vendorName(words[0])
-	if strings.ContainsAny(vendor[:1], "AEIOaeio") || vendor == "npm" {
-		return "an " + vendor + " " + noun
-	}
-	return "a " + vendor + " " + noun
-}
-
-func vendorName(word string) string {
-	switch word {
-	case "gcp":
-		return "Google Cloud"
-	case "new":
-		return "New Relic"
-	case "huggingface":
-		return "Hugging Face"
-	}
-	for _, name := range []string{
-		"1Password", "age", "AWS", "DigitalOcean", "GitHub", "GitLab", "HashiCorp", "HubSpot", "JFrog", "LinkedIn",
-		"npm", "NuGet", "OpenAI", "OpenShift", "PlanetScale", "PyPI", "RubyGems", "SendGrid",
-	} {
-		if strings.EqualFold(name, word) {
-			return name
-		}
-	}
-	return strings.ToUpper(word[:1]) + word[1:]
 }

@@ -11,7 +11,7 @@ import (
 
 var (
 	// Versions, section numbers and object identifiers have four parts too.
-	beforeVersion = search.Lazy(`(?i)(?:(?:version|release|\bver|\brev|section|§)s?[_"':=>( ]{0,6}|\w[=~<>]=|[a-z]-|\d\.|[~^])$`)
+	beforeVersion = search.Lazy(`(?i)(?:(?:version|release|\bver|\bv\d?|\brev|section|§)s?[_"':=>( ]{0,6}|\w[=~<>]=|[a-z]-|\d\.|[~^])$`)
 	afterVersion  = search.Lazy(`^(?:\.\d|[-+][A-Za-z])`)
 	// The ends of the private ranges say nothing about anyone's network.
 	rangeEnds = []string{"10.0.0.0", "10.255.255.255", "172.16.0.0", "172.31.255.255", "192.168.0.0", "192.168.255.255"}
@@ -33,13 +33,12 @@ var (
 
 func isInternalHost(h hit) bool {
 	host := hostOf(h.String())
-	if !internalName().MatchString(host) || isPlaceholderHost(host) || underAny(host, wellKnownHosts) {
-		return false
-	}
-	if beforeHost().Match(h.before()) {
-		return true
-	}
-	// Without a scheme, it must not read as a chain of fields or a package's name.
+	return internalName().MatchString(host) && !isPlaceholderHost(host) && !underAny(host, wellKnownHosts) &&
+		(beforeHost().Match(h.before()) || isBareHost(h, host))
+}
+
+// isBareHost tells a host without a scheme from a chain of fields or a package's name.
+func isBareHost(h hit, host string) bool {
 	if !strings.HasPrefix(h.String(), host) || bytes.HasPrefix(h.after(), []byte("(")) {
 		return false
 	}

@@ -62,12 +62,13 @@ func isHomePath(h hit) bool {
 // isPlaceholderUser knows the names that manuals, images and services use.
 func isPlaceholderUser(name string) bool {
 	name = strings.TrimRight(strings.ToLower(name), "0123456789")
-	return len(name) < 2 || strings.HasPrefix(name, "your") || strings.HasSuffix(name, "user") || strings.HasSuffix(name, "username") ||
+	return len(name) < 2 || strings.Trim(name, "x") == "" ||
+		strings.HasPrefix(name, "your") || strings.HasSuffix(name, "user") || strings.HasSuffix(name, "username") ||
 		slices.Contains(placeholderUsers, name)
 }
 
 var placeholderUsers = []string{
-	"me", "you", "name", "myname", "user-name", "user_name", "someone", "somebody", "example", "foo", "bar", "baz", "test", "demo", "xxx",
+	"me", "you", "name", "myname", "user-name", "user_name", "someone", "somebody", "example", "foo", "bar", "baz", "foobar", "test", "demo",
 	"root", "admin", "administrator", "nobody", "guest", "default", "public", "shared", "all", "home",
 	"agent", "app", "build", "builder", "ci", "circleci", "codespace", "coder", "debian", "deploy", "dev", "developer", "docker",
 	"git", "gopher", "hermes", "jenkins", "jovyan", "linuxbrew", "node", "nonroot", "pi", "postgres", "runner", "runneradmin",

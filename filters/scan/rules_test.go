@@ -58,7 +58,7 @@ func TestLines(t *testing.T) {
 	for rule, samples := range map[string][]string{
 		"url-password": {
 			"postgres://app:" + password + "@db.shop.io:5432/shop", "redis://:" + password + "@localhost",
-			"amqp:/¦/app:hunter22@mq.shop.io", "https:/¦/app:w@ffle-7@shop.io", `"https:\/\/app:` + password + `@shop.io"`,
+			"amqp:/¦/app:hunter22¦@mq.shop.io", "https:/¦/app:w@ffle-7¦@shop.io", `"https:\/\/app:` + password + `@shop.io"`,
 			"mysql://app:" + password + "@db.example.com",
 		},
 		"generic-api-key": {`db_password = "` + password + `"`},
@@ -92,9 +92,9 @@ func TestLookalikesAreNotFindings(t *testing.T) {
 		"postgres://user:password@localhost/db", "postgres://app:${DB_PASSWORD}@db.shop.io", "https://%s:%s@%s", "postgres://postgres:postgres@db",
 		"https://ci:YOUR_TOKEN@shop.io", "https://ci:****@shop.io", "http://shop.io:8080/@scope/a", "https://a:{password}@shop.io",
 		"admin@example.com", "noreply@github.com", "git@github.com:shop/shop.git", "1+a@users.noreply.github.com", "logo@2x.png", "lodash@4.17.21",
-		"/home/user/project", "/home/$USER/a", "/Users/<name>/a", "/Users/Shared/a", "https://shop.io/home/about/", "./home/view/a", "root",
+		"/home/user/project", "/home/$USER/a", "/Users/<name>/a", "/Users/Shared/a", "/Users/XXXXX/a", "https://shop.io/home/about/", "./home/view/a", "root",
 		"http://127.0.0.1:8080", "http://localhost:3000", "8.8.8.8", "172.32.0.1", "10.0.0.0/8", "10.0.0.256", "110.1.2.3", "1.3.10.1.2.3",
-		"version 10.2.1", "version 10.2.1.4", "curand==10.3.0.86", "2026-03-28 04:57:52 +0100", "commit " + madeUp(1, 40, hex),
+		"version 10.2.1", "version 10.2.1.4", `"v8": "10.1.124.8"`, "curand==10.3.0.86", "2026-03-28 04:57:52 +0100", "commit " + madeUp(1, 40, hex),
 		"this.internal.state", "import com.shop.internal.io", "config.staging", "http://host.docker.internal", "https://staging.example.com",
 		"settings.local.json", "https://shop.io/internal/a", "a.b.internal()", "golang.org/x/tools/internal",
 		"+1 (415) 555-0132", "123-456-7890", "x = +1.4158675309", "n+14158675309", "550e8400-e29b-41d4-a716-446655440000",
@@ -144,17 +144,17 @@ func TestName(t *testing.T) {
 
 func TestRedact(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                      "",
-		"fatal: no such ref":                    "fatal: no such ref",
-		"bad " + githubToken(1) + ", sorry":     "bad ****, sorry",
-		"at 'https://opaque@shop.io/a.git'":     "at 'https://****@shop.io/a.git'",
-		"https:/¦/opaque:x-oauth-basic@shop.io": "https://****@shop.io",
-		"https:/¦/me:a@b/¦ and more":            "https://****@b/ and more",
-		"https:/¦/me:a/b@shop.io/a":             "https://****@shop.io/a",
-		"ssh://git@shop.io/a":                   "ssh://git@shop.io/a",
-		"https://shop.io:8080/@scope/a":         "https://shop.io:8080/@scope/a",
-		privateKey(1):                           "****\n",
-		githubToken(1) + " # gitleaks:allow":    "**** # gitleaks:allow",
+		"":                                  "",
+		"fatal: no such ref":                "fatal: no such ref",
+		"bad " + githubToken(1) + ", sorry": "bad ****, sorry",
+		"at 'https://opaque@shop.io/a.git'": "at 'https://****@shop.io/a.git'",
+		"https:/¦/opaque:x-oauth-basic¦@shop.io": "https://****@shop.io",
+		"https:/¦/me:a@b/¦ and more":             "https://****@b/ and more",
+		"https:/¦/me:a/b@shop.io/a":              "https://****@shop.io/a",
+		"ssh://git@shop.io/a":                    "ssh://git@shop.io/a",
+		"https://shop.io:8080/@scope/a":          "https://shop.io:8080/@scope/a",
+		privateKey(1):                            "****\n",
+		githubToken(1) + " # gitleaks:allow":     "**** # gitleaks:allow",
 	} {
 		if got := scan.Redact(unbreak(text)); got != want {
 			t.Errorf("Redact(%q) = %q, want %q", text, got, want)

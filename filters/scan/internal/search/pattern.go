@@ -13,6 +13,11 @@ import (
 // its keywords. It is compiled on first use, and panics then if it is invalid.
 // It is safe for concurrent use.
 type Pattern struct {
+	// Nested lets another match begin inside the first group of the last one.
+	Nested bool
+	// Viable, if not nil, is a quick test that the text from a match's start on passes.
+	Viable func(rest []byte) bool
+
 	keywords []string
 	// starts lists where a match may begin. If it cannot tell, ok is false.
 	starts             func(t *Text, keywords []int) (offsets []int, ok bool)
@@ -83,7 +88,7 @@ func (t *Text) Matches(i int, p *Pattern) iter.Seq[[]int] {
 		}
 		next := 0
 		for _, start := range starts {
-			if start < next {
+			if start < next || p.Viable != nil && !p.Viable(t.bytes[start:]) {
 				continue
 			}
 			next = start + 1
@@ -96,7 +101,11 @@ func (t *Text) Matches(i int, p *Pattern) iter.Seq[[]int] {
 					match[j] += start
 				}
 			}
-			next = max(next, match[1])
+			if p.Nested && match[2] >= 0 {
+				next = max(next, match[2])
+			} else {
+				next = max(next, match[1])
+			}
 			if !yield(match) {
 				return
 			}

@@ -13,7 +13,8 @@ import (
 // its keywords. It is compiled on first use, and panics then if it is invalid.
 // It is safe for concurrent use.
 type Pattern struct {
-	// Nested lets another match begin inside the first group of the last one.
+	// Nested lets another match begin inside the first group of the last one,
+	// if that group is on a later line than the match starts on.
 	Nested bool
 	// Viable, if not nil, is a quick test that the text from a match's start on passes.
 	Viable func(rest []byte) bool
@@ -101,7 +102,7 @@ func (t *Text) Matches(i int, p *Pattern) iter.Seq[[]int] {
 					match[j] += start
 				}
 			}
-			if p.Nested && match[2] >= 0 {
+			if p.Nested && match[2] >= 0 && bytes.IndexByte(t.bytes[start:match[2]], '\n') >= 0 {
 				next = max(next, match[2])
 			} else {
 				next = max(next, match[1])

@@ -29,9 +29,9 @@ const (
 
 var rawDiff = []string{"--raw", "-z", "--no-abbrev", "--ignore-submodules=dirty"}
 
-// Staged compares a commit, or nothing, with the index.
+// Staged compares a commit, or nothing, with the index. What `git add -N` announced is an empty file.
 func (r *Repo) Staged(ctx context.Context, base ID, renames Renames) ([]Change, error) {
-	return r.diff(ctx, []string{"diff-index", "--cached", "--ita-invisible-in-index", "--diff-filter=u", string(renames)}, base)
+	return r.diff(ctx, []string{"diff-index", "--cached", "--diff-filter=u", string(renames)}, base)
 }
 
 // WorktreeRenames finds the renames between a commit and the worktree's copies
@@ -114,7 +114,7 @@ func parseRawDiff(out []byte) ([]Change, error) {
 
 // StagedPatch returns the difference between a commit and the index as text.
 func (r *Repo) StagedPatch(ctx context.Context, base ID) ([]byte, error) {
-	return r.onTrees(ctx, []string{"diff-index", "--cached", "--ita-invisible-in-index", "--patch", string(FindRenames)}, base)
+	return r.onTrees(ctx, []string{"diff-index", "--cached", "--patch", string(FindRenames)}, base)
 }
 
 // FileStat counts a file's added and deleted lines.
@@ -146,4 +146,10 @@ func joinLines(prefix string, ids []ID) []byte {
 		}
 	}
 	return data
+}
+
+// PathsChanging lists the files in which a line that matches a regular expression is added or removed.
+func (r *Repo) PathsChanging(ctx context.Context, from, to ID, pattern string) ([]string, error) {
+	out, err := r.onTrees(ctx, []string{"diff-tree", "-r", "-z", "--name-only", "--no-textconv", "-G" + pattern}, from, to)
+	return splitNUL(out), err
 }

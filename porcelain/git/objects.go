@@ -139,3 +139,19 @@ func (r *Repo) MergeBlobs(ctx context.Context, onto, from, to ID) (ID, error) {
 	}
 	return r.StoreBlob(ctx, merged)
 }
+
+// FilesAt returns the content of those of the named top-level files that a commit has.
+func (r *Repo) FilesAt(ctx context.Context, commit ID, names ...string) (map[string][]byte, error) {
+	files := map[string][]byte{}
+	if commit == "" {
+		return files, nil
+	}
+	out, err := r.output(ctx, append([]string{"ls-tree", "-z", string(commit), "--"}, names...)...)
+	for _, record := range splitNUL(out) {
+		info, name, _ := strings.Cut(record, "\t")
+		if fields := strings.Fields(info); err == nil && len(fields) == 3 && parseEntry(fields[0], fields[2]).Mode.IsFile() {
+			files[name], err = r.Blob(ctx, ID(fields[2]))
+		}
+	}
+	return files, err
+}

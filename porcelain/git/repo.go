@@ -70,8 +70,8 @@ func (r Runner) Version(ctx context.Context) (string, error) {
 	return number, err
 }
 
-// UserConfig returns the configuration that applies outside any repository.
-func (r Runner) UserConfig(ctx context.Context) (Config, error) { return r.outside().Config(ctx) }
+// CheckIdentity is Repo.CheckIdentity outside any repository.
+func (r Runner) CheckIdentity(ctx context.Context) error { return r.outside().CheckIdentity(ctx) }
 
 func (r Runner) outside() *Repo { return &Repo{Top: "/", runner: r} }
 

@@ -30,6 +30,11 @@ type Entry struct {
 // Exists reports whether there is a file.
 func (e Entry) Exists() bool { return e.Mode != 0 }
 
+// Empty reports whether there is a file with no content.
+func (e Entry) Empty() bool {
+	return e.ID == "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391" || e.ID == "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813"
+}
+
 func parseEntry(mode, id string) Entry {
 	octal, _ := strconv.ParseUint(mode, 8, 32)
 	return Entry{Mode(octal), parseID(id)}

@@ -23,8 +23,12 @@ type versioned struct {
 	Version int `json:"version"`
 }
 
+func (v *versioned) version() int { return v.Version }
+
+type document interface{ version() int }
+
 // readJSON returns a file's bytes, or none if it is missing, and decodes them into value.
-func readJSON(file string, value any) ([]byte, error) {
+func readJSON(file string, value document) ([]byte, error) {
 	data, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -34,14 +38,16 @@ func readJSON(file string, value any) ([]byte, error) {
 	return data, decode(file, data, value)
 }
 
-// decode reads the version first, since a newer format need not fit today's types.
-func decode(file string, data []byte, value any) error {
-	var header versioned
-	err := json.Unmarshal(data, &header)
-	if header.Version > formatVersion {
-		return fmt.Errorf("%s has format %d, and this hermes-git knows only up to %d; upgrade hermes-git", file, header.Version, formatVersion)
+// decode looks at the version even after an error, since a newer format need not fit today's types.
+func decode(file string, data []byte, value document) error {
+	err := json.Unmarshal(data, value)
+	if err != nil {
+		value = &versioned{}
+		_ = json.Unmarshal(data, value)
 	}
-	if err != nil || header.Version < 1 || json.Unmarshal(data, value) != nil {
+	if version := value.version(); version > formatVersion {
+		return fmt.Errorf("%s has format %d, and this hermes-git knows only up to %d; upgrade hermes-git", file, version, formatVersion)
+	} else if err != nil || version < 1 {
 		return fmt.Errorf("%s is %w", file, errDamaged)
 	}
 	return nil

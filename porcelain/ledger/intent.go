@@ -3,7 +3,7 @@ package ledger
 import "github.com/hermes-git/hermes-git/porcelain/git"
 
 // Intent is a step that changes the repository, recorded before it is taken so
-// that the next process can finish it after a crash. One field is set.
+// that the next process can finish it after a crash. At most one field is set.
 type Intent struct {
 	Commit *CommitIntent `json:"commit,omitempty"`
 	Move   *MoveIntent   `json:"move,omitempty"`
@@ -31,6 +31,8 @@ type PlannedFile struct {
 	// The real index goes from IndexFrom to IndexTo once the commit is made.
 	IndexFrom git.Entry `json:"index_from,omitzero"`
 	IndexTo   git.Entry `json:"index_to,omitzero"`
+	// Content is the worktree's copy that New was made from.
+	Content Image `json:"content,omitzero"`
 	// Separated is true if the worktree's copy has lines that New leaves out.
 	Separated bool `json:"separated,omitempty"`
 }

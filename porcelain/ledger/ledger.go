@@ -20,8 +20,8 @@ type Ledger struct {
 	// Commits are those that turns made, oldest first.
 	Commits     []*Commit    `json:"commits,omitempty"`
 	PushProblem *PushProblem `json:"push_problem,omitempty"`
-	// Removed maps a remote-tracking ref to the tip it had before a fetch found it rewound.
-	Removed ByPath[git.ID] `json:"removed,omitempty"`
+	// Removed maps a remote-tracking ref to the tips it had before fetches found it rewound.
+	Removed ByPath[[]git.ID] `json:"removed,omitempty"`
 	// Deleted holds the remote-tracking refs whose branch a fetch found gone.
 	Deleted ByPath[bool] `json:"deleted,omitempty"`
 	Intent  *Intent      `json:"intent,omitempty"`
@@ -148,8 +148,6 @@ type Commit struct {
 	Turns  []TurnID `json:"turns,omitempty"`
 	// Own commits were made and checked by hermes-git. The others are an agent's.
 	Own bool `json:"own,omitempty"`
-	// Confirmed commits were shown to a person, who chose to publish them.
-	Confirmed bool `json:"confirmed,omitempty"`
 	// Blocked says why the commit must not be pushed.
 	Blocked string `json:"blocked,omitempty"`
 	// Local commits are unpushed by choice.

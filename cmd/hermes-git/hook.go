@@ -1,0 +1,195 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/hermes-git/hermes-git/cmd/internal/hosts"
+	"github.com/hermes-git/hermes-git/cmd/internal/render"
+	"github.com/hermes-git/hermes-git/cmd/internal/settings"
+	"github.com/hermes-git/hermes-git/porcelain"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// However small the budget, a hook gets this long to record an event and start its worker.
+const shortestBudget = time.Second
+
+type hookCmd struct {
+	Host string `arg:"" help:"One of ${hosts}."`
+}
+
+func (c hookCmd) Run(g *globals) error { return serveHook(c.Host, g.Dir, handleEvent) }
+
+// hookCall is one call from an agent.
+type hookCall struct {
+	engine *porcelain.Engine
+	hosts.Message
+}
+
+// hookWork returns the notes for the reply.
+type hookWork func(context.Context, hookCall) (person, model string, err error)
+
+// serveHook reads a payload, does work within the budget, and prints the reply.
+// Whatever goes wrong is logged, so its error is always nil.
+func serveHook(hostName, dir string, work hookWork) error {
+	if nested() {
+		return nil
+	}
+	// A host that has stopped listening must not turn the reply into a failure.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	s, err := loadSettings()
+	if err != nil {
+		return nil
+	}
+	engine := porcelain.New(s.Options)
+	// The last tenth is for stopping git, and for the notes.
+	ctx, cancel := context.WithTimeout(context.Background(), s.HookBudget*9/10)
+	defer cancel()
+
+	replies := make(chan any, 1)
+	go func() {
+		var reply any
+		defer func() {
+			if failure := recover(); failure != nil {
+				engine.Log(fmt.Sprintf("hook %s: panic: %v %s", hostName, failure, debug.Stack()))
+			}
+			replies <- reply
+		}()
+		for _, problem := range s.Problems {
+			engine.Log(problem.Error() + "; the default applies")
+		}
+		if reply, err = answer(ctx, s, engine, hostName, dir, work); err != nil {
+			engine.Log("hook " + hostName + ": " + err.Error())
+		}
+	}()
+	select {
+	case reply := <-replies:
+		if reply != nil {
+			_ = render.JSON(os.Stdout, reply)
+		}
+	case <-time.After(max(s.HookBudget, shortestBudget)):
+		// A git that is writing the worktree has no pipe to us, and finishes alone.
+		engine.Log("hook " + hostName + ": the budget ran out")
+	}
+	return nil
+}
+
+func answer(ctx context.Context, s *settings.Settings, engine *porcelain.Engine, hostName, dir string, work hookWork) (any, error) {
+	payload, err := io.ReadAll(io.LimitReader(os.Stdin, hosts.MaxPayload+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(payload) > hosts.MaxPayload {
+		_, _ = io.Copy(io.Discard, os.Stdin) // Spares the host a broken pipe.
+		return nil, errors.New("dropped a payload of over 64 MiB")
+	}
+	host, err := hosts.Find(hostName)
+	if err != nil {
+		return nil, err
+	}
+	if dir, err = filepath.Abs(dir); err != nil {
+		dir = "/"
+	}
+	message, err := host.Decode(payload, hostEnv(s, dir))
+	if err != nil || message.Ignore {
+		return nil, err
+	}
+	person, model, err := work(ctx, hookCall{engine, message})
+	return host.Reply(message, person, model), err
+}
+
+// handleEvent is `hook HOST`.
+func handleEvent(ctx context.Context, call hookCall) (person, model string, err error) {
+	if call.Event.Kind == "" || call.Event.Session == "" {
+		return "", "", nil
+	}
+	recording := ctx
+	if call.Event.Kind == porcelain.TurnFinished {
+		recording = context.WithoutCancel(ctx)
+	}
+	outcome, err := call.engine.Handle(recording, call.Event)
+	if err != nil {
+		return "", "", err
+	}
+	if len(outcome.Due) > 0 {
+		if err := awaitWorker(ctx, append([]string{publishVerb, string(outcome.Session), outcome.Dir}, outcome.Due...)); err != nil {
+			return "", "", err
+		}
+	}
+	// A sub-agent's notes are its parent's.
+	call.Readers.Model = call.Readers.Model && !outcome.Hidden && outcome.Listener == outcome.Session
+	return call.notes(ctx, outcome.Listener)
+}
+
+func (call hookCall) notes(ctx context.Context, listener ledger.SessionKey) (person, model string, err error) {
+	return call.engine.TakeNotes(context.WithoutCancel(ctx), listener, call.Readers)
+}
+
+func (call hookCall) rootSession() ledger.SessionKey {
+	return ledger.SessionKey(call.Event.Host + "/" + call.Event.Session)
+}
+
+func (call hookCall) caller() porcelain.Caller {
+	caller := porcelain.Caller{Dir: call.Event.Dir, Hook: true}
+	if call.Event.Session != "" {
+		caller.Session = string(call.rootSession())
+	}
+	return caller
+}
+
+// inHookProcess runs a verb that was wired by hand, and is quick enough to wait for.
+func inHookProcess(verb func(*porcelain.Engine, context.Context, porcelain.Caller) (porcelain.Result, error)) hookWork {
+	return func(ctx context.Context, call hookCall) (person, model string, err error) {
+		result, err := verb(call.engine, ctx, call.caller())
+		if errors.Is(err, porcelain.ErrNotEnabled) || errors.Is(err, porcelain.ErrNotWorktree) {
+			return "", "", nil
+		}
+		if err == nil && call.Event.Session != "" {
+			call.Readers.Model = call.Readers.Model && !call.Event.Hidden
+			return call.notes(ctx, call.rootSession())
+		}
+		// With no session to keep them in, the notes are for now or never.
+		var notes strings.Builder
+		render.Notes(&notes, &notes, result)
+		if person = strings.TrimSpace(notes.String()); call.Readers.Model {
+			model = person
+		}
+		if call.Readers.NoPerson {
+			fmt.Fprint(os.Stderr, notes.String())
+		}
+		return person, model, err
+	}
+}
+
+// inWorkerProcess runs a command that was wired by hand, and may commit and push.
+func inWorkerProcess(command []string) hookWork {
+	return func(ctx context.Context, call hookCall) (person, model string, err error) {
+		caller := call.caller()
+		if call.Event.Kind == porcelain.TurnCutShort && command[0] == "commit-turn" {
+			call.Event.Turn = "" // sync-read knows no turn ids.
+			return handleEvent(ctx, call)
+		}
+		if !call.engine.Enabled(caller.Dir) {
+			return "", "", nil
+		}
+		if err := awaitWorker(ctx, append([]string{"-C", caller.Dir, "--session=" + caller.Session}, command...)); err != nil {
+			return "", "", err
+		}
+		return call.notes(ctx, call.rootSession())
+	}
+}
+
+func logFromHook(failure error) {
+	if s, err := loadSettings(); err == nil {
+		porcelain.New(s.Options).Log("hook: " + failure.Error())
+	}
+}

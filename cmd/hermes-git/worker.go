@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/hermes-git/hermes-git/porcelain"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// A turn end runs in a worker that no host can kill with its hook: the worker has
+// its own session, none of the hook's pipes, and a parent that has already exited.
+// The hook starts "--detach ARGS", which starts "--worker ARGS" and exits.
+const (
+	detachFlag  = "--detach"
+	workerFlag  = "--worker"
+	publishVerb = "publish"
+	// The hook waits for the end of a pipe that the worker holds as this descriptor.
+	doneDescriptor = 3
+)
+
+// inWorker makes a command follow a hook's rules: a bad setting is no error.
+var inWorker bool
+
+// awaitWorker starts a worker, and waits for it while there is time.
+func awaitWorker(ctx context.Context, args []string) error {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	child, err := startSelf(detachFlag, args, writer)
+	writer.Close()
+	if err == nil {
+		err = child.Wait()
+	}
+	if err != nil {
+		return fmt.Errorf("cannot start the worker, so the turn stays queued for hermes-git flush: %w", err)
+	}
+	stop := context.AfterFunc(ctx, func() { reader.Close() })
+	defer stop()
+	_, _ = io.Copy(io.Discard, reader)
+	return nil
+}
+
+func startSelf(flag string, args []string, done *os.File) (*exec.Cmd, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	child := exec.Command(self, append([]string{flag}, args...)...)
+	child.Dir, child.ExtraFiles, child.SysProcAttr = "/", []*os.File{done}, &syscall.SysProcAttr{Setsid: true}
+	return child, child.Start()
+}
+
+func runWorker(stage string, args []string) exitStatus {
+	// git and its hooks' background jobs must not keep the hook waiting.
+	syscall.CloseOnExec(doneDescriptor)
+	finished := os.NewFile(doneDescriptor, "done")
+	defer finished.Close()
+	if stage == detachFlag {
+		if _, err := startSelf(workerFlag, args, finished); err != nil {
+			return couldNotRun
+		}
+		return done
+	}
+	inWorker = true
+	defer func() {
+		if failure := recover(); failure != nil {
+			logFromHook(fmt.Errorf("panic in the worker: %v %s", failure, debug.Stack()))
+		}
+	}()
+	if args[0] != publishVerb || len(args) < 3 {
+		return runCommand(args, true)
+	}
+	s, err := loadSettings()
+	if err != nil {
+		return couldNotRun
+	}
+	s.LookUpUsername()
+	engine, ctx := porcelain.New(s.Options), context.Background()
+	if err := engine.Publish(ctx, porcelain.Outcome{Session: ledger.SessionKey(args[1]), Dir: args[2], Due: args[3:]}); err != nil {
+		engine.Log("cannot publish the turn: " + err.Error())
+	}
+	finished.Close()
+	engine.Prune(ctx)
+	return done
+}

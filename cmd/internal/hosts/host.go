@@ -1,0 +1,129 @@
+// Package hosts translates each agent's hook payloads into host-neutral events,
+// and notes into its replies. A host is one file that calls register.
+package hosts
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hermes-git/hermes-git/cmd/internal/install"
+	"github.com/hermes-git/hermes-git/porcelain"
+)
+
+// MaxPayload is the size of the largest payload that is read.
+const MaxPayload = 64 << 20
+
+// Host is one kind of agent.
+type Host struct {
+	Name string
+	// Decode translates a payload. The Event of one that calls for nothing has no Kind.
+	Decode func(payload []byte, env Env) (Message, error)
+	// Reply is the JSON value that carries notes to the person and the model.
+	Reply func(m Message, person, model string) any
+	// Target says where and how the hooks are installed.
+	Target func(env Env, where Placement) (install.Target, error)
+	// Next is what the person must do after installing.
+	Next string
+}
+
+// Message is a decoded payload.
+type Message struct {
+	Event porcelain.Event
+	// Name is the host's own name for the event.
+	Name    string
+	Readers porcelain.Readers
+	// Ignore marks a test payload, or a call on another machine.
+	Ignore bool
+}
+
+// Env is the hook's surroundings.
+type Env struct {
+	Home, HermesHome string
+	// Dir stands in for a directory that the payload lacks.
+	Dir    string
+	Getenv func(string) string
+}
+
+// Placement chooses among a host's settings files. The zero value is the user's own.
+type Placement struct {
+	// Project is the directory of a project, and Profile the name of a Hermes profile.
+	Project, Profile string
+}
+
+var registered []Host
+
+func register(host Host) { registered = append(registered, host) }
+
+// All lists the hosts.
+func All() []Host { return registered }
+
+// Names lists the hosts' names.
+func Names() []string {
+	names := make([]string, len(registered))
+	for i, host := range registered {
+		names[i] = host.Name
+	}
+	return names
+}
+
+// Find returns the host with this name.
+func Find(name string) (Host, error) {
+	if i := slices.Index(Names(), strings.ToLower(name)); i >= 0 {
+		return registered[i], nil
+	}
+	return Host{}, fmt.Errorf("%q is no host\nhint: name one of %s", name, strings.Join(Names(), ", "))
+}
+
+// decodeObject fills in what it can: a field of an unexpected type is left empty, like an unknown one.
+func decodeObject(payload []byte, into any) error {
+	payload = bytes.TrimLeft(payload, "\ufeff \t\r\n")
+	if !bytes.HasPrefix(payload, []byte("{")) {
+		return errors.New("the payload is not a JSON object")
+	}
+	err := json.Unmarshal(payload, into)
+	if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !wrongType {
+		return fmt.Errorf("the payload is not JSON: %w", err)
+	}
+	return nil
+}
+
+// identifier keeps an id fit for a commit trailer and a command line.
+func identifier(id string) string {
+	if len(id) > 200 || strings.ContainsFunc(id, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return fmt.Sprintf("%.12x", sha256.Sum256([]byte(id)))
+	}
+	return id
+}
+
+// directory returns the first of the candidates that is absolute.
+func (env Env) directory(candidates ...string) string {
+	for _, dir := range candidates {
+		if dir = env.expandHome(dir); filepath.IsAbs(dir) && !strings.Contains(dir, "\x00") {
+			return filepath.Clean(dir)
+		}
+	}
+	return env.Dir
+}
+
+func (env Env) expandHome(path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return env.Home + path[1:]
+	}
+	return path
+}
+
+// forModel says who is speaking, and stays under the smallest limit that a host puts on context.
+func forModel(notes string) string {
+	const limit = 9000
+	if len(notes) > limit {
+		notes = "(hermes-git log has earlier notes)\n" + strings.ToValidUTF8(notes[len(notes)-limit:], "")
+	}
+	return "Notes from hermes-git, which syncs this worktree:\n" + notes
+}

@@ -1,0 +1,162 @@
+package porcelain
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// A call with no after-event stops counting as running after this long.
+const longestCall = 10 * time.Minute
+
+// edit is a change to one file that a call has made.
+type edit struct {
+	path string
+	head git.Head
+	// before is nil if the file was as in head's commit.
+	before *ledger.Image
+	after  ledger.Image
+	// mixed says why the change cannot be told from a person's, if so.
+	mixed string
+}
+
+// claim gives a file to turn, beside the turns whose uncommitted work is in it already.
+func (w *worktree) claim(l *ledger.Ledger, call *ledger.Call, e edit) *ledger.Claim {
+	found := e.before
+	if explained, ok := call.Explained[e.path]; ok {
+		found = &explained
+	}
+	claim := l.Claims[e.path]
+	if claim != nil && !w.stillHolds(l, e.path, claim, found) {
+		claim = nil
+	}
+	if claim == nil {
+		claim = &ledger.Claim{Head: e.head, Before: e.before}
+		l.Claims[e.path] = claim
+	}
+	if e.mixed != "" {
+		claim.Mixed = e.mixed
+	}
+	if claim.Hold != nil {
+		claim.Hold.At = git.Head{}
+	}
+	claim.After, claim.Refused = e.after, ""
+	claim.Join(call.Turn)
+	explain(l, e.path, e.after)
+	return claim
+}
+
+// stillHolds reports whether a claim describes the file that a new edit found.
+func (w *worktree) stillHolds(l *ledger.Ledger, path string, claim *ledger.Claim, found *ledger.Image) bool {
+	switch {
+	case len(l.OwnersIn(claim, ledger.Open)) > 0:
+		return true
+	case found == nil:
+		return false // Someone has committed or reverted it.
+	case !found.Same(claim.After):
+		w.giveUp(l, []string{path})
+		return false
+	}
+	// What a lone call by hand left unfinished has no next turn to wait for.
+	return slices.ContainsFunc(claim.Owners, func(owner ledger.Owner) bool {
+		turn := l.Turns[owner.Turn]
+		return !turn.Solo || turn.State == ledger.Finished
+	})
+}
+
+// giveUp drops the claims on files that a person has changed since their turns, and says so.
+func (w *worktree) giveUp(l *ledger.Ledger, paths []string) {
+	var turns []ledger.TurnID
+	for _, path := range slices.Clone(paths) {
+		if partner := string(l.Claims[path].Partner); l.Claims[partner] != nil {
+			paths = appendNew(paths, partner)
+		}
+	}
+	for _, path := range paths {
+		turns = appendNew(turns, ownerIDs(l.Claims[path])...)
+		delete(l.Claims, path)
+	}
+	w.tell(Notice, listenersOf(l, turns), "",
+		"someone has changed or reverted %s since the turn, so that work is theirs now and will not be committed by itself\nhint: to commit it whole, run: %s",
+		list(paths), w.hint("commit-turn "+pathArguments(paths)))
+}
+
+func ownerIDs(claim *ledger.Claim) []ledger.TurnID {
+	ids := make([]ledger.TurnID, len(claim.Owners))
+	for i, owner := range claim.Owners {
+		ids[i] = owner.Turn
+	}
+	return ids
+}
+
+// explain tells the calls in progress that a file's present state is accounted for.
+func explain(l *ledger.Ledger, path string, image ledger.Image) {
+	for _, call := range l.Calls {
+		if _, named := call.Before[path]; named || call.Kind != ledger.FileCall {
+			call.Explained[path] = image
+		}
+	}
+}
+
+// writers returns the running calls that may have made a file what it now is.
+func (w *worktree) writers(l *ledger.Ledger, path string, now ledger.Image) []*ledger.Call {
+	return slices.DeleteFunc(slices.Clone(l.Calls), func(call *ledger.Call) bool {
+		if call.Kind == ledger.WatchCall || time.Since(call.Started) > longestCall {
+			return true
+		}
+		if explained, ok := call.Explained[path]; ok {
+			return explained.Same(now)
+		}
+		if call.Kind == ledger.FileCall {
+			before, named := call.Before[path]
+			return !named || before.Same(now)
+		}
+		// Until its snapshot is stored, a command has not been started.
+		snapshot, err := w.snapshot(call.Snapshot)
+		if err != nil {
+			return true
+		}
+		before, dirty := snapshot.Dirty[path]
+		return dirty && before.Image.Same(now)
+	})
+}
+
+// openCall registers a call of the job's turn.
+func (w *worktree) openCall(l *ledger.Ledger, call *ledger.Call) {
+	call.Turn, call.Started = w.openTurn(l).ID, time.Now()
+	call.Explained = ledger.ByPath[ledger.Image]{}
+	l.Calls = append(l.Calls, call)
+}
+
+func (w *worktree) openTurn(l *ledger.Ledger) *ledger.Turn {
+	turn := w.turn
+	l.Turns[turn.ID] = &turn
+	return &turn
+}
+
+// findCall returns the newest call with this id. Where a host has no call ids,
+// an older one with the same input was denied.
+func findCall(l *ledger.Ledger, id string) *ledger.Call {
+	for _, call := range slices.Backward(l.Calls) {
+		if call.ID == id {
+			return call
+		}
+	}
+	return nil
+}
+
+func takeCall(l *ledger.Ledger, id string) *ledger.Call {
+	call := findCall(l, id)
+	l.Calls = slices.DeleteFunc(l.Calls, func(other *ledger.Call) bool { return other == call })
+	return call
+}
+
+func (w *worktree) forgetCall(ctx context.Context, id string) error {
+	if !w.store.Exists() {
+		return nil
+	}
+	return w.update(ctx, func(l *ledger.Ledger) { takeCall(l, id) })
+}

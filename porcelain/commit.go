@@ -1,0 +1,140 @@
+package porcelain
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+const maxCommitAttempts = 5
+
+// verdict is how an attempt at a commit ended. With neither field set, it is over.
+type verdict struct {
+	// again asks for a new batch, because this one was out of date.
+	again bool
+	// failure is why the commit was not made, or not kept.
+	failure *hold
+}
+
+// commitTurn commits what it can of one finished turn's work, and holds the rest.
+func (w *worktree) commitTurn(ctx context.Context, id ledger.TurnID) error {
+	hookMayRetry := true
+	for attempt := 1; ; attempt++ {
+		b, inFlux, err := w.gather(ctx, id)
+		if err != nil || len(b.items) == 0 {
+			return err
+		}
+		v, err := w.attempt(ctx, b, inFlux)
+		if v.failure != nil && err == nil {
+			var rewritten bool
+			if rewritten, err = w.adoptRewrites(ctx, b); rewritten && hookMayRetry {
+				v, hookMayRetry = verdict{again: true}, false
+			}
+		}
+		switch {
+		case err != nil:
+			b.holdPending(hold{HeldCommitFailed, describe(err)})
+		case v.again && attempt < maxCommitAttempts:
+			continue
+		case v.again:
+			b.holdPending(hold{HeldBusy, errChangedMeanwhile.Error()})
+		case v.failure != nil:
+			b.holdPending(*v.failure)
+		}
+		return errors.Join(err, w.recordHolds(ctx, b))
+	}
+}
+
+func (w *worktree) attempt(ctx context.Context, b *batch, inFlux map[string]bool) (verdict, error) {
+	if err := w.prepare(ctx, b, inFlux); errors.Is(err, errChangedMeanwhile) {
+		return verdict{again: true}, nil
+	} else if err != nil || len(b.pending()) == 0 {
+		return verdict{}, err
+	}
+	intent := &ledger.CommitIntent{Head: b.head, Turns: []ledger.TurnID{b.turn.ID}, Files: ledger.ByPath[ledger.PlannedFile]{}}
+	for _, it := range b.pending() {
+		intent.Turns = appendNew(intent.Turns, turnIDs(b.ledger.OwnersIn(it.claim, ledger.Finished))...)
+		intent.Files[it.path] = ledger.PlannedFile{
+			Old: it.head, New: it.entry, IndexFrom: it.index, IndexTo: it.indexTo, Separated: it.separated, Content: it.claim.After,
+		}
+	}
+	if w.store.Rehearsing() {
+		for _, path := range intent.Files.Paths() {
+			w.note(Success, "would commit %s", show(path))
+		}
+		return verdict{}, nil
+	}
+	policy, err := w.policyAt(ctx, b.head.Commit)
+	if err != nil {
+		return verdict{}, err
+	}
+	intent.Message = w.commitMessage(ctx, b, intent, policy)
+	if secret, err := secretInMessage(policy, intent.Message); err != nil || secret != "" {
+		return verdict{failure: &hold{HeldSecretContent, secret}}, err
+	}
+	v, err := w.commit(ctx, b.index, intent)
+	if v == (verdict{}) && err == nil && len(b.remarks) > 0 {
+		w.tell(Notice, listenersOf(b.ledger, intent.Turns), "", "committed what may be personal data: %s\nhint: to take the commit back, run: %s",
+			strings.Join(b.remarks[:min(len(b.remarks), maxListed)], "; "), w.hint("undo"))
+	}
+	return v, err
+}
+
+// commit runs `git commit` on a private index, and concludes as recovery would after a crash.
+func (w *worktree) commit(ctx context.Context, index *git.Repo, intent *ledger.CommitIntent) (verdict, error) {
+	w.survey = nil
+	config, err := w.gitConfig(ctx)
+	if err != nil {
+		return verdict{}, err
+	}
+	intent.Action = "hermes-git " + newName()
+	if w.repo.MayRunPreCommit(config) {
+		intent.Snapshot = newName()
+		if err := w.intend(ctx, ledger.Intent{}); err != nil { // Keeps the snapshot from being swept.
+			return verdict{}, err
+		}
+		if err := w.takeSnapshot(ctx, intent.Snapshot, func(*ledger.Snapshot) error { return nil }); err != nil {
+			return verdict{}, errors.Join(err, w.clearIntent(ctx))
+		}
+	}
+	if err := w.intend(ctx, ledger.Intent{Commit: intent}); err != nil {
+		return verdict{}, err
+	}
+	limited, cancel := context.WithTimeout(ctx, w.opts.CommitTimeout)
+	defer cancel()
+	failure := index.Commit(limited, intent.Message, intent.Action)
+
+	ctx = context.WithoutCancel(ctx)
+	v, err := w.conclude(ctx, intent, failure == nil)
+	if !errors.Is(err, errNotMade) {
+		return v, err
+	}
+	if head, err := w.repo.Head(ctx); err != nil || head != intent.Head || git.IsLocked(failure) || failure == nil {
+		return verdict{again: true}, err
+	}
+	return verdict{failure: &hold{HeldCommitFailed, describe(failure)}}, nil
+}
+
+// adoptRewrites gives the turn what a failing hook has done to its files, as a formatter does.
+func (w *worktree) adoptRewrites(ctx context.Context, b *batch) (rewritten bool, err error) {
+	_, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
+		for _, it := range b.pending() {
+			claim := l.Claims[it.path]
+			if claim == nil || !claim.After.Same(it.claim.After) {
+				continue
+			}
+			now, err := w.capture(ctx, it.path, claim.After, ledger.LargestImage)
+			if err != nil {
+				return err
+			}
+			if !now.Same(claim.After) && len(w.writers(l, it.path, now)) == 0 {
+				claim.After, it.claim.After, rewritten = now, now, true
+			}
+		}
+		return nil
+	})
+	return rewritten, err
+}

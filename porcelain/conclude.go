@@ -1,0 +1,260 @@
+package porcelain
+
+import (
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+var errNotMade = errors.New("no commit was made")
+
+// conclude finds the commit that an intent led to, checks it, and then keeps it or
+// takes it back. It relies on the intent alone, so it serves after a crash too.
+func (w *worktree) conclude(ctx context.Context, intent *ledger.CommitIntent, succeeded bool) (verdict, error) {
+	commit, err := w.findCommit(ctx, intent, succeeded)
+	if errors.Is(err, errNotMade) {
+		return verdict{}, errors.Join(w.clearIntent(ctx), errNotMade)
+	} else if err != nil {
+		return verdict{}, err
+	}
+	v, err := w.check(ctx, intent, commit)
+	if v == (verdict{}) && err == nil {
+		if err = w.keepCommit(ctx, intent, commit); !git.IsLocked(err) {
+			return verdict{}, err
+		}
+		// An index that cannot learn of the commit would revert it in the person's next.
+		v, err = verdict{failure: &hold{HeldBusy, "index.lock exists, so another git is running or has crashed"}}, nil
+	}
+	return v, errors.Join(err, w.takeBack(ctx, intent, commit))
+}
+
+// findCommit goes by the reflog, since a hook or a person may have moved HEAD again.
+func (w *worktree) findCommit(ctx context.Context, intent *ledger.CommitIntent, succeeded bool) (git.Commit, error) {
+	head, err := w.repo.Head(ctx)
+	if err != nil {
+		return git.Commit{}, err
+	}
+	if head == intent.Head || head.Commit == "" {
+		return git.Commit{}, errNotMade
+	}
+	moves, err := w.repo.Reflog(ctx, "HEAD", recentHeadMoves)
+	if err != nil {
+		return git.Commit{}, err
+	}
+	// A commit that one of the user's hooks makes inherits the action, but not the message.
+	moves = slices.DeleteFunc(moves, func(move git.Commit) bool { return !strings.HasPrefix(move.Action, intent.Action+":") })
+	slices.Reverse(moves)
+	lines := strings.Split(strings.TrimSpace(intent.Message), "\n")
+	i := slices.IndexFunc(moves, func(move git.Commit) bool {
+		return strings.Contains(move.Message, lines[0]) || strings.Contains(move.Message, lines[len(lines)-1])
+	})
+	if i < 0 && succeeded && len(moves) > 0 {
+		i = 0
+	}
+	if i < 0 {
+		return git.Commit{}, errNotMade
+	}
+	tip, err := w.repo.Resolve(ctx, git.BranchRef(intent.Head.Branch))
+	if err != nil || head.Commit == moves[i].ID {
+		return moves[i], err
+	}
+	if still, err := w.repo.Contains(ctx, tip, moves[i].ID); err != nil || still {
+		return moves[i], err
+	}
+	return git.Commit{}, errNotMade
+}
+
+// check compares a commit with its plan. What the user's hooks changed must pass
+// the filters like the rest, and is then added to the intent.
+func (w *worktree) check(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) (verdict, error) {
+	tip, err := w.repo.Resolve(ctx, git.BranchRef(intent.Head.Branch))
+	if err != nil {
+		return verdict{}, err
+	}
+	// From a private index, it would silently revert whatever landed meanwhile.
+	if len(commit.Parents) > 1 || commit.Parent() != intent.Head.Commit || tip == intent.Head.Commit {
+		return verdict{again: true}, nil
+	}
+	actual, err := w.between(ctx, intent.Head.Commit, commit.ID)
+	if err != nil {
+		return verdict{}, err
+	}
+	altered := alterations(intent.Files, actual)
+	refuse := func(why string) verdict { return verdict{failure: &hold{HeldCommitFailed, why}} }
+	if len(altered) > 0 && intent.Confirmed {
+		return refuse("a git hook changed " + show(altered[0].Path) + " after it was scanned"), nil
+	}
+	if len(altered) == 0 && strings.TrimSpace(commit.Message) == strings.TrimSpace(intent.Message) {
+		return verdict{}, nil
+	}
+	if v, err := w.checkOwnership(ctx, intent, altered); err != nil || v != (verdict{}) {
+		return v, err
+	}
+	policy, err := w.policyAt(ctx, intent.Head.Commit)
+	if err != nil {
+		return verdict{}, err
+	}
+	if secret, err := secretInMessage(policy, commit.Message); err != nil || secret != "" {
+		return refuse("after the git hooks, " + secret), err
+	}
+	s, err := w.screen(ctx, policy, altered)
+	if paths := s.holds.Paths(); err != nil || len(paths) > 0 {
+		return refuse("a git hook added " + list(paths) + ", which must not be published"), err
+	}
+	for _, change := range altered {
+		file, planned := intent.Files[change.Path]
+		if !planned {
+			file.Old, file.IndexFrom = change.Old, change.Old
+		}
+		if !planned || file.IndexTo == file.New {
+			file.IndexTo = change.New
+		}
+		file.New = change.New
+		intent.Files[change.Path] = file
+	}
+	return verdict{}, nil
+}
+
+// alterations lists where a commit differs from its plan.
+func alterations(planned ledger.ByPath[ledger.PlannedFile], actual ledger.ByPath[git.Change]) []git.Change {
+	var altered []git.Change
+	for _, path := range actual.Paths() {
+		if file, ok := planned[path]; !ok || file.New != actual[path].New {
+			altered = append(altered, actual[path])
+		}
+	}
+	for _, path := range planned.Paths() {
+		if _, ok := actual[path]; !ok {
+			altered = append(altered, git.Change{Path: path, Old: planned[path].Old, New: planned[path].Old})
+		}
+	}
+	return altered
+}
+
+// checkOwnership accepts a hook's formatting and generated files, but nobody else's work.
+func (w *worktree) checkOwnership(ctx context.Context, intent *ledger.CommitIntent, altered []git.Change) (v verdict, err error) {
+	err = w.update(ctx, func(l *ledger.Ledger) {
+		before := w.beforeHooks(l)
+		var foreign []string
+		for _, change := range altered {
+			file, planned := intent.Files[change.Path]
+			claim := l.Claims[change.Path]
+			_, wasDirty := before.Dirty[change.Path]
+			inUse := len(w.writers(l, change.Path, ledger.Image{Mode: change.New.Mode, Digest: change.New.ID})) > 0
+			switch {
+			case !planned:
+				if before.Taken.IsZero() || wasDirty || before.WasIgnored(change.Path) || claim != nil || inUse || filters.Litter(change.Path, change.Old.Exists()) {
+					foreign = append(foreign, change.Path)
+				}
+			case claim == nil || !claim.After.Same(file.Content):
+				v.again = true
+			case file.Separated:
+				claim.Mixed, v.again = "a git hook stages the whole file, with lines that are not the turn's", true
+			}
+		}
+		if len(foreign) > 0 {
+			v = verdict{failure: &hold{HeldCommitFailed, "a git hook added " + list(foreign) + " to the commit, which is not the turn's work"}}
+		}
+	})
+	return v, err
+}
+
+// takeBack removes an unchecked commit. If someone has committed on top, it stays, and is never pushed.
+func (w *worktree) takeBack(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) error {
+	head, err := w.repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	ref := git.BranchRef(intent.Head.Branch)
+	if head.Commit == commit.ID {
+		ref = "HEAD"
+	}
+	failure := w.repo.SwapRef(ctx, ref, commit.ID, commit.Parent(), "take back an unchecked commit")
+	return w.update(ctx, func(l *ledger.Ledger) {
+		l.Intent = nil
+		if l.Forget(commit.ID); failure != nil {
+			l.Record(ledger.Commit{
+				ID: commit.ID, Parent: commit.Parent(), Branch: intent.Head.Branch, Turns: intent.Turns,
+				Blocked: "it failed its check, and could not be taken back",
+			})
+		}
+	})
+}
+
+// keepCommit tells the real index and the ledger of a checked commit.
+func (w *worktree) keepCommit(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) error {
+	undone, err := w.updateRealIndex(ctx, intent, commit)
+	if err != nil {
+		return err
+	}
+	paths := intent.Files.Paths()
+	return w.update(ctx, func(l *ledger.Ledger) {
+		l.Intent = nil
+		l.Record(ledger.Commit{ID: commit.ID, Parent: commit.Parent(), Branch: intent.Head.Branch, Turns: intent.Turns, Own: true})
+		for _, path := range paths {
+			delete(l.Withheld, path)
+			if claim := l.Claims[path]; claim != nil && !undone[path] && claim.After.Same(intent.Files[path].Content) {
+				claim.Owners = slices.DeleteFunc(claim.Owners, func(owner ledger.Owner) bool {
+					return intent.Confirmed || l.Turns[owner.Turn].State != ledger.Open
+				})
+			} else if claim != nil && !undone[path] {
+				claim.Owners = slices.DeleteFunc(claim.Owners, func(owner ledger.Owner) bool {
+					return slices.Contains(intent.Turns, owner.Turn) && l.Turns[owner.Turn].State == ledger.Finished
+				})
+			}
+		}
+		w.made = append(w.made, madeCommit{id: commit.ID, files: filesPhrase(paths), listeners: listenersOf(l, intent.Turns)})
+	})
+}
+
+// updateRealIndex leaves alone any entry that someone has staged since the plan. It returns the
+// paths that a person's commit, made on top in the instant before, has reverted.
+func (w *worktree) updateRealIndex(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) (undone map[string]bool, err error) {
+	head, err := w.repo.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if under, err := w.repo.Contains(ctx, head.Commit, commit.ID); err != nil || !under {
+		return nil, err
+	}
+	since, err := w.between(ctx, commit.ID, head.Commit)
+	if err != nil {
+		return nil, err
+	}
+	undone = map[string]bool{}
+	err = patiently(func() error {
+		staged, err := w.repo.Staged(ctx, commit.ID, git.NoRenames)
+		if err != nil {
+			return err
+		}
+		var entries []git.PathEntry
+		differing := byPath(staged)
+		for path, file := range intent.Files {
+			now, differs := differing[path]
+			if change, changed := since[path]; changed {
+				undone[path] = change.New == file.IndexFrom
+			} else if differs && now.New == file.IndexFrom && file.IndexTo != file.IndexFrom {
+				entries = append(entries, git.PathEntry{Path: path, Entry: file.IndexTo})
+			}
+		}
+		return w.repo.SetEntries(ctx, entries)
+	})
+	if err == nil {
+		// Plumbing takes entries without stat data for edits. If the index is locked, the next git status mends that.
+		_ = w.repo.RefreshIndex(ctx)
+	}
+	return undone, err
+}
+
+func filesPhrase(paths []string) string {
+	if len(paths) == 1 {
+		return show(path.Base(paths[0]))
+	}
+	return count(len(paths), "file")
+}

@@ -1,0 +1,114 @@
+package porcelain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// A lock older than this is more likely left over than in use.
+const staleLockAge = time.Minute
+
+// Check is the outcome of one health check.
+type Check struct {
+	Name string `json:"name"`
+	// Detail says what was found, and Fix what to run if that is not OK.
+	Detail string `json:"detail"`
+	Fix    string `json:"fix,omitempty"`
+	Level  Level  `json:"level"`
+}
+
+// Level is how bad a Check's outcome is.
+type Level string
+
+// The levels.
+const (
+	OK      Level = "ok"
+	Warning Level = "warning"
+	Failure Level = "failure"
+)
+
+// Diagnose checks git, and the worktree that holds dir or, outside any, all known ones.
+func (e *Engine) Diagnose(ctx context.Context, dir string) []Check {
+	version, err := e.opts.Git.Version(ctx)
+	if err != nil {
+		return []Check{{"git", oneLine(err.Error()), "install git 2.39 or later", Failure}}
+	}
+	checks := []Check{{Name: "git", Detail: "version " + version, Level: OK}}
+	var major, minor int
+	if _, _ = fmt.Sscanf(version, "%d.%d", &major, &minor); major < 2 || major == 2 && minor < 39 {
+		checks[0] = Check{"git", "version " + version + " is too old", "install git 2.39 or later", Failure}
+	}
+	j, err := e.jobForStatus(dir)
+	if err != nil {
+		problem, fix, _ := strings.Cut(err.Error(), "\nhint: ")
+		return append(checks, identityCheck("identity", e.opts.Git.CheckIdentity(ctx)), Check{"worktree", problem, fix, Failure})
+	}
+	if len(j.worktrees) == 0 {
+		checks = append(checks, identityCheck("identity", e.opts.Git.CheckIdentity(ctx)))
+	}
+	for _, w := range j.worktrees {
+		name := show(filepath.Base(w.repo.Top))
+		checks = append(checks, identityCheck(name+": identity", w.repo.CheckIdentity(ctx)))
+		for _, check := range append(w.checkWork(ctx), w.checkRemote(ctx)) {
+			check.Name = name + ": " + check.Name
+			checks = append(checks, check)
+		}
+	}
+	return checks
+}
+
+func identityCheck(name string, err error) Check {
+	if err != nil {
+		return Check{name, "git has no name or email address to commit with", "git config --global user.name NAME && git config --global user.email ADDRESS", Failure}
+	}
+	return Check{Name: name, Detail: "set", Level: OK}
+}
+
+func (w *worktree) checkRemote(ctx context.Context) Check {
+	head, headErr := w.repo.Head(ctx)
+	to, _, err := w.pushTarget(ctx, head.Branch)
+	if err = errors.Join(headErr, err); err != nil {
+		return Check{"remote", describe(err), w.shellHint("git status"), Failure}
+	}
+	if to.Remote == "" {
+		return Check{"remote", "there is none, so commits stay local", w.shellHint("git remote add origin URL"), Warning}
+	}
+	ctx, cancel := context.WithTimeout(ctx, w.opts.PullTimeout)
+	defer cancel()
+	if _, err := w.repo.DefaultBranch(ctx, to.Remote); err != nil {
+		return Check{"remote", show(to.Remote) + " cannot be reached without a terminal: " + describe(err), w.shellHint("git ls-remote " + shellWord(to.Remote)), Failure}
+	}
+	return Check{Name: "remote", Detail: show(to.Remote) + " answers", Level: OK}
+}
+
+func (w *worktree) checkWork(ctx context.Context) []Check {
+	var checks []Check
+	status := w.newStatus(nil)
+	if err := w.describe(ctx, &status); err != nil {
+		return []Check{{"work", describe(err), w.hint("status"), Failure}}
+	}
+	for _, note := range w.report.Notes {
+		_, text, _ := strings.Cut(note.Text, ": ")
+		problem, fix, found := strings.Cut(text, "\nhint: ")
+		if !found {
+			fix = w.hint("status")
+		}
+		checks = append(checks, Check{"work", problem, fix, Failure})
+	}
+	if len(checks) == 0 {
+		checks = append(checks, Check{Name: "work", Detail: "nothing is stuck", Level: OK})
+	}
+	for _, lock := range w.repo.Locks(w.report.Branch) {
+		level := Warning
+		if info, err := os.Stat(lock); err == nil && time.Since(info.ModTime()) > staleLockAge {
+			level = Failure
+		}
+		checks = append(checks, Check{"locks", show(lock) + " stops every commit", "if no git is running there: rm " + shellWord(lock), level})
+	}
+	return checks
+}

@@ -1,0 +1,113 @@
+// Package porcelain holds hermes-git's verbs. It takes typed options and returns
+// typed results; it prints nothing and reads no environment variable.
+package porcelain
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Options are the settings that every verb shares. Start from DefaultOptions.
+type Options struct {
+	Git   git.Runner
+	Scope filters.Scope
+	// StateDir holds the session index and the log.
+	StateDir string
+	// Username is the login name that scans look for.
+	Username string
+	// Hosts are the agents whose sessions a Caller may name as "HOST/ID".
+	Hosts []string
+
+	Commit, Push, PullDirty, Replay, Trailer bool
+	// MixedWhole commits a file whole where its lines cannot be separated.
+	MixedWhole bool
+
+	CommitMessage, CommitMessageCommand     string
+	PullTimeout, PushTimeout, CommitTimeout time.Duration
+	// Exclude holds path globs; Protected and LocalBranches hold branch globs.
+	Exclude, Protected, LocalBranches []string
+	MaxFileBytes                      int64
+	BaseRemote, BaseBranch            string
+}
+
+// DefaultOptions returns the documented defaults. Git, Scope and StateDir are for the caller to fill in.
+func DefaultOptions() Options {
+	return Options{
+		Commit: true, Push: true, Replay: true, Trailer: true,
+		PullTimeout: 12 * time.Second, PushTimeout: 20 * time.Second, CommitTimeout: 2 * time.Minute,
+		LocalBranches: []string{"worktree-agent-*"}, MaxFileBytes: 50 << 20,
+	}
+}
+
+// Engine runs the verbs. It is safe for concurrent use, also by many processes.
+type Engine struct {
+	opts  Options
+	state *ledger.State
+}
+
+// New returns an Engine. It touches nothing yet.
+func New(opts Options) *Engine { return &Engine{opts, ledger.NewState(opts.StateDir)} }
+
+// ErrNotWorktree means that a directory is in no git worktree.
+var ErrNotWorktree = errors.New("not in a git worktree")
+
+// ErrNotEnabled means that a worktree is outside the Scope.
+var ErrNotEnabled = errors.New("not enabled")
+
+// discover finds the worktree that holds dir, enabled or not.
+func (e *Engine) discover(dir string) (*git.Repo, error) {
+	if _, err := os.Stat(dir); err != nil {
+		return nil, fmt.Errorf("cannot work in %s: %w\nhint: name a worktree with -C DIR", show(dir), errors.Unwrap(err))
+	}
+	repo, ok := e.opts.Git.Discover(realPath(dir))
+	if !ok {
+		return nil, fmt.Errorf("%s is %w\nhint: change to one, or name one with -C DIR", show(dir), ErrNotWorktree)
+	}
+	return repo, nil
+}
+
+func (e *Engine) checkEnabled(top string) error {
+	switch e.opts.Scope.Standing(top) {
+	case filters.OutsideRoots:
+		return fmt.Errorf("%s is %w\nhint: hermes-git enable %s", show(top), ErrNotEnabled, shellWord(top))
+	case filters.InPlugins:
+		return fmt.Errorf("%s is %w, and cannot be: Hermes' plugins are never synced\nhint: use git itself there", show(top), ErrNotEnabled)
+	case filters.InSystemDirectory:
+		return fmt.Errorf("%s is %w: system and temporary directories are never synced\nhint: for a trial, run with PROJECTS_ROOT=%s",
+			show(top), ErrNotEnabled, shellWord(top))
+	}
+	return nil
+}
+
+// realPath resolves every symlink in an absolute path, even if its end does not exist.
+func realPath(path string) string {
+	const maxLinks = 40
+	var missing string
+	for links := 0; ; {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
+			return filepath.Join(resolved, missing)
+		}
+		if target, err := os.Readlink(path); err == nil && links < maxLinks {
+			path, links = absolute(filepath.Dir(path), target), links+1
+		} else {
+			path, missing = filepath.Dir(path), filepath.Join(filepath.Base(path), missing)
+		}
+	}
+}
+
+func absolute(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// Enabled reports whether dir is in a worktree that is synced.
+func (e *Engine) Enabled(dir string) bool { return e.newJob(dir).enabledAt(realPath(dir)) != nil }

@@ -1,0 +1,152 @@
+package porcelain
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// beginFileCall keeps the before-images of the files that a tool names. It starts no git.
+func (w *worktree) beginFileCall(ctx context.Context, id string, paths []string) error {
+	if err := w.visit(ctx); err != nil {
+		return err
+	}
+	head, err := w.repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
+		call := &ledger.Call{ID: id, Kind: ledger.FileCall, Head: head, Before: ledger.ByPath[ledger.Image]{}}
+		for _, path := range paths {
+			image, err := w.look(ctx, l, path, ledger.Image{})
+			if err != nil {
+				return err
+			}
+			if err := w.keep(path, image); err != nil {
+				return err
+			}
+			w.creditCommands(l, path, image)
+			call.Before[path] = image
+		}
+		w.openCall(l, call)
+		return nil
+	})
+	return err
+}
+
+// creditCommands gives running commands what they have already done to a file.
+// In the next edit's before-image it would pass for a person's lines.
+func (w *worktree) creditCommands(l *ledger.Ledger, path string, now ledger.Image) {
+	for _, call := range w.writers(l, path, now) {
+		if call.Kind != ledger.ShellCall {
+			continue
+		}
+		snapshot, err := w.snapshot(call.Snapshot)
+		if err != nil || now.Stamp.Changed < snapshot.Taken.UnixNano() {
+			continue
+		}
+		if e, changed := editSince(snapshot, path, now); changed {
+			w.claim(l, call, e)
+		}
+	}
+}
+
+// endFileCalls claims the files that a tool named, and any that its result names.
+func (j *job) endFileCalls(ctx context.Context, ev Event) {
+	id := j.callID(ev.Tool)
+	reported := map[*worktree]ledger.ByPath[*string]{}
+	report := func(file ChangedFile) {
+		for w, paths := range j.locate([]string{file.Path}) {
+			if reported[w] == nil {
+				reported[w] = ledger.ByPath[*string]{}
+			}
+			for _, path := range paths {
+				reported[w][path] = file.Original
+			}
+		}
+	}
+	for _, file := range ev.Tool.Changed {
+		report(file)
+	}
+	if len(ev.Tool.Changed) == 0 && !ev.Tool.Failed {
+		for _, path := range ev.Tool.Paths {
+			report(ChangedFile{Path: path})
+		}
+	}
+	j.visited()
+	for _, w := range slices.Clone(j.worktrees) {
+		if reported[w] != nil || w.store.Exists() {
+			w.failed("record an edit, so that will not be committed", w.endFileCall(ctx, id, reported[w], ev.Late))
+		}
+	}
+}
+
+// endFileCall takes the reported paths with their earlier content, where the result has it.
+func (w *worktree) endFileCall(ctx context.Context, id string, reported ledger.ByPath[*string], late bool) error {
+	if err := w.visit(ctx); err != nil {
+		return err
+	}
+	head, err := w.repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
+		call := takeCall(l, id)
+		if call == nil {
+			call = &ledger.Call{Head: head}
+		}
+		call.Turn = w.openTurn(l).ID
+		for _, path := range appendNew(call.Before.Paths(), reported.Paths()...) {
+			if err := w.claimFile(ctx, l, call, path, reported[path], late); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return err
+}
+
+func (w *worktree) claimFile(ctx context.Context, l *ledger.Ledger, call *ledger.Call, path string, original *string, late bool) error {
+	before, known := call.Before[path]
+	after, err := w.look(ctx, l, path, before)
+	if err != nil || known && before.Same(after) {
+		return err
+	}
+	e := edit{path: path, head: call.Head, before: &before, after: after}
+	earlier := l.Claims[path]
+	switch {
+	case known:
+	case earlier != nil && (late || len(l.OwnersIn(earlier, ledger.Open)) > 0):
+		before = earlier.After
+	case original != nil && after.Mode.IsFile() && w.nameHold(path, nil) == nil:
+		if before, err = w.store.Keep([]byte(*original), after.Mode); err != nil {
+			return err
+		}
+	case late:
+		e.before = nil
+	default:
+		e.before, e.mixed = nil, "its content from before the edit is unknown"
+		if earlier != nil {
+			e.before = &earlier.After
+		}
+	}
+	others := w.writers(l, path, after)
+	claim := w.claim(l, call, e)
+	claim.Whole = claim.Whole || late && claim != earlier
+	if claim != earlier && e.before != nil && e.before.Size == 0 {
+		claim.Created = after.Digest
+	}
+	for _, other := range others {
+		if other.Kind == ledger.FileCall {
+			claim.Join(other.Turn)
+		}
+	}
+	return nil
+}
+
+// isNew reports whether a claim's file did not exist before its first edit.
+func isNew(claim *ledger.Claim, head git.Entry) bool {
+	return !head.Exists() && claim.After.Exists() && (claim.Before == nil || claim.Before.Size == 0)
+}

@@ -1,0 +1,83 @@
+package porcelain
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Flush retries a worktree's finished work and unpushed commits. With all it also
+// takes open and unfinished turns, and work that is shared, refused or from another branch.
+func (e *Engine) Flush(ctx context.Context, c Caller, all bool) (Result, error) {
+	j, w, err := e.begin(c)
+	if err != nil {
+		return Result{}, err
+	}
+	err = j.introduce(ctx)
+	if all && err == nil && e.opts.Commit {
+		err = w.finishEverything(ctx)
+	}
+	if err == nil {
+		err = w.publish(ctx, publishing{})
+	}
+	if err == nil {
+		err = errors.Join(w.expireKeptRefs(ctx), w.noteUnfinished(ctx))
+	}
+	e.Prune(ctx)
+	return j.result(ctx), err
+}
+
+func (w *worktree) finishEverything(ctx context.Context) error {
+	l, _, err := w.settle(ctx)
+	if err != nil {
+		return err
+	}
+	for id := range l.Turns {
+		if err := w.endShellCall(ctx, watchID(id), false); err != nil {
+			return err
+		}
+	}
+	head, err := w.repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
+		for _, work := range pendingWork(l) {
+			w.note(Success, "taking the %s turn of %s: %s", work.State, show(work.Session), cmp.Or(list(work.paths()), "its commits"))
+		}
+		for id, turn := range l.Turns {
+			if turn.Unlimited = true; turn.State == ledger.Finished {
+				continue
+			}
+			calls := slices.Clone(l.Calls)
+			if err := w.closeTurn(ctx, l, id); err != nil {
+				return err
+			}
+			// The turn itself goes on, and its running calls are still its own.
+			l.Calls, turn.State, turn.Ended = calls, ledger.Finished, time.Now()
+		}
+		for _, claim := range l.Claims {
+			claim.Refused, claim.Head.Branch = "", cmp.Or(head.Branch, claim.Head.Branch)
+		}
+		return nil
+	})
+	return err
+}
+
+func (w *worktree) noteUnfinished(ctx context.Context) error {
+	l, _, err := w.settle(ctx)
+	if err != nil {
+		return err
+	}
+	for _, work := range pendingWork(l) {
+		if work.State == ledger.Unfinished {
+			w.note(Success, "left the unfinished turn of %s alone: %s\nhint: to publish it, run: %s",
+				show(work.Session), cmp.Or(list(work.paths()), "its commits"), w.hint("flush --all"))
+		}
+	}
+	return nil
+}

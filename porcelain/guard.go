@@ -1,0 +1,123 @@
+package porcelain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+	"github.com/hermes-git/hermes-git/protect"
+)
+
+// refs lets the guard change a repository.
+type refs struct {
+	ctx  context.Context
+	repo *git.Repo
+}
+
+func (r refs) Swap(ref, from, to string) error {
+	return patiently(func() error { return r.repo.SwapRef(r.ctx, ref, git.ID(from), git.ID(to), "take back own commits") })
+}
+
+// planReset plans to drop the unpushed own commits at the tip of a branch.
+func planReset(l *ledger.Ledger, branch string, tip git.ID) (protect.Reset, bool) {
+	var own []protect.Commit
+	for _, commit := range l.Unpushed() {
+		if commit.Own {
+			own = append(own, protect.Commit{ID: string(commit.ID), Parent: string(commit.Parent)})
+		}
+	}
+	return protect.PlanReset(branch, string(tip), own)
+}
+
+// guard answers a refusal that no retry can get past: it drops our commits and leaves their changes staged.
+func (w *worktree) guard(ctx context.Context, o *outgoing, class protect.Class, push protect.Push) error {
+	w.report.PushFailure = class
+	h := hold{HeldRefused, fmt.Sprintf("%s refused the commit: %s", show(o.to.Remote), wordsOf(push))}
+	if class == protect.Protected {
+		cause := wordsOf(push)
+		if protect.NeedsPullRequest(push) {
+			cause = "a pull request is required"
+		}
+		h = hold{HeldProtected, fmt.Sprintf("%s rejects direct pushes to %s (%s)", show(o.to.Remote), show(o.branch), cause)}
+		if err := w.closeBranch(ctx, o, h.detail); err != nil {
+			return err
+		}
+	}
+	if err := w.recordProblem(ctx, class, h.detail); err != nil {
+		return err
+	}
+	dropped, err := w.softReset(ctx, o, h)
+	if err != nil || len(dropped) == len(o.commits) {
+		return err
+	}
+	stranded := o.commits[len(dropped)].ID.Short() + " is stranded, unpushed: it is not hermes-git's to drop, or has other commits on top"
+	if class == protect.Protected {
+		w.noteProtected(listenersOf(o.ledger, o.turns()), o.branch, h.detail, stranded)
+		return nil
+	}
+	return w.pushProblem(ctx, o, class, fmt.Sprintf("%s, so %s\nhint: mend it with git rebase -i, then run: %s", h.detail, stranded, w.hint("safe-push")))
+}
+
+func (w *worktree) softReset(ctx context.Context, o *outgoing, h hold) (dropped []git.ID, err error) {
+	head, err := w.repo.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	operation, err := w.repo.Operation(ctx)
+	// On another branch, or in a merge, the dropped changes would not be left staged.
+	if err != nil || operation != "" || head != (git.Head{Branch: o.branch, Commit: o.commits[0].ID}) {
+		return nil, err
+	}
+	reset, ok := planReset(o.ledger, o.branch, head.Commit)
+	if !ok {
+		return nil, nil
+	}
+	intent := &ledger.ResetIntent{Branch: o.branch, Tip: head.Commit, Base: git.ID(reset.Base), Hold: ledger.Hold{Reason: string(h.reason), Detail: h.detail}}
+	for _, id := range reset.Dropped {
+		intent.Dropped = append(intent.Dropped, git.ID(id))
+	}
+	if err := w.intend(ctx, ledger.Intent{Reset: intent}); err != nil {
+		return nil, err
+	}
+	if h.reason == HeldProtected {
+		if err := errors.Join(w.expireKeptRefs(ctx), reset.Keep(refs{ctx, w.repo}, time.Now())); err != nil {
+			return nil, errors.Join(err, w.clearIntent(ctx))
+		}
+	}
+	if reset.Apply(refs{ctx, w.repo}) != nil {
+		return nil, w.clearIntent(ctx)
+	}
+	return intent.Dropped[:min(len(intent.Dropped), len(o.commits))], w.finishReset(ctx, intent)
+}
+
+func (w *worktree) expireKeptRefs(ctx context.Context) error {
+	kept, err := w.repo.Refs(ctx, protect.KeptRefs)
+	for _, ref := range kept {
+		if protect.Expired(ref.Name, time.Now()) {
+			err = errors.Join(err, w.repo.SwapRef(ctx, ref.Name, ref.ID, "", "expire"))
+		}
+	}
+	return err
+}
+
+// finishReset queues the work of dropped commits again. It serves after a crash too.
+func (w *worktree) finishReset(ctx context.Context, reset *ledger.ResetIntent) error {
+	w.survey = nil
+	tip, err := w.repo.Resolve(ctx, git.BranchRef(reset.Branch))
+	if err != nil {
+		return err
+	}
+	if kept, err := w.repo.Contains(ctx, tip, reset.Tip); err != nil || kept {
+		return errors.Join(err, w.clearIntent(ctx))
+	}
+	b, err := w.requeue(ctx, reset)
+	if err != nil {
+		return err
+	}
+	w.made = slices.DeleteFunc(w.made, func(made madeCommit) bool { return slices.Contains(reset.Dropped, made.id) })
+	return w.recordHolds(ctx, b)
+}

@@ -1,0 +1,175 @@
+package porcelain
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Outcome is what is left to do after an event.
+type Outcome struct {
+	// Session is the event's, and Listener the one that holds its notes.
+	Session, Listener ledger.SessionKey
+	// Dir is where the agent is, which hints are written for.
+	Dir string
+	// Hidden is true in a turn that nobody reads, where a note would be wasted.
+	Hidden bool
+	// Due lists the worktrees that have finished work, for Publish.
+	Due []string
+}
+
+// Handle does the quick part of an event: all but committing and pushing. A
+// problem in one worktree becomes a note, and does not stop the others.
+func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
+	j := e.newJob(ev.Dir)
+	s, err := j.enter(ctx, ev)
+	if err != nil {
+		return Outcome{}, err
+	}
+	outcome := Outcome{Session: j.session.Key, Listener: j.session.Listener(), Dir: j.dir, Hidden: s.turn != nil && s.turn.Hidden}
+	for _, id := range s.abandoned {
+		for _, w := range j.visited() {
+			w.failed("record an unfinished turn", w.abandonTurn(ctx, id))
+		}
+	}
+	switch ev.Kind {
+	case SessionStart, TurnStart:
+		if !outcome.Hidden {
+			j.pullAtStart(ctx)
+		}
+	case BeforeTool:
+		j.beforeTool(ctx, ev)
+	case AfterTool:
+		j.afterTool(ctx, ev)
+	case TurnFinished, TurnCutShort:
+		for _, w := range j.visited() {
+			if s.turn != nil {
+				w.failed("end the turn", w.endTurn(ctx, ending{finished: ev.Kind == TurnFinished, adopts: s.latest}))
+			}
+			if ev.Kind == TurnFinished && w.due(ctx) {
+				outcome.Due = append(outcome.Due, w.repo.Top)
+			}
+		}
+	}
+	return outcome, nil
+}
+
+// Publish commits and pushes the finished work that Handle found due. It waits
+// for other turn ends in the same worktree, and may take as long as the timeouts allow.
+func (e *Engine) Publish(ctx context.Context, outcome Outcome) error {
+	j := e.newJob(outcome.Dir)
+	var err error
+	if j.session, err = e.state.Session(outcome.Session); err != nil {
+		return err
+	}
+	for _, top := range outcome.Due {
+		if w := j.enabledAt(top); w != nil && w.repo.Top == top {
+			w.failed("publish the turn", w.publish(ctx, publishing{}))
+		}
+	}
+	return nil
+}
+
+func (j *job) pullAtStart(ctx context.Context) {
+	worktrees := j.cover([]string{"."})
+	for _, w := range j.visited() {
+		if j.session.Visit(w.repo.Top).Behind {
+			worktrees = appendNew(worktrees, w)
+		}
+	}
+	pullEach(ctx, worktrees, true)
+}
+
+// pullEach leaves a quarter of the caller's time, so that a slow remote cannot cost a command its snapshot.
+func pullEach(ctx context.Context, worktrees []*worktree, turnStart bool) {
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)*3/4)
+		defer cancel()
+	}
+	for _, w := range worktrees {
+		w.failed("pull", w.pullOnce(ctx, turnStart))
+	}
+}
+
+func (j *job) beforeTool(ctx context.Context, ev Event) {
+	switch tool := ev.Tool; {
+	case tool.Kind == SpawnTool:
+		if w := j.enabledAt(realPath(j.dir)); w != nil {
+			w.failed("update the base branch", w.syncBase(ctx))
+		}
+	case ev.Late:
+	case tool.Kind == FileTool && j.opts.Commit:
+		for w, paths := range j.locate(tool.Paths) {
+			w.failed("keep the files' before-images", w.beginFileCall(ctx, j.callID(tool), paths))
+		}
+	case tool.Kind == ReadTool:
+		pullEach(ctx, j.cover(tool.Paths), false)
+	case tool.Kind == ShellTool:
+		worktrees := j.cover(append([]string{"."}, tool.Paths...))
+		pullEach(ctx, worktrees, false)
+		for _, w := range worktrees {
+			if j.opts.Commit {
+				w.failed("take a snapshot, so this command's changes will not be committed", w.beginShellCall(ctx, j.callID(tool), ledger.ShellCall))
+			}
+		}
+	}
+}
+
+func (j *job) afterTool(ctx context.Context, ev Event) {
+	switch tool := ev.Tool; {
+	case !j.opts.Commit:
+	case tool.Denied:
+		for _, w := range j.visited() {
+			w.failed("forget a denied call", w.forgetCall(ctx, j.callID(tool)))
+		}
+	case tool.Kind == FileTool:
+		j.endFileCalls(ctx, ev)
+	case tool.Kind == ShellTool && !ev.Late:
+		for _, w := range j.visited() {
+			w.failed("tell what a command changed, so that will not be committed", w.endShellCall(ctx, j.callID(tool), tool.AppliesStash))
+		}
+	}
+}
+
+func (j *job) callID(tool Tool) string { return string(j.session.Key) + " " + tool.CallID }
+
+// cover returns the enabled worktrees that hold the places.
+func (j *job) cover(places []string) []*worktree {
+	var worktrees []*worktree
+	for _, place := range places {
+		if w := j.enabledAt(realPath(absolute(j.dir, place))); w != nil {
+			worktrees = appendNew(worktrees, w)
+		}
+	}
+	return worktrees
+}
+
+// locate sorts files by their innermost worktree. A symlink stands for itself
+// and its target, since tools write through it but delete the link.
+func (j *job) locate(files []string) map[*worktree][]string {
+	located := map[*worktree][]string{}
+	for _, file := range files {
+		file = absolute(j.dir, file)
+		link := filepath.Join(realPath(filepath.Dir(file)), filepath.Base(file))
+		for _, resolved := range appendNew([]string{link}, realPath(link)) {
+			if w := j.enabledAt(filepath.Dir(resolved)); w != nil {
+				if path, ok := w.relative(resolved); ok {
+					located[w] = append(located[w], path)
+				}
+			}
+		}
+	}
+	return located
+}
+
+// relative returns a file's path from the top of the worktree, if git could track it.
+func (w *worktree) relative(file string) (string, bool) {
+	path, err := filepath.Rel(w.repo.Top, file)
+	return path, err == nil && !strings.Contains(path, "\x00") &&
+		!slices.ContainsFunc(strings.Split(path, "/"), func(part string) bool { return part == ".." || strings.EqualFold(part, ".git") })
+}

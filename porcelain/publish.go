@@ -1,0 +1,211 @@
+package porcelain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// publishing is how far a publish goes.
+type publishing struct {
+	// only limits the commit to one turn's work.
+	only   ledger.TurnID
+	noPush bool
+}
+
+// publish commits every finished turn's work, oldest first, and pushes.
+func (w *worktree) publish(ctx context.Context, p publishing) error {
+	if !w.opts.Commit {
+		w.note(Notice, "nothing was committed or pushed, since GIT_HOOK_COMMIT is off")
+		return nil
+	}
+	return w.exclusively(ctx, true, func() error { return w.commitAndPush(ctx, p) })
+}
+
+func (w *worktree) commitAndPush(ctx context.Context, p publishing) error {
+	defer w.reportCommits()
+	var errs []error
+	tried := map[ledger.TurnID]bool{}
+	for {
+		l, err := w.store.Read(ctx)
+		if err != nil {
+			return err
+		}
+		turns := slices.DeleteFunc(queuedTurns(l), func(t *ledger.Turn) bool { return tried[t.ID] || p.only != "" && t.ID != p.only })
+		if len(turns) == 0 {
+			break
+		}
+		tried[turns[0].ID] = true
+		errs = append(errs, w.commitTurn(ctx, turns[0].ID))
+	}
+	if !w.store.Rehearsing() {
+		errs = append(errs, w.pushAll(ctx, p.noPush), w.update(ctx, w.store.Sweep))
+	}
+	return errors.Join(errs...)
+}
+
+// queuedTurns lists the finished turns that have uncommitted work, oldest first.
+func queuedTurns(l *ledger.Ledger) []*ledger.Turn {
+	seen := map[*ledger.Turn]bool{}
+	var turns []*ledger.Turn
+	for _, claim := range l.Claims {
+		if turn := committingTurn(l, claim); turn != nil && !seen[turn] {
+			seen[turn], turns = true, append(turns, turn)
+		}
+	}
+	slices.SortFunc(turns, byEnd)
+	return turns
+}
+
+func byEnd(a, b *ledger.Turn) int { return a.Ended.Compare(b.Ended) }
+
+// committingTurn is the last finished turn to have edited a file, or the other name of its rename.
+func committingTurn(l *ledger.Ledger, claim *ledger.Claim) *ledger.Turn {
+	finished := l.OwnersIn(claim, ledger.Finished)
+	if len(finished) == 0 {
+		return nil
+	}
+	if partner := l.Claims[string(claim.Partner)]; partner != nil {
+		finished = append(finished, l.OwnersIn(partner, ledger.Finished)...)
+	}
+	return slices.MaxFunc(finished, byEnd)
+}
+
+// due reports, without starting git, whether a publish could get any further than the last.
+func (w *worktree) due(ctx context.Context) bool {
+	l, err := w.store.Read(ctx)
+	if err != nil || !w.opts.Commit {
+		return false
+	}
+	if l.Intent != nil || slices.ContainsFunc(l.Unpushed(), func(c *ledger.Commit) bool {
+		return !c.Local && l.AllFinished(c.Turns)
+	}) {
+		return true
+	}
+	if len(l.Claims) == 0 {
+		return false
+	}
+	head, err := w.repo.Head(ctx)
+	if err != nil {
+		return true
+	}
+	for _, claim := range l.Claims {
+		if committingTurn(l, claim) == nil {
+			continue
+		}
+		if claim.Hold == nil || claim.Hold.At != head {
+			return true
+		}
+		switch Reason(claim.Hold.Reason) {
+		case HeldBusy, HeldCommitFailed, HeldShared, HeldSubmodule:
+			return true
+		case HeldProtected:
+			if _, closed := w.closed(head.Branch); !closed {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// exclusively runs work under the repository lock, after finishing whatever a crash left half done.
+func (w *worktree) exclusively(ctx context.Context, wait bool, work func() error) error {
+	plain := w.repo
+	defer func() { w.repo = plain }()
+	if w.store.Rehearsing() {
+		return w.inQuarantine(work)
+	}
+	unlock, err := w.store.LockRepository(ctx, wait)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	w.repo = plain.Witnessed(w.store.Witness())
+
+	patience := w.opts.CommitTimeout
+	if !wait {
+		patience = orphanGrace
+	}
+	limited, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if err := w.repo.AwaitOrphan(limited); err != nil {
+		return fmt.Errorf("%w: a git process of an interrupted run has not ended yet", ledger.ErrLocked)
+	}
+	w.scratch = w.store.Scratch()
+	defer os.RemoveAll(w.scratch)
+	if err := errors.Join(os.RemoveAll(w.scratch), os.Mkdir(w.scratch, 0o700)); err != nil {
+		return err
+	}
+	if err := w.recover(context.WithoutCancel(ctx)); err != nil {
+		return fmt.Errorf("finishing an interrupted run: %w", err)
+	}
+	return work()
+}
+
+// inQuarantine runs work with a scratch directory and an object store that are thrown away after it.
+func (w *worktree) inQuarantine(work func() error) error {
+	dir, err := os.MkdirTemp("", "hermes-git-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	plain := w.repo
+	defer func() { w.repo = plain }()
+	w.repo, w.scratch = plain.Quarantined(dir), dir
+	return work()
+}
+
+// recover takes a recorded intent to the same end as an undisturbed run.
+func (w *worktree) recover(ctx context.Context) error {
+	l, err := w.store.Read(ctx)
+	if err != nil || l.Intent == nil {
+		return err
+	}
+	w.log("finishing the work of an interrupted run")
+	switch intent := l.Intent; {
+	case intent.Commit != nil:
+		if _, err = w.conclude(ctx, intent.Commit, false); errors.Is(err, errNotMade) {
+			err = nil
+		}
+	case intent.Move != nil:
+		_, err = w.finishMove(ctx, intent.Move)
+	case intent.Reset != nil:
+		err = w.finishReset(ctx, intent.Reset)
+	default:
+		err = w.clearIntent(ctx)
+	}
+	return err
+}
+
+func (w *worktree) intend(ctx context.Context, intent ledger.Intent) error {
+	return w.update(ctx, func(l *ledger.Ledger) { l.Intent = &intent })
+}
+
+func (w *worktree) clearIntent(ctx context.Context) error {
+	return w.update(ctx, func(l *ledger.Ledger) { l.Intent = nil })
+}
+
+// madeCommit is a commit of this job's, to be reported once its fate is known.
+type madeCommit struct {
+	id        git.ID
+	files     string
+	listeners []ledger.SessionKey
+	pushedTo  string
+}
+
+func (w *worktree) reportCommits() {
+	for _, made := range w.made {
+		w.report.Commits = append(w.report.Commits, made.id)
+		if made.pushedTo != "" {
+			w.tell(Success, made.listeners, "", "committed %s as %s and pushed to %s", made.files, made.id.Short(), show(made.pushedTo))
+		} else {
+			w.tell(Success, made.listeners, "", "committed %s as %s", made.files, made.id.Short())
+		}
+	}
+	w.made = nil
+}

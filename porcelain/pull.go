@@ -1,0 +1,198 @@
+package porcelain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// pullOnce pulls if the session has not yet. At the start of a turn it also
+// retries a fast-forward that is still owed. Otherwise it starts no git.
+func (w *worktree) pullOnce(ctx context.Context, turnStart bool) error {
+	owed := func() (ledger.Visit, bool) {
+		var visit ledger.Visit
+		if known := w.session.Worktrees[w.repo.Top]; known != nil {
+			visit = *known
+		}
+		return visit, w.session.TurnsEnded >= visit.NextTry && (!visit.Fetched || visit.Behind && turnStart)
+	}
+	if _, due := owed(); !due {
+		return nil
+	}
+	if err := w.visit(ctx); err != nil || ctx.Err() != nil {
+		return err
+	}
+	unlock, err := w.store.LockPull(ctx)
+	if err != nil {
+		return unlessLocked(err)
+	}
+	defer unlock()
+	// A parallel call of this session may have pulled while we waited.
+	if err := w.changeSession(ctx, func(*ledger.Session) {}); err != nil {
+		return err
+	}
+	visit, due := owed()
+	if !due {
+		return nil
+	}
+	err = w.exclusively(ctx, w.byHand, func() error { return w.pull(ctx, &visit) })
+	if errors.Is(err, ledger.ErrLocked) {
+		return nil // A tool call never waits for a push. The next one tries again.
+	}
+	visit.NextTry = w.session.TurnsEnded + 1
+	return errors.Join(err, w.changeSession(ctx, func(session *ledger.Session) { *session.Visit(w.repo.Top) = visit }))
+}
+
+func unlessLocked(err error) error {
+	if errors.Is(err, ledger.ErrLocked) {
+		return nil
+	}
+	return err
+}
+
+func (w *worktree) pull(ctx context.Context, visit *ledger.Visit) error {
+	head, err := w.repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	config, err := w.gitConfig(ctx)
+	if err != nil {
+		return err
+	}
+	upstream, ok := config.Upstream(head.Branch)
+	if !ok {
+		visit.Fetched, visit.Behind = true, false
+		return nil
+	}
+	if !visit.Fetched {
+		switch deleted, err := w.fetch(ctx, upstream); {
+		case err != nil:
+			w.tell(Problem, w.ownListener(), "fetch "+upstream.Tracking, "could not fetch %s, so the files may be out of date: %s\nhint: %s",
+				show(upstream.String()), describe(err), w.hint("sync-read"))
+			return nil
+		case deleted:
+			w.note(Problem, "%s", w.deletedBranchNote(upstream))
+		}
+		visit.Fetched = true
+	}
+	theirs, err := w.repo.Resolve(ctx, upstream.Tracking)
+	if err != nil {
+		return err
+	}
+	// Only the network is cut short by the caller's deadline.
+	ctx = context.WithoutCancel(ctx)
+	behind, obstacle, err := w.fastForward(ctx, theirs, w.opts.PullDirty)
+	switch visit.Behind = obstacle != "" || err != nil; {
+	case obstacle != "":
+		w.tell(Problem, w.ownListener(), "behind "+string(theirs), "%s is %s behind %s, and was not pulled: %s\nhint: once that is resolved, run: %s",
+			show(head.Branch), count(behind, "commit"), show(upstream.String()), obstacle, w.shellHint("git pull"))
+	case behind > 0 && err == nil:
+		w.note(Notice, "pulled %s from %s; %s is now at %s", count(behind, "commit"), show(upstream.String()), show(head.Branch), theirs.Short())
+	}
+	return err
+}
+
+func (w *worktree) deletedBranchNote(branch git.RemoteBranch) string {
+	return fmt.Sprintf("%s was removed from the remote, and nothing is pushed that would put it back\nhint: switch to another branch, or run: %s",
+		show(branch.String()), w.shellHint("git push -u "+shellWord(branch.Remote)+" "+shellWord(branch.Branch)))
+}
+
+// fetch updates a remote-tracking ref, and records what it finds removed from the remote.
+func (w *worktree) fetch(ctx context.Context, branch git.RemoteBranch) (deleted bool, err error) {
+	known, err := w.repo.Resolve(ctx, branch.Tracking)
+	if err != nil {
+		return false, err
+	}
+	limited, cancel := context.WithTimeout(ctx, w.opts.PullTimeout)
+	defer cancel()
+	tip, err := w.repo.Fetch(limited, branch)
+	ctx = context.WithoutCancel(ctx)
+	if errors.Is(err, git.ErrNoRemoteBranch) {
+		// A remote that has never had a branch has not lost one.
+		refs, err := w.repo.Refs(ctx, "refs/remotes/"+branch.Remote+"/")
+		if err != nil || len(refs) == 0 {
+			return false, err
+		}
+		return true, w.update(ctx, func(l *ledger.Ledger) { l.Deleted[branch.Tracking] = true })
+	} else if err != nil {
+		return false, err
+	}
+	kept, err := w.repo.Contains(ctx, tip, known)
+	if err != nil || kept && !w.store.Exists() {
+		return false, err
+	}
+	return false, w.update(ctx, func(l *ledger.Ledger) {
+		if delete(l.Deleted, branch.Tracking); !kept {
+			l.Removed[branch.Tracking] = append(latest(l.Removed[branch.Tracking], maxRemovedTips-1), known)
+		}
+	})
+}
+
+const maxRemovedTips = 5
+
+// fastForward takes the checked-out branch to a later commit, or says what is in the way.
+func (w *worktree) fastForward(ctx context.Context, to git.ID, evenIfDirty bool) (behind int, obstacle string, err error) {
+	head, err := w.repo.Head(ctx)
+	if err != nil {
+		return 0, "", err
+	}
+	ahead, behind, err := w.repo.AheadBehind(ctx, head.Commit, to)
+	if err != nil || behind == 0 {
+		return 0, "", err
+	}
+	if ahead > 0 {
+		return behind, "it has " + count(ahead, "unpushed commit"), nil
+	}
+	if operation, err := w.repo.Operation(ctx); err != nil || operation != "" {
+		return behind, "a " + operation + " is in progress", err
+	}
+	status, err := w.repo.Status(ctx)
+	if err != nil {
+		return behind, "", err
+	}
+	if dirty := w.dirtyPaths(status); len(dirty) > 0 && !evenIfDirty {
+		return behind, "there are uncommitted changes in " + list(dirty), nil
+	}
+	incoming, err := w.between(ctx, head.Commit, to)
+	if err != nil {
+		return behind, "", err
+	}
+	if paths := w.inTheWay(incoming, status); len(paths) > 0 {
+		return behind, "that would overwrite " + list(paths), nil
+	}
+	if err := w.repo.FastForward(ctx, head.Branch, to); err != nil {
+		return behind, describe(err), nil
+	}
+	return behind, "", w.explainIncoming(ctx, incoming)
+}
+
+// dirtyPaths leaves out untracked files that would never be committed, or one .env would stop every pull.
+func (w *worktree) dirtyPaths(status git.Status) []string {
+	var paths []string
+	for _, file := range status.Dirty {
+		if file.Tracked() || !filters.Litter(file.Path, false) && w.nameHold(file.Path, nil) == nil {
+			paths = append(paths, file.Path)
+		}
+	}
+	return paths
+}
+
+// explainIncoming keeps pulled changes from becoming the claim of a call in progress.
+func (w *worktree) explainIncoming(ctx context.Context, incoming ledger.ByPath[git.Change]) error {
+	if !w.store.Exists() {
+		return nil
+	}
+	return w.update(ctx, func(l *ledger.Ledger) {
+		if !slices.ContainsFunc(l.Calls, func(call *ledger.Call) bool { return call.Kind == ledger.ShellCall }) {
+			return
+		}
+		for path, change := range incoming {
+			explain(l, path, ledger.Image{Mode: change.New.Mode, Digest: change.New.ID})
+		}
+	})
+}

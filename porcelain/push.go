@@ -1,0 +1,241 @@
+package porcelain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+	"github.com/hermes-git/hermes-git/protect"
+)
+
+// A lock on the server that outlasts this many pushes is stale, not contended.
+const maxContendedPushes = 4
+
+// pushAll pushes every branch that has finished turns' commits.
+func (w *worktree) pushAll(ctx context.Context, keepLocal bool) error {
+	done := map[string]bool{}
+	for {
+		l, err := w.store.Read(ctx)
+		if err != nil {
+			return err
+		}
+		unpushed := l.Unpushed()
+		i := slices.IndexFunc(unpushed, func(commit *ledger.Commit) bool { return !done[commit.Branch] })
+		if i < 0 {
+			return w.update(ctx, forgetSolvedProblem)
+		}
+		branch := unpushed[i].Branch
+		done[branch] = true
+		to, pushes, err := w.pushTarget(ctx, branch)
+		if err != nil {
+			return err
+		}
+		pushes = pushes && !keepLocal
+		err = w.update(ctx, func(l *ledger.Ledger) {
+			for _, commit := range l.Unpushed() {
+				if commit.Branch == branch {
+					commit.Local = !pushes
+				}
+			}
+		})
+		if err == nil && pushes {
+			err = w.pushBranch(ctx, branch, to, w.opts.Replay)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// pushTarget reports false for a branch whose commits stay local by choice.
+func (w *worktree) pushTarget(ctx context.Context, branch string) (git.RemoteBranch, bool, error) {
+	config, err := w.gitConfig(ctx)
+	to, ok := config.PushTarget(branch)
+	return to, ok && w.opts.Push && !filters.MatchBranch(w.opts.LocalBranches, branch), err
+}
+
+func forgetSolvedProblem(l *ledger.Ledger) {
+	if slices.ContainsFunc(l.Unpushed(), func(commit *ledger.Commit) bool { return !commit.Local }) {
+		return
+	}
+	for _, claim := range l.Claims {
+		if claim.Refused != "" || claim.Hold != nil && Reason(claim.Hold.Reason) == HeldProtected {
+			return
+		}
+	}
+	l.PushProblem = nil
+}
+
+// closed says why a branch takes no commits from this session, if it takes none.
+func (w *worktree) closed(branch string) (why string, closed bool) {
+	if filters.MatchBranch(w.opts.Protected, branch) {
+		return "GIT_HOOK_PROTECTED rejects direct pushes to " + show(branch), true
+	}
+	listener, err := w.state.Session(w.session.Listener())
+	if err != nil {
+		return "", false
+	}
+	for _, c := range listener.Closed {
+		if string(c.Worktree) == w.repo.Top && c.Branch == branch {
+			return c.Why, true
+		}
+	}
+	return "", false
+}
+
+// closeBranch closes a branch for the caller's session, and for those whose commits it refused.
+func (w *worktree) closeBranch(ctx context.Context, o *outgoing, why string) error {
+	closed := ledger.ClosedBranch{Worktree: ledger.Path(w.repo.Top), Branch: o.branch, Why: why}
+	return w.state.Update(ctx, func(tx *ledger.Tx) {
+		for _, key := range appendNew(listenersOf(o.ledger, o.turns()), w.session.Listener()) {
+			if session := tx.Session(key); session.Host != "" {
+				session.Closed = appendNew(session.Closed, closed)
+			}
+		}
+	})
+}
+
+// pushBranch pushes until the commits land, the remote refuses them, or the time is up.
+func (w *worktree) pushBranch(ctx context.Context, branch string, to git.RemoteBranch, mayReplay bool) error {
+	var deadline time.Time
+	behind, contended := false, 0
+	for attempt := 0; ; attempt++ {
+		o, err := w.outgoing(ctx, branch, to)
+		if err != nil || len(o.commits) == 0 {
+			return err
+		}
+		if objection, err := w.objection(ctx, o); err != nil {
+			return err
+		} else if objection != "" {
+			return w.pushProblem(ctx, o, "", objection)
+		}
+		if why, closed := w.closed(branch); closed {
+			w.noteProtected(listenersOf(o.ledger, o.turns()), branch, why, count(len(o.commits), "commit")+" cannot be pushed")
+			return nil
+		}
+		if deadline.IsZero() {
+			deadline = time.Now().Add(w.opts.PushTimeout)
+		}
+		if behind {
+			if caughtUp, err := w.catchUp(ctx, o, mayReplay, deadline); err != nil || !caughtUp {
+				return err
+			}
+			behind = false
+			continue
+		}
+
+		limited, cancel := context.WithDeadline(ctx, deadline)
+		result, err := w.repo.Push(limited, o.commits[0].ID, to)
+		cancel()
+		if err != nil {
+			return err
+		}
+		push := protect.Push{
+			Status: result.Status, Reason: result.Reason, Remote: result.Remote, Local: result.Local,
+			HookFailed: result.HookFailed, TimedOut: result.TimedOut,
+		}
+		if result.Landed {
+			return w.landed(ctx, o, push)
+		}
+		switch class := protect.Classify(push, branch); {
+		case class == protect.Protected, class == protect.Content:
+			return w.guard(ctx, o, class, push)
+		case class == protect.Behind:
+			backOff(attempt, deadline)
+			// What the fetch finds removed from the remote is judged at the top of the loop.
+			if _, err := w.fetch(ctx, to); err != nil {
+				return w.pushProblem(ctx, o, class, w.keptNote(o, "someone pushed first, and the fetch failed: "+describe(err)))
+			}
+			behind = true
+		case class == protect.Transient && protect.Contended(push) && mayReplay && contended < maxContendedPushes:
+			contended++
+			backOff(attempt+1, deadline)
+		default:
+			return w.pushProblem(ctx, o, class, w.keptNote(o, fmt.Sprintf("the push failed (%s): %s", class, wordsOf(push))))
+		}
+	}
+}
+
+// backOff keeps a fleet that shares one branch from colliding again and again.
+func backOff(attempt int, deadline time.Time) {
+	longest := min(time.Duration(attempt)*25*time.Millisecond, 500*time.Millisecond, time.Until(deadline)/4)
+	if longest > 0 {
+		time.Sleep(rand.N(longest))
+	}
+}
+
+func wordsOf(push protect.Push) string {
+	if push.TimedOut {
+		return "it timed out, and may have landed"
+	}
+	if push.Status == "" {
+		return excerpt(slices.Concat(push.Remote, push.Local)...)
+	}
+	return excerpt(append(slices.Clone(push.Remote), push.Reason)...)
+}
+
+func (w *worktree) keptNote(o *outgoing, why string) string {
+	return fmt.Sprintf("%s is committed but not pushed to %s: %s\nhint: the next turn end tries again, or run: %s",
+		o.commits[0].ID.Short(), show(o.to.String()), why, w.hint("flush"))
+}
+
+// pushProblem records why commits stay unpushed. A session hears once of one cause for one oldest commit.
+func (w *worktree) pushProblem(ctx context.Context, o *outgoing, class protect.Class, text string) error {
+	w.report.PushFailure = class
+	oldest := o.commits[len(o.commits)-1]
+	w.tell(Problem, listenersOf(o.ledger, o.turns()), fmt.Sprint("push ", class, oldest.Author, oldest.Message), "%s", text)
+	return w.recordProblem(ctx, class, text)
+}
+
+func (w *worktree) recordProblem(ctx context.Context, class protect.Class, text string) error {
+	return w.update(ctx, func(l *ledger.Ledger) { l.PushProblem = &ledger.PushProblem{Class: string(class), Text: text} })
+}
+
+func (w *worktree) landed(ctx context.Context, o *outgoing, push protect.Push) error {
+	pushed, ids := o.commits[0].ID, git.IDs(o.commits)
+	// git updates the tracking ref only if a fetch refspec maps the branch, which in a single-branch clone none does.
+	if seen, err := w.repo.Resolve(ctx, o.to.Tracking); err == nil && seen == o.theirs && seen != pushed {
+		_ = w.repo.SwapRef(ctx, o.to.Tracking, seen, pushed, "push")
+	}
+	w.report.Pushed, w.report.PushFailure = true, ""
+	earlier := len(ids)
+	for i := range w.made {
+		if slices.Contains(ids, w.made[i].id) {
+			w.made[i].pushedTo, earlier = o.to.String(), earlier-1
+		}
+	}
+	listeners := listenersOf(o.ledger, o.turns())
+	if earlier > 0 {
+		w.tell(Success, listeners, "", "pushed %s to %s", count(earlier, "commit"), show(o.to.String()))
+	}
+	w.pullRequestLink = pullRequestLink(push.Remote)
+	err := w.recordLanded(ctx, o, ids)
+	if protect.Bypassed(push) {
+		why := fmt.Sprintf("%s rejects direct pushes to %s (the last one landed only by bypassing its rules)", show(o.to.Remote), show(o.branch))
+		w.tell(Notice, listeners, "bypassed "+o.branch, "%s took the push to %s only by bypassing its rules, so later turns' work will be held\nhint: %s",
+			show(o.to.Remote), show(o.branch), w.hint("propose BRANCH"))
+		err = errors.Join(err, w.closeBranch(ctx, o, why))
+	}
+	return err
+}
+
+// recordLanded gives the branch an upstream first, so that a crash in between is mended by doing both again.
+func (w *worktree) recordLanded(ctx context.Context, o *outgoing, ids []git.ID) error {
+	config, err := w.gitConfig(ctx)
+	if err == nil && config.Get("branch."+o.branch+".merge") == "" {
+		w.config = nil
+		err = w.repo.SetUpstream(ctx, o.branch, o.to)
+	}
+	return errors.Join(err, w.update(ctx, func(l *ledger.Ledger) {
+		delete(l.Deleted, o.to.Tracking)
+		for _, commit := range l.Commits {
+			commit.Pushed = commit.Pushed || commit.Branch == o.branch && slices.Contains(ids, commit.ID)
+		}
+	}))
+}

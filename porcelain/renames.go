@@ -1,0 +1,67 @@
+package porcelain
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// pairRenames holds both names of a rename if either is held: half of one would
+// delete a file, or publish a held one under another name.
+func (w *worktree) pairRenames(ctx context.Context, b *batch) error {
+	deleted, added := map[string]*item{}, map[string]*item{}
+	anyHeld := false
+	for _, it := range b.items {
+		switch {
+		case it.skipped || it.head.Exists() == it.claim.After.Exists():
+			continue
+		case it.head.Exists():
+			deleted[it.path] = it
+		default:
+			added[it.path] = it
+		}
+		anyHeld = anyHeld || it.hold != nil
+	}
+	if !anyHeld || len(deleted) == 0 || len(added) == 0 || len(b.items) > maxFilesOfTurn {
+		return nil
+	}
+	renames, err := w.renamesOnDisk(ctx, b.head.Commit, added)
+	if err != nil {
+		return err
+	}
+	for _, rename := range renames {
+		from, to := deleted[rename.RenamedFrom], added[rename.Path]
+		if from == nil || to == nil || from.hold == nil && to.hold == nil {
+			continue
+		}
+		from.claim.Partner, to.claim.Partner = ledger.Path(to.path), ledger.Path(from.path)
+		if from.hold == nil || to.hold != nil && to.hold.reason.forName() && !from.hold.reason.forName() {
+			from.hold = &hold{to.hold.reason, "it was renamed to " + show(to.path) + ", which is held"}
+		} else if to.hold == nil || from.hold.reason.forName() && !to.hold.reason.forName() {
+			to.hold = &hold{from.hold.reason, "it was renamed from " + show(from.path) + ", which is held"}
+		}
+	}
+	return nil
+}
+
+// renamesOnDisk lets git compare new files where they lie, since a file held
+// for its name must not be copied into the repository. Index entries without
+// stat data make it read the worktree.
+func (w *worktree) renamesOnDisk(ctx context.Context, head git.ID, added map[string]*item) ([]git.Change, error) {
+	probe, err := w.repo.CopyIndex(filepath.Join(w.scratch, "renames"))
+	if err != nil {
+		return nil, err
+	}
+	var placeholders []git.PathEntry
+	for path, it := range added {
+		placeholders = append(placeholders, git.PathEntry{Path: path, Entry: git.Entry{Mode: it.claim.After.Mode, ID: head}})
+	}
+	placeholders = slices.DeleteFunc(placeholders, func(p git.PathEntry) bool { return p.Mode == git.Gitlink })
+	if err := probe.SetEntries(ctx, placeholders); err != nil {
+		return nil, err
+	}
+	return probe.WorktreeRenames(ctx, head)
+}

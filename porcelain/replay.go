@@ -1,0 +1,195 @@
+package porcelain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+	"github.com/hermes-git/hermes-git/protect"
+)
+
+// catchUp puts the outgoing commits on top of the remote's new tip, or reports why not.
+func (w *worktree) catchUp(ctx context.Context, o *outgoing, mayReplay bool, deadline time.Time) (bool, error) {
+	level, err := w.repo.Contains(ctx, o.commits[0].ID, o.theirs)
+	if err != nil {
+		return false, err
+	}
+	var obstacle string
+	switch {
+	case time.Now().After(deadline):
+		obstacle = "others kept pushing until the push timeout"
+	case level:
+		return true, nil
+	case !mayReplay:
+		obstacle, err = w.describeIncoming(ctx, o)
+	default:
+		if obstacle, err = w.replay(ctx, o); err != nil {
+			obstacle, err = "the replay failed: "+describe(err), nil
+		}
+	}
+	if err != nil || obstacle == "" {
+		return err == nil, err
+	}
+	return false, w.pushProblem(ctx, o, protect.Behind, fmt.Sprintf("%s is committed but not pushed, since %s has moved on, and %s\nhint: %s",
+		o.commits[0].ID.Short(), show(o.to.String()), obstacle,
+		w.shellHint("git pull --rebase "+shellWord(o.to.Remote)+" "+shellWord(o.branch)+" && hermes-git safe-push")))
+}
+
+func (w *worktree) describeIncoming(ctx context.Context, o *outgoing) (string, error) {
+	incoming, err := w.repo.Log(ctx, git.Range{From: []git.ID{o.theirs}, Not: []git.ID{o.tip}, Limit: 2 * maxListed})
+	lines := []string{"has these commits:"}
+	for _, commit := range incoming {
+		lines = append(lines, "  "+commit.ID.Short()+" "+excerpt(commit.Subject()))
+	}
+	return strings.Join(lines, "\n"), err
+}
+
+// replay builds the new commits beside the worktree, and moves there only if nothing is in the way.
+func (w *worktree) replay(ctx context.Context, o *outgoing) (obstacle string, err error) {
+	head, err := w.repo.Head(ctx)
+	if err != nil {
+		return "", err
+	}
+	switch busy, err := w.obstacle(ctx, head); {
+	case err != nil:
+		return "", err
+	case busy != nil:
+		return busy.detail, nil
+	case head.Branch != o.branch:
+		return show(o.branch) + " is not checked out", nil
+	case head.Commit != o.commits[0].ID:
+		return "there are other commits on top", nil
+	case slices.ContainsFunc(o.commits, isMerge):
+		return "a merge cannot be replayed", nil
+	}
+	// Commits pulled from another upstream would be left behind.
+	if based, err := w.repo.Contains(ctx, o.theirs, o.commits[len(o.commits)-1].Parent()); err != nil || !based {
+		return "the branch has been rebased", err
+	}
+	move := &ledger.MoveIntent{Branch: o.branch, From: head.Commit, To: o.theirs, Replaced: git.IDs(o.commits)}
+	renamed, conflicts, err := w.pickAll(ctx, o, move)
+	if errors.Is(err, git.ErrConflict) {
+		return "its changes conflict in " + list(conflicts), nil
+	} else if err != nil {
+		return "", err
+	}
+	incoming, err := w.between(ctx, move.From, move.To)
+	if err != nil {
+		return "", err
+	}
+	status, err := w.repo.Status(ctx)
+	if err != nil {
+		return "", err
+	}
+	if paths := w.inTheWay(incoming, status); len(paths) > 0 {
+		return "its changes would overwrite the uncommitted " + list(paths), nil
+	}
+	if err := w.intend(ctx, ledger.Intent{Move: move}); err != nil {
+		return "", err
+	}
+	failure := patiently(func() error { return w.repo.SwitchFiles(ctx, move.From, move.To) })
+	if failure != nil {
+		return "", errors.Join(failure, w.clearIntent(ctx))
+	}
+	if moved, err := w.finishMove(ctx, move); err != nil || !moved {
+		return "someone committed meanwhile", err
+	}
+	for i := range w.made {
+		if id, ok := renamed[w.made[i].id]; ok {
+			w.made[i].id = id
+		}
+	}
+	w.made = slices.DeleteFunc(w.made, func(made madeCommit) bool { return made.id == "" })
+	if len(incoming) > 0 {
+		w.tell(Notice, listenersOf(o.ledger, o.turns()), "", "pulled %s from %s, and put the turn's work on top", list(incoming.Paths()), show(o.to.String()))
+	}
+	return "", w.explainIncoming(ctx, incoming)
+}
+
+// pickAll rewrites the outgoing commits onto move.To, and maps the old ids to the
+// new. A commit whose changes are there already is left out.
+func (w *worktree) pickAll(ctx context.Context, o *outgoing, move *ledger.MoveIntent) (renamed map[git.ID]git.ID, conflicts []string, err error) {
+	config, err := w.gitConfig(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, w.opts.CommitTimeout)
+	defer cancel()
+	tip, err := w.repo.Log(ctx, git.Range{From: []git.ID{move.To}, Limit: 1})
+	if err != nil {
+		return nil, nil, err
+	}
+	renamed, current := map[git.ID]git.ID{}, tip[0].Tree
+	for _, commit := range slices.Backward(o.commits) {
+		tree, conflicts, err := w.repo.Pick(ctx, commit, move.To)
+		if err != nil {
+			return nil, conflicts, err
+		}
+		if renamed[commit.ID] = ""; tree == current {
+			continue
+		}
+		record := *o.ledger.Commit(commit.ID)
+		record.Parent, record.Branch, record.Pushed = move.To, o.branch, false
+		if record.ID, err = w.repo.Rewrite(ctx, config, commit, tree, move.To); err != nil {
+			return nil, nil, err
+		}
+		renamed[commit.ID], move.To, current = record.ID, record.ID, tree
+		move.Commits = append(move.Commits, record)
+	}
+	return renamed, nil, nil
+}
+
+// finishMove moves the branch after its files, if they have moved. It serves after a crash too.
+func (w *worktree) finishMove(ctx context.Context, move *ledger.MoveIntent) (moved bool, err error) {
+	w.survey = nil
+	ref := git.BranchRef(move.Branch)
+	tip, err := w.repo.Resolve(ctx, ref)
+	if err != nil {
+		return false, err
+	}
+	if moved, err = w.repo.Contains(ctx, tip, move.To); err != nil {
+		return false, err
+	}
+	if !moved {
+		switched, err := w.filesSwitched(ctx, move)
+		if err != nil {
+			return false, err
+		}
+		moved = switched && patiently(func() error { return w.repo.SwapRef(ctx, ref, move.From, move.To, "replay") }) == nil
+		if switched && !moved && tip == move.From {
+			if err := w.repo.SwitchFiles(ctx, move.To, move.From); err != nil {
+				return false, err
+			}
+		}
+	}
+	return moved, w.update(ctx, func(l *ledger.Ledger) {
+		if l.Intent = nil; moved {
+			l.Forget(move.Replaced...)
+			for _, commit := range move.Commits {
+				l.Record(commit)
+			}
+		}
+	})
+}
+
+// filesSwitched reports whether the index has left move.From for move.To.
+func (w *worktree) filesSwitched(ctx context.Context, move *ledger.MoveIntent) (bool, error) {
+	head, err := w.repo.Head(ctx)
+	if err != nil || head.Branch != move.Branch {
+		return false, err
+	}
+	incoming, err := w.between(ctx, move.From, move.To)
+	if err != nil {
+		return false, err
+	}
+	staged, err := w.repo.Staged(ctx, move.To, git.NoRenames)
+	return !slices.ContainsFunc(staged, func(change git.Change) bool {
+		arriving, ok := incoming[change.Path]
+		return ok && change.New == arriving.Old
+	}), err
+}

@@ -1,0 +1,137 @@
+package porcelain
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// requeue makes a claim of each file that the dropped commits changed, and returns them as a held batch.
+func (w *worktree) requeue(ctx context.Context, reset *ledger.ResetIntent) (*batch, error) {
+	l, err := w.store.Read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	claims, err := w.claimsOfDropped(ctx, l, reset)
+	if err != nil {
+		return nil, err
+	}
+	authors, err := w.repo.CommitChanges(ctx, reset.Dropped, git.NoRenames)
+	if err != nil {
+		return nil, err
+	}
+	h := &hold{Reason(reset.Hold.Reason), reset.Hold.Detail}
+	b := &batch{survey: &survey{head: git.Head{Branch: reset.Branch, Commit: reset.Base}}}
+	b.ledger, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
+		// Work whose turn has been forgotten becomes a turn of its own.
+		orphan := &ledger.Turn{ID: ledger.TurnID(newName()), Name: byHand + "/" + newName(), State: ledger.Finished, Ended: time.Now(), Solo: true}
+		l.Turns[orphan.ID] = orphan
+		for _, change := range slices.Backward(authors) {
+			if claim, record := claims[change.Path], l.Commit(change.Commit); claim != nil && record != nil {
+				for _, turn := range record.Turns {
+					claim.Join(turn)
+				}
+			}
+		}
+		for _, path := range claims.Paths() {
+			claim := claims[path]
+			if len(claim.Owners) == 0 {
+				claim.Join(orphan.ID)
+			}
+			if h.reason == HeldRefused {
+				claim.Refused = h.detail
+			}
+			if later := l.Claims[path]; later != nil {
+				claim.After = later.After
+				claim.Release(ownerIDs(later)...)
+				claim.Owners = append(claim.Owners, later.Owners...)
+			}
+			l.Claims[path] = claim
+			b.items = append(b.items, &item{path: path, claim: claim, hold: h})
+		}
+		l.Forget(reset.Dropped...)
+		l.Intent = nil
+		return nil
+	})
+	return b, err
+}
+
+// claimsOfDropped works out each file's before-image: what it would be without the dropped changes.
+func (w *worktree) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset *ledger.ResetIntent) (ledger.ByPath[*ledger.Claim], error) {
+	dropped, err := w.between(ctx, reset.Base, reset.Tip)
+	if err != nil {
+		return nil, err
+	}
+	claims := ledger.ByPath[*ledger.Claim]{}
+	for path, change := range dropped {
+		claim := &ledger.Claim{Head: git.Head{Branch: reset.Branch, Commit: reset.Base}, Staged: &change.New}
+		claims[path] = claim
+		if claim.After, err = w.capture(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
+			return nil, err
+		}
+		// found is the file with the dropped changes and a person's, but no later turn's.
+		var found git.Entry
+		if later := l.Claims[path]; later != nil {
+			var clean bool
+			if found, clean, err = w.beforeImage(ctx, path, later, reset.Tip, change.New); clean {
+				found = change.New
+			}
+			claim.Mixed, claim.Whole = later.Mixed, later.Whole
+		} else {
+			found, err = w.asStored(ctx, path, claim.After, change.New)
+		}
+		if err == nil && found != change.New {
+			err = w.subtract(ctx, claim, found, change)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return claims, nil
+}
+
+// asStored returns a file as `git add` would store it over the entry known.
+func (w *worktree) asStored(ctx context.Context, path string, file ledger.Image, known git.Entry) (git.Entry, error) {
+	if raw := (git.Entry{Mode: file.Mode, ID: file.Digest}); raw == known || !file.Mode.IsFile() {
+		return raw, nil
+	}
+	index := w.repo.UsingIndex(filepath.Join(w.scratch, newName()))
+	if err := index.SetEntries(ctx, []git.PathEntry{{Path: path, Entry: known}}); err != nil {
+		return git.Entry{}, err
+	}
+	if err := index.Stage(ctx, []string{path}); err != nil {
+		return git.Entry{}, err
+	}
+	listing, err := index.ListIndex(ctx, map[string]bool{path: true})
+	return listing.Entries[path].Entry, err
+}
+
+// subtract gives a claim the before-image that is found without change.
+func (w *worktree) subtract(ctx context.Context, claim *ledger.Claim, found git.Entry, change git.Change) error {
+	merged, err := git.ID(""), git.ErrConflict
+	if found.ID != "" && found.Mode.IsFile() && change.Old.Mode.IsFile() && change.New.Mode.IsFile() {
+		merged, err = w.repo.MergeBlobs(ctx, found.ID, change.New.ID, change.Old.ID)
+	}
+	if errors.Is(err, git.ErrConflict) {
+		claim.Mixed = "someone has changed it since the turn"
+		return nil
+	} else if err != nil {
+		return err
+	}
+	content, err := w.repo.Blob(ctx, merged)
+	if err != nil {
+		return err
+	}
+	mode := change.Old.Mode
+	if change.Old.Mode == change.New.Mode {
+		mode = found.Mode
+	}
+	before, err := w.store.Keep(content, mode)
+	claim.Before = &before
+	return err
+}

@@ -1,0 +1,91 @@
+package porcelain
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+	"github.com/hermes-git/hermes-git/protect"
+)
+
+// Result is what a verb did.
+type Result struct {
+	Worktrees []*Report `json:"worktrees"`
+}
+
+// NeedsPerson reports whether anything is left that only a person can resolve.
+func (r Result) NeedsPerson() bool {
+	return slices.ContainsFunc(r.Worktrees, func(report *Report) bool { return report.NeedsPerson })
+}
+
+// Report is what a verb did in one worktree.
+type Report struct {
+	Path   ledger.Path `json:"path"`
+	Branch string      `json:"branch"`
+	Ahead  int         `json:"ahead"`
+	Behind int         `json:"behind"`
+	// Commits are those that the verb made and kept.
+	Commits     []git.ID      `json:"commits"`
+	Pushed      bool          `json:"pushed"`
+	PushFailure protect.Class `json:"push_failure"`
+	Held        []Held        `json:"held"`
+	Notes       []Note        `json:"notes"`
+	NeedsPerson bool          `json:"needs_person"`
+}
+
+func newReport(top string) *Report {
+	return &Report{Path: ledger.Path(top), Commits: []git.ID{}, Held: []Held{}, Notes: []Note{}}
+}
+
+// Held is a file that a turn changed, and that stays uncommitted.
+type Held struct {
+	Path   ledger.Path `json:"path"`
+	Reason Reason      `json:"reason"`
+	Detail string      `json:"detail"`
+}
+
+// Reason is why a file is held.
+type Reason string
+
+// The reasons for holding a file.
+const (
+	HeldSecretName    Reason = "secret-name"
+	HeldAgentState    Reason = "agent-state"
+	HeldExcluded      Reason = "excluded"
+	HeldSecretContent Reason = "secret-content"
+	HeldTooLarge      Reason = "too-large"
+	HeldSubmodule     Reason = "submodule"
+	HeldMixed         Reason = "mixed"
+	HeldShared        Reason = "shared"
+	HeldBranchChanged Reason = "branch-changed"
+	HeldBusy          Reason = "busy"
+	HeldDetached      Reason = "detached"
+	HeldCommitFailed  Reason = "commit-failed"
+	HeldProtected     Reason = "protected"
+	HeldRefused       Reason = "refused"
+)
+
+// forName reports whether the reason is the file's name, which no retry would change.
+func (r Reason) forName() bool {
+	return r == HeldSecretName || r == HeldAgentState || r == HeldExcluded
+}
+
+// Note is a message about one worktree. In JSON it is its text.
+type Note struct {
+	Kind NoteKind
+	Text string
+}
+
+// MarshalJSON implements json.Marshaler.
+func (n Note) MarshalJSON() ([]byte, error) { return json.Marshal(n.Text) }
+
+// NoteKind says who needs to hear a Note.
+type NoteKind int
+
+// The kinds of Note.
+const (
+	Success NoteKind = iota // for the person only
+	Notice                  // for the model too
+	Problem                 // for both, and needs a person
+)

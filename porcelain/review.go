@@ -1,0 +1,228 @@
+package porcelain
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+const maxSubject = 72
+
+// Review is what SafePush would publish, and what a scan makes of it.
+type Review struct {
+	ScanReport
+	Path   ledger.Path `json:"path"`
+	Branch string      `json:"branch"`
+	// Target is the remote branch, or empty if the commit would stay local.
+	Target string `json:"target"`
+	// Files are the uncommitted changes, and Commits the unpushed ones, oldest first.
+	Files   []FileStat       `json:"files"`
+	Commits []UnpushedCommit `json:"commits"`
+	// Loosened shows each change to what the scanner allows.
+	Loosened []string `json:"allowlist_changes"`
+	Message  string   `json:"message"`
+	// Confirm is bound to the content, the branch and the remote. It is empty if there is nothing to publish.
+	Confirm string `json:"confirm"`
+}
+
+// FileStat counts a file's added and deleted lines.
+type FileStat struct {
+	Path    ledger.Path `json:"path"`
+	Added   int         `json:"added"`
+	Deleted int         `json:"deleted"`
+	Binary  bool        `json:"binary"`
+}
+
+// UnpushedCommit is a commit that SafePush would publish along with its own.
+type UnpushedCommit struct {
+	ID      git.ID `json:"id"`
+	Subject string `json:"subject"`
+}
+
+// everything is all that a worktree has not published.
+type everything struct {
+	head     git.Head
+	index    *git.Repo
+	tree     git.ID
+	changes  []git.Change
+	unpushed *outgoing
+	pushes   bool
+	confirm  string
+}
+
+// Review scans all changes and unpushed commits of any repository. It changes nothing.
+func (e *Engine) Review(ctx context.Context, dir, message string) (Review, error) {
+	repo, err := e.discover(dir)
+	if err != nil {
+		return Review{}, err
+	}
+	w := e.newJob(dir).in(repo)
+	w.store.Rehearse()
+	var review Review
+	err = w.inQuarantine(func() error {
+		all, err := w.gatherEverything(ctx)
+		if err == nil {
+			review, err = w.reviewEverything(ctx, all, message)
+		}
+		return err
+	})
+	return review, err
+}
+
+func (w *worktree) gatherEverything(ctx context.Context) (all everything, err error) {
+	if all.head, err = w.repo.Head(ctx); err != nil {
+		return all, err
+	}
+	busy, err := w.obstacle(ctx, all.head)
+	if err != nil {
+		return all, err
+	}
+	listing, err := w.repo.ListIndex(ctx, nil)
+	if err != nil {
+		return all, err
+	}
+	if listing.Unmerged && busy == nil {
+		busy = &hold{HeldBusy, "the index has unmerged paths"}
+	}
+	if busy != nil {
+		return all, fmt.Errorf("cannot publish %s: %s\nhint: git status says what to do first", show(w.repo.Top), busy.detail)
+	}
+	to, pushes, err := w.pushTarget(ctx, all.head.Branch)
+	if err != nil {
+		return all, err
+	}
+	if all.pushes, all.unpushed = pushes, (&outgoing{}); pushes {
+		if all.unpushed, err = w.unpushed(ctx, all.head.Branch, to, 0); err != nil {
+			return all, err
+		}
+	}
+	if all.index, err = w.stageEverything(ctx); err != nil {
+		return all, err
+	}
+	if all.tree, err = all.index.WriteTree(ctx); err != nil {
+		return all, err
+	}
+	if all.changes, err = w.repo.Between(ctx, all.head.Commit, all.tree, git.FindRenames); err != nil {
+		return all, err
+	}
+	config, err := w.gitConfig(ctx)
+	if len(all.changes)+len(all.unpushed.commits) > 0 {
+		bound := fmt.Sprintf("%q", []any{w.repo.Top, all.head, all.tree, to, config.RemoteURL(to.Remote), git.IDs(all.unpushed.commits)})
+		all.confirm = fmt.Sprintf("%.6x", sha256.Sum256([]byte(bound)))
+	}
+	return all, err
+}
+
+func (w *worktree) reviewEverything(ctx context.Context, all everything, message string) (Review, error) {
+	review := Review{
+		Path: ledger.Path(w.repo.Top), Branch: all.head.Branch, Confirm: all.confirm,
+		Files: []FileStat{}, Commits: []UnpushedCommit{}, Loosened: []string{},
+	}
+	if all.pushes {
+		review.Target = all.unpushed.to.String()
+	}
+	commits := slices.Clone(all.unpushed.commits)
+	slices.Reverse(commits)
+	changes, err := w.repo.CommitChanges(ctx, git.IDs(commits), git.FindRenames)
+	if err != nil {
+		return review, err
+	}
+	for _, commit := range commits {
+		review.Commits = append(review.Commits, UnpushedCommit{commit.ID, scan.Redact(commit.Subject())})
+	}
+	if changes = append(changes, all.changes...); len(all.changes) > 0 {
+		message = cmp.Or(strings.TrimSpace(message), imperativeSubject(all.changes))
+		review.Message, commits = scan.Redact(message), append(commits, git.Commit{Message: message})
+	}
+	if review.ScanReport, err = w.review(ctx, changes, commits); err != nil {
+		return review, err
+	}
+	for _, change := range changes {
+		if change.New.Exists() && !filters.SecretName(change.Path) && w.opts.Scope.AgentState(w.file(change.Path)) && !filters.Excluded(nil, change.Path) && !filters.Match("memories/", change.Path) {
+			review.Findings = append(review.Findings, scan.Finding{
+				Category: scan.SecretFile, Rule: string(HeldAgentState), Path: change.Path, Commit: string(change.Commit), Summary: "the agent's own state",
+			})
+		}
+	}
+	review.judge(nil)
+	stats, err := w.repo.Stat(ctx, all.head.Commit, all.tree)
+	if err != nil {
+		return review, err
+	}
+	for _, stat := range stats {
+		review.Files = append(review.Files, FileStat{ledger.Path(stat.Path), stat.Added, stat.Deleted, stat.Binary})
+	}
+	base := all.head.Commit
+	if n := len(all.unpushed.commits); n > 0 {
+		base = all.unpushed.commits[n-1].Parent()
+	}
+	review.Loosened, err = w.loosened(ctx, base, all.tree)
+	return review, err
+}
+
+// loosened shows how the scanner's settings differ from the published ones, and
+// the lines that gain a gitleaks:allow comment. They are why a finding may be only "known".
+func (w *worktree) loosened(ctx context.Context, base, tree git.ID) ([]string, error) {
+	names := []string{filters.AllowlistFile, filters.GitleaksFile}
+	published, err := w.repo.FilesAt(ctx, base, names...)
+	if err != nil {
+		return nil, err
+	}
+	lines := []string{}
+	for _, name := range names {
+		now, err := readIfExists(w.file(name))
+		if err != nil {
+			return nil, err
+		}
+		for _, line := range lineChanges(string(published[name]), string(now)) {
+			lines = append(lines, name+": "+show(scan.Redact(line)))
+		}
+	}
+	commented, err := w.repo.PathsChanging(ctx, base, tree, "gitleaks:allow")
+	for _, path := range commented {
+		lines = append(lines, show(path)+": a line with gitleaks:allow changes")
+	}
+	return lines, err
+}
+
+func lineChanges(before, after string) []string {
+	var changes []string
+	for _, side := range []struct{ sign, text, other string }{{"- ", before, after}, {"+ ", after, before}} {
+		other := map[string]bool{"": true}
+		for line := range strings.Lines(side.other) {
+			other[strings.TrimSpace(line)] = true
+		}
+		for line := range strings.Lines(side.text) {
+			if line = strings.TrimSpace(line); !other[line] {
+				changes = append(changes, side.sign+line)
+			}
+		}
+	}
+	return changes
+}
+
+// imperativeSubject names the files while they fit, and counts them after that.
+func imperativeSubject(changes []git.Change) string {
+	verb, names := "Update", make([]string, len(changes))
+	if !slices.ContainsFunc(changes, func(c git.Change) bool { return c.Old.Exists() }) {
+		verb = "Add"
+	} else if !slices.ContainsFunc(changes, func(c git.Change) bool { return c.New.Exists() }) {
+		verb = "Remove"
+	}
+	for i, change := range changes {
+		names[i] = show(path.Base(change.Path))
+	}
+	if subject := verb + " " + strings.Join(names, ", "); len(subject) <= maxSubject {
+		return subject
+	}
+	return verb + " " + count(len(changes), "file")
+}

@@ -1,0 +1,118 @@
+package porcelain
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Confirmation is a person's answer to a Review.
+type Confirmation struct {
+	// ID is the Review's Confirm.
+	ID      string
+	Message string
+	// Override is the reason for publishing despite a Blocked verdict.
+	Override string
+}
+
+// ErrNotConfirmed means that a Confirmation does not cover what would be published.
+var ErrNotConfirmed = errors.New("nothing was committed or pushed")
+
+// SafePush commits exactly what a Review has shown, and pushes it with no replay.
+func (e *Engine) SafePush(ctx context.Context, dir string, c Confirmation) (Review, Result, error) {
+	// The first look is quarantined, so that a refusal leaves no copy of anything in the repository.
+	review, err := e.Review(ctx, dir, c.Message)
+	switch {
+	case err != nil:
+		return review, Result{}, err
+	case !e.opts.Commit:
+		return review, Result{}, errCommitsOff
+	case c.ID == "" || c.ID != review.Confirm:
+		return review, Result{}, errStale
+	case review.Verdict == Blocked && strings.TrimSpace(c.Override) == "":
+		return review, Result{}, fmt.Errorf("%w: the verdict is BLOCKED\nhint: fix the findings, or add --override REASON", ErrNotConfirmed)
+	}
+	repo, err := e.discover(dir)
+	if err != nil {
+		return review, Result{}, err
+	}
+	j := e.newJob(dir)
+	j.byHand, j.solo = true, true
+	w := j.in(repo)
+	err = w.exclusively(ctx, true, func() error { return w.safePush(ctx, c, review) })
+	return review, j.result(ctx), err
+}
+
+var errStale = fmt.Errorf("%w: that id is not for the present content, branch and remote\nhint: run hermes-git safe-push again, and read the new report", ErrNotConfirmed)
+
+func (w *worktree) safePush(ctx context.Context, c Confirmation, review Review) error {
+	defer w.reportCommits()
+	all, err := w.gatherEverything(ctx)
+	if err != nil || all.confirm != c.ID {
+		return cmp.Or(err, errStale)
+	}
+	if why, closed := w.closed(all.head.Branch); closed {
+		w.note(Problem, "%s, so nothing was committed or pushed. Run: %s", why, w.shellHint("git switch -c BRANCH && hermes-git safe-push"))
+		return nil
+	}
+	if review.Verdict == Blocked {
+		w.note(Success, "[OVERRIDE] publishing despite the findings: %s", excerpt(c.Override))
+	}
+	if len(all.changes) > 0 {
+		if kept, err := w.commitEverything(ctx, all, cmp.Or(strings.TrimSpace(c.Message), imperativeSubject(all.changes))); err != nil || !kept {
+			return err
+		}
+	}
+	if !all.pushes {
+		return w.pushAll(ctx, true)
+	}
+	// The confirmation covers this push. It must not let a later turn end publish a person's commits.
+	for _, commit := range all.unpushed.commits {
+		w.confirmed[commit.ID] = true
+	}
+	return errors.Join(w.pushBranch(ctx, all.head.Branch, all.unpushed.to, false), w.update(ctx, forgetSolvedProblem))
+}
+
+func (w *worktree) commitEverything(ctx context.Context, all everything, message string) (kept bool, err error) {
+	staged, err := w.repo.Staged(ctx, all.head.Commit, git.NoRenames)
+	if err != nil {
+		return false, err
+	}
+	intent := &ledger.CommitIntent{Head: all.head, Message: message, Confirmed: true, Files: ledger.ByPath[ledger.PlannedFile]{}}
+	inIndex := byPath(staged)
+	for path, change := range byPath(all.changes) {
+		file := ledger.PlannedFile{Old: change.Old, New: change.New, IndexFrom: change.Old, IndexTo: change.New}
+		if change, ok := inIndex[path]; ok {
+			file.IndexFrom = change.New
+		}
+		if file.Content, err = w.capture(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
+			return false, err
+		}
+		intent.Files[path] = file
+	}
+	switch v, err := w.commit(ctx, all.index, intent); {
+	case err != nil:
+		return false, err
+	case v.again:
+		return false, errStale
+	case v.failure != nil:
+		w.note(Problem, "nothing was committed or pushed: %s\nhint: fix that, then run: %s", v.failure.detail, w.hint("safe-push"))
+		return false, nil
+	}
+	return true, nil
+}
+
+// Uncommitted returns the top of the worktree that holds dir, if it has uncommitted changes.
+func (e *Engine) Uncommitted(ctx context.Context, dir string) (top string, dirty bool) {
+	repo, err := e.discover(dir)
+	if err != nil {
+		return "", false
+	}
+	status, err := repo.Status(ctx)
+	return repo.Top, err == nil && len(status.Dirty) > 0
+}

@@ -1,0 +1,132 @@
+package porcelain
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// policy is the scanner that one commit's allowlist and rules make.
+type policy struct {
+	commit  git.ID
+	scanner *scan.Scanner
+}
+
+// policyAt reads the committed settings, and ignores comments, so that a turn cannot allow its own secret.
+func (w *worktree) policyAt(ctx context.Context, commit git.ID) (*scan.Scanner, error) {
+	if w.policy != nil && w.policy.commit == commit {
+		return w.policy.scanner, nil
+	}
+	files, err := w.repo.FilesAt(ctx, commit, filters.AllowlistFile, filters.GitleaksFile)
+	if err != nil {
+		return nil, err
+	}
+	scanner, err := scan.New(scan.Options{Allowlist: files[filters.AllowlistFile], Gitleaks: files[filters.GitleaksFile], Username: w.opts.Username})
+	if err != nil {
+		return nil, fmt.Errorf("the committed %w", err)
+	}
+	w.policy = &policy{commit, scanner}
+	return scanner, nil
+}
+
+// screening is what the filters make of changes that are to be published unattended.
+type screening struct {
+	holds ledger.ByPath[*hold]
+	// remarks are about personal data, which holds nothing back.
+	remarks []string
+}
+
+// screen applies every filter, by name, size and content, to changes that git has stored.
+func (w *worktree) screen(ctx context.Context, policy *scan.Scanner, changes []git.Change) (screening, error) {
+	s := screening{holds: ledger.ByPath[*hold]{}}
+	var readable []git.Change
+	for _, change := range changes {
+		h := w.nameHold(change.Path, policy)
+		if h == nil && change.RenamedFrom != "" {
+			h = w.nameHold(change.RenamedFrom, policy)
+		}
+		if h == nil && change.New.Mode == git.Gitlink {
+			var err error
+			if h, err = w.submoduleHold(ctx, change.Path, change.New.ID); err != nil {
+				return s, err
+			}
+		}
+		if h != nil {
+			s.holds[change.Path] = h
+		} else {
+			readable = append(readable, change)
+		}
+	}
+	err := w.scanChanges(ctx, policy, readable, func(change git.Change, size int64, findings []scan.Finding) {
+		if size > w.opts.MaxFileBytes {
+			s.holds[change.Path] = w.sizeHold(size)
+		}
+		if h := secretHold(findings); h != nil {
+			s.holds[change.Path] = h
+		}
+		for _, finding := range findings {
+			if !finding.Allowed && s.holds[change.Path] == nil {
+				s.remarks = append(s.remarks, fmt.Sprintf("line %d of %s looks like %s", finding.Line, show(finding.Path), finding.Summary))
+			}
+		}
+	})
+	return s, err
+}
+
+// secretHold describes the first secret among findings, with the allowlist lines for all of them.
+func secretHold(findings []scan.Finding) *hold {
+	var first string
+	var allowLines []string
+	for _, finding := range findings {
+		if finding.Allowed || finding.Category != scan.Secret {
+			continue
+		}
+		if first == "" {
+			first = fmt.Sprintf("line %d looks like %s", finding.Line, finding.Summary)
+			if finding.Line == 0 {
+				first = "its name looks like " + finding.Summary
+			}
+		}
+		allowLines = appendNew(allowLines, `"`+show(finding.AllowLine())+`"`)
+	}
+	if first == "" {
+		return nil
+	}
+	return &hold{HeldSecretContent, first + "; if that is wrong, a person can commit " + strings.Join(allowLines, " and ") + " in " + filters.AllowlistFile}
+}
+
+// secretInMessage says what a commit message must not contain, if it does.
+func secretInMessage(policy *scan.Scanner, message string) (string, error) {
+	findings, err := policy.Added(scan.Source{}, nil, strings.NewReader(message))
+	for _, finding := range findings {
+		if finding.Category == scan.Secret && !finding.Allowed {
+			return fmt.Sprintf("line %d of the commit message looks like %s", finding.Line, finding.Summary), err
+		}
+	}
+	return "", err
+}
+
+func (w *worktree) screenBatch(ctx context.Context, b *batch) error {
+	if deleted, mass := massDeletion(b.changes, b.tracked()); mass && !b.turn.Unlimited {
+		b.holdPending(hold{HeldTooLarge, fmt.Sprintf("the turn deletes %d of %d files", deleted, b.tracked())})
+		return nil
+	}
+	policy, err := w.policyAt(ctx, b.head.Commit)
+	if err != nil {
+		return err
+	}
+	s, err := w.screen(ctx, policy, b.changes)
+	if err != nil {
+		return err
+	}
+	for _, it := range b.pending() {
+		it.hold = s.holds[it.path]
+	}
+	b.remarks = s.remarks
+	return nil
+}

@@ -1,0 +1,131 @@
+package porcelain
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// separateAll reduces each pending file to the turn's own lines.
+func (w *worktree) separateAll(ctx context.Context, b *batch) error {
+	for _, it := range b.pending() {
+		whole := it.entry
+		mixed, err := w.separate(ctx, b.head.Commit, it)
+		if err == nil && mixed == "" && !it.skipped {
+			mixed, err = w.carryStaged(ctx, it, whole)
+		}
+		switch {
+		case err != nil:
+			return err
+		case mixed != "" && w.opts.MixedWhole:
+			it.entry, it.indexTo, it.separated = whole, whole, false
+		case mixed != "":
+			it.hold = &hold{HeldMixed, mixed}
+		}
+	}
+	return w.syncIndex(ctx, b)
+}
+
+// separate applies to HEAD's copy only the difference between the before-image
+// and the finished file. It says why that cannot be done, if it cannot.
+func (w *worktree) separate(ctx context.Context, head git.ID, it *item) (mixed string, err error) {
+	claim, after := it.claim, it.entry
+	if claim.Whole {
+		return "", nil
+	}
+	if claim.Mixed != "" {
+		return claim.Mixed, nil
+	}
+	before, clean, err := w.beforeImage(ctx, it.path, claim, head, it.head)
+	if err != nil {
+		return "", err
+	}
+	keptMode := claim.Before != nil && claim.Before.Mode == claim.After.Mode || claim.Before == nil && !clean && before.Mode == after.Mode
+	if keptMode && it.head.Mode.IsFile() && after.Mode.IsFile() {
+		it.entry.Mode = it.head.Mode
+	}
+	switch {
+	case clean:
+	case before.ID == after.ID && before.Exists() == after.Exists() && (keptMode || !it.head.Exists() || !after.Exists()):
+		it.entry = it.head
+	case !it.head.Exists():
+		return "it was untracked before the turn", nil
+	case !before.Exists():
+		return "it had been deleted before the turn", nil
+	case !after.Exists():
+		return "it had uncommitted changes when the turn deleted it", nil
+	case before.ID == "" || !before.Mode.IsFile() || !after.Mode.IsFile() || !it.head.Mode.IsFile():
+		return "it had uncommitted changes before the turn", nil
+	default:
+		it.entry.ID, err = w.repo.MergeBlobs(ctx, it.head.ID, before.ID, after.ID)
+		if errors.Is(err, git.ErrConflict) {
+			return "the turn's lines cannot be told from those that were uncommitted before it", nil
+		}
+	}
+	it.separated, it.skipped = it.entry != after, it.entry == it.head
+	return "", err
+}
+
+// beforeImage returns a claim's before-image as git would store it, with no ID
+// if no copy was kept. It is clean if it has no lines that commit, where the
+// file is current, would lack.
+func (w *worktree) beforeImage(ctx context.Context, path string, claim *ledger.Claim, commit git.ID, current git.Entry) (before git.Entry, clean bool, err error) {
+	since, err := w.between(ctx, claim.Head.Commit, commit)
+	if err != nil {
+		return before, false, err
+	}
+	base := current
+	if change, changed := since[path]; changed {
+		base = change.Old
+	}
+	switch image := claim.Before; {
+	case image == nil:
+		before = base
+	case !image.Exists(), image.Size == 0 && image.Mode.IsFile() && !base.Exists():
+	case image.Digest != "" && (image.Digest == base.ID || image.Digest == current.ID), !image.Mode.IsFile():
+		before = git.Entry{Mode: image.Mode, ID: image.Digest}
+	default:
+		before.Mode = image.Mode
+		if content, kept := w.store.Content(*image); kept {
+			if before.ID, err = w.repo.StoreFile(ctx, path, content); err != nil {
+				return before, false, err
+			}
+		}
+	}
+	same := func(other git.Entry) bool { return before.ID == other.ID && before.Exists() == other.Exists() }
+	if same(current) || !same(base) {
+		return before, same(current), nil
+	}
+	// After a reset, what was committed at the first edit is uncommitted again.
+	clean, err = w.repo.Contains(ctx, commit, claim.Head.Commit)
+	return before, clean, err
+}
+
+// carryStaged works out the real index's entry after the commit, so that what a
+// person had staged stays staged. whole is the file as it is in the worktree.
+func (w *worktree) carryStaged(ctx context.Context, it *item, whole git.Entry) (mixed string, err error) {
+	it.indexTo = it.entry
+	turnsOwn := it.claim.Staged != nil && *it.claim.Staged == it.index
+	announced := it.index.Empty() && !it.head.Exists()
+	switch {
+	case it.index == it.head, it.index == it.entry, it.claim.Whole, announced, turnsOwn && !it.separated:
+		return "", nil
+	case it.index == whole:
+		it.indexTo = whole
+		return "", nil
+	case it.index.Mode.IsFile() && it.head.Mode.IsFile() && it.entry.Mode.IsFile():
+		merged, err := w.repo.MergeBlobs(ctx, it.index.ID, it.head.ID, it.entry.ID)
+		if !errors.Is(err, git.ErrConflict) {
+			if it.indexTo.ID = merged; it.entry.Mode == it.head.Mode {
+				it.indexTo.Mode = it.index.Mode
+			}
+			return "", err
+		}
+	}
+	if turnsOwn {
+		return "", nil
+	}
+	return "its staged copy cannot take the turn's change", nil
+}

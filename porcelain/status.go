@@ -1,0 +1,232 @@
+package porcelain
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+	"github.com/hermes-git/hermes-git/protect"
+)
+
+// Status is how one worktree stands.
+type Status struct {
+	*Report
+	// Turns are the open and unfinished ones that have work here.
+	Turns []PendingTurn `json:"turns"`
+	// Queued files belong to finished turns, and have not been tried yet.
+	Queued []ledger.Path `json:"queued"`
+	// Unpushed are the turns' commits that the remote lacks.
+	Unpushed []git.ID      `json:"unpushed"`
+	Sessions []LiveSession `json:"sessions"`
+}
+
+// PendingTurn is a turn whose work is not to be published yet.
+type PendingTurn struct {
+	Session string           `json:"session"`
+	State   ledger.TurnState `json:"state"`
+	Paths   []ledger.Path    `json:"paths"`
+}
+
+func (t PendingTurn) paths() []string {
+	paths := make([]string, len(t.Paths))
+	for i, path := range t.Paths {
+		paths[i] = string(path)
+	}
+	return paths
+}
+
+// LiveSession is a session that has been active within the hour, and has not ended.
+type LiveSession struct {
+	Name string `json:"name"`
+	Host string `json:"host"`
+	// Parent and Role are set for a sub-agent.
+	Parent   string    `json:"parent,omitempty"`
+	Role     string    `json:"role,omitempty"`
+	Activity string    `json:"activity"`
+	Seen     time.Time `json:"seen"`
+}
+
+// Status describes the worktree that holds dir or, outside any, all known ones. It changes nothing.
+func (e *Engine) Status(ctx context.Context, dir string) ([]Status, error) {
+	j, err := e.jobForStatus(dir)
+	if err != nil {
+		return nil, err
+	}
+	sessions := e.state.SeenSince(time.Now().Add(-silenceLimit))
+	statuses := []Status{}
+	for _, w := range j.worktrees {
+		status := w.newStatus(sessions)
+		if err := w.describe(ctx, &status); err != nil && len(j.worktrees) == 1 {
+			return nil, err
+		} else if err != nil {
+			w.note(Problem, "cannot be read: %s", describe(err))
+		}
+		statuses = append(statuses, status)
+	}
+	return statuses, nil
+}
+
+func (e *Engine) jobForStatus(dir string) (*job, error) {
+	j, _, err := e.jobByHand(dir)
+	if errors.Is(err, ErrNotWorktree) {
+		j, err = e.newJob(dir), nil
+		for _, top := range e.state.Worktrees() {
+			if repo, ok := e.opts.Git.Open(top); ok && e.checkEnabled(top) == nil {
+				j.in(repo)
+			}
+		}
+	}
+	return j, err
+}
+
+func (w *worktree) newStatus(sessions []*ledger.Session) Status {
+	return Status{Report: w.report, Turns: []PendingTurn{}, Queued: []ledger.Path{}, Unpushed: []git.ID{}, Sessions: liveIn(w.repo.Top, sessions)}
+}
+
+func liveIn(top string, sessions []*ledger.Session) []LiveSession {
+	here := map[ledger.SessionKey]*ledger.Session{}
+	for _, session := range sessions {
+		if session.Worktrees[top] != nil {
+			here[session.Key] = session
+		}
+	}
+	live := []LiveSession{}
+	for _, session := range sessions {
+		if session.Ended || here[session.Key] == nil && here[session.Parent] == nil {
+			continue
+		}
+		live = append(live, LiveSession{
+			Name: session.Name, Host: session.Host, Parent: string(session.Parent), Role: session.Role,
+			Activity: scan.Redact(session.Activity), Seen: session.Seen,
+		})
+	}
+	return live
+}
+
+func (w *worktree) describe(ctx context.Context, status *Status) error {
+	w.store.Rehearse()
+	if err := w.describeBranch(ctx); err != nil {
+		return err
+	}
+	l, _, err := w.settle(ctx)
+	if err != nil {
+		return err
+	}
+	// What a person has taken over is no longer news.
+	w.report.Notes = []Note{}
+	if _, err := os.Stat(string(l.SetAside)); err == nil {
+		w.note(Problem, "%s", w.damageNote(string(l.SetAside)))
+	}
+	if len(l.Claims)+len(l.Withheld) > 0 {
+		if err := w.describeFiles(ctx, l, status); err != nil {
+			return err
+		}
+	}
+	if err := w.describeCommits(ctx, l, status); err != nil {
+		return err
+	}
+	status.Turns = append(status.Turns, pendingWork(l)...)
+	for _, turn := range status.Turns {
+		if turn.State == ledger.Unfinished {
+			w.note(Problem, "a turn of %s did not finish, and its work waits for that session's next\nhint: to publish it as it is, run: %s", show(turn.Session), w.hint("flush --all"))
+		}
+	}
+	if !w.report.NeedsPerson && (len(status.Queued) > 0 || l.Intent != nil) {
+		w.note(Problem, "finished work has not been published yet\nhint: unless a turn end is at it now, run: %s", w.hint("flush"))
+	}
+	return nil
+}
+
+// describeFiles lists held and queued files, and drops from l those that are no longer dirty.
+func (w *worktree) describeFiles(ctx context.Context, l *ledger.Ledger, status *Status) error {
+	now, err := w.repo.Status(ctx)
+	if err != nil {
+		return err
+	}
+	dirty := ledger.ByPath[bool]{}
+	for _, file := range now.Dirty {
+		dirty[file.Path] = true
+	}
+	maps.DeleteFunc(l.Claims, func(path string, _ *ledger.Claim) bool { return !dirty[path] })
+	byReason := map[Reason][]string{}
+	for _, path := range dirty.Paths() {
+		switch claim, withheld := l.Claims[path], l.Withheld[path]; {
+		case withheld != nil && (claim == nil || claim.Hold == nil):
+			w.reportHeld(path, hold{Reason(withheld.Reason), withheld.Detail})
+		case claim == nil || committingTurn(l, claim) == nil:
+		case claim.Hold == nil:
+			status.Queued = append(status.Queued, ledger.Path(path))
+		default:
+			reason := Reason(claim.Hold.Reason)
+			w.reportHeld(path, hold{reason, claim.Hold.Detail})
+			byReason[reason] = append(byReason[reason], path)
+		}
+	}
+	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
+		w.note(Problem, "%s held as %s\nhint: %s", count(len(byReason[reason]), "file"), reason, w.remedy(reason, byReason[reason]))
+	}
+	return nil
+}
+
+// describeCommits lists unpushed commits, and drops from l those that people have pushed or rewritten.
+func (w *worktree) describeCommits(ctx context.Context, l *ledger.Ledger, status *Status) error {
+	waiting, stuck := map[string][]git.ID{}, false
+	for _, commit := range l.Unpushed() {
+		if _, listed := waiting[commit.Branch]; !listed {
+			to, _, err := w.pushTarget(ctx, commit.Branch)
+			if err != nil {
+				return err
+			}
+			o, err := w.unpushed(ctx, commit.Branch, to, maxOutgoing)
+			if err != nil {
+				return err
+			}
+			waiting[commit.Branch] = git.IDs(o.commits)
+		}
+		if !slices.Contains(waiting[commit.Branch], commit.ID) {
+			l.Forget(commit.ID)
+			continue
+		}
+		status.Unpushed = append(status.Unpushed, commit.ID)
+		stuck = stuck || !commit.Local && l.AllFinished(commit.Turns)
+	}
+	if forgetSolvedProblem(l); l.PushProblem != nil {
+		w.report.PushFailure = protect.Class(l.PushProblem.Class)
+		w.note(Problem, "%s", l.PushProblem.Text)
+	} else if stuck {
+		w.note(Problem, "%s not pushed yet\nhint: %s", count(len(status.Unpushed), "commit"), w.hint("flush"))
+	}
+	return nil
+}
+
+// pendingWork lists the open and unfinished turns that have files or commits.
+func pendingWork(l *ledger.Ledger) []PendingTurn {
+	work := map[*ledger.Turn][]ledger.Path{}
+	for _, commit := range l.Unpushed() {
+		for _, id := range commit.Turns {
+			if turn := l.Turns[id]; turn.State != ledger.Finished {
+				work[turn] = []ledger.Path{}
+			}
+		}
+	}
+	for _, path := range l.Claims.Paths() {
+		for _, turn := range l.OwnersIn(l.Claims[path], ledger.Open, ledger.Unfinished) {
+			work[turn] = append(work[turn], ledger.Path(path))
+		}
+	}
+	var turns []PendingTurn
+	for turn, paths := range work {
+		turns = append(turns, PendingTurn{turn.Name, turn.State, paths})
+	}
+	slices.SortFunc(turns, func(a, b PendingTurn) int {
+		return cmp.Or(cmp.Compare(a.Session, b.Session), cmp.Compare(a.State, b.State))
+	})
+	return turns
+}

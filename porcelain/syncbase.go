@@ -1,0 +1,117 @@
+package porcelain
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+)
+
+// SyncBase fast-forwards the local default branch of the caller's repository.
+func (e *Engine) SyncBase(ctx context.Context, c Caller) (Result, error) {
+	j, w, err := e.begin(c)
+	if err == nil {
+		err = j.introduce(ctx)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	if err := w.syncBase(ctx); err != nil {
+		return Result{}, err
+	}
+	j.worktrees = j.worktrees[:1]
+	return j.result(ctx), nil
+}
+
+func (w *worktree) syncBase(ctx context.Context) error {
+	unlock, err := w.store.LockPull(ctx)
+	if err != nil {
+		return unlessLocked(err)
+	}
+	defer unlock()
+	config, err := w.gitConfig(ctx)
+	if err != nil {
+		return err
+	}
+	remote := "origin"
+	if config.RemoteURL("forgejo") != "" {
+		remote = "forgejo"
+	}
+	if remote = cmp.Or(w.opts.BaseRemote, remote); config.RemoteURL(remote) == "" {
+		if w.opts.BaseRemote != "" {
+			w.tell(Problem, w.ownListener(), "base remote", "GIT_HOOK_BASE_REMOTE names %s, which is no remote here\nhint: %s", show(remote), w.shellHint("git remote -v"))
+		}
+		return nil
+	}
+	base, theirs, err := w.fetchBase(ctx, config, remote)
+	if err != nil {
+		w.tell(Problem, w.ownListener(), "fetch base", "could not fetch the default branch from %s: %s\nhint: %s", show(remote), describe(err), w.hint("sync-base"))
+		return nil
+	}
+	ctx = context.WithoutCancel(ctx)
+	ours, err := w.repo.Resolve(ctx, git.BranchRef(base.Branch))
+	if err != nil || ours == "" || theirs == "" {
+		return err
+	}
+	ahead, behind, err := w.repo.AheadBehind(ctx, ours, theirs)
+	if err != nil || behind == 0 {
+		return err
+	}
+	obstacle := "it has diverged, with " + count(ahead, "commit") + " of its own"
+	if ahead == 0 {
+		if obstacle, err = w.advanceBase(ctx, base.Branch, theirs); err != nil {
+			return err
+		}
+	}
+	if obstacle != "" {
+		w.tell(Problem, w.ownListener(), "behind "+string(theirs), "%s is %s behind %s, and was left alone: %s\nhint: branch from %s, or resolve that and run: %s",
+			show(base.Branch), count(behind, "commit"), show(base.String()), obstacle, show(base.String()), w.hint("sync-base"))
+		return nil
+	}
+	w.note(Notice, "pulled %s from %s; %s is now at %s", count(behind, "commit"), show(base.String()), show(base.Branch), theirs.Short())
+	return nil
+}
+
+func (w *worktree) fetchBase(ctx context.Context, config git.Config, remote string) (base git.RemoteBranch, tip git.ID, err error) {
+	limited, cancel := context.WithTimeout(ctx, w.opts.PullTimeout)
+	defer cancel()
+	branch := w.opts.BaseBranch
+	if branch == "" {
+		if branch, err = w.repo.DefaultBranch(limited, remote); err != nil || branch == "" {
+			return base, "", err
+		}
+	}
+	base = config.RemoteBranch(remote, branch)
+	if deleted, err := w.fetch(limited, base); err != nil {
+		return base, "", err
+	} else if deleted {
+		return base, "", git.ErrNoRemoteBranch
+	}
+	tip, err = w.repo.Resolve(context.WithoutCancel(ctx), base.Tracking)
+	return base, tip, err
+}
+
+// advanceBase moves a branch with its files where it is checked out: moving the
+// ref alone would leave the reverse of the incoming commits staged there.
+func (w *worktree) advanceBase(ctx context.Context, branch string, to git.ID) (obstacle string, err error) {
+	top, err := w.repo.WorktreeOf(ctx, branch)
+	if err != nil {
+		return "", err
+	}
+	if top == "" {
+		if err := w.repo.FastForwardElsewhere(ctx, branch, to); err != nil {
+			return describe(err), nil
+		}
+		return "", nil
+	}
+	holder := w.enabledAt(realPath(top))
+	if holder == nil || holder.repo.Top != realPath(top) {
+		return "it is checked out in " + show(top) + ", which is not enabled", nil
+	}
+	obstacle = "a turn is being published there"
+	err = holder.exclusively(ctx, false, func() error {
+		_, obstacle, err = holder.fastForward(ctx, to, false)
+		return err
+	})
+	return obstacle, unlessLocked(err)
+}

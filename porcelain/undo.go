@@ -1,0 +1,108 @@
+package porcelain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Undo takes back HEAD, if it is an own commit: with a soft reset, or once it is pushed with a revert.
+func (e *Engine) Undo(ctx context.Context, c Caller) (Result, error) {
+	j, w, err := e.begin(c)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := w.exclusively(ctx, true, func() error { return w.undo(ctx) }); err != nil {
+		return Result{}, err
+	}
+	return j.result(ctx), nil
+}
+
+func (w *worktree) undo(ctx context.Context) error {
+	head, err := w.repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	if head.Commit == "" {
+		w.note(Problem, "there is no commit to undo")
+		return nil
+	}
+	l, err := w.store.Read(ctx)
+	if err != nil {
+		return err
+	}
+	record := l.Commit(head.Commit)
+	pushed, err := w.isPushed(ctx, head, record)
+	if err != nil {
+		return err
+	}
+	instead := "git reset --soft HEAD^"
+	if pushed {
+		instead = "git revert HEAD"
+	}
+	busy, err := w.obstacle(ctx, head)
+	switch {
+	case err != nil:
+		return err
+	case record == nil || !record.Own:
+		w.note(Problem, "%s is not a commit that hermes-git made, so it was left alone\nhint: %s", head.Commit.Short(), w.shellHint(instead))
+		return nil
+	case busy != nil:
+		w.note(Problem, "nothing was undone: %s\nhint: once that is over, run: %s", busy.detail, w.shellHint(instead))
+		return nil
+	case pushed:
+		return w.revert(ctx, head.Commit)
+	}
+	if err := w.repo.SwapRef(ctx, git.BranchRef(head.Branch), head.Commit, record.Parent, "undo"); err != nil {
+		return err
+	}
+	w.note(Success, "took back %s; its changes are staged, and will not be committed again by themselves", head.Commit.Short())
+	return w.update(ctx, func(l *ledger.Ledger) {
+		l.Forget(head.Commit)
+		forgetSolvedProblem(l)
+	})
+}
+
+func (w *worktree) isPushed(ctx context.Context, head git.Head, record *ledger.Commit) (bool, error) {
+	if record != nil && record.Pushed {
+		return true, nil
+	}
+	// A push that timed out may have landed.
+	if to, pushes, err := w.pushTarget(ctx, head.Branch); err == nil && pushes && record != nil && !record.Local {
+		limited, cancel := context.WithTimeout(ctx, w.opts.PullTimeout)
+		defer cancel()
+		_, _ = w.repo.Fetch(limited, to)
+	}
+	unpushed, err := w.repo.Log(ctx, git.Range{From: []git.ID{head.Commit}, NotOnRemotes: "*", Limit: 1})
+	return len(unpushed) == 0, err
+}
+
+// revert restores the files itself, since `git revert` refuses while anything else is staged.
+func (w *worktree) revert(ctx context.Context, id git.ID) error {
+	if !w.opts.Commit {
+		return errCommitsOff
+	}
+	commits, logErr := w.repo.Log(ctx, git.Range{From: []git.ID{id}, Limit: 1})
+	status, statusErr := w.repo.Status(ctx)
+	if err := errors.Join(logErr, statusErr); err != nil {
+		return err
+	}
+	commit := commits[0]
+	reverse, err := w.between(ctx, id, commit.Parent())
+	if err != nil {
+		return err
+	}
+	if paths := w.inTheWay(reverse, status); len(paths) > 0 {
+		w.note(Problem, "%s is pushed, and reverting it would overwrite the uncommitted %s\nhint: commit or stash that, then run: %s",
+			id.Short(), list(paths), w.shellHint("git revert "+id.Short()))
+		return nil
+	}
+	if err := w.repo.SwitchFiles(ctx, id, commit.Parent()); err != nil {
+		return err
+	}
+	message := fmt.Sprintf("Revert \"%s\"\n\nThis reverts commit %s.", commit.Subject(), id)
+	return w.commitWhole(ctx, reverse.Paths(), CommitOptions{Message: message})
+}

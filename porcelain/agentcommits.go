@@ -124,11 +124,11 @@ func (w *worktree) rewritesPersonsCommit(ctx context.Context, c *command, made [
 		}
 	}
 	theirChanges, err := w.repo.CommitChanges(ctx, git.IDs(elsewhere), git.NoRenames)
-	theirFiles := map[git.PathEntry]bool{}
+	theirFiles := map[git.Change]bool{}
 	for _, change := range theirChanges {
-		theirFiles[git.PathEntry{Path: change.Path, Entry: change.New}] = change.New.Exists()
+		theirFiles[git.Change{Path: change.Path, New: change.New}] = change.New.Exists()
 	}
-	return slices.ContainsFunc(changes, func(change git.Change) bool { return theirFiles[git.PathEntry{Path: change.Path, Entry: change.New}] }), err
+	return slices.ContainsFunc(changes, func(change git.Change) bool { return theirFiles[git.Change{Path: change.Path, New: change.New}] }), err
 }
 
 // recordAgentCommits gives commits to the call's turn, and to any other whose command was running.

@@ -103,18 +103,16 @@ func (w *worktree) stage(ctx context.Context, b *batch) (err error) {
 	if b.index, err = w.repo.CopyIndex(filepath.Join(w.scratch, "index")); err != nil {
 		return err
 	}
-	var entries []git.PathEntry
+	entries := map[string]git.Entry{}
 	var present []string
 	for path, change := range b.staged {
-		entries = append(entries, git.PathEntry{Path: path, Entry: change.Old})
+		entries[path] = change.Old
 	}
 	for _, it := range b.pending() {
 		// Setting HEAD's entry again drops its stat data, so git reads the file whatever its timestamps say.
-		entry := git.PathEntry{Path: it.path}
-		if it.claim.After.Exists() {
-			entry.Entry, present = it.head, append(present, it.path)
+		if entries[it.path] = (git.Entry{}); it.claim.After.Exists() {
+			entries[it.path], present = it.head, append(present, it.path)
 		}
-		entries = append(entries, entry)
 	}
 	if err := b.index.SetEntries(ctx, entries); err != nil {
 		return err
@@ -148,15 +146,15 @@ func (w *worktree) syncIndex(ctx context.Context, b *batch) (err error) {
 	}
 	staged := byPath(b.changes)
 	b.holdCollisions(staged)
-	var entries []git.PathEntry
+	entries := map[string]git.Entry{}
 	for _, it := range b.pending() {
 		if staged[it.path].New != it.entry {
-			entries = append(entries, git.PathEntry{Path: it.path, Entry: it.entry})
+			entries[it.path] = it.entry
 		}
 		delete(staged, it.path)
 	}
 	for path, change := range staged {
-		entries = append(entries, git.PathEntry{Path: path, Entry: change.Old})
+		entries[path] = change.Old
 	}
 	if len(entries) == 0 {
 		return nil

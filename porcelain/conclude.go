@@ -233,14 +233,14 @@ func (w *worktree) updateRealIndex(ctx context.Context, intent *ledger.CommitInt
 		if err != nil {
 			return err
 		}
-		var entries []git.PathEntry
+		entries := map[string]git.Entry{}
 		differing := byPath(staged)
 		for path, file := range intent.Files {
 			now, differs := differing[path]
 			if change, changed := since[path]; changed {
 				undone[path] = change.New == file.IndexFrom
 			} else if differs && now.New == file.IndexFrom && file.IndexTo != file.IndexFrom {
-				entries = append(entries, git.PathEntry{Path: path, Entry: file.IndexTo})
+				entries[path] = file.IndexTo
 			}
 		}
 		return w.repo.SetEntries(ctx, entries)

@@ -132,16 +132,10 @@ func (w *worktree) claimFile(ctx context.Context, l *ledger.Ledger, call *ledger
 			e.before = &earlier.After
 		}
 	}
-	others := w.writers(l, path, after)
 	claim := w.claim(l, call, e)
 	claim.Whole = claim.Whole || late && claim != earlier
 	if claim != earlier && e.before != nil && e.before.Size == 0 {
 		claim.Created = after.Digest
-	}
-	for _, other := range others {
-		if other.Kind == ledger.FileCall {
-			claim.Join(other.Turn)
-		}
 	}
 	return nil
 }

@@ -123,11 +123,20 @@ func (w *worktree) pushBranch(ctx context.Context, branch string, to git.RemoteB
 			deadline = time.Now().Add(w.opts.PushTimeout)
 		}
 		if behind {
-			if caughtUp, err := w.catchUp(ctx, o, mayReplay, deadline); err != nil || !caughtUp {
+			behind = false
+			level, err := w.repo.Contains(ctx, o.commits[0].ID, o.theirs)
+			if err != nil {
 				return err
 			}
-			behind = false
-			continue
+			if !level {
+				if caughtUp, err := w.catchUp(ctx, o, mayReplay, deadline); err != nil || !caughtUp {
+					return err
+				}
+				continue
+			}
+			if contended++; !mayReplay || contended > maxContendedPushes {
+				return w.pushProblem(ctx, o, protect.Behind, w.keptNote(o, "the remote says that someone pushed first, but a fetch finds nothing new"))
+			}
 		}
 
 		limited, cancel := context.WithDeadline(ctx, deadline)

@@ -3,7 +3,6 @@ package porcelain
 import (
 	"context"
 	"path/filepath"
-	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -55,11 +54,12 @@ func (w *worktree) renamesOnDisk(ctx context.Context, head git.ID, added map[str
 	if err != nil {
 		return nil, err
 	}
-	var placeholders []git.PathEntry
+	placeholders := map[string]git.Entry{}
 	for path, it := range added {
-		placeholders = append(placeholders, git.PathEntry{Path: path, Entry: git.Entry{Mode: it.claim.After.Mode, ID: head}})
+		if mode := it.claim.After.Mode; mode != git.Gitlink {
+			placeholders[path] = git.Entry{Mode: mode, ID: head}
+		}
 	}
-	placeholders = slices.DeleteFunc(placeholders, func(p git.PathEntry) bool { return p.Mode == git.Gitlink })
 	if err := probe.SetEntries(ctx, placeholders); err != nil {
 		return nil, err
 	}

@@ -14,17 +14,11 @@ import (
 )
 
 // catchUp puts the outgoing commits on top of the remote's new tip, or reports why not.
-func (w *worktree) catchUp(ctx context.Context, o *outgoing, mayReplay bool, deadline time.Time) (bool, error) {
-	level, err := w.repo.Contains(ctx, o.commits[0].ID, o.theirs)
-	if err != nil {
-		return false, err
-	}
+func (w *worktree) catchUp(ctx context.Context, o *outgoing, mayReplay bool, deadline time.Time) (caughtUp bool, err error) {
 	var obstacle string
 	switch {
 	case time.Now().After(deadline):
 		obstacle = "others kept pushing until the push timeout"
-	case level:
-		return true, nil
 	case !mayReplay:
 		obstacle, err = w.describeIncoming(ctx, o)
 	default:

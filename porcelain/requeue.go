@@ -101,7 +101,7 @@ func (w *worktree) asStored(ctx context.Context, path string, file ledger.Image,
 		return raw, nil
 	}
 	index := w.repo.UsingIndex(filepath.Join(w.scratch, newName()))
-	if err := index.SetEntries(ctx, []git.PathEntry{{Path: path, Entry: known}}); err != nil {
+	if err := index.SetEntries(ctx, map[string]git.Entry{path: known}); err != nil {
 		return git.Entry{}, err
 	}
 	if err := index.Stage(ctx, []string{path}); err != nil {

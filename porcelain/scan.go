@@ -109,14 +109,14 @@ func (w *worktree) stageEverything(ctx context.Context) (*git.Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	var gone []git.PathEntry
+	gone := map[string]git.Entry{}
 	var present []string
 	for _, file := range status.Dirty {
 		switch image, err := w.capture(ctx, file.Path, ledger.Image{}, 0); {
 		case err != nil:
 			return nil, err
 		case !image.Exists(), !file.Index.Exists() && file.Head.Exists() && slices.Contains(status.Ignored, file.Path):
-			gone = append(gone, git.PathEntry{Path: file.Path})
+			gone[file.Path] = git.Entry{}
 		case image.Mode != git.Gitlink || image.Digest != "":
 			present = append(present, file.Path)
 		}

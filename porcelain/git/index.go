@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -79,14 +81,8 @@ func (r *Repo) ListIndex(ctx context.Context, wanted map[string]bool) (Listing, 
 	return listing, err
 }
 
-// PathEntry puts an Entry at a path.
-type PathEntry struct {
-	Path string
-	Entry
-}
-
 // SetEntries writes entries into the index, without stat data. A zero Entry removes its path.
-func (r *Repo) SetEntries(ctx context.Context, entries []PathEntry) error {
+func (r *Repo) SetEntries(ctx context.Context, entries map[string]Entry) error {
 	if len(entries) == 0 {
 		return nil
 	}
@@ -96,11 +92,12 @@ func (r *Repo) SetEntries(ctx context.Context, entries []PathEntry) error {
 	}
 	// Removals go first, to make room where a file becomes a folder.
 	var removals, additions []string
-	for _, entry := range entries {
+	for _, path := range slices.Sorted(maps.Keys(entries)) {
+		entry := entries[path]
 		if entry.Exists() {
-			additions = append(additions, fmt.Sprintf("%o %s\t%s", entry.Mode, entry.ID, entry.Path))
+			additions = append(additions, fmt.Sprintf("%o %s\t%s", entry.Mode, entry.ID, path))
 		} else {
-			removals = append(removals, fmt.Sprintf("0 %s\t%s", empty, entry.Path))
+			removals = append(removals, fmt.Sprintf("0 %s\t%s", empty, path))
 		}
 	}
 	return r.write(ctx, command{args: []string{"update-index", "-z", "--index-info"}, stdin: joinNUL(append(removals, additions...))})

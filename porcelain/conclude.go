@@ -245,9 +245,10 @@ func (w *worktree) updateRealIndex(ctx context.Context, intent *ledger.CommitInt
 		}
 		return w.repo.SetEntries(ctx, entries)
 	})
-	if err == nil {
+	present := slices.DeleteFunc(intent.Files.Paths(), func(path string) bool { return !intent.Files[path].IndexTo.Exists() })
+	if err == nil && len(present) > 0 {
 		// Plumbing takes entries without stat data for edits. If the index is locked, the next git status mends that.
-		_ = w.repo.RefreshIndex(ctx)
+		_ = w.repo.RefreshEntries(ctx, present)
 	}
 	return undone, err
 }

@@ -116,6 +116,20 @@ func (r *Repo) RefreshIndex(ctx context.Context) error {
 	return r.write(ctx, command{args: []string{"update-index", "-q", "--ignore-submodules", "--unmerged", "--refresh"}})
 }
 
+// RefreshEntries is RefreshIndex for some paths, which spares a large worktree a look at every file.
+func (r *Repo) RefreshEntries(ctx context.Context, paths []string) error {
+	// git compares every pathspec with every entry.
+	const manyPaths = 20
+	if len(paths) > manyPaths {
+		return r.RefreshIndex(ctx)
+	}
+	args := []string{"add", "--refresh", "--"}
+	for _, path := range paths {
+		args = append(args, ":(literal)"+path)
+	}
+	return r.write(ctx, command{args: args})
+}
+
 // WriteTree stores the index as a tree.
 func (r *Repo) WriteTree(ctx context.Context) (ID, error) {
 	id, err := r.line(ctx, "write-tree")

@@ -1,0 +1,240 @@
+// Package test drives the built binary against real git, in a private home.
+package test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+)
+
+var binDir string
+
+func TestMain(m *testing.M) {
+	var err error
+	if binDir, err = os.MkdirTemp("", "hermes-git-test-"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(binDir)
+	m.Run()
+}
+
+var build = sync.OnceValue(func() error {
+	// Looking at the sources makes `go test` run again when one of them changes.
+	for _, dir := range []string{"../cmd", "../filters", "../porcelain", "../protect"} {
+		if err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error { _, err := os.Stat(path); return err }); err != nil {
+			return err
+		}
+	}
+	command := exec.Command("go", "build", "-o", binDir, "../cmd/hermes-git")
+	command.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("%w\n%s", err, out)
+	}
+	return nil
+})
+
+// failer is what testing, rapid and testscript have in common.
+type failer interface {
+	Fatalf(format string, args ...any)
+}
+
+func must(t failer, err error) {
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
+}
+
+// world is a private home, and the directory of worktree that commands run in.
+type world struct {
+	t    failer
+	root string
+	dir  string
+	env  []string
+}
+
+const pullRequestRequired = "error: changes to main must be made through a pull request"
+
+func newWorld(t failer, root string) *world {
+	must(t, build())
+	root, err := filepath.EvalSymlinks(root)
+	must(t, err)
+	w := &world{t: t, root: root, dir: filepath.Join(root, "home")}
+	w.env = []string{
+		"HOME=" + w.dir, "TMPDIR=" + root, "GIT_CONFIG_NOSYSTEM=1", "LANG=C.UTF-8", "USER=user",
+		"PATH=" + strings.Join([]string{filepath.Join(root, "bin"), binDir, os.Getenv("PATH")}, ":"),
+	}
+	w.write(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n")
+	must(t, os.MkdirAll(w.project(""), 0o755))
+	return w
+}
+
+func (w *world) project(name string) string {
+	return filepath.Join(w.root, "home/.hermes/projects", name)
+}
+
+// at returns the same world, seen from another directory and with more variables.
+func (w *world) at(dir string, env ...string) *world {
+	return &world{w.t, w.root, dir, slices.Concat(w.env, env)}
+}
+
+func numberedLines(n int) string {
+	var text strings.Builder
+	for i := 1; i <= n; i++ {
+		fmt.Fprintf(&text, "line %d\n", i)
+	}
+	return text.String()
+}
+
+// newRepo makes a worktree on main that is level with a bare remote.
+func (w *world) newRepo(dir string) *world {
+	remote := filepath.Join(w.root, filepath.Base(dir)+".git")
+	w.git("init", "-q", "--bare", remote)
+	w.git("init", "-q", dir)
+	r := w.at(dir)
+	r.git("remote", "add", "origin", remote)
+	r.write("app.py", numberedLines(40))
+	r.write("lib.py", "lib\n")
+	r.git("add", "-A")
+	r.git("commit", "-qm", "first")
+	r.git("push", "-qu", "origin", "main")
+	return r
+}
+
+func (w *world) remote() *world { return w.at(filepath.Join(w.root, filepath.Base(w.dir)+".git")) }
+
+func (w *world) cloneOf(remote *world, dir string) *world {
+	w.git("clone", "-q", remote.dir, dir)
+	return w.at(dir)
+}
+
+func (w *world) teammatePushes(name, content string) {
+	dir, err := os.MkdirTemp(w.root, "teammate")
+	must(w.t, err)
+	other := w.cloneOf(w.remote(), dir)
+	other.write(name, content)
+	other.git("add", "-f", name)
+	other.git("commit", "-qm", "from a teammate")
+	other.git("push", "-q")
+}
+
+func (w *world) protect(before string) {
+	w.remote().script("hooks/pre-receive", "grep -q ' refs/heads/main$' || exit 0\necho >>refusals\n"+before+"\necho '"+pullRequestRequired+"' >&2\nexit 1")
+}
+
+type result struct {
+	status         int
+	stdout, stderr string
+}
+
+func (w *world) command(name string, args ...string) *exec.Cmd {
+	if name == "hermes-git" {
+		name = filepath.Join(binDir, name)
+	}
+	command := exec.Command(name, args...)
+	command.Dir, command.Env, command.SysProcAttr = w.dir, w.env, &syscall.SysProcAttr{Setsid: true}
+	return command
+}
+
+func (w *world) run(stdin, name string, args ...string) result {
+	var stdout, stderr bytes.Buffer
+	command := w.command(name, args...)
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	if err := command.Run(); !errors.As(err, new(*exec.ExitError)) {
+		must(w.t, err)
+	}
+	return result{command.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+}
+
+// expect runs hermes-git, and insists on an exit status.
+func (w *world) expect(status int, args ...string) result {
+	r := w.run("", "hermes-git", args...)
+	if r.status != status {
+		w.t.Fatalf("hermes-git %q exited %d, want %d\n%s%s", args, r.status, status, r.stdout, r.stderr)
+	}
+	return r
+}
+
+func (w *world) git(args ...string) string {
+	r := w.run("", "git", args...)
+	if r.status != 0 {
+		w.t.Fatalf("git %q: %s", args, r.stderr)
+	}
+	return strings.TrimSuffix(r.stdout, "\n")
+}
+
+// paths runs a git command that prints NUL-separated names, and sorts them.
+func (w *world) paths(args ...string) []string {
+	paths := strings.FieldsFunc(w.git(args...), func(r rune) bool { return r == 0 })
+	slices.Sort(paths)
+	return paths
+}
+
+func (w *world) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(w.dir, name)
+}
+
+func (w *world) write(name, content string) {
+	must(w.t, os.MkdirAll(filepath.Dir(w.path(name)), 0o755))
+	must(w.t, os.WriteFile(w.path(name), []byte(content), 0o644))
+}
+
+func (w *world) read(name string) string {
+	content, err := os.ReadFile(w.path(name))
+	must(w.t, err)
+	return string(content)
+}
+
+// edit replaces one whole line.
+func (w *world) edit(name, from, to string) {
+	content := "\n" + w.read(name)
+	for _, end := range []string{"\n", "\r\n"} {
+		if strings.Contains(content, "\n"+from+end) {
+			w.write(name, strings.Replace(content, "\n"+from+end, "\n"+to+end, 1)[1:])
+			return
+		}
+	}
+	w.t.Fatalf("%s has no line %q", name, from)
+}
+
+// script writes through a child, so that no parallel test's fork holds the file open when it is run.
+func (w *world) script(name, body string) {
+	must(w.t, os.MkdirAll(filepath.Dir(w.path(name)), 0o755))
+	if r := w.run("#!/bin/sh\n"+body+"\n", "sh", "-c", `cat >"$1" && chmod +x "$1"`, "sh", w.path(name)); r.status != 0 {
+		w.t.Fatalf("%s", r.stderr)
+	}
+}
+
+// wrapGit puts a script in front of git for hermes-git alone. It reaches the real one as "$git".
+func (w *world) wrapGit(body string) {
+	git, err := exec.LookPath("git")
+	must(w.t, err)
+	w.script(filepath.Join(w.root, "bin/git"), "git='"+git+"'\n"+
+		`[ "$2" = core.fsmonitor= ] || exec "$git" "$@"`+"\n"+body+"\n"+`exec "$git" "$@"`)
+}
+
+// everReceived reports whether text is in any object of a repository, reachable or not.
+func (w *world) everReceived(text string) bool {
+	return strings.Contains(w.git("cat-file", "--batch", "--batch-all-objects"), text)
+}
+
+// madeUpToken has the shape of a GitHub token, and has never been one.
+func madeUpToken() string {
+	return "gh" + "p_" + strings.Repeat("Zk3Tq9", 2) + "Vb7Lm2Xw8Rc4" + "Hn6Jd1Ys5Fg0"
+}
+
+func newShop(t failer, root string) *world {
+	w := newWorld(t, root)
+	return w.newRepo(w.project("shop"))
+}

@@ -16,38 +16,31 @@ const (
 	recentHeadMoves  = 50
 )
 
-// findCommits lists the commits that a command made on any branch.
+// findCommits lists the commits that a command made, or brought onto the checked-out branch.
 func (w *worktree) findCommits(ctx context.Context, c *command) error {
 	older := slices.Collect(maps.Values(c.before.Refs))
 	// What a rebase has picked so far is on no branch yet, and is judged when it ends.
 	if !c.before.Rebasing {
 		older = append(older, c.before.Head.Commit)
 	}
-	for _, ref := range c.after.Refs.Paths() {
-		tip := c.after.Refs[ref]
-		branch, isBranch := strings.CutPrefix(ref, "refs/heads/")
-		if !isBranch || slices.Contains(older, tip) {
-			continue
+	tips := ledger.ByPath[git.ID]{}
+	for ref, tip := range c.after.Refs {
+		if branch, isBranch := strings.CutPrefix(ref, "refs/heads/"); isBranch && !slices.Contains(older, tip) {
+			tips[branch] = tip
 		}
-		if branch != c.after.Head.Branch {
-			// Branches also move in other worktrees.
-			if visited, err := w.headVisited(ctx, c.after.Head, tip); err != nil {
-				return err
-			} else if !visited {
-				continue
-			}
-		}
-		made, err := w.repo.Log(ctx, git.Range{From: []git.ID{tip}, Not: older, NotOnRemotes: "*", Limit: maxCommitsOfCall})
+	}
+	if head := c.after.Head; head.Branch == "" && !c.after.Rebasing && !slices.Contains(older, head.Commit) {
+		tips[""] = head.Commit
+	}
+	for _, branch := range tips.Paths() {
+		made, err := w.commitsMade(ctx, c, branch, tips[branch], older)
 		if err != nil {
 			return err
 		}
-		made = slices.DeleteFunc(made, func(commit git.Commit) bool {
-			return c.ledger.Commit(commit.ID) != nil || commit.Committed.Before(c.before.Taken.Add(-2*time.Second))
-		})
 		if len(made) == 0 {
 			continue
 		}
-		blocked, authors, err := w.judgeCommits(ctx, c, made, c.before.Refs[ref], tip)
+		blocked, authors, err := w.judgeCommits(ctx, c, made, c.before.Refs[git.BranchRef(branch)], tips[branch])
 		if err != nil {
 			return err
 		}
@@ -55,91 +48,100 @@ func (w *worktree) findCommits(ctx context.Context, c *command) error {
 			c.commits = append(c.commits, ledger.Commit{ID: commit.ID, Parent: commit.Parent(), Branch: branch, Turns: authors, Blocked: blocked})
 		}
 	}
-	return nil
+	return w.findMergedIn(ctx, c)
 }
 
-func (w *worktree) headVisited(ctx context.Context, head git.Head, commit git.ID) (bool, error) {
-	if head.Commit == "" {
-		return false, nil
+func (w *worktree) commitsMade(ctx context.Context, c *command, branch string, tip git.ID, older []git.ID) ([]git.Commit, error) {
+	made, err := w.repo.Log(ctx, git.Range{From: []git.ID{tip}, Not: older, NotOnRemotes: "*", Limit: maxCommitsOfCall})
+	made = slices.DeleteFunc(made, func(commit git.Commit) bool { return c.ledger.Commit(commit.ID, branch) != nil })
+	if err != nil || len(made) == 0 || c.after.Head.Commit == "" {
+		return nil, err
 	}
 	moves, err := w.repo.Reflog(ctx, "HEAD", recentHeadMoves)
-	return slices.Contains(git.IDs(moves), commit), err
+	// Branches also move in other worktrees.
+	if err != nil || branch != c.after.Head.Branch && !slices.Contains(git.IDs(moves), tip) {
+		return nil, err
+	}
+	// An older commit was only dug up, unless its date was set by hand.
+	return slices.DeleteFunc(made, func(commit git.Commit) bool {
+		i := slices.Index(git.IDs(moves), commit.ID)
+		return commit.Committed.Before(c.before.Taken.Add(-2*time.Second)) && (i != 0 || !strings.HasPrefix(moves[i].Action, "commit"))
+	}), nil
 }
 
-// judgeCommits says why commits hold a person's work, if they do, and which other turns' work they hold.
-func (w *worktree) judgeCommits(ctx context.Context, c *command, made []git.Commit, oldTip, tip git.ID) (blocked string, authors []ledger.TurnID, err error) {
-	changes, err := w.repo.CommitChanges(ctx, git.IDs(made), git.NoRenames)
-	if err != nil {
-		return "", nil, err
+// findMergedIn gives the checked-out branch its own record of turns' commits from other branches.
+func (w *worktree) findMergedIn(ctx context.Context, c *command) error {
+	head := c.after.Head
+	old := c.before.Refs[git.BranchRef(head.Branch)]
+	if head.Branch == "" || head.Commit == old {
+		return nil
 	}
-	if rewrites, err := w.rewritesPersonsCommit(ctx, c, made, changes, oldTip, tip); err != nil || rewrites {
-		return "it rewrites or copies a commit that a person has not pushed", nil, err
+	span := git.Range{From: []git.ID{head.Commit}, Not: []git.ID{old}, Limit: maxCommitsOfCall}
+	if old == "" {
+		span.NotOnRemotes = "*"
 	}
-	uncommitted := newSources(c.before, func(string) bool { return false })
-	for _, change := range changes {
-		source := change.Path
-		_, dirty := c.before.Dirty[source]
-		switch {
-		case c.stashed[source]:
-			return "it holds " + show(source) + " as restored from a stash", nil, nil
-		case dirty || c.before.WasIgnored(source) && !change.Old.Exists():
-		case change.Old.Exists() || !change.New.Exists():
-			continue
-		default:
-			image, _ := w.capture(ctx, source, ledger.Image{}, ledger.LargestImage)
-			if source = w.sourceOf(uncommitted, image); source == "" {
-				continue
+	arrived, err := w.repo.Log(ctx, span)
+	if err != nil || len(arrived) == 0 {
+		return err
+	}
+	recorded := func(id git.ID) bool {
+		record := c.ledger.Commit(id, head.Branch)
+		return record != nil && record.Branch == head.Branch ||
+			slices.ContainsFunc(c.commits, func(made ledger.Commit) bool { return made.ID == id && made.Branch == head.Branch })
+	}
+	for _, commit := range slices.Backward(arrived) {
+		if known := w.knownCommit(ctx, c, commit.ID); known != nil && !recorded(commit.ID) {
+			c.commits = append(c.commits, ledger.Commit{ID: commit.ID, Parent: commit.Parent(), Branch: head.Branch, Turns: known.Turns, Blocked: known.Blocked})
+		}
+	}
+	if old == "" || recorded(head.Commit) {
+		return nil
+	}
+	// A fast-forward to a person's commit makes none of its own, but its turn must hear why nothing is pushed.
+	persons, err := w.repo.Log(ctx, git.Range{From: []git.ID{head.Commit}, NotOnRemotes: "*", Limit: 1})
+	if len(persons) > 0 && c.ledger.Intent == nil {
+		c.commits = append(c.commits, ledger.Commit{ID: head.Commit, Parent: persons[0].Parent(), Branch: head.Branch, Blocked: notATurnsWork})
+	}
+	return err
+}
+
+const notATurnsWork = "it is not a finished turn's work"
+
+// knownCommit returns a turn's record of a commit, from any branch or worktree, or nil.
+func (w *worktree) knownCommit(ctx context.Context, c *command, id git.ID) *ledger.Commit {
+	if record := c.ledger.Commit(id, ""); record != nil {
+		return record
+	}
+	if i := slices.IndexFunc(c.commits, func(made ledger.Commit) bool { return made.ID == id }); i >= 0 {
+		return &c.commits[i]
+	}
+	if c.others == nil {
+		c.others = map[git.ID]bool{}
+		for _, dir := range w.repo.OtherDirs() {
+			store := ledger.NewStore(dir)
+			store.Rehearse()
+			if l, err := store.Read(ctx); err == nil {
+				for _, commit := range l.Commits {
+					c.others[commit.ID] = commit.Blocked == "" && l.AllFinished(commit.Turns)
+				}
 			}
 		}
-		turns, err := w.authorsOf(ctx, c, source)
-		if err != nil || len(turns) == 0 {
-			return "it holds a change to " + show(source) + " that was uncommitted before the turn", nil, err
-		}
-		authors = appendNew(authors, turns...)
 	}
-	return "", authors, nil
-}
-
-// rewritesPersonsCommit recognises an amend, rebase, squash or cherry-pick of a person's unpushed commit.
-func (w *worktree) rewritesPersonsCommit(ctx context.Context, c *command, made []git.Commit, changes []git.Change, oldTip, tip git.ID) (bool, error) {
-	persons := func(from ...git.ID) ([]git.Commit, error) {
-		commits, err := w.repo.Log(ctx, git.Range{From: from, Not: []git.ID{tip}, NotOnRemotes: "*", Limit: maxCommitsOfCall})
-		return slices.DeleteFunc(commits, func(commit git.Commit) bool {
-			record := c.ledger.Commit(commit.ID)
-			return record != nil && record.Blocked == ""
-		}), err
+	if c.others[id] {
+		return &ledger.Commit{ID: id}
 	}
-	if dropped, err := persons(oldTip); err != nil || len(dropped) > 0 {
-		return true, err
-	}
-	branches := maps.Clone(c.before.Refs)
-	delete(branches, stashRef)
-	elsewhere, err := persons(slices.Collect(maps.Values(branches))...)
-	if err != nil {
-		return false, err
-	}
-	for _, theirs := range elsewhere {
-		if slices.ContainsFunc(made, func(ours git.Commit) bool { return ours.Author == theirs.Author && ours.Subject() == theirs.Subject() }) {
-			return true, nil
-		}
-	}
-	theirChanges, err := w.repo.CommitChanges(ctx, git.IDs(elsewhere), git.NoRenames)
-	theirFiles := map[git.Change]bool{}
-	for _, change := range theirChanges {
-		theirFiles[git.Change{Path: change.Path, New: change.New}] = change.New.Exists()
-	}
-	return slices.ContainsFunc(changes, func(change git.Change) bool { return theirFiles[git.Change{Path: change.Path, New: change.New}] }), err
+	return nil
 }
 
 // recordAgentCommits gives commits to the call's turn, and to any other whose command was running.
 func recordAgentCommits(l *ledger.Ledger, call *ledger.Call, commits []ledger.Commit) {
 	for _, commit := range commits {
-		if l.Commit(commit.ID) != nil {
+		if record := l.Commit(commit.ID, commit.Branch); record != nil && record.Branch == commit.Branch {
 			continue
 		}
 		commit.Turns = slices.DeleteFunc(appendNew(slices.Clone(commit.Turns), call.Turn), func(id ledger.TurnID) bool { return l.Turns[id] == nil })
 		for _, other := range l.Calls {
-			if other.Kind == ledger.ShellCall && time.Since(other.Started) < longestCall {
+			if other.Kind == ledger.ShellCall && running(other) {
 				commit.Turns = appendNew(commit.Turns, other.Turn)
 			}
 		}

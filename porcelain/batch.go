@@ -32,8 +32,10 @@ type item struct {
 	// entry goes into the commit, and indexTo into the real index after it.
 	entry, indexTo git.Entry
 	separated      bool
-	skipped        bool
-	hold           *hold
+	// untracked files stay on disk, ignored, while the commit deletes them.
+	untracked bool
+	skipped   bool
+	hold      *hold
 }
 
 type hold struct {
@@ -110,7 +112,7 @@ func (w *worktree) stage(ctx context.Context, b *batch) (err error) {
 	}
 	for _, it := range b.pending() {
 		// Setting HEAD's entry again drops its stat data, so git reads the file whatever its timestamps say.
-		if entries[it.path] = (git.Entry{}); it.claim.After.Exists() {
+		if entries[it.path] = (git.Entry{}); it.claim.After.Exists() && !it.untracked {
 			entries[it.path], present = it.head, append(present, it.path)
 		}
 	}
@@ -120,7 +122,7 @@ func (w *worktree) stage(ctx context.Context, b *batch) (err error) {
 	if b.index.Stage(ctx, present) != nil {
 		// One unreadable file, or one that a filter refuses, must not stop the others.
 		for _, it := range b.pending() {
-			if !it.claim.After.Exists() {
+			if !it.claim.After.Exists() || it.untracked {
 				continue
 			}
 			if err := b.index.Stage(ctx, []string{it.path}); err != nil {

@@ -35,7 +35,12 @@ func (w *worktree) claim(l *ledger.Ledger, call *ledger.Call, e edit) *ledger.Cl
 	}
 	if claim == nil {
 		claim = &ledger.Claim{Head: e.head, Before: e.before}
+		claim.Head.Branch = w.workBranch(e.head)
 		l.Claims[e.path] = claim
+		w.markTouched(l, e.path, found)
+	} else if call.Touched[e.path] {
+		// The claim's before-image has this call's lines in it, as if they were a person's.
+		claim.Before, claim.Head.Commit = e.before, e.head.Commit
 	}
 	if e.mixed != "" {
 		claim.Mixed = e.mixed
@@ -47,6 +52,27 @@ func (w *worktree) claim(l *ledger.Ledger, call *ledger.Call, e edit) *ledger.Cl
 	claim.Join(call.Turn)
 	explain(l, e.path, e.after)
 	return claim
+}
+
+// workBranch is the branch that an edit is meant for, even while a rebase has detached HEAD.
+func (w *worktree) workBranch(head git.Head) string {
+	if head.Branch == "" {
+		return w.repo.ReturnsTo()
+	}
+	return head.Branch
+}
+
+// markTouched tells the commands in progress that a file had changed before another call's
+// edit. That change becomes theirs with their after-event, and stays a person's without one.
+func (w *worktree) markTouched(l *ledger.Ledger, path string, found *ledger.Image) {
+	for _, call := range l.Calls {
+		if found == nil || call.Kind == ledger.FileCall || !w.mayHaveWritten(call, path, *found) {
+			continue
+		}
+		if snapshot, err := w.snapshot(call.Snapshot); err == nil && found.Stamp.Changed >= snapshot.Taken.UnixNano() {
+			call.Touched[path] = true
+		}
+	}
 }
 
 // stillHolds reports whether a claim describes the file that a new edit found.
@@ -104,30 +130,34 @@ func explain(l *ledger.Ledger, path string, image ledger.Image) {
 // writers returns the running calls that may have made a file what it now is.
 func (w *worktree) writers(l *ledger.Ledger, path string, now ledger.Image) []*ledger.Call {
 	return slices.DeleteFunc(slices.Clone(l.Calls), func(call *ledger.Call) bool {
-		if call.Kind == ledger.WatchCall || time.Since(call.Started) > longestCall {
-			return true
-		}
-		if explained, ok := call.Explained[path]; ok {
-			return explained.Same(now)
-		}
-		if call.Kind == ledger.FileCall {
-			before, named := call.Before[path]
-			return !named || before.Same(now)
-		}
-		// Until its snapshot is stored, a command has not been started.
-		snapshot, err := w.snapshot(call.Snapshot)
-		if err != nil {
-			return true
-		}
-		before, dirty := snapshot.Dirty[path]
-		return dirty && before.Image.Same(now)
+		return !running(call) || !w.mayHaveWritten(call, path, now)
 	})
+}
+
+func running(call *ledger.Call) bool {
+	return call.Kind != ledger.WatchCall && !call.Over && time.Since(call.Started) < longestCall
+}
+
+func (w *worktree) mayHaveWritten(call *ledger.Call, path string, now ledger.Image) bool {
+	if explained, ok := call.Explained[path]; ok {
+		return !explained.Same(now)
+	}
+	if call.Kind == ledger.FileCall {
+		before, named := call.Before[path]
+		return named && !before.Same(now)
+	}
+	// Until its snapshot is stored, a command has not been started.
+	snapshot, err := w.snapshot(call.Snapshot)
+	if err != nil {
+		return false
+	}
+	before, dirty := snapshot.Dirty[path]
+	return !dirty || !before.Image.Same(now)
 }
 
 // openCall registers a call of the job's turn.
 func (w *worktree) openCall(l *ledger.Ledger, call *ledger.Call) {
 	call.Turn, call.Started = w.openTurn(l).ID, time.Now()
-	call.Explained = ledger.ByPath[ledger.Image]{}
 	l.Calls = append(l.Calls, call)
 }
 

@@ -51,7 +51,10 @@ func (w *worktree) commitTurn(ctx context.Context, id ledger.TurnID) error {
 func (w *worktree) attempt(ctx context.Context, b *batch, inFlux map[string]bool) (verdict, error) {
 	if err := w.prepare(ctx, b, inFlux); errors.Is(err, errChangedMeanwhile) {
 		return verdict{again: true}, nil
-	} else if err != nil || len(b.pending()) == 0 {
+	} else if err != nil {
+		return verdict{}, err
+	}
+	if err := w.unstageLeftovers(ctx, b); err != nil || len(b.pending()) == 0 {
 		return verdict{}, err
 	}
 	intent := &ledger.CommitIntent{Head: b.head, Turns: []ledger.TurnID{b.turn.ID}, Files: ledger.ByPath[ledger.PlannedFile]{}}
@@ -76,11 +79,44 @@ func (w *worktree) attempt(ctx context.Context, b *batch, inFlux map[string]bool
 		return verdict{failure: &hold{HeldSecretContent, secret}}, err
 	}
 	v, err := w.commit(ctx, b.index, intent)
-	if v == (verdict{}) && err == nil && len(b.remarks) > 0 {
+	if v != (verdict{}) || err != nil {
+		return v, err
+	}
+	for _, it := range b.pending() {
+		if intent.Files[it.path].New != it.head {
+			continue
+		}
+		// A formatter may have put the file back as it was.
+		now, err := w.capture(ctx, it.path, it.claim.After, ledger.LargestImage)
+		if it.skipped = err == nil && !now.Same(it.claim.After); !it.skipped {
+			it.hold = &hold{HeldCommitFailed, "a git hook took it out of the commit"}
+		}
+	}
+	if len(b.remarks) > 0 {
 		w.tell(Notice, listenersOf(b.ledger, intent.Turns), "", "committed what may be personal data: %s\nhint: to take the commit back, run: %s",
 			strings.Join(b.remarks[:min(len(b.remarks), maxListed)], "; "), w.hint("undo"))
 	}
-	return v, err
+	return verdict{}, nil
+}
+
+// unstageLeftovers takes out of the real index what a turn, or the guard, staged of a change
+// that was then undone. It would stop every pull, and go into the person's next commit.
+func (w *worktree) unstageLeftovers(ctx context.Context, b *batch) error {
+	entries := map[string]git.Entry{}
+	for _, it := range b.items {
+		claim := it.claim
+		undone := it.skipped && it.head == git.Entry{Mode: claim.After.Mode, ID: claim.After.Digest} && b.ledger.AllFinished(ownerIDs(claim))
+		// A `git rm --cached` that was never held is meant to stay.
+		leftover := it.index != it.head && claim.Staged != nil && *claim.Staged == it.index && (it.index.Exists() || claim.Hold != nil)
+		if undone && leftover {
+			entries[it.path] = it.head
+		}
+	}
+	if len(entries) == 0 || b.obstacle != nil || w.store.Rehearsing() {
+		return nil
+	}
+	w.survey = nil
+	return patiently(func() error { return w.repo.SetEntries(ctx, entries) })
 }
 
 // commit runs `git commit` on a private index, and concludes as recovery would after a crash.

@@ -60,6 +60,12 @@ func (w *worktree) findCommit(ctx context.Context, intent *ledger.CommitIntent, 
 	if i < 0 {
 		return git.Commit{}, errNotMade
 	}
+	// A post-commit hook may have amended it.
+	for later := i + 1; later < len(moves); later++ {
+		if moves[later].Parent() == moves[i].Parent() {
+			i = later
+		}
+	}
 	tip, err := w.repo.Resolve(ctx, git.BranchRef(intent.Head.Branch))
 	if err != nil || head.Commit == moves[i].ID {
 		return moves[i], err
@@ -87,6 +93,9 @@ func (w *worktree) check(ctx context.Context, intent *ledger.CommitIntent, commi
 	}
 	altered := alterations(intent.Files, actual)
 	refuse := func(why string) verdict { return verdict{failure: &hold{HeldCommitFailed, why}} }
+	if len(actual) == 0 {
+		return refuse("the git hooks left nothing in the commit"), nil
+	}
 	if len(altered) > 0 && intent.Confirmed {
 		return refuse("a git hook changed " + show(altered[0].Path) + " after it was scanned"), nil
 	}
@@ -178,7 +187,7 @@ func (w *worktree) takeBack(ctx context.Context, intent *ledger.CommitIntent, co
 	failure := w.repo.SwapRef(ctx, ref, commit.ID, commit.Parent(), "take back an unchecked commit")
 	return w.update(ctx, func(l *ledger.Ledger) {
 		l.Intent = nil
-		if l.Forget(commit.ID); failure != nil {
+		if l.Forget(intent.Head.Branch, commit.ID); failure != nil {
 			l.Record(ledger.Commit{
 				ID: commit.ID, Parent: commit.Parent(), Branch: intent.Head.Branch, Turns: intent.Turns,
 				Blocked: "it failed its check, and could not be taken back",
@@ -193,21 +202,21 @@ func (w *worktree) keepCommit(ctx context.Context, intent *ledger.CommitIntent, 
 	if err != nil {
 		return err
 	}
-	paths := intent.Files.Paths()
+	paths := slices.DeleteFunc(intent.Files.Paths(), func(path string) bool { return intent.Files[path].New == intent.Files[path].Old })
 	return w.update(ctx, func(l *ledger.Ledger) {
 		l.Intent = nil
 		l.Record(ledger.Commit{ID: commit.ID, Parent: commit.Parent(), Branch: intent.Head.Branch, Turns: intent.Turns, Own: true})
 		for _, path := range paths {
 			delete(l.Withheld, path)
-			if claim := l.Claims[path]; claim != nil && !undone[path] && claim.After.Same(intent.Files[path].Content) {
-				claim.Owners = slices.DeleteFunc(claim.Owners, func(owner ledger.Owner) bool {
-					return intent.Confirmed || l.Turns[owner.Turn].State != ledger.Open
-				})
-			} else if claim != nil && !undone[path] {
-				claim.Owners = slices.DeleteFunc(claim.Owners, func(owner ledger.Owner) bool {
-					return slices.Contains(intent.Turns, owner.Turn) && l.Turns[owner.Turn].State == ledger.Finished
-				})
+			claim := l.Claims[path]
+			if claim == nil || undone[path] {
+				continue
 			}
+			allCommitted := claim.After.Same(intent.Files[path].Content)
+			claim.Owners = slices.DeleteFunc(claim.Owners, func(owner ledger.Owner) bool {
+				open := l.Turns[owner.Turn].State == ledger.Open
+				return allCommitted && (!open || intent.Confirmed) || !open && slices.Contains(intent.Turns, owner.Turn)
+			})
 		}
 		w.made = append(w.made, madeCommit{id: commit.ID, files: filesPhrase(paths), listeners: listenersOf(l, intent.Turns)})
 	})

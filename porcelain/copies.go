@@ -2,7 +2,9 @@ package porcelain
 
 import (
 	"context"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -63,15 +65,15 @@ func copyOf(source string) string {
 	return "it has the content of " + show(source) + ", which was uncommitted"
 }
 
-// findCopies marks a command's new files that have the content of one that was uncommitted.
+// findCopies marks a command's files that have the content of one that was uncommitted.
 func (w *worktree) findCopies(ctx context.Context, c *command) error {
 	s := newSources(c.before, func(string) bool { return false })
 	for i, e := range c.edits {
-		if e.before != nil || c.after.Dirty[e.path].Head.Exists() {
-			continue
-		}
 		source := w.sourceOf(s, e.after)
-		if source == "" {
+		if source == "" && e.before == nil && e.after.Exists() && e.after.Stamp.Changed < c.before.Taken.UnixNano() && !c.after.Dirty[e.path].Head.Exists() {
+			source = w.movedFolder(c) // Moving a folder leaves the timestamps of its files alone.
+		}
+		if source == "" || source == e.path {
 			continue
 		}
 		authors, err := w.authorsOf(ctx, c, source)
@@ -83,6 +85,18 @@ func (w *worktree) findCopies(ctx context.Context, c *command) error {
 		}
 	}
 	return nil
+}
+
+// movedFolder names an ignored folder that is gone after a command, or is "".
+func (w *worktree) movedFolder(c *command) string {
+	for _, path := range c.before.Ignored.Paths() {
+		if _, still := c.after.Ignored[path]; !still && strings.HasSuffix(path, "/") {
+			if _, err := os.Lstat(w.file(path)); err != nil {
+				return path
+			}
+		}
+	}
+	return ""
 }
 
 // authorsOf returns the turns that made all of a file's uncommitted content
@@ -116,9 +130,16 @@ func (w *worktree) findFileToolCopies(ctx context.Context, b *batch) error {
 	if err != nil {
 		return err
 	}
-	// An ignored file may be the turn's own, whose claim is long gone.
-	s := newSources(&ledger.Snapshot{Dirty: snapshot.Dirty}, func(path string) bool {
-		return l.Claims[path] != nil || l.Withheld[path] != nil || len(w.writers(l, path, snapshot.Dirty[path].Image)) > 0
+	s := newSources(snapshot, func(path string) bool {
+		file, dirty := snapshot.Dirty[path]
+		switch claim := l.Claims[path]; {
+		case claim != nil:
+			return claim.OwnedBy(b.turn.ID) || claim.Hold == nil || Reason(claim.Hold.Reason) != HeldMixed
+		case !dirty || l.Withheld[path] != nil:
+			// An ignored or withheld file has no claim, but may be the turn's own.
+			return max(file.Image.Stamp.Changed, snapshot.Ignored[path].Stamp.Changed) >= b.turn.Started.UnixNano()
+		}
+		return len(w.writers(l, path, file.Image)) > 0
 	})
 	for _, it := range b.items {
 		if it.claim.Before == nil || !slices.ContainsFunc(created, func(c *item) bool { return c.claim.Created == it.claim.Before.Digest }) {

@@ -98,7 +98,9 @@ func (w *worktree) checkWork(ctx context.Context) []Check {
 		if !found {
 			fix = w.hint("status")
 		}
-		checks = append(checks, Check{"work", problem, fix, Failure})
+		if note.Kind == Problem {
+			checks = append(checks, Check{"work", problem, fix, Failure})
+		}
 	}
 	if len(checks) == 0 {
 		checks = append(checks, Check{Name: "work", Detail: "nothing is stuck", Level: OK})

@@ -26,12 +26,14 @@ func (w *worktree) endTurn(ctx context.Context, end ending) error {
 	}
 	_, err := w.store.Update(ctx, func(l *ledger.Ledger) error {
 		turn := w.turn
-		if err := w.closeTurn(ctx, l, turn.ID); err != nil {
+		endCalls(l, turn.ID)
+		if err := w.lastLook(ctx, l, turn.ID); err != nil {
 			return err
 		}
 		turn.State, turn.Ended = ledger.Unfinished, time.Now()
 		if l.Turns[turn.ID] = &turn; end.finished {
 			turn.State = ledger.Finished
+			l.Calls = slices.DeleteFunc(l.Calls, func(call *ledger.Call) bool { return call.Over && l.Turns[call.Turn].Session == turn.Session })
 			if end.adopts && !turn.Solo {
 				adopt(l, &turn)
 			}
@@ -44,10 +46,16 @@ func (w *worktree) endTurn(ctx context.Context, end ending) error {
 
 func watchID(turn ledger.TurnID) string { return "watch " + string(turn) }
 
-// closeTurn ends a turn's calls, and takes a last look at its files, which a
-// formatter may have changed since their edits.
-func (w *worktree) closeTurn(ctx context.Context, l *ledger.Ledger, id ledger.TurnID) error {
-	l.Calls = slices.DeleteFunc(l.Calls, func(call *ledger.Call) bool { return call.Turn == id })
+// endCalls stops a turn's calls from counting as running.
+func endCalls(l *ledger.Ledger, id ledger.TurnID) {
+	l.Calls = slices.DeleteFunc(l.Calls, func(call *ledger.Call) bool { return call.Turn == id && call.Kind == ledger.WatchCall })
+	for _, call := range l.Calls {
+		call.Over = call.Over || call.Turn == id
+	}
+}
+
+// lastLook takes in what a formatter has done to an open turn's files since their edits.
+func (w *worktree) lastLook(ctx context.Context, l *ledger.Ledger, id ledger.TurnID) error {
 	if turn := l.Turns[id]; turn == nil || turn.State != ledger.Open {
 		return nil
 	}
@@ -67,7 +75,7 @@ func (w *worktree) closeTurn(ctx context.Context, l *ledger.Ledger, id ledger.Tu
 			claim.After = now
 			claim.Join(id)
 		}
-		if claim.Before != nil && claim.Before.Same(now) && claim.Head == head && !claim.Whole {
+		if claim.Before != nil && claim.Before.Same(now) && claim.Head == head && !claim.Whole && claim.Staged == nil {
 			claim.Release(id)
 		}
 	}
@@ -102,7 +110,7 @@ func (w *worktree) abandonTurn(ctx context.Context, id ledger.TurnID) error {
 }
 
 func abandon(l *ledger.Ledger, id ledger.TurnID) {
-	l.Calls = slices.DeleteFunc(l.Calls, func(call *ledger.Call) bool { return call.Turn == id })
+	endCalls(l, id)
 	if turn := l.Turns[id]; turn != nil && turn.State == ledger.Open {
 		turn.State, turn.Ended = ledger.Unfinished, time.Now()
 	}

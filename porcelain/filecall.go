@@ -27,30 +27,12 @@ func (w *worktree) beginFileCall(ctx context.Context, id string, paths []string)
 			if err := w.keep(path, image); err != nil {
 				return err
 			}
-			w.creditCommands(l, path, image)
 			call.Before[path] = image
 		}
 		w.openCall(l, call)
 		return nil
 	})
 	return err
-}
-
-// creditCommands gives running commands what they have already done to a file.
-// In the next edit's before-image it would pass for a person's lines.
-func (w *worktree) creditCommands(l *ledger.Ledger, path string, now ledger.Image) {
-	for _, call := range w.writers(l, path, now) {
-		if call.Kind != ledger.ShellCall {
-			continue
-		}
-		snapshot, err := w.snapshot(call.Snapshot)
-		if err != nil || now.Stamp.Changed < snapshot.Taken.UnixNano() {
-			continue
-		}
-		if e, changed := editSince(snapshot, path, now); changed {
-			w.claim(l, call, e)
-		}
-	}
 }
 
 // endFileCalls claims the files that a tool named, and any that its result names.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -53,12 +52,11 @@ func (w *worktree) finishEverything(ctx context.Context) error {
 			if turn.Unlimited = true; turn.State == ledger.Finished {
 				continue
 			}
-			calls := slices.Clone(l.Calls)
-			if err := w.closeTurn(ctx, l, id); err != nil {
+			if err := w.lastLook(ctx, l, id); err != nil {
 				return err
 			}
 			// The turn itself goes on, and its running calls are still its own.
-			l.Calls, turn.State, turn.Ended = calls, ledger.Finished, time.Now()
+			turn.State, turn.Ended = ledger.Finished, time.Now()
 		}
 		for _, claim := range l.Claims {
 			claim.Refused, claim.Head.Branch = "", cmp.Or(head.Branch, claim.Head.Branch)

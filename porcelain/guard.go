@@ -26,7 +26,7 @@ func (r refs) Swap(ref, from, to string) error {
 func planReset(l *ledger.Ledger, branch string, tip git.ID) (protect.Reset, bool) {
 	var own []protect.Commit
 	for _, commit := range l.Unpushed() {
-		if commit.Own {
+		if commit.Own && commit.Branch == branch {
 			own = append(own, protect.Commit{ID: string(commit.ID), Parent: string(commit.Parent)})
 		}
 	}

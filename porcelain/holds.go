@@ -95,6 +95,9 @@ func turnIDs(turns []*ledger.Turn) []ledger.TurnID {
 
 func (w *worktree) reportHeld(path string, h hold) {
 	held := Held{ledger.Path(path), h.reason, h.detail}
+	if h.reason == HeldSecretContent {
+		held.Path = ledger.Path(scan.Redact(path))
+	}
 	if i, listed := w.heldAt[path]; listed {
 		w.report.Held[i] = held
 		return

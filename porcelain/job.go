@@ -60,6 +60,8 @@ type worktree struct {
 	heldAt    map[string]int
 	// confirmed are the commits that a person has just chosen to publish.
 	confirmed map[git.ID]bool
+	// onRemote stands in for the remote-tracking refs, once the remote itself has been asked.
+	onRemote []git.ID
 	// pullRequestLink is what the server offered after the last push.
 	pullRequestLink string
 }

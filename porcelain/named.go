@@ -31,7 +31,7 @@ func (w *worktree) commitWhole(ctx context.Context, paths []string, opts CommitO
 			return err
 		}
 	}
-	w.setTurn(ledger.TurnID(newName()))
+	w.setTurn(newTurn())
 	_, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
 		turn := w.openTurn(l)
 		turn.State, turn.Ended, turn.Message, turn.Unlimited = ledger.Finished, time.Now(), opts.Message, true

@@ -2,7 +2,6 @@ package porcelain
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -20,13 +19,15 @@ type outgoing struct {
 	tip, theirs git.ID
 	// commits are the newest of a finished turn and the unpushed ones under it, children first.
 	commits []git.Commit
-	ledger  *ledger.Ledger
+	// borrowed is the tip of an upstream on another remote, whose commits go along without being in commits.
+	borrowed git.ID
+	ledger   *ledger.Ledger
 }
 
 func (o *outgoing) turns() []ledger.TurnID {
 	var turns []ledger.TurnID
 	for _, commit := range o.commits {
-		if record := o.ledger.Commit(commit.ID); record != nil {
+		if record := o.ledger.Commit(commit.ID, o.branch); record != nil {
 			turns = appendNew(turns, record.Turns...)
 		}
 	}
@@ -61,7 +62,12 @@ func (w *worktree) unpushed(ctx context.Context, branch string, to git.RemoteBra
 		if err != nil {
 			return nil, err
 		}
-		span.Not = append(span.Not, pulled)
+		if span.Not = append(span.Not, pulled); upstream.Remote != to.Remote {
+			o.borrowed = pulled
+		}
+	}
+	if w.onRemote != nil {
+		span.Not, span.NotOnRemotes, o.borrowed = w.onRemote, "", ""
 	}
 	o.commits, err = w.repo.Log(ctx, span)
 	return o, err
@@ -77,8 +83,8 @@ func (w *worktree) outgoing(ctx context.Context, branch string, to git.RemoteBra
 		return nil, err
 	}
 	o.commits = under(o.commits, o.tip, func(id git.ID) bool {
-		record := o.ledger.Commit(id)
-		return w.confirmed[id] || record != nil && !record.Pushed && o.ledger.AllFinished(record.Turns)
+		record := o.ledger.Commit(id, branch)
+		return w.confirmed[id] || record != nil && record.Branch == branch && !record.Pushed && o.ledger.AllFinished(record.Turns)
 	})
 	return o, nil
 }
@@ -116,7 +122,7 @@ func (w *worktree) reconcile(ctx context.Context, o *outgoing) error {
 		// The commit may have been garbage-collected, so an error is a no.
 		if pushed, _ := w.repo.Contains(ctx, o.theirs, record.ID); pushed {
 			landed = append(landed, record.ID)
-		} else if carried, _ := w.repo.Contains(ctx, head.Commit, record.ID); carried && head.Branch != "" && head.Branch != o.branch {
+		} else if carried, _ := w.repo.Contains(ctx, head.Commit, record.ID); carried && head.Branch != "" && o.ledger.Commit(record.ID, head.Branch).Branch != head.Branch {
 			moved = append(moved, record.ID)
 		} else {
 			gone = append(gone, record.ID)
@@ -131,120 +137,11 @@ func (w *worktree) reconcile(ctx context.Context, o *outgoing) error {
 		return nil
 	}
 	return w.update(ctx, func(l *ledger.Ledger) {
-		l.Forget(gone...)
+		l.Forget(o.branch, gone...)
 		for _, commit := range l.Commits {
-			if slices.Contains(moved, commit.ID) {
+			if commit.Branch == o.branch && slices.Contains(moved, commit.ID) {
 				commit.Branch = head.Branch
 			}
 		}
 	})
-}
-
-// objection says why the outgoing commits must not be pushed, if there is a reason, and what to do.
-func (w *worktree) objection(ctx context.Context, o *outgoing) (string, error) {
-	if removed, err := w.branchRemoved(ctx, o); err != nil || removed {
-		return w.deletedBranchNote(o.to), err
-	}
-	mine, err := w.withoutMergedIn(ctx, o)
-	if err != nil {
-		return "", err
-	}
-	var unscanned []git.Commit
-	for _, commit := range slices.Backward(mine) {
-		record := o.ledger.Commit(commit.ID)
-		why, remedy := "", "a person can review and publish it with: "+w.hint("safe-push")
-		switch {
-		case w.confirmed[commit.ID]:
-		case w.wasRemoved(ctx, o, commit.ID):
-			why, remedy = "it was removed from "+show(o.to.String()), "to drop it here too, run: "+w.shellHint("git rebase --onto "+shellWord(o.to.String())+" "+commit.ID.Short())
-		case record == nil || record.Pushed && record.Branch == o.branch:
-			why = "it is not a finished turn's work"
-		case record.Blocked != "":
-			why = record.Blocked
-		case !o.ledger.AllFinished(record.Turns):
-			why, remedy = "its turn has not finished", "to publish it as it is, run: "+w.hint("flush --all")
-		case !record.Own:
-			unscanned = append(unscanned, commit)
-		}
-		if why != "" {
-			return notPushed(commit, why, remedy), nil
-		}
-	}
-	return w.screenCommits(ctx, o, unscanned)
-}
-
-func notPushed(commit git.Commit, why, remedy string) string {
-	return fmt.Sprintf("nothing was pushed, since that would publish %s %s, and %s\nhint: %s", commit.ID.Short(), excerpt(commit.Subject()), why, remedy)
-}
-
-// branchRemoved asks the remote again about a branch that an earlier fetch found deleted.
-func (w *worktree) branchRemoved(ctx context.Context, o *outgoing) (bool, error) {
-	config, err := w.gitConfig(ctx)
-	if upstream, _ := config.Upstream(o.branch); err != nil || !o.ledger.Deleted[o.to.Tracking] || upstream != o.to {
-		return false, err
-	}
-	deleted, err := w.fetch(ctx, o.to)
-	return deleted || err != nil, nil
-}
-
-func (w *worktree) wasRemoved(ctx context.Context, o *outgoing, commit git.ID) bool {
-	return slices.ContainsFunc(o.ledger.Removed[o.to.Tracking], func(tip git.ID) bool {
-		contained, _ := w.repo.Contains(ctx, tip, commit)
-		return contained
-	})
-}
-
-// withoutMergedIn leaves out what merges brought in from branches that are on a remote already.
-func (w *worktree) withoutMergedIn(ctx context.Context, o *outgoing) ([]git.Commit, error) {
-	if !slices.ContainsFunc(o.commits, isMerge) {
-		return o.commits, nil
-	}
-	private, err := w.repo.Log(ctx, git.Range{From: []git.ID{o.commits[0].ID}, NotOnRemotes: "*", Limit: maxOutgoing})
-	if err != nil {
-		return nil, err
-	}
-	var mine []git.Commit
-	privateIDs, firstParent := git.IDs(private), o.commits[0].ID
-	for _, commit := range o.commits {
-		if commit.ID == firstParent || slices.Contains(privateIDs, commit.ID) {
-			mine = append(mine, commit)
-		}
-		if commit.ID == firstParent {
-			firstParent = commit.Parent()
-		}
-	}
-	return mine, nil
-}
-
-func isMerge(commit git.Commit) bool { return len(commit.Parents) > 1 }
-
-// screenCommits holds an agent's own commits to the filters that ours have passed.
-// The allowlist is that from under them, which they cannot have changed.
-func (w *worktree) screenCommits(ctx context.Context, o *outgoing, commits []git.Commit) (string, error) {
-	if len(commits) == 0 {
-		return "", nil
-	}
-	policy, err := w.policyAt(ctx, o.commits[len(o.commits)-1].Parent())
-	if err != nil {
-		return "", err
-	}
-	for _, commit := range commits {
-		remedy := "take that out of the commit, starting with: " + w.shellHint("git reset "+string(commit.ID.Short())+"^")
-		if secret, err := secretInMessage(policy, commit.Message); err != nil || secret != "" {
-			return notPushed(commit, secret, remedy), err
-		}
-		changes, err := w.repo.CommitChanges(ctx, []git.ID{commit.ID}, git.FindRenames)
-		if err != nil {
-			return "", err
-		}
-		s, err := w.screen(ctx, policy, changes)
-		if err != nil {
-			return "", err
-		}
-		if paths := s.holds.Paths(); len(paths) > 0 {
-			h := s.holds[paths[0]]
-			return notPushed(commit, fmt.Sprintf("it changes %s (%s): %s", show(paths[0]), h.reason, h.detail), remedy), nil
-		}
-	}
-	return "", nil
 }

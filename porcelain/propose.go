@@ -124,7 +124,8 @@ func (w *worktree) handOver(ctx context.Context, old git.Head, branch string) er
 	if err != nil {
 		return err
 	}
-	if reset, ok := planReset(l, old.Branch, old.Commit); ok {
+	if reset, ok := planReset(l, branch, old.Commit); ok && old.Branch != "" {
+		reset.Branch = old.Branch
 		return reset.Apply(refs{ctx, w.repo})
 	}
 	return nil

@@ -72,9 +72,9 @@ func (w *worktree) pull(ctx context.Context, visit *ledger.Visit) error {
 	if !visit.Fetched {
 		switch deleted, err := w.fetch(ctx, upstream); {
 		case err != nil:
-			w.tell(Problem, w.ownListener(), "fetch "+upstream.Tracking, "could not fetch %s, so the files may be out of date: %s\nhint: %s",
-				show(upstream.String()), describe(err), w.hint("sync-read"))
-			return nil
+			text := fmt.Sprintf("could not fetch %s, so the files may be out of date: %s\nhint: %s", show(upstream.String()), describe(err), w.hint("sync-read"))
+			w.tell(Problem, w.ownListener(), "fetch "+upstream.Tracking, "%s", text)
+			return w.update(context.WithoutCancel(ctx), func(l *ledger.Ledger) { l.FetchProblem = text })
 		case deleted:
 			w.note(Problem, "%s", w.deletedBranchNote(upstream))
 		}
@@ -127,6 +127,7 @@ func (w *worktree) fetch(ctx context.Context, branch git.RemoteBranch) (deleted 
 		return false, err
 	}
 	return false, w.update(ctx, func(l *ledger.Ledger) {
+		l.FetchProblem = ""
 		if delete(l.Deleted, branch.Tracking); !kept {
 			l.Removed[branch.Tracking] = append(latest(l.Removed[branch.Tracking], maxRemovedTips-1), known)
 		}

@@ -57,7 +57,7 @@ func (w *worktree) pushAll(ctx context.Context, keepLocal bool) error {
 func (w *worktree) pushTarget(ctx context.Context, branch string) (git.RemoteBranch, bool, error) {
 	config, err := w.gitConfig(ctx)
 	to, ok := config.PushTarget(branch)
-	return to, ok && w.opts.Push && !filters.MatchBranch(w.opts.LocalBranches, branch), err
+	return to, ok && branch != "" && w.opts.Push && !filters.MatchBranch(w.opts.LocalBranches, branch), err
 }
 
 func forgetSolvedProblem(l *ledger.Ledger) {
@@ -243,6 +243,7 @@ func (w *worktree) recordLanded(ctx context.Context, o *outgoing, ids []git.ID) 
 	}
 	return errors.Join(err, w.update(ctx, func(l *ledger.Ledger) {
 		delete(l.Deleted, o.to.Tracking)
+		l.FetchProblem = ""
 		for _, commit := range l.Commits {
 			commit.Pushed = commit.Pushed || commit.Branch == o.branch && slices.Contains(ids, commit.ID)
 		}

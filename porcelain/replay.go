@@ -127,7 +127,7 @@ func (w *worktree) pickAll(ctx context.Context, o *outgoing, move *ledger.MoveIn
 		if renamed[commit.ID] = ""; tree == current {
 			continue
 		}
-		record := *o.ledger.Commit(commit.ID)
+		record := *o.ledger.Commit(commit.ID, o.branch)
 		record.Parent, record.Branch, record.Pushed = move.To, o.branch, false
 		if record.ID, err = w.repo.Rewrite(ctx, config, commit, tree, move.To); err != nil {
 			return nil, nil, err
@@ -163,7 +163,7 @@ func (w *worktree) finishMove(ctx context.Context, move *ledger.MoveIntent) (mov
 	}
 	return moved, w.update(ctx, func(l *ledger.Ledger) {
 		if l.Intent = nil; moved {
-			l.Forget(move.Replaced...)
+			l.Forget(move.Branch, move.Replaced...)
 			for _, commit := range move.Commits {
 				l.Record(commit)
 			}

@@ -32,7 +32,7 @@ func (w *worktree) requeue(ctx context.Context, reset *ledger.ResetIntent) (*bat
 		orphan := &ledger.Turn{ID: ledger.TurnID(newName()), Name: byHand + "/" + newName(), State: ledger.Finished, Ended: time.Now(), Solo: true}
 		l.Turns[orphan.ID] = orphan
 		for _, change := range slices.Backward(authors) {
-			if claim, record := claims[change.Path], l.Commit(change.Commit); claim != nil && record != nil {
+			if claim, record := claims[change.Path], l.Commit(change.Commit, reset.Branch); claim != nil && record != nil {
 				for _, turn := range record.Turns {
 					claim.Join(turn)
 				}
@@ -54,7 +54,7 @@ func (w *worktree) requeue(ctx context.Context, reset *ledger.ResetIntent) (*bat
 			l.Claims[path] = claim
 			b.items = append(b.items, &item{path: path, claim: claim, hold: h})
 		}
-		l.Forget(reset.Dropped...)
+		l.Forget(reset.Branch, reset.Dropped...)
 		l.Intent = nil
 		return nil
 	})

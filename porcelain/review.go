@@ -59,7 +59,7 @@ type everything struct {
 	confirm  string
 }
 
-// Review scans all changes and unpushed commits of any repository. It changes nothing.
+// Review scans all changes and unpushed commits of any repository. It changes nothing there.
 func (e *Engine) Review(ctx context.Context, dir, message string) (Review, error) {
 	repo, err := e.discover(dir)
 	if err != nil {
@@ -75,6 +75,9 @@ func (e *Engine) Review(ctx context.Context, dir, message string) (Review, error
 		}
 		return err
 	})
+	if err == nil && review.Confirm != "" && e.state.Message(review.Confirm) != message {
+		err = e.state.KeepMessage(review.Confirm, message)
+	}
 	return review, err
 }
 
@@ -101,6 +104,9 @@ func (w *worktree) gatherEverything(ctx context.Context) (all everything, err er
 		return all, err
 	}
 	if all.pushes, all.unpushed = pushes, (&outgoing{}); pushes {
+		if err := w.askRemote(ctx, to); err != nil {
+			return all, err
+		}
 		if all.unpushed, err = w.unpushed(ctx, all.head.Branch, to, 0); err != nil {
 			return all, err
 		}
@@ -120,6 +126,34 @@ func (w *worktree) gatherEverything(ctx context.Context) (all everything, err er
 		all.confirm = fmt.Sprintf("%.6x", sha256.Sum256([]byte(bound)))
 	}
 	return all, err
+}
+
+// askRemote finds out what the remote really has. It may have been rewound, or replaced,
+// since the last fetch. If it is out of reach, the remote-tracking refs have to do.
+func (w *worktree) askRemote(ctx context.Context, to git.RemoteBranch) error {
+	config, err := w.gitConfig(ctx)
+	if err != nil {
+		return err
+	}
+	limited, cancel := context.WithTimeout(ctx, w.opts.PullTimeout)
+	defer cancel()
+	branches, err := w.repo.RemoteBranches(limited, config.RemoteURL(to.Remote))
+	if err != nil {
+		return nil
+	}
+	if tip, exists := branches[to.Branch]; exists {
+		branches = map[string]git.ID{to.Branch: tip}
+	}
+	w.onRemote = []git.ID{}
+	for branch, tip := range branches {
+		if tip == "" {
+			if tip, err = w.repo.Resolve(ctx, config.RemoteBranch(to.Remote, branch).Tracking); err != nil {
+				return err
+			}
+		}
+		w.onRemote = append(w.onRemote, tip)
+	}
+	return nil
 }
 
 func (w *worktree) reviewEverything(ctx context.Context, all everything, message string) (Review, error) {
@@ -159,19 +193,19 @@ func (w *worktree) reviewEverything(ctx context.Context, all everything, message
 		return review, err
 	}
 	for _, stat := range stats {
-		review.Files = append(review.Files, FileStat{ledger.Path(stat.Path), stat.Added, stat.Deleted, stat.Binary})
+		review.Files = append(review.Files, FileStat{ledger.Path(scan.Redact(stat.Path)), stat.Added, stat.Deleted, stat.Binary})
 	}
 	base := all.head.Commit
 	if n := len(all.unpushed.commits); n > 0 {
 		base = all.unpushed.commits[n-1].Parent()
 	}
-	review.Loosened, err = w.loosened(ctx, base, all.tree)
+	review.Loosened, err = w.loosened(ctx, base, all, review.Findings)
 	return review, err
 }
 
 // loosened shows how the scanner's settings differ from the published ones, and
 // the lines that gain a gitleaks:allow comment. They are why a finding may be only "known".
-func (w *worktree) loosened(ctx context.Context, base, tree git.ID) ([]string, error) {
+func (w *worktree) loosened(ctx context.Context, base git.ID, all everything, findings []scan.Finding) ([]string, error) {
 	names := []string{filters.AllowlistFile, filters.GitleaksFile}
 	published, err := w.repo.FilesAt(ctx, base, names...)
 	if err != nil {
@@ -187,11 +221,22 @@ func (w *worktree) loosened(ctx context.Context, base, tree git.ID) ([]string, e
 			lines = append(lines, name+": "+show(scan.Redact(line)))
 		}
 	}
-	commented, err := w.repo.PathsChanging(ctx, base, tree, "gitleaks:allow")
-	for _, path := range commented {
-		lines = append(lines, show(path)+": a line with gitleaks:allow changes")
+	steps := []git.Commit{{ID: all.tree, Parents: []git.ID{all.head.Commit}}}
+	for _, commit := range all.unpushed.commits {
+		if slices.ContainsFunc(findings, func(f scan.Finding) bool { return f.Allowed && f.Commit == string(commit.ID) }) {
+			steps = append(steps, commit)
+		}
 	}
-	return lines, err
+	for _, step := range steps {
+		commented, err := w.repo.PathsChanging(ctx, step.Parent(), step.ID, "gitleaks:allow")
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range commented {
+			lines = appendNew(lines, show(scan.Redact(path))+": a line with gitleaks:allow changes")
+		}
+	}
+	return lines, nil
 }
 
 func lineChanges(before, after string) []string {

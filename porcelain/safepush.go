@@ -14,7 +14,8 @@ import (
 // Confirmation is a person's answer to a Review.
 type Confirmation struct {
 	// ID is the Review's Confirm.
-	ID      string
+	ID string
+	// Message replaces the one that the Review was given.
 	Message string
 	// Override is the reason for publishing despite a Blocked verdict.
 	Override string
@@ -25,6 +26,7 @@ var ErrNotConfirmed = errors.New("nothing was committed or pushed")
 
 // SafePush commits exactly what a Review has shown, and pushes it with no replay.
 func (e *Engine) SafePush(ctx context.Context, dir string, c Confirmation) (Review, Result, error) {
+	c.Message = cmp.Or(c.Message, e.state.Message(c.ID))
 	// The first look is quarantined, so that a refusal leaves no copy of anything in the repository.
 	review, err := e.Review(ctx, dir, c.Message)
 	switch {

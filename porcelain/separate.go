@@ -1,6 +1,7 @@
 package porcelain
 
 import (
+	"bytes"
 	"context"
 	"errors"
 
@@ -32,7 +33,7 @@ func (w *worktree) separateAll(ctx context.Context, b *batch) error {
 // and the finished file. It says why that cannot be done, if it cannot.
 func (w *worktree) separate(ctx context.Context, head git.ID, it *item) (mixed string, err error) {
 	claim, after := it.claim, it.entry
-	if claim.Whole {
+	if claim.Whole || it.untracked {
 		return "", nil
 	}
 	if claim.Mixed != "" {
@@ -59,6 +60,9 @@ func (w *worktree) separate(ctx context.Context, head git.ID, it *item) (mixed s
 	case before.ID == "" || !before.Mode.IsFile() || !after.Mode.IsFile() || !it.head.Mode.IsFile():
 		return "it had uncommitted changes before the turn", nil
 	default:
+		if driver, err := w.repo.Attribute(ctx, it.path, "merge"); err != nil || driver == "unset" || driver == "binary" {
+			return "it is binary, and had uncommitted changes before the turn", err
+		}
 		it.entry.ID, err = w.repo.MergeBlobs(ctx, it.head.ID, before.ID, after.ID)
 		if errors.Is(err, git.ErrConflict) {
 			return "the turn's lines cannot be told from those that were uncommitted before it", nil
@@ -89,7 +93,7 @@ func (w *worktree) beforeImage(ctx context.Context, path string, claim *ledger.C
 	default:
 		before.Mode = image.Mode
 		if content, kept := w.store.Content(*image); kept {
-			if before.ID, err = w.repo.StoreFile(ctx, path, content); err != nil {
+			if before.ID, err = w.storeLike(ctx, path, content, current); err != nil {
 				return before, false, err
 			}
 		}
@@ -101,6 +105,17 @@ func (w *worktree) beforeImage(ctx context.Context, path string, claim *ledger.C
 	// After a reset, what was committed at the first edit is uncommitted again.
 	clean, err = w.repo.Contains(ctx, commit, claim.Head.Commit)
 	return before, clean, err
+}
+
+// storeLike stores content as `git add` would over current. That keeps CRLF in a
+// file that was committed with it, a rule that hash-object does not know.
+func (w *worktree) storeLike(ctx context.Context, path string, content []byte, current git.Entry) (git.ID, error) {
+	if crlf := []byte("\r\n"); current.Mode.IsFile() && bytes.Contains(content, crlf) {
+		if committed, err := w.repo.Blob(ctx, current.ID); err == nil && bytes.Contains(committed, crlf) {
+			return w.repo.StoreBlob(ctx, content)
+		}
+	}
+	return w.repo.StoreFile(ctx, path, content)
 }
 
 // carryStaged works out the real index's entry after the commit, so that what a

@@ -45,13 +45,16 @@ func (j *job) enter(ctx context.Context, ev Event) (step, error) {
 		}
 	})
 	if s.turn != nil {
-		j.setTurn(s.turn.ID)
+		j.setTurn(s.turn)
 	}
 	return s, err
 }
 
-func (j *job) setTurn(id ledger.TurnID) {
-	j.turn = ledger.Turn{ID: id, Session: j.session.Key, Listener: j.session.Listener(), Name: j.session.Name, State: ledger.Open, Solo: j.solo}
+func (j *job) setTurn(turn *ledger.SessionTurn) {
+	j.turn = ledger.Turn{
+		ID: turn.ID, Started: turn.Started, State: ledger.Open, Solo: j.solo,
+		Session: j.session.Key, Listener: j.session.Listener(), Name: j.session.Name,
+	}
 }
 
 // sessionOf finds an event's session, even if the host has renamed it in mid-turn.
@@ -153,9 +156,14 @@ func advance(session *ledger.Session, ev Event, now time.Time) step {
 }
 
 func openTurn(session *ledger.Session, ev Event) *ledger.SessionTurn {
-	turn := &ledger.SessionTurn{ID: ledger.TurnID(newName()), HostID: ev.Turn, Hidden: ev.Hidden, Open: true}
+	turn := newTurn()
+	turn.HostID, turn.Hidden = ev.Turn, ev.Hidden
 	session.Turns = latest(append(session.Turns, turn), rememberedTurns)
 	return turn
+}
+
+func newTurn() *ledger.SessionTurn {
+	return &ledger.SessionTurn{ID: ledger.TurnID(newName()), Started: time.Now(), Open: true}
 }
 
 func newName() string { return strings.ToLower(rand.Text()[:12]) }

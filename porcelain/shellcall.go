@@ -10,11 +10,6 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-const (
-	stashRef   = "refs/stash"
-	maxStashes = 50
-)
-
 // beginShellCall snapshots the worktree for a call that may change anything in it.
 func (w *worktree) beginShellCall(ctx context.Context, id string, kind ledger.CallKind) error {
 	if err := w.visit(ctx); err != nil {
@@ -26,11 +21,11 @@ func (w *worktree) beginShellCall(ctx context.Context, id string, kind ledger.Ca
 		return err
 	}
 	err = w.takeSnapshot(ctx, call.Snapshot, func(snapshot *ledger.Snapshot) error {
-		if _, err := w.completeSnapshot(ctx, atStart, snapshot); err != nil || snapshot.Refs[stashRef] == "" {
+		_, err := w.completeSnapshot(ctx, atStart, snapshot)
+		if err != nil || snapshot.Refs[git.StashRef] == "" {
 			return err
 		}
-		stashes, err := w.repo.Reflog(ctx, stashRef, maxStashes)
-		snapshot.Stashes = git.IDs(stashes)
+		snapshot.Stashes, err = w.repo.Stashes(ctx, maxStashes)
 		return err
 	})
 	if err != nil {
@@ -41,7 +36,7 @@ func (w *worktree) beginShellCall(ctx context.Context, id string, kind ledger.Ca
 
 // completeSnapshot adds what tells an agent's commits from older ones, and returns the ledger as it is now.
 func (w *worktree) completeSnapshot(ctx context.Context, atStart *ledger.Ledger, snapshot *ledger.Snapshot) (*ledger.Ledger, error) {
-	refs, err := w.repo.Refs(ctx, "refs/heads/", stashRef)
+	refs, err := w.repo.Refs(ctx, "refs/heads/", git.StashRef)
 	if err != nil {
 		return nil, err
 	}
@@ -67,9 +62,13 @@ type command struct {
 	before, after *ledger.Snapshot
 	// ledger is a copy from before the command's changes were claimed.
 	ledger *ledger.Ledger
-	// stashed are the files of any stash that the command may have applied.
-	stashed map[string]bool
-	edits   []edit
+	// appliesStash is true if its command line says so.
+	appliesStash bool
+	// stashed is what the stashes from before it hold, once that has been needed.
+	stashed *versions
+	// others are the commits that turns have made in the repository's other worktrees, likewise.
+	others map[git.ID]bool
+	edits  []edit
 	// copied maps a new file to the turns whose uncommitted work it is a copy of.
 	copied  map[string][]ledger.TurnID
 	commits []ledger.Commit
@@ -101,7 +100,7 @@ func (w *worktree) endShellCall(ctx context.Context, id string, appliesStash boo
 }
 
 func (w *worktree) examine(ctx context.Context, atStart *ledger.Ledger, call *ledger.Call, appliesStash bool) (c *command, err error) {
-	c = &command{copied: map[string][]ledger.TurnID{}}
+	c = &command{appliesStash: appliesStash, copied: map[string][]ledger.TurnID{}}
 	if c.before, err = w.snapshot(call.Snapshot); err != nil {
 		return nil, err
 	}
@@ -111,27 +110,19 @@ func (w *worktree) examine(ctx context.Context, atStart *ledger.Ledger, call *le
 	if c.ledger, err = w.completeSnapshot(ctx, atStart, c.after); err != nil {
 		return nil, err
 	}
-	if c.stashed, err = w.stashedPaths(ctx, c, appliesStash); err != nil {
-		return nil, err
+	for _, find := range []func(context.Context, *command) error{w.findEdits, w.findCopies, w.findRestored, w.findCommits} {
+		if err := find(ctx, c); err != nil {
+			return nil, err
+		}
 	}
-	if err = w.findEdits(ctx, c); err != nil {
-		return nil, err
-	}
-	if err = w.findCopies(ctx, c); err != nil {
-		return nil, err
-	}
-	return c, w.findCommits(ctx, c)
+	return c, nil
 }
 
 func (w *worktree) findEdits(ctx context.Context, c *command) error {
-	// After a checkout or a commit, a file that was clean started from the new HEAD.
-	// After a reset it did not: the files keep what the dropped commits had.
-	checkedOut, err := w.repo.Contains(ctx, c.after.Head.Commit, c.before.Head.Commit)
+	checkedOut, err := w.checkedOut(ctx, c)
 	if err != nil {
 		return err
 	}
-	checkedOut = checkedOut || c.before.Head.Branch != c.after.Head.Branch
-
 	paths := ledger.ByPath[ledger.DirtyFile]{}
 	maps.Copy(paths, c.before.Dirty)
 	maps.Copy(paths, c.after.Dirty)
@@ -143,6 +134,15 @@ func (w *worktree) findEdits(ctx context.Context, c *command) error {
 			}
 		}
 		e, changed := editSince(c.before, path, now.Image)
+		// A checkout moves a submodule's pointer, but not the submodule.
+		if changed && e.before == nil && (!checkedOut || now.Image.Mode == git.Gitlink) {
+			moved, err := w.between(ctx, c.before.Head.Commit, c.after.Head.Commit)
+			if err != nil {
+				return err
+			}
+			change, differs := moved[path]
+			changed = !differs || change.Old != git.Entry{Mode: now.Image.Mode, ID: now.Image.Digest}
+		}
 		if !changed {
 			continue
 		}
@@ -154,12 +154,21 @@ func (w *worktree) findEdits(ctx context.Context, c *command) error {
 		if e.head.Branch = c.after.Head.Branch; e.before == nil && checkedOut {
 			e.head = c.after.Head
 		}
-		if c.stashed[path] {
-			e.mixed = "it was restored from a stash"
-		}
 		c.edits = append(c.edits, e)
 	}
 	return nil
+}
+
+// checkedOut reports whether files that were clean can be taken to have started
+// from the new HEAD. After a reset they keep what the dropped commits had.
+func (w *worktree) checkedOut(ctx context.Context, c *command) (bool, error) {
+	from, to := c.before.Head, c.after.Head
+	if forward, err := w.repo.Contains(ctx, to.Commit, from.Commit); err != nil || forward || from.Branch == to.Branch {
+		return forward, err
+	}
+	// A switch may hide a reset, which matters only if it left a person's commits behind.
+	left, err := w.personsCommits(ctx, c, []git.ID{from.Commit}, to.Commit)
+	return len(left) == 0, err
 }
 
 // editSince compares a file that is or was dirty with a snapshot.
@@ -179,34 +188,14 @@ func editSince(snapshot *ledger.Snapshot, path string, now ledger.Image) (e edit
 	return e, now.Stamp.Changed >= snapshot.Taken.UnixNano()
 }
 
-// stashedPaths lists the files of the stashes that are gone, or of all if the command applies one.
-func (w *worktree) stashedPaths(ctx context.Context, c *command, appliesStash bool) (map[string]bool, error) {
-	stashes := c.before.Stashes
-	if !appliesStash && len(stashes) > 0 && c.after.Refs[stashRef] != "" {
-		left, err := w.repo.Reflog(ctx, stashRef, 2*maxStashes)
-		if err != nil {
-			return nil, err
-		}
-		stashes = slices.DeleteFunc(slices.Clone(stashes), func(id git.ID) bool { return slices.Contains(git.IDs(left), id) })
-	}
-	stashed := map[string]bool{}
-	for _, stash := range stashes {
-		paths, err := w.repo.StashedPaths(ctx, stash)
-		if err != nil {
-			return nil, err
-		}
-		for _, path := range paths {
-			stashed[path] = true
-		}
-	}
-	return stashed, nil
-}
-
 func (w *worktree) claimCommand(l *ledger.Ledger, call *ledger.Call, c *command) {
+	if call.Over {
+		call.Turn = w.openTurn(l).ID
+	}
 	turn := l.Turns[call.Turn]
 	turn.State = ledger.Open
 	for _, e := range c.edits {
-		if explained, ok := call.Explained[e.path]; ok && explained.Same(e.after) {
+		if explained, ok := call.Explained[e.path]; ok && explained.Same(e.after) && !call.Touched[e.path] {
 			continue
 		}
 		writers := w.writers(l, e.path, e.after)
@@ -230,7 +219,7 @@ func (w *worktree) claimCommand(l *ledger.Ledger, call *ledger.Call, c *command)
 			continue
 		}
 		if c.before.Head.Branch != c.after.Head.Branch && claim.Head.Branch == c.before.Head.Branch {
-			claim.Head.Branch = c.after.Head.Branch
+			claim.Head.Branch = w.workBranch(c.after.Head)
 		}
 		before, wasDirty := c.before.Dirty[path]
 		if now := c.after.Dirty[path]; now.Index != now.Head && (!wasDirty || now.Index != before.Index) {

@@ -124,6 +124,9 @@ func (w *worktree) describe(ctx context.Context, status *Status) error {
 	if _, err := os.Stat(string(l.SetAside)); err == nil {
 		w.note(Problem, "%s", w.damageNote(string(l.SetAside)))
 	}
+	if l.FetchProblem != "" {
+		w.note(Notice, "%s", l.FetchProblem)
+	}
 	if len(l.Claims)+len(l.Withheld) > 0 {
 		if err := w.describeFiles(ctx, l, status); err != nil {
 			return err
@@ -170,7 +173,7 @@ func (w *worktree) describeFiles(ctx context.Context, l *ledger.Ledger, status *
 		}
 	}
 	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
-		w.note(Problem, "%s held as %s\nhint: %s", count(len(byReason[reason]), "file"), reason, w.remedy(reason, byReason[reason]))
+		w.note(Problem, "%s held as %s\nhint: %s", count(len(byReason[reason]), "file"), reason, scan.Redact(w.remedy(reason, byReason[reason])))
 	}
 	return nil
 }
@@ -179,6 +182,9 @@ func (w *worktree) describeFiles(ctx context.Context, l *ledger.Ledger, status *
 func (w *worktree) describeCommits(ctx context.Context, l *ledger.Ledger, status *Status) error {
 	waiting, stuck := map[string][]git.ID{}, false
 	for _, commit := range l.Unpushed() {
+		if commit.Branch == "" {
+			continue
+		}
 		if _, listed := waiting[commit.Branch]; !listed {
 			to, _, err := w.pushTarget(ctx, commit.Branch)
 			if err != nil {
@@ -191,7 +197,7 @@ func (w *worktree) describeCommits(ctx context.Context, l *ledger.Ledger, status
 			waiting[commit.Branch] = git.IDs(o.commits)
 		}
 		if !slices.Contains(waiting[commit.Branch], commit.ID) {
-			l.Forget(commit.ID)
+			l.Forget(commit.Branch, commit.ID)
 			continue
 		}
 		status.Unpushed = append(status.Unpushed, commit.ID)
@@ -218,7 +224,7 @@ func pendingWork(l *ledger.Ledger) []PendingTurn {
 	}
 	for _, path := range l.Claims.Paths() {
 		for _, turn := range l.OwnersIn(l.Claims[path], ledger.Open, ledger.Unfinished) {
-			work[turn] = append(work[turn], ledger.Path(path))
+			work[turn] = append(work[turn], ledger.Path(scan.Redact(path)))
 		}
 	}
 	var turns []PendingTurn

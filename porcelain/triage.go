@@ -24,7 +24,7 @@ func (w *worktree) triage(ctx context.Context, b *batch, inFlux map[string]bool)
 		after, tracked := it.claim.After, it.head.Exists() || it.index.Exists()
 		// A nested repository with no commit has nothing that git could record.
 		same := it.head == git.Entry{Mode: after.Mode, ID: after.Digest} || after.Mode == git.Gitlink && after.Digest == "" && tracked
-		if it.skipped = same && !b.listing.Unmerged || filters.Litter(it.path, it.head.Exists()); !it.skipped && !tracked {
+		if it.skipped = same && !b.listing.Unmerged || filters.Litter(it.path, it.head.Exists()); !it.skipped && !tracked || it.takenOutOfIndex() {
 			untracked = append(untracked, it.path)
 		}
 	}
@@ -37,10 +37,13 @@ func (w *worktree) triage(ctx context.Context, b *batch, inFlux map[string]bool)
 	if err != nil {
 		return err
 	}
-	for _, it := range b.pending() {
-		if _, it.skipped = slices.BinarySearch(ignored, it.path); it.skipped {
-			continue
+	for _, it := range b.items {
+		if _, isIgnored := slices.BinarySearch(ignored, it.path); isIgnored {
+			it.untracked = it.takenOutOfIndex()
+			it.skipped = !it.untracked
 		}
+	}
+	for _, it := range b.pending() {
 		if it.hold = w.nameHold(it.path, policy); it.hold == nil {
 			it.hold = w.circumstanceHold(b, it, inFlux[it.path])
 		}
@@ -54,6 +57,11 @@ func (w *worktree) triage(ctx context.Context, b *batch, inFlux map[string]bool)
 		b.holdPending(hold{HeldTooLarge, fmt.Sprintf("the turn changed %d files, and the limit is %d", files, maxFilesOfTurn)})
 	}
 	return nil
+}
+
+// takenOutOfIndex reports whether the turn ran `git rm --cached` on a file that is still there.
+func (it *item) takenOutOfIndex() bool {
+	return it.head.Exists() && !it.index.Exists() && it.claim.After.Exists() && it.claim.Staged != nil && !it.claim.Staged.Exists()
 }
 
 // nameHold applies the filters by path. Without a policy, the allowlist lifts nothing.
@@ -109,10 +117,10 @@ func (w *worktree) bulkHold(ctx context.Context, it *item) (*hold, error) {
 	if after.Mode == git.Gitlink {
 		return w.submoduleHold(ctx, it.path, after.Digest)
 	}
-	if after.Size <= w.opts.MaxFileBytes {
+	if after.Size <= w.opts.MaxFileBytes || it.untracked {
 		return nil, nil
 	}
-	if lfs, err := w.repo.TrackedByLFS(ctx, it.path); err != nil || lfs {
+	if filter, err := w.repo.Attribute(ctx, it.path, "filter"); err != nil || filter == "lfs" {
 		return nil, err
 	}
 	return w.sizeHold(after.Size), nil

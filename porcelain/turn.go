@@ -95,7 +95,7 @@ func (w *worktree) watch(ctx context.Context, activity string) error {
 	if err != nil {
 		return err
 	}
-	w.setTurn(turn.ID)
+	w.setTurn(turn)
 	pullEach(ctx, []*worktree{w}, opened)
 	l, err := w.store.Read(ctx)
 	if err != nil || !w.opts.Commit || findCall(l, watchID(turn.ID)) != nil {
@@ -161,7 +161,7 @@ func (j *job) endByHand(ctx context.Context, opts CommitOptions, end ending) (wa
 	if turn == nil || !turn.Open {
 		return false, nil
 	}
-	j.setTurn(turn.ID)
+	j.setTurn(turn)
 	j.turn.Message = opts.Message
 	for _, w := range j.visited() {
 		if err := w.endTurn(ctx, end); err != nil {

@@ -34,7 +34,7 @@ func (w *worktree) undo(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	record := l.Commit(head.Commit)
+	record := l.Commit(head.Commit, head.Branch)
 	pushed, err := w.isPushed(ctx, head, record)
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func (w *worktree) undo(ctx context.Context) error {
 	}
 	w.note(Success, "took back %s; its changes are staged, and will not be committed again by themselves", head.Commit.Short())
 	return w.update(ctx, func(l *ledger.Ledger) {
-		l.Forget(head.Commit)
+		l.Forget(head.Branch, head.Commit)
 		forgetSolvedProblem(l)
 	})
 }

@@ -45,7 +45,7 @@ func match(class Class, phrases ...string) rule {
 
 var (
 	serverFault = []string{
-		`internal (server )?error`, `\bapi\b.*(not accessible|unreachable|unavailable)`, `(temporarily|service|currently) unavailable`,
+		`internal (\w+ )?error`, `\((50[0234])\)`, `concurren\w+ .*limit`, `try again shortly`, `unexpected error`, `something went wrong`, `overloaded|server is (too )?busy`, `\bapi\b.*(not accessible|unreachable|unavailable)`, `(temporarily|service|currently) unavailable`,
 		`timed? ?out\b`, `deadline exceeded`, `no space left`, `disk (is )?full`, `disk quota`, `out of memory`, `cannot allocate`,
 		`bad gateway`, `(error:?|http|status(?: code)?:?) (5\d\d|429|408)\b`, `rate.limit`, `too many (requests|connections)`,
 		`(under|for|in|undergoing) maintenance`, `maintenance mode`, `try again (later|in a)`, `failed to connect`,
@@ -61,7 +61,9 @@ var (
 		`denied for writ`, `(write|push) (access|permission)s? (to (this |the )?repo|denied|required|is required)`,
 		`permission to \S+ denied`, `(push|upload) code (to|for) this (project|repo)`, `\barchived\b`, `(repo\w*|project|mirror) .*read.only`,
 		`(token|password|key|account|credentials?) (has |have |is |was )?(been )?(expired|revoked|suspended|blocked|disabled)`,
-		`tf401027|genericcontribute`,
+		`tf401027|genericcontribute`, `(not have|no|lacks?|without) (write|push) (access|permission) to (this |the )?(repo|project)`,
+		`\bip\b.*(allow|white).?list|(allow|white).?list.*\bip\b`, `verify your e-?mail`, `terms of service|(contributor|license) agreement`,
+		`two.factor|\b2fa\b`, `\bsaml\b|\bsso\b`, `deploy key`,
 	}
 )
 
@@ -76,6 +78,7 @@ var verdictRules = sync.OnceValue(func() []rule {
 			`approving review`, `checked.out`, `direct(ly)? (push|commit)`, `push(es|ing)? directly`,
 			`(not allowed|not authorized|no permission) to (force )?push (code )?(in)?to (a |the |this )?(protected|branch)`),
 		match(Transient, slices.Concat(serverFault, hookCrash)...),
+		match(Auth, `verify your e-?mail`, `deploy key`),
 		match(Content, `\bsecrets?\b`, `(contains?|found|detected|leak\w*|expos\w+) .*(credential|token|password|\bkeys?\b)`,
 			`(credential|token|password|\bkey)s? .*(found|detected)`, `leaks? (found|detected)`, `sensitive (data|info)`, `virus|malware`,
 			`(too|is) (large|big|long)`, `large(r)? (file|than|object|blob)`, `exceed`, `size limit`, `(max\w*|file|repository) size`, `\bquota\b`,
@@ -85,11 +88,12 @@ var verdictRules = sync.OnceValue(func() []rule {
 			`(changing|modify\w*|restrict\w*|protected|forbidden|prohibited|denied|locked|offending|disallowed|blocked|invalid) (the )?(file|path)`,
 			`\bfile ?(name|path|extension|type)s?\b`, `\b(file|path)s? .*(not allowed|restricted|prohibited|forbidden|locked|protected|blocked)`,
 			`update workflow`, `vref/`, `conflict markers?|merge conflicts?`, `merge commits?`, `linear history`, `\bfsck\b`, `whitespace|line endings?`,
-			`\blint|code style|formatting`, `(metadata|content|commit|yaml) (verification|validation)`, `case.(conflict|sensitiv)`, `shallow update`),
+			`\blint|code style|formatting`, `(metadata|content|commit|yaml) (verification|validation)`, `case.(conflict|sensitiv)`, `shallow update`,
+			`(prohibited|forbidden|banned|blocked|disallowed|reserved|invalid) (pattern|commit|word|string|content|name|character)`, `your own commits`, `(because it|commit \w+) contains`),
 		match(Protected, `protected.(branch|ref)`, `(branch|ref)\b.*\b(protected|locked|read.only|frozen|restrict)`, `hidden ref`,
 			`prohibited by gerrit`, `(update|push to|write to|create|modify) (the |this )?(branch|ref)\b.*(denied|not allowed)`,
-			`(denied|not allowed|not permitted) to .*\b(branch|ref)\b`, `rule violations?`, `\bw refs/heads/`),
-		match(Auth, noAccess...),
+			`(denied|not allowed|not permitted|not authorized|permissions?) to .*\b(branch|ref)\b`, `rule violations?`, `\bw refs/heads/`),
+		match(Auth, slices.Concat(noAccess, []string{`\A(permission|access) denied\s*\z`})...),
 		match(Transient, `(cannot|failed to|unable to) lock`, `unpack(er)? (error|failed)`, `failed to (update|write)`, `missing necessary objects`,
 			`insufficient permission for adding`, `unable to (write|create|migrate)`),
 		match(Protected, `declined`, `denied`, `prohibited`, `not (allowed|permitted)`, `\bpolic(y|ies)\b`, `working (directory|tree)`),
@@ -103,7 +107,7 @@ var connectionRules = sync.OnceValue(func() []rule {
 		match(Content, `(error:?|http) 413\b`, `pack exceeds maximum`),
 		match(Auth, slices.Concat(noAccess, []string{
 			`(error:?|http) 40[134]\b`, `denied`, `forbidden`, `not (allowed|authorized|permitted)`, `(repo\w*|project)\b.*not (be )?found`,
-			`read.only`, `host key verification`, `\bsaml\b|\bsso\b`, `(have|has|insufficient|lacks?|no) .*(permission|privilege|write access)`, `deploy key`,
+			`read.only`, `host key verification`, `(have|has|insufficient|lacks?|no) .*(permission|privilege|write access)`,
 		})...),
 	}
 })

@@ -63,8 +63,12 @@ func runCommand(args []string, inHook bool) exitStatus {
 	parser := kong.Must(&g, kong.Name("hermes-git"), kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Exit(func(int) { helped = true }),
 		kong.Vars{"version": "hermes-git " + buildVersion(), "hosts": strings.Join(hosts.Names(), ", ")})
+	if len(args) == 0 || inHook && !isTerminal(os.Stdin) {
+		parser.Stdout = os.Stderr // A host would read help as a reply.
+	}
 	if len(args) == 0 {
-		args = []string{"--help"}
+		_, _ = parser.Parse([]string{"--help"})
+		return couldNotRun
 	}
 	parsed, err := parser.Parse(args)
 	switch {
@@ -119,8 +123,11 @@ func (g *globals) openAnyway() (*app, error) {
 	s.LookUpUsername()
 	s.Options.Git.Interactive = isTerminal(os.Stdin)
 	dir, err := filepath.Abs(g.Dir)
+	if err == nil {
+		_, err = os.Stat(dir)
+	}
 	if err != nil {
-		return nil, fmt.Errorf("the current directory is gone: %w\nhint: name another with -C DIR", err)
+		return nil, fmt.Errorf("cannot work in that directory: %w\nhint: name another with -C DIR", err)
 	}
 	return &app{globals: g, settings: s, engine: porcelain.New(s.Options), dir: dir}, nil
 }

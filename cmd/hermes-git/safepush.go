@@ -24,7 +24,7 @@ type safePushCmd struct {
 
 func (safePushCmd) Help() string {
 	return "Takes all changes and unpushed commits of any repository. On a terminal it asks; otherwise it prints an id and exits 1.\n\n" +
-		"    hermes-git safe-push -m 'Add the tax table'\n    hermes-git safe-push -m 'Add the tax table' --confirm ID"
+		"    hermes-git safe-push -m 'Add the tax table'\n    hermes-git safe-push --confirm ID"
 }
 
 // safePushOutcome is what safe-push prints as JSON.
@@ -106,11 +106,7 @@ func (c safePushCmd) present(review porcelain.Review) bool {
 		}
 		return confirmed
 	}
-	argv := []string{"hermes-git", "safe-push", string(review.Path)}
-	if c.Message != "" {
-		argv = append(argv, "-m", review.Message)
-	}
-	argv = append(argv, "--confirm", review.Confirm)
+	argv := []string{"hermes-git", "safe-push", string(review.Path), "--confirm", review.Confirm}
 	lead := "To publish exactly this, run"
 	if review.Verdict == porcelain.Blocked {
 		argv, lead = append(argv, "--override", cmp.Or(c.Override, "REASON")), "Fix the findings; or, to publish them, run"

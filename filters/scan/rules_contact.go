@@ -11,7 +11,7 @@ func isMailboxByte(b byte) bool { return isNameByte(b) || b == '+' }
 
 var (
 	// Any other ending is more likely a file's or a field's: logo@2x.png, a@b.shape.
-	mailDomain = search.Lazy(`\.(?:[a-z]{2}|com|org|net|edu|gov|mil|int|info|biz|name|dev|app|xyz|tech|email|cloud|online|site|pro)$`)
+	mailDomain = search.Lazy(`\.(?:[a-z]{2}|com|org|net|edu|gov|mil|int|info|biz|name|dev|app|xyz|tech|email|cloud|online|site|pro|store|shop|blog|studio|agency)$`)
 	fileEnding = search.Lazy(`\.(?:js|ts|go|py|rb|rs|md|sh|gz|so)$`)
 	// The user in a URL, or the remote of scp and git.
 	beforeLogin = search.Lazy(`://[^\s/]*$`)
@@ -25,9 +25,14 @@ var (
 func isEmail(h hit) bool {
 	mailbox, domain, _ := strings.Cut(strings.ToLower(h.String()), "@")
 	return mailDomain().MatchString(domain) && !fileEnding().MatchString(domain) &&
-		!isPlaceholderUser(mailbox) && !roleMailbox().MatchString(mailbox) &&
+		!isPlaceholderMailbox(mailbox) && !roleMailbox().MatchString(mailbox) &&
 		!isPlaceholderHost(domain) && !underAny(domain, impersonalDomains) &&
 		!beforeLogin().Match(h.before()) && !afterLogin().Match(h.after())
+}
+
+// At a domain of one's own, an initial or "me" is a real mailbox.
+func isPlaceholderMailbox(mailbox string) bool {
+	return isPlaceholderUser(mailbox) && mailbox != "me" && (len(mailbox) > 1 || !strings.ContainsAny(mailbox, "cdefghijklmnopqrstuvw"))
 }
 
 func isAreaCodeByte(b byte) bool { return isDigit(b) || b == '(' || b == ')' || b == ' ' }

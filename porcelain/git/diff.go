@@ -150,6 +150,6 @@ func joinLines(prefix string, ids []ID) []byte {
 
 // PathsChanging lists the files in which a line that matches a regular expression is added or removed.
 func (r *Repo) PathsChanging(ctx context.Context, from, to ID, pattern string) ([]string, error) {
-	out, err := r.onTrees(ctx, []string{"diff-tree", "-r", "-z", "--name-only", "--no-textconv", "-G" + pattern}, from, to)
+	out, err := r.onTrees(ctx, []string{"diff-tree", "-r", "-z", "--name-only", "--no-textconv", "--text", "-G" + pattern}, from, to)
 	return splitNUL(out), err
 }

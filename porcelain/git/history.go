@@ -138,9 +138,3 @@ func (r *Repo) AheadBehind(ctx context.Context, ours, theirs ID) (ahead, behind 
 	}
 	return ahead, behind, err
 }
-
-// StashedPaths lists the files that applying a stash would change.
-func (r *Repo) StashedPaths(ctx context.Context, stash ID) ([]string, error) {
-	out, err := r.output(ctx, "stash", "show", "--include-untracked", "--name-only", "--no-renames", "-z", string(stash))
-	return splitNUL(out), err
-}

@@ -144,3 +144,18 @@ func (r *Repo) Locks(branch string) []string {
 	}
 	return slices.DeleteFunc(locks, func(lock string) bool { return !exists(lock) })
 }
+
+// ReturnsTo names the branch that a rebase or bisect in progress will go back to, if any.
+func (r *Repo) ReturnsTo() string {
+	for _, file := range []string{"rebase-merge/head-name", "rebase-apply/head-name"} {
+		if branch, ok := strings.CutPrefix(readLine(filepath.Join(r.Dir, file)), "refs/heads/"); ok {
+			return branch
+		}
+	}
+	return readLine(filepath.Join(r.Dir, "BISECT_START"))
+}
+
+// HasPickedChanges reports whether a merge, squash or cherry-pick has left changes uncommitted.
+func (r *Repo) HasPickedChanges() bool {
+	return exists(filepath.Join(r.Dir, "SQUASH_MSG")) || exists(filepath.Join(r.Dir, "MERGE_MSG"))
+}

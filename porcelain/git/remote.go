@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 )
 
@@ -41,6 +42,28 @@ func (r *Repo) DefaultBranch(ctx context.Context, remote string) (string, error)
 		}
 	}
 	return "", err
+}
+
+// RemoteBranches asks the repository at a URL for its branches. Those whose commit is not here have no ID.
+func (r *Repo) RemoteBranches(ctx context.Context, url string) (map[string]ID, error) {
+	out, err := r.output(ctx, "ls-remote", "--heads", "--", url)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	var ids []ID
+	for line := range strings.Lines(string(out)) {
+		id, name, _ := strings.Cut(strings.TrimSpace(line), "\trefs/heads/")
+		names, ids = append(names, name), append(ids, ID(id))
+	}
+	here, err := r.run(ctx, command{args: []string{"cat-file", "--batch-check=%(objectname)"}, stdin: joinLines("", ids)})
+	branches := map[string]ID{}
+	for i, answer := range slices.Collect(strings.Lines(string(here.stdout))) {
+		if branches[names[i]] = ids[i]; strings.HasSuffix(answer, " missing\n") {
+			branches[names[i]] = ""
+		}
+	}
+	return branches, err
 }
 
 // PushResult is everything that a push said.

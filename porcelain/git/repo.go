@@ -55,6 +55,16 @@ func (r Runner) Open(top string) (*Repo, bool) {
 // Nested opens the repository at a path inside this worktree.
 func (r *Repo) Nested(path string) (*Repo, bool) { return r.runner.Open(filepath.Join(r.Top, path)) }
 
+// OtherDirs lists the git directories of the repository's other worktrees.
+func (r *Repo) OtherDirs() []string {
+	dirs := []string{r.commonDir}
+	linked, _ := os.ReadDir(filepath.Join(r.commonDir, "worktrees"))
+	for _, entry := range linked {
+		dirs = append(dirs, filepath.Join(r.commonDir, "worktrees", entry.Name()))
+	}
+	return slices.DeleteFunc(dirs, func(dir string) bool { return dir == r.Dir })
+}
+
 // Quarantined returns a Repo that writes new objects to the directory dir, so
 // that looking at uncommitted content leaves no trace in the repository.
 func (r *Repo) Quarantined(dir string) *Repo {

@@ -123,8 +123,11 @@ func (r *Repo) Ignored(ctx context.Context, paths []string) ([]string, error) {
 	return ignored, err
 }
 
-// TrackedByLFS reports whether .gitattributes hands path to Git LFS.
-func (r *Repo) TrackedByLFS(ctx context.Context, path string) (bool, error) {
-	out, err := r.output(ctx, "check-attr", "-z", "filter", "--", path)
-	return strings.HasSuffix(string(out), "\x00lfs\x00"), err
+// Attribute returns a path's value for an attribute, or "set", "unset" or "unspecified".
+func (r *Repo) Attribute(ctx context.Context, path, name string) (string, error) {
+	out, err := r.output(ctx, "check-attr", "-z", name, "--", path)
+	if fields := splitNUL(out); len(fields) == 3 {
+		return fields[2], err
+	}
+	return "", err
 }

@@ -20,6 +20,8 @@ type Ledger struct {
 	// Commits are those that turns made, oldest first.
 	Commits     []*Commit    `json:"commits,omitempty"`
 	PushProblem *PushProblem `json:"push_problem,omitempty"`
+	// FetchProblem is why the last fetch failed, if it did.
+	FetchProblem string `json:"fetch_problem,omitempty"`
 	// Removed maps a remote-tracking ref to the tips it had before fetches found it rewound.
 	Removed ByPath[[]git.ID] `json:"removed,omitempty"`
 	// Deleted holds the remote-tracking refs whose branch a fetch found gone.
@@ -49,9 +51,10 @@ type Turn struct {
 	// Listener is the session that gets this turn's notes: its own, or its parent.
 	Listener SessionKey `json:"listener"`
 	// Name is the session as the commit's trailer shows it.
-	Name  string    `json:"name"`
-	State TurnState `json:"state"`
-	Ended time.Time `json:"ended,omitzero"`
+	Name    string    `json:"name"`
+	State   TurnState `json:"state"`
+	Started time.Time `json:"started,omitzero"`
+	Ended   time.Time `json:"ended,omitzero"`
 	// Message replaces the default commit message.
 	Message string `json:"message,omitempty"`
 	// Unlimited lifts the limits on the size of a turn.
@@ -82,6 +85,10 @@ type Call struct {
 	Snapshot string        `json:"snapshot,omitempty"`
 	// Explained is how others have left files since the call began.
 	Explained ByPath[Image] `json:"explained,omitempty"`
+	// Touched are the files that had changed since the call began when another call claimed them.
+	Touched ByPath[bool] `json:"touched,omitempty"`
+	// Over is true once the call's turn was cut short. Its after-event may still be on the way.
+	Over bool `json:"over,omitempty"`
 }
 
 // Claim is the hold of one or more turns on a file.
@@ -140,7 +147,7 @@ type Hold struct {
 	Told []SessionKey `json:"told,omitempty"`
 }
 
-// Commit is a commit that belongs to turns.
+// Commit is a commit that turns have put on a branch. It has a record for each such branch.
 type Commit struct {
 	ID     git.ID   `json:"id"`
 	Parent git.ID   `json:"parent,omitempty"`
@@ -161,23 +168,26 @@ type PushProblem struct {
 	Text  string `json:"text"`
 }
 
-// Commit finds a recorded commit, or returns nil.
-func (l *Ledger) Commit(id git.ID) *Commit {
-	if i := slices.IndexFunc(l.Commits, func(c *Commit) bool { return c.ID == id }); i >= 0 {
-		return l.Commits[i]
+// Commit finds a commit's record for a branch, else for any branch, or returns nil.
+func (l *Ledger) Commit(id git.ID, branch string) *Commit {
+	var found *Commit
+	for _, commit := range l.Commits {
+		if commit.ID == id && (found == nil || commit.Branch == branch) {
+			found = commit
+		}
 	}
-	return nil
+	return found
 }
 
-// Record adds a commit, in place of any earlier record of it.
+// Record adds a commit, in place of any earlier record of it for its branch.
 func (l *Ledger) Record(commit Commit) {
-	l.Forget(commit.ID)
+	l.Forget(commit.Branch, commit.ID)
 	l.Commits = append(l.Commits, &commit)
 }
 
-// Forget removes commits from the ledger.
-func (l *Ledger) Forget(ids ...git.ID) {
-	l.Commits = slices.DeleteFunc(l.Commits, func(c *Commit) bool { return slices.Contains(ids, c.ID) })
+// Forget removes commits from a branch's records.
+func (l *Ledger) Forget(branch string, ids ...git.ID) {
+	l.Commits = slices.DeleteFunc(l.Commits, func(c *Commit) bool { return c.Branch == branch && slices.Contains(ids, c.ID) })
 }
 
 // Unpushed lists the recorded commits that have not reached the remote.

@@ -49,6 +49,14 @@ func (s *State) Worktrees() []string {
 	return tops
 }
 
+// KeepMessage remembers the commit message that the report with an id has shown.
+func (s *State) KeepMessage(id, message string) error {
+	return writePointer(s.file("messages", id), message)
+}
+
+// Message returns what KeepMessage was given, or "".
+func (s *State) Message(id string) string { return readPointer(s.file("messages", id)) }
+
 // StartTurn remembers which session began a turn, in case the host renames the session half way.
 func (tx *Tx) StartTurn(hostID string, session SessionKey) {
 	if err := writePointer(tx.state.file("turns", hostID), string(session)); tx.err == nil {

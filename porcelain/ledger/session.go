@@ -47,8 +47,9 @@ type Shell struct {
 type SessionTurn struct {
 	ID TurnID `json:"id"`
 	// HostID is the host's own name for the turn, if it has one.
-	HostID string `json:"host_id,omitempty"`
-	Open   bool   `json:"open,omitempty"`
+	HostID  string    `json:"host_id,omitempty"`
+	Started time.Time `json:"started"`
+	Open    bool      `json:"open,omitempty"`
 	// Hidden turns run beside the conversation.
 	Hidden bool `json:"hidden,omitempty"`
 	// Watching turns were opened by sync-read, and last until commit-turn.

@@ -23,7 +23,7 @@ type Snapshot struct {
 	Ignored ByPath[Image] `json:"ignored,omitempty"`
 	// Refs are the local branches and the stash.
 	Refs    ByPath[git.ID] `json:"refs,omitempty"`
-	Stashes []git.ID       `json:"stashes,omitempty"`
+	Stashes []git.Stash    `json:"stashes,omitempty"`
 }
 
 // DirtyFile is a path's three versions in a Snapshot.

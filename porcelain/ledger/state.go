@@ -146,7 +146,7 @@ func (s *State) Prune(hasQueuedWork func(*Session) bool) {
 			_ = os.Remove(file)
 		}
 	}
-	for _, file := range s.files("turns", old) {
+	for _, file := range append(s.files("turns", old), s.files("messages", old)...) {
 		_ = os.Remove(file)
 	}
 	for _, top := range s.Worktrees() {

@@ -12,8 +12,9 @@ const (
 	keptPushedCommits = 20
 	keptCommits       = 1000
 	// A branch that is never pushed would otherwise keep a turn for every commit.
-	keptLocalTurns = 50
-	keptFor        = 7 * 24 * time.Hour
+	keptLocalTurns   = 50
+	keptFor          = 7 * 24 * time.Hour
+	latestAfterEvent = time.Minute
 )
 
 func (l *Ledger) allocate() {
@@ -24,6 +25,7 @@ func (l *Ledger) allocate() {
 	allocate(&l.Deleted)
 	for _, call := range l.Calls {
 		allocate(&call.Explained)
+		allocate(&call.Touched)
 	}
 }
 
@@ -53,7 +55,9 @@ func hasNil[M ~map[K]*V, K comparable, V any](m M) bool {
 // tidy drops what nothing needs any more, so that a ledger's size follows the pending work alone.
 func (l *Ledger) tidy(now time.Time) {
 	maps.DeleteFunc(l.Claims, func(_ string, c *Claim) bool { return len(c.Owners) == 0 })
-	l.Calls = slices.DeleteFunc(l.Calls, func(c *Call) bool { return now.Sub(c.Started) > keptFor })
+	l.Calls = slices.DeleteFunc(l.Calls, func(c *Call) bool {
+		return now.Sub(c.Started) > keptFor || c.Over && now.Sub(l.Turns[c.Turn].Ended) > latestAfterEvent
+	})
 
 	var kept []*Commit
 	pushed := 0

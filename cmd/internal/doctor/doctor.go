@@ -87,6 +87,9 @@ func Hosts(env hosts.Env, binary, project string) []porcelain.Check {
 			}
 			seen[target.Settings] = true
 			installed, problems := install.Inspect(target, install.Options{Binary: binary})
+			if installed && host.Inspect != nil {
+				problems = append(problems, host.Inspect(env, target)...)
+			}
 			command := "hermes-git install " + host.Name
 			checks = append(checks, describe(host.Name, command, where, problems)...)
 			_, err = os.Stat(filepath.Dir(target.Settings))

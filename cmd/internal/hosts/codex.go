@@ -1,11 +1,19 @@
 package hosts
 
 import (
+	"os"
+	"path/filepath"
+	"strings"
+
 	"github.com/hermes-git/hermes-git/cmd/internal/install"
 	"github.com/hermes-git/hermes-git/porcelain"
 )
 
-func init() { register(codex.host()) }
+func init() {
+	host := codex.host()
+	host.Inspect = inspectCodex
+	register(host)
+}
 
 var codex = dialect{
 	name: "codex",
@@ -36,4 +44,17 @@ var codex = dialect{
 	format: install.JSON, folder: ".codex", file: "hooks.json",
 	userFolder: func(env Env) string { return env.Getenv("CODEX_HOME") },
 	next:       "Start codex and trust the new hooks when it asks, or with /hooks. Until then it skips them, and `codex exec` does so in silence.",
+}
+
+// inspectCodex can tell hooks that were never trusted. Whether a recorded trust still holds, only Codex knows.
+func inspectCodex(env Env, target install.Target) []install.Problem {
+	user, _ := codex.target(env, Placement{})
+	config, _ := os.ReadFile(filepath.Join(filepath.Dir(user.Settings), "config.toml"))
+	if strings.Contains(string(config), target.Settings+":") {
+		return nil
+	}
+	return []install.Problem{{
+		What: "Codex has not been told to trust the hooks in " + target.Settings + ", and skips them until it is",
+		Fix:  "start codex, and trust them when it asks, or with /hooks", Warning: true,
+	}}
 }

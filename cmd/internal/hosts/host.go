@@ -29,6 +29,8 @@ type Host struct {
 	Reply func(m Message, person, model string) any
 	// Target says where and how the hooks are installed.
 	Target func(env Env, where Placement) (install.Target, error)
+	// Inspect finds what keeps installed hooks from running, beyond their entries. It may be nil.
+	Inspect func(env Env, target install.Target) []install.Problem
 	// Next is what the person must do after installing.
 	Next string
 }

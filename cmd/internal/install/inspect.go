@@ -26,14 +26,11 @@ func Inspect(t Target, o Options) (installed bool, problems []Problem) {
 	in := inspection{Target: t, us: t.owner(o, skill.text), reinstall: program + " install " + t.Host}
 
 	settings, text, err := load(t.Settings, t.Format)
-	if err != nil && (strings.Contains(text, program) || o.Binary != "" && strings.Contains(text, o.Binary)) {
+	if err != nil {
 		in.fail("correct the file, then run: "+in.reinstall, "cannot parse %s, so no hook runs: %v", t.Settings, err)
-		return true, in.problems
+		return strings.Contains(text, program) || o.Binary != "" && strings.Contains(text, o.Binary), in.problems
 	}
-	var hooks []hook
-	if err == nil {
-		hooks = in.us.hooks(settings)
-	}
+	hooks := in.us.hooks(settings)
 	if len(hooks) > 0 {
 		in.checkEntries(hooks, o)
 		in.checkSwitches(settings.root)

@@ -66,10 +66,18 @@ func TestInspect(t *testing.T) {
 
 func TestInspectPassesOverAHostWithoutOurEntries(t *testing.T) {
 	target, o := newHome(t, HermesYAML)
-	for _, text := range []string{"", "hooks: [\n", "plugins: {enabled: [git-hook]}\n"} {
+	for _, text := range []string{"", "plugins: {enabled: [git-hook]}\n"} {
 		write(t, target.Settings, text)
 		if installed, problems := Inspect(target, o); installed || len(problems) > 0 {
 			t.Errorf("%q: installed = %v, problems = %+v", text, installed, problems)
 		}
+	}
+}
+
+func TestInspectNamesAFileThatInstallWouldRefuse(t *testing.T) {
+	target, o := newHome(t, HermesYAML)
+	write(t, target.Settings, "hooks: [\n")
+	if installed, problems := Inspect(target, o); installed || len(problems) != 1 || !strings.Contains(problems[0].What, target.Settings) {
+		t.Errorf("installed = %v, problems = %+v", installed, problems)
 	}
 }

@@ -43,7 +43,7 @@ func (r Report) Review(review porcelain.Review) {
 		if file.Binary {
 			change = "binary"
 		}
-		files, added, deleted = append(files, []string{r.code(scan.Redact(string(file.Path))), change}), added+file.Added, deleted+file.Deleted
+		files, added, deleted = append(files, []string{r.code(string(file.Path)), change}), added+file.Added, deleted+file.Deleted
 	}
 	r.table(fmt.Sprintf("Changes: %s, +%d -%d", count(len(files), "file"), added, deleted), []string{"file", "lines"}, files)
 	for _, commit := range review.Commits {

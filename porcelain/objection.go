@@ -1,0 +1,166 @@
+package porcelain
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// objection says why the outgoing commits must not be pushed, if there is a reason, and what to do.
+func (w *worktree) objection(ctx context.Context, o *outgoing) (string, error) {
+	if removed, err := w.branchRemoved(ctx, o); err != nil || removed {
+		return w.deletedBranchNote(o.to), err
+	}
+	mine, err := w.withoutMergedIn(ctx, o)
+	if err != nil {
+		return "", err
+	}
+	var unscanned []git.Commit
+	for _, commit := range slices.Backward(mine) {
+		record := o.ledger.Commit(commit.ID, o.branch)
+		why, remedy := "", "a person can review and publish it with: "+w.hint("safe-push")
+		switch {
+		case w.confirmed[commit.ID]:
+		case w.wasRemoved(ctx, o, commit.ID):
+			why, remedy = "it was removed from "+show(o.to.Remote), "to drop it here too, run: "+w.shellHint("git rebase --onto "+shellWord(o.to.String())+" "+commit.ID.Short())
+		case record == nil || record.Pushed && record.Branch == o.branch:
+			why = notATurnsWork
+		case record.Blocked != "":
+			why = record.Blocked
+		case !o.ledger.AllFinished(record.Turns):
+			why, remedy = "its turn has not finished", "to publish it as it is, run: "+w.hint("flush --all")
+		case !record.Own:
+			unscanned = append(unscanned, commit)
+		}
+		if why != "" {
+			return notPushed(commit, why, remedy), nil
+		}
+	}
+	if objection, err := w.screenBorrowed(ctx, o); err != nil || objection != "" {
+		return objection, err
+	}
+	return w.screenCommits(ctx, o, unscanned)
+}
+
+func notPushed(commit git.Commit, why, remedy string) string {
+	return fmt.Sprintf("nothing was pushed, since that would publish %s %s, and %s\nhint: %s", commit.ID.Short(), excerpt(commit.Subject()), why, remedy)
+}
+
+// branchRemoved asks the remote again about a branch that an earlier fetch found deleted.
+func (w *worktree) branchRemoved(ctx context.Context, o *outgoing) (bool, error) {
+	config, err := w.gitConfig(ctx)
+	if upstream, _ := config.Upstream(o.branch); err != nil || !o.ledger.Deleted[o.to.Tracking] || upstream != o.to {
+		return false, err
+	}
+	deleted, err := w.fetch(ctx, o.to)
+	return deleted || err != nil, nil
+}
+
+func (w *worktree) wasRemoved(ctx context.Context, o *outgoing, commit git.ID) bool {
+	for tracking, tips := range o.ledger.Removed {
+		for _, tip := range tips {
+			if contained, _ := w.repo.Contains(ctx, tip, commit); contained && strings.HasPrefix(tracking, "refs/remotes/"+o.to.Remote+"/") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// withoutMergedIn leaves out what merges brought in from branches that are on a remote already.
+func (w *worktree) withoutMergedIn(ctx context.Context, o *outgoing) ([]git.Commit, error) {
+	if !slices.ContainsFunc(o.commits, isMerge) {
+		return o.commits, nil
+	}
+	private, err := w.repo.Log(ctx, git.Range{From: []git.ID{o.commits[0].ID}, NotOnRemotes: "*", Limit: maxOutgoing})
+	if err != nil {
+		return nil, err
+	}
+	var mine []git.Commit
+	privateIDs, firstParent := git.IDs(private), o.commits[0].ID
+	for _, commit := range o.commits {
+		if commit.ID == firstParent || slices.Contains(privateIDs, commit.ID) {
+			mine = append(mine, commit)
+		}
+		if commit.ID == firstParent {
+			firstParent = commit.Parent()
+		}
+	}
+	return mine, nil
+}
+
+func isMerge(commit git.Commit) bool { return len(commit.Parents) > 1 }
+
+// screenCommits holds an agent's own commits to the filters that ours have passed.
+// The allowlist is that from under them, which they cannot have changed.
+func (w *worktree) screenCommits(ctx context.Context, o *outgoing, commits []git.Commit) (string, error) {
+	if len(commits) == 0 {
+		return "", nil
+	}
+	policy, err := w.policyAt(ctx, o.commits[len(o.commits)-1].Parent())
+	if err != nil {
+		return "", err
+	}
+	for _, commit := range commits {
+		remedy := "take that out of the commit, starting with: " + w.shellHint("git reset "+string(commit.ID.Short())+"^")
+		if secret, err := secretInMessage(policy, commit.Message); err != nil || secret != "" {
+			return notPushed(commit, secret, remedy), err
+		}
+		changes, err := w.repo.CommitChanges(ctx, []git.ID{commit.ID}, git.FindRenames)
+		if err != nil {
+			return "", err
+		}
+		if objection, err := w.judgeDeletions(ctx, o, commit, changes); err != nil || objection != "" {
+			return objection, err
+		}
+		s, err := w.screen(ctx, policy, changes)
+		if err != nil {
+			return "", err
+		}
+		if paths := s.holds.Paths(); len(paths) > 0 {
+			h := s.holds[paths[0]]
+			return notPushed(commit, fmt.Sprintf("it changes %s (%s): %s", show(paths[0]), h.reason, h.detail), remedy), nil
+		}
+	}
+	return "", nil
+}
+
+func (w *worktree) judgeDeletions(ctx context.Context, o *outgoing, commit git.Commit, changes []git.Change) (string, error) {
+	if _, many := massDeletion(changes, 0); !many || slices.ContainsFunc(o.turns(), func(id ledger.TurnID) bool { return o.ledger.Turns[id].Unlimited }) {
+		return "", nil
+	}
+	tracked, err := w.repo.Between(ctx, "", commit.Parent(), git.NoRenames)
+	if deleted, mass := massDeletion(changes, len(tracked)); mass && err == nil {
+		return notPushed(commit, fmt.Sprintf("it deletes %d of %d files", deleted, len(tracked)), "if that is meant, run: "+w.hint("flush --all")), nil
+	}
+	return "", err
+}
+
+// screenBorrowed looks for secrets in what a push to a fork takes along from the upstream.
+// Those commits are someone's finished work, but the upstream may be private.
+func (w *worktree) screenBorrowed(ctx context.Context, o *outgoing) (objection string, err error) {
+	borrowed, err := w.repo.Log(ctx, git.Range{From: []git.ID{o.borrowed}, NotOnRemotes: o.to.Remote + "/*", Limit: maxCommitsOfCall})
+	if err != nil || len(borrowed) == 0 {
+		return "", err
+	}
+	policy, err := w.policyAt(ctx, o.borrowed)
+	if err != nil {
+		return "", err
+	}
+	changes, err := w.repo.CommitChanges(ctx, git.IDs(borrowed), git.FindRenames)
+	if err != nil {
+		return "", err
+	}
+	err = w.scanChanges(ctx, policy, changes, func(change git.Change, _ int64, findings []scan.Finding) {
+		if h := secretHold(findings); h != nil && objection == "" {
+			objection = notPushed(borrowed[slices.Index(git.IDs(borrowed), change.Commit)],
+				show(o.to.Remote)+" does not have that yet: in "+show(change.Path)+", "+h.detail, "a person can review and publish it with: "+w.hint("safe-push"))
+		}
+	})
+	return objection, err
+}

@@ -1,0 +1,101 @@
+package porcelain
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+)
+
+const maxStashes = 50
+
+// versions are a person's unpublished changes that are kept in commits or stashes.
+type versions struct {
+	exact map[git.Change]bool
+	// applied are the files that count in any version, because git may have merged the change in.
+	applied map[string]bool
+}
+
+func newVersions(changes []git.Change, applied func(git.Change) bool) *versions {
+	v := &versions{map[git.Change]bool{}, map[string]bool{}}
+	for _, change := range changes {
+		v.exact[git.Change{Path: change.Path, New: git.Entry{ID: change.New.ID}}] = change.New.Exists()
+		v.applied[change.Path] = v.applied[change.Path] || applied(change)
+	}
+	return v
+}
+
+func (v *versions) has(path string, content git.ID) bool {
+	return v.applied[path] || v.exact[git.Change{Path: path, New: git.Entry{ID: content}}]
+}
+
+// findRestored marks the edits that a command took from a stash, or from a commit that a person has not pushed.
+func (w *worktree) findRestored(ctx context.Context, c *command) error {
+	var picked *versions
+	for i, e := range c.edits {
+		stashed, err := w.stashed(ctx, c)
+		if err != nil {
+			return err
+		}
+		if stashed.has(e.path, e.after.Digest) {
+			c.edits[i].mixed = "it was restored from a stash"
+		}
+		// A squash, a cherry-pick and a checkout of files all stage what they bring.
+		now := c.after.Dirty[e.path]
+		if now.Index == now.Head {
+			continue
+		}
+		if picked == nil {
+			merged := w.repo.HasPickedChanges()
+			if _, picked, err = w.personsBranches(ctx, c, c.after.Head.Commit, func(git.Change) bool { return merged }); err != nil {
+				return err
+			}
+		}
+		if picked.has(e.path, now.Index.ID) {
+			c.edits[i].mixed = "it has changes from a commit that a person has not pushed"
+		}
+	}
+	return nil
+}
+
+// stashed returns what the stashes held before a command. One that is gone was popped.
+func (w *worktree) stashed(ctx context.Context, c *command) (*versions, error) {
+	if c.stashed != nil {
+		return c.stashed, nil
+	}
+	var changes []git.Change
+	var left []git.Stash
+	var err error
+	if len(c.before.Stashes) > 0 {
+		changes, err = w.repo.StashChanges(ctx, c.before.Stashes)
+		if err == nil && c.after.Refs[git.StashRef] != "" {
+			left, err = w.repo.Stashes(ctx, 2*maxStashes)
+		}
+	}
+	c.stashed = newVersions(changes, func(change git.Change) bool {
+		return c.appliesStash || !slices.ContainsFunc(left, func(s git.Stash) bool { return s.ID == change.Commit || s.Untracked == change.Commit })
+	})
+	return c.stashed, err
+}
+
+// personsBranches returns the unpushed commits that people had on any branch before a command, less those under tip.
+func (w *worktree) personsBranches(ctx context.Context, c *command, tip git.ID, applied func(git.Change) bool) ([]git.Commit, *versions, error) {
+	branches := maps.Clone(c.before.Refs)
+	delete(branches, git.StashRef)
+	commits, err := w.personsCommits(ctx, c, slices.Collect(maps.Values(branches)), tip)
+	if err != nil {
+		return nil, nil, err
+	}
+	changes, err := w.repo.CommitChanges(ctx, git.IDs(commits), git.NoRenames)
+	return commits, newVersions(changes, applied), err
+}
+
+// personsCommits lists the unpushed commits that are under from, are not under tip, and are no turn's.
+func (w *worktree) personsCommits(ctx context.Context, c *command, from []git.ID, tip git.ID) ([]git.Commit, error) {
+	commits, err := w.repo.Log(ctx, git.Range{From: from, Not: []git.ID{tip}, NotOnRemotes: "*", Limit: maxCommitsOfCall})
+	return slices.DeleteFunc(commits, func(commit git.Commit) bool {
+		record := w.knownCommit(ctx, c, commit.ID)
+		return record != nil && record.Blocked == ""
+	}), err
+}

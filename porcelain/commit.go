@@ -66,7 +66,7 @@ func (w *worktree) attempt(ctx context.Context, b *batch, inFlux map[string]bool
 	}
 	if w.store.Rehearsing() {
 		for _, path := range intent.Files.Paths() {
-			w.note(Success, "would commit %s", show(path))
+			w.note(Notice, "would commit %s", show(path))
 		}
 		return verdict{}, nil
 	}

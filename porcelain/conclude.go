@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -76,104 +75,6 @@ func (w *worktree) findCommit(ctx context.Context, intent *ledger.CommitIntent, 
 	return git.Commit{}, errNotMade
 }
 
-// check compares a commit with its plan. What the user's hooks changed must pass
-// the filters like the rest, and is then added to the intent.
-func (w *worktree) check(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) (verdict, error) {
-	tip, err := w.repo.Resolve(ctx, git.BranchRef(intent.Head.Branch))
-	if err != nil {
-		return verdict{}, err
-	}
-	// From a private index, it would silently revert whatever landed meanwhile.
-	if len(commit.Parents) > 1 || commit.Parent() != intent.Head.Commit || tip == intent.Head.Commit {
-		return verdict{again: true}, nil
-	}
-	actual, err := w.between(ctx, intent.Head.Commit, commit.ID)
-	if err != nil {
-		return verdict{}, err
-	}
-	altered := alterations(intent.Files, actual)
-	refuse := func(why string) verdict { return verdict{failure: &hold{HeldCommitFailed, why}} }
-	if len(actual) == 0 {
-		return refuse("the git hooks left nothing in the commit"), nil
-	}
-	if len(altered) > 0 && intent.Confirmed {
-		return refuse("a git hook changed " + show(altered[0].Path) + " after it was scanned"), nil
-	}
-	if len(altered) == 0 && strings.TrimSpace(commit.Message) == strings.TrimSpace(intent.Message) {
-		return verdict{}, nil
-	}
-	if v, err := w.checkOwnership(ctx, intent, altered); err != nil || v != (verdict{}) {
-		return v, err
-	}
-	policy, err := w.policyAt(ctx, intent.Head.Commit)
-	if err != nil {
-		return verdict{}, err
-	}
-	if secret, err := secretInMessage(policy, commit.Message); err != nil || secret != "" {
-		return refuse("after the git hooks, " + secret), err
-	}
-	s, err := w.screen(ctx, policy, altered)
-	if paths := s.holds.Paths(); err != nil || len(paths) > 0 {
-		return refuse("a git hook added " + list(paths) + ", which must not be published"), err
-	}
-	for _, change := range altered {
-		file, planned := intent.Files[change.Path]
-		if !planned {
-			file.Old, file.IndexFrom = change.Old, change.Old
-		}
-		if !planned || file.IndexTo == file.New {
-			file.IndexTo = change.New
-		}
-		file.New = change.New
-		intent.Files[change.Path] = file
-	}
-	return verdict{}, nil
-}
-
-// alterations lists where a commit differs from its plan.
-func alterations(planned ledger.ByPath[ledger.PlannedFile], actual ledger.ByPath[git.Change]) []git.Change {
-	var altered []git.Change
-	for _, path := range actual.Paths() {
-		if file, ok := planned[path]; !ok || file.New != actual[path].New {
-			altered = append(altered, actual[path])
-		}
-	}
-	for _, path := range planned.Paths() {
-		if _, ok := actual[path]; !ok {
-			altered = append(altered, git.Change{Path: path, Old: planned[path].Old, New: planned[path].Old})
-		}
-	}
-	return altered
-}
-
-// checkOwnership accepts a hook's formatting and generated files, but nobody else's work.
-func (w *worktree) checkOwnership(ctx context.Context, intent *ledger.CommitIntent, altered []git.Change) (v verdict, err error) {
-	err = w.update(ctx, func(l *ledger.Ledger) {
-		before := w.beforeHooks(l)
-		var foreign []string
-		for _, change := range altered {
-			file, planned := intent.Files[change.Path]
-			claim := l.Claims[change.Path]
-			_, wasDirty := before.Dirty[change.Path]
-			inUse := len(w.writers(l, change.Path, ledger.Image{Mode: change.New.Mode, Digest: change.New.ID})) > 0
-			switch {
-			case !planned:
-				if before.Taken.IsZero() || wasDirty || before.WasIgnored(change.Path) || claim != nil || inUse || filters.Litter(change.Path, change.Old.Exists()) {
-					foreign = append(foreign, change.Path)
-				}
-			case claim == nil || !claim.After.Same(file.Content):
-				v.again = true
-			case file.Separated:
-				claim.Mixed, v.again = "a git hook stages the whole file, with lines that are not the turn's", true
-			}
-		}
-		if len(foreign) > 0 {
-			v = verdict{failure: &hold{HeldCommitFailed, "a git hook added " + list(foreign) + " to the commit, which is not the turn's work"}}
-		}
-	})
-	return v, err
-}
-
 // takeBack removes an unchecked commit. If someone has committed on top, it stays, and is never pushed.
 func (w *worktree) takeBack(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) error {
 	head, err := w.repo.Head(ctx)
@@ -212,7 +113,7 @@ func (w *worktree) keepCommit(ctx context.Context, intent *ledger.CommitIntent, 
 			if claim == nil || undone[path] {
 				continue
 			}
-			allCommitted := claim.After.Same(intent.Files[path].Content)
+			allCommitted := claim.After.Same(intent.Files[path].Content) && (!claim.Whole || !intent.Files[path].Separated)
 			claim.Owners = slices.DeleteFunc(claim.Owners, func(owner ledger.Owner) bool {
 				open := l.Turns[owner.Turn].State == ledger.Open
 				return allCommitted && (!open || intent.Confirmed) || !open && slices.Contains(intent.Turns, owner.Turn)

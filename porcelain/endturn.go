@@ -14,6 +14,8 @@ type ending struct {
 	// adopts is true if the session's unfinished work joins the turn.
 	adopts       bool
 	appliesStash bool
+	// resumed is true if the turn was told to finish some time ago.
+	resumed bool
 }
 
 // endTurn records the end of the job's turn. It starts git only for a turn that sync-read opened.
@@ -21,7 +23,7 @@ func (w *worktree) endTurn(ctx context.Context, end ending) error {
 	if !w.store.Exists() {
 		return nil
 	}
-	if err := w.endShellCall(ctx, watchID(w.turn.ID), end.appliesStash); err != nil {
+	if err := w.endWatch(ctx, end); err != nil {
 		return err
 	}
 	_, err := w.store.Update(ctx, func(l *ledger.Ledger) error {
@@ -45,6 +47,40 @@ func (w *worktree) endTurn(ctx context.Context, end ending) error {
 }
 
 func watchID(turn ledger.TurnID) string { return "watch " + string(turn) }
+
+// endWatch claims what a turn that sync-read opened has changed.
+func (w *worktree) endWatch(ctx context.Context, end ending) error {
+	watching := false
+	err := w.update(ctx, func(l *ledger.Ledger) {
+		call := findCall(l, watchID(w.turn.ID))
+		if watching = call != nil; watching && end.finished && !end.resumed {
+			call.Finishing = time.Now()
+			w.openTurn(l)
+		}
+	})
+	if err != nil || !watching {
+		return err
+	}
+	return w.endShellCall(ctx, watchID(w.turn.ID), end)
+}
+
+// resumeEndings finishes the turns whose commit-turn was killed while it looked for their changes.
+func (w *worktree) resumeEndings(ctx context.Context) error {
+	l, err := w.store.Read(ctx)
+	if err != nil {
+		return err
+	}
+	defer func(own ledger.Turn) { w.turn = own }(w.turn)
+	for _, call := range l.Calls {
+		if !call.Finishing.IsZero() {
+			w.turn = *l.Turns[call.Turn]
+			if err := w.endTurn(ctx, ending{finished: true, adopts: true, resumed: true}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
 
 // endCalls stops a turn's calls from counting as running.
 func endCalls(l *ledger.Ledger, id ledger.TurnID) {
@@ -110,46 +146,11 @@ func (w *worktree) abandonTurn(ctx context.Context, id ledger.TurnID) error {
 }
 
 func abandon(l *ledger.Ledger, id ledger.TurnID) {
+	if watch := findCall(l, watchID(id)); watch != nil && !watch.Finishing.IsZero() {
+		return
+	}
 	endCalls(l, id)
 	if turn := l.Turns[id]; turn != nil && turn.State == ledger.Open {
 		turn.State, turn.Ended = ledger.Unfinished, time.Now()
 	}
-}
-
-// settle brings the ledger up to date with what has happened outside any turn.
-// It returns the files that a running call seems to be changing.
-func (w *worktree) settle(ctx context.Context) (l *ledger.Ledger, inFlux map[string]bool, err error) {
-	inFlux = map[string]bool{}
-	l, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
-		for id, turn := range l.Turns {
-			if turn.State != ledger.Open || findCall(l, watchID(id)) != nil {
-				continue
-			}
-			if session, err := w.state.Session(turn.Session); err == nil && time.Since(session.Seen) > silenceLimit {
-				abandon(l, id)
-			}
-		}
-		var theirs []string
-		for _, path := range l.Claims.Paths() {
-			claim := l.Claims[path]
-			if len(l.OwnersIn(claim, ledger.Open)) > 0 {
-				continue
-			}
-			switch now, err := w.look(ctx, l, path, claim.After); {
-			case err != nil:
-				return err
-			case now.Same(claim.After):
-				claim.After = now
-			case len(w.writers(l, path, now)) > 0:
-				inFlux[path] = true
-			default:
-				theirs = append(theirs, path)
-			}
-		}
-		if len(theirs) > 0 {
-			w.giveUp(l, theirs)
-		}
-		return nil
-	})
-	return l, inFlux, err
 }

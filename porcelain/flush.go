@@ -36,7 +36,7 @@ func (w *worktree) finishEverything(ctx context.Context) error {
 		return err
 	}
 	for id := range l.Turns {
-		if err := w.endShellCall(ctx, watchID(id), false); err != nil {
+		if err := w.endShellCall(ctx, watchID(id), ending{}); err != nil {
 			return err
 		}
 	}
@@ -46,7 +46,7 @@ func (w *worktree) finishEverything(ctx context.Context) error {
 	}
 	_, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
 		for _, work := range pendingWork(l) {
-			w.note(Success, "taking the %s turn of %s: %s", work.State, show(work.Session), cmp.Or(list(work.paths()), "its commits"))
+			w.note(Notice, "taking the %s turn of %s: %s", work.State, show(work.Session), cmp.Or(list(work.paths()), "its commits"))
 		}
 		for id, turn := range l.Turns {
 			if turn.Unlimited = true; turn.State == ledger.Finished {
@@ -73,7 +73,7 @@ func (w *worktree) noteUnfinished(ctx context.Context) error {
 	}
 	for _, work := range pendingWork(l) {
 		if work.State == ledger.Unfinished {
-			w.note(Success, "left the unfinished turn of %s alone: %s\nhint: to publish it, run: %s",
+			w.note(Notice, "left the unfinished turn of %s alone: %s\nhint: to publish it, run: %s",
 				show(work.Session), cmp.Or(list(work.paths()), "its commits"), w.hint("flush --all"))
 		}
 	}

@@ -1,6 +1,7 @@
 package porcelain
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -37,7 +38,7 @@ func (e *Engine) jobByHand(dir string) (*job, *worktree, error) {
 	}
 	j := e.newJob(dir)
 	j.byHand = true
-	return j, j.in(repo), e.checkEnabled(repo.Top)
+	return j, j.in(repo), cmp.Or(e.checkEnabled(repo.Top), e.opts.Git.Check())
 }
 
 // worktree is a job's view of one worktree.

@@ -6,29 +6,23 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+	"sync"
 	"time"
 
+	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// publishWhole commits files as they are, in a turn of their own.
-func (w *worktree) publishWhole(ctx context.Context, paths []string, opts CommitOptions) error {
-	if !w.opts.Commit {
-		return w.publish(ctx, publishing{})
-	}
-	return w.exclusively(ctx, true, func() error { return w.commitWhole(ctx, paths, opts) })
-}
-
-func (w *worktree) commitWhole(ctx context.Context, paths []string, opts CommitOptions) error {
+// claimWhole queues files as they are, in a turn of their own.
+func (w *worktree) claimWhole(ctx context.Context, paths []string, opts CommitOptions) (publishing, error) {
 	head, err := w.repo.Head(ctx)
-	if err != nil {
-		return err
+	if err != nil || !w.opts.Commit {
+		return publishing{}, err
 	}
 	if !opts.DryRun {
 		if err := errors.Join(w.introduce(ctx), w.state.AddWorktree(w.repo.Top)); err != nil {
-			return err
+			return publishing{}, err
 		}
 	}
 	w.setTurn(newTurn())
@@ -36,7 +30,7 @@ func (w *worktree) commitWhole(ctx context.Context, paths []string, opts CommitO
 		turn := w.openTurn(l)
 		turn.State, turn.Ended, turn.Message, turn.Unlimited = ledger.Finished, time.Now(), opts.Message, true
 		for _, path := range paths {
-			now, err := w.capture(ctx, path, ledger.Image{}, ledger.LargestImage)
+			now, err := w.look(ctx, l, path, ledger.Image{})
 			if err != nil {
 				return fmt.Errorf("cannot read %w", err)
 			}
@@ -46,48 +40,53 @@ func (w *worktree) commitWhole(ctx context.Context, paths []string, opts CommitO
 		}
 		return nil
 	})
-	if err != nil {
-		return err
-	}
-	return w.commitAndPush(ctx, publishing{only: w.turn.ID, noPush: opts.NoPush})
+	return publishing{only: w.turn.ID, noPush: opts.NoPush}, err
 }
 
-// changedUnder lists the changed files that the names stand for, or all of them if there are no names.
+// changedUnder lists the files that the names stand for, or all changed ones if there
+// are no names. Files that exist need no git, so they are queued before any can be killed.
 func (w *worktree) changedUnder(ctx context.Context, names []string) ([]string, error) {
-	status, err := w.repo.Status(ctx)
-	if err != nil {
-		return nil, err
-	}
-	changed := ledger.ByPath[bool]{}
-	for _, file := range status.Dirty {
-		changed[file.Path] = true
-	}
-	all := changed.Paths()
 	if len(names) == 0 {
-		return all, nil
+		names = []string{w.repo.Top}
 	}
+	changed := sync.OnceValues(func() (git.Status, error) { return w.repo.Status(ctx) })
 	chosen := ledger.ByPath[bool]{}
 	for _, name := range names {
-		file := absolute(w.dir, name)
-		if realPath(file) == w.repo.Top {
-			return all, nil
+		path, err := w.namedPath(name)
+		if err != nil {
+			return nil, err
 		}
-		file = filepath.Join(realPath(filepath.Dir(file)), filepath.Base(file))
-		path, inside := w.relative(file)
-		if holder, ok := w.opts.Git.Discover(filepath.Dir(file)); !inside || !ok || holder.Top != w.repo.Top {
-			return nil, fmt.Errorf("%s is not in the worktree %s\nhint: name its own worktree with -C DIR", show(name), show(w.repo.Top))
-		}
-		info, err := os.Lstat(file)
-		matched := err == nil || changed[path]
-		if changed[path] || err == nil && !info.IsDir() {
+		info, missing := os.Lstat(w.file(path))
+		if missing == nil && !info.IsDir() {
 			chosen[path] = true
+			continue
 		}
-		for i, _ := slices.BinarySearch(all, path+"/"); i < len(all) && strings.HasPrefix(all[i], path+"/"); i++ {
-			chosen[all[i]], matched = true, true
+		status, err := changed()
+		if err != nil {
+			return nil, err
 		}
-		if !matched {
+		for _, file := range status.Dirty {
+			if path == "." || file.Path == path || strings.HasPrefix(file.Path, path+"/") {
+				chosen[file.Path], missing = true, nil
+			}
+		}
+		if missing != nil {
 			return nil, fmt.Errorf("%s does not exist, and is no deleted file\nhint: git status lists what has changed", show(name))
 		}
 	}
 	return chosen.Paths(), nil
+}
+
+// namedPath resolves a name that a person gave. A symlink stands for itself.
+func (w *worktree) namedPath(name string) (string, error) {
+	file := absolute(w.dir, name)
+	if realPath(file) == w.repo.Top {
+		return ".", nil
+	}
+	file = filepath.Join(realPath(filepath.Dir(file)), filepath.Base(file))
+	path, inside := w.relative(file)
+	if holder, ok := w.opts.Git.Discover(filepath.Dir(file)); !inside || !ok || holder.Top != w.repo.Top {
+		return "", fmt.Errorf("%s is not in the worktree %s\nhint: name its own worktree with -C DIR", show(name), show(w.repo.Top))
+	}
+	return path, nil
 }

@@ -107,7 +107,7 @@ func (w *worktree) screenCommits(ctx context.Context, o *outgoing, commits []git
 		return "", err
 	}
 	for _, commit := range commits {
-		remedy := "take that out of the commit, starting with: " + w.shellHint("git reset "+string(commit.ID.Short())+"^")
+		remedy := "take that out of the commit, starting with: " + w.shellHint("git reset "+commit.ID.Short()+"^")
 		if secret, err := secretInMessage(policy, commit.Message); err != nil || secret != "" {
 			return notPushed(commit, secret, remedy), err
 		}

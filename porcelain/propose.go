@@ -50,7 +50,7 @@ func (w *worktree) propose(ctx context.Context, branch string) error {
 	if err := w.handOver(ctx, old, branch); err != nil {
 		return err
 	}
-	w.note(Success, "switched to the new branch %s", show(branch))
+	w.note(Notice, "switched to the new branch %s", show(branch))
 	if err := w.commitAndPush(ctx, publishing{}); err != nil {
 		return err
 	}
@@ -59,9 +59,9 @@ func (w *worktree) propose(ctx context.Context, branch string) error {
 		w.pullRequestLink = compareLink(config.RemoteURL(to.Remote), old.Branch, branch)
 	}
 	if w.report.Pushed && w.pullRequestLink != "" {
-		w.note(Success, "open a pull request at %s", show(w.pullRequestLink))
+		w.note(Notice, "open a pull request at %s", show(w.pullRequestLink))
 	} else if len(w.report.Commits)+len(w.report.Held) == 0 && !w.report.Pushed && !w.report.NeedsPerson {
-		w.note(Success, "no work was waiting, so nothing was pushed; later turns will land on %s", show(branch))
+		w.note(Notice, "no work was waiting, so nothing was pushed; later turns will land on %s", show(branch))
 	}
 	return err
 }

@@ -3,8 +3,6 @@ package porcelain
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -29,7 +27,7 @@ func (w *worktree) publish(ctx context.Context, p publishing) error {
 
 func (w *worktree) commitAndPush(ctx context.Context, p publishing) error {
 	defer w.reportCommits()
-	var errs []error
+	errs := []error{w.resumeEndings(ctx)}
 	tried := map[ledger.TurnID]bool{}
 	for {
 		l, err := w.store.Read(ctx)
@@ -111,83 +109,6 @@ func (w *worktree) due(ctx context.Context) bool {
 		}
 	}
 	return false
-}
-
-// exclusively runs work under the repository lock, after finishing whatever a crash left half done.
-func (w *worktree) exclusively(ctx context.Context, wait bool, work func() error) error {
-	plain := w.repo
-	defer func() { w.repo = plain }()
-	if w.store.Rehearsing() {
-		return w.inQuarantine(work)
-	}
-	unlock, err := w.store.LockRepository(ctx, wait)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	w.repo = plain.Witnessed(w.store.Witness())
-
-	patience := w.opts.CommitTimeout
-	if !wait {
-		patience = orphanGrace
-	}
-	limited, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	if err := w.repo.AwaitOrphan(limited); err != nil {
-		return fmt.Errorf("%w: a git process of an interrupted run has not ended yet", ledger.ErrLocked)
-	}
-	w.scratch = w.store.Scratch()
-	defer os.RemoveAll(w.scratch)
-	if err := errors.Join(os.RemoveAll(w.scratch), os.Mkdir(w.scratch, 0o700)); err != nil {
-		return err
-	}
-	if err := w.recover(context.WithoutCancel(ctx)); err != nil {
-		return fmt.Errorf("finishing an interrupted run: %w", err)
-	}
-	return work()
-}
-
-// inQuarantine runs work with a scratch directory and an object store that are thrown away after it.
-func (w *worktree) inQuarantine(work func() error) error {
-	dir, err := os.MkdirTemp("", "hermes-git-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	plain := w.repo
-	defer func() { w.repo = plain }()
-	w.repo, w.scratch = plain.Quarantined(dir), dir
-	return work()
-}
-
-// recover takes a recorded intent to the same end as an undisturbed run.
-func (w *worktree) recover(ctx context.Context) error {
-	l, err := w.store.Read(ctx)
-	if err != nil || l.Intent == nil {
-		return err
-	}
-	w.log("finishing the work of an interrupted run")
-	switch intent := l.Intent; {
-	case intent.Commit != nil:
-		if _, err = w.conclude(ctx, intent.Commit, false); errors.Is(err, errNotMade) {
-			err = nil
-		}
-	case intent.Move != nil:
-		_, err = w.finishMove(ctx, intent.Move)
-	case intent.Reset != nil:
-		err = w.finishReset(ctx, intent.Reset)
-	default:
-		err = w.clearIntent(ctx)
-	}
-	return err
-}
-
-func (w *worktree) intend(ctx context.Context, intent ledger.Intent) error {
-	return w.update(ctx, func(l *ledger.Ledger) { l.Intent = &intent })
-}
-
-func (w *worktree) clearIntent(ctx context.Context) error {
-	return w.update(ctx, func(l *ledger.Ledger) { l.Intent = nil })
 }
 
 // madeCommit is a commit of this job's, to be reported once its fate is known.

@@ -97,45 +97,6 @@ func (w *worktree) pull(ctx context.Context, visit *ledger.Visit) error {
 	return err
 }
 
-func (w *worktree) deletedBranchNote(branch git.RemoteBranch) string {
-	return fmt.Sprintf("%s was removed from the remote, and nothing is pushed that would put it back\nhint: switch to another branch, or run: %s",
-		show(branch.String()), w.shellHint("git push -u "+shellWord(branch.Remote)+" "+shellWord(branch.Branch)))
-}
-
-// fetch updates a remote-tracking ref, and records what it finds removed from the remote.
-func (w *worktree) fetch(ctx context.Context, branch git.RemoteBranch) (deleted bool, err error) {
-	known, err := w.repo.Resolve(ctx, branch.Tracking)
-	if err != nil {
-		return false, err
-	}
-	limited, cancel := context.WithTimeout(ctx, w.opts.PullTimeout)
-	defer cancel()
-	tip, err := w.repo.Fetch(limited, branch)
-	ctx = context.WithoutCancel(ctx)
-	if errors.Is(err, git.ErrNoRemoteBranch) {
-		// A remote that has never had a branch has not lost one.
-		refs, err := w.repo.Refs(ctx, "refs/remotes/"+branch.Remote+"/")
-		if err != nil || len(refs) == 0 {
-			return false, err
-		}
-		return true, w.update(ctx, func(l *ledger.Ledger) { l.Deleted[branch.Tracking] = true })
-	} else if err != nil {
-		return false, err
-	}
-	kept, err := w.repo.Contains(ctx, tip, known)
-	if err != nil || kept && !w.store.Exists() {
-		return false, err
-	}
-	return false, w.update(ctx, func(l *ledger.Ledger) {
-		l.FetchProblem = ""
-		if delete(l.Deleted, branch.Tracking); !kept {
-			l.Removed[branch.Tracking] = append(latest(l.Removed[branch.Tracking], maxRemovedTips-1), known)
-		}
-	})
-}
-
-const maxRemovedTips = 5
-
 // fastForward takes the checked-out branch to a later commit, or says what is in the way.
 func (w *worktree) fastForward(ctx context.Context, to git.ID, evenIfDirty bool) (behind int, obstacle string, err error) {
 	head, err := w.repo.Head(ctx)

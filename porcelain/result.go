@@ -30,12 +30,12 @@ type Report struct {
 	Pushed      bool          `json:"pushed"`
 	PushFailure protect.Class `json:"push_failure"`
 	Held        []Held        `json:"held"`
-	Notes       []Note        `json:"notes"`
+	Notes       Notes         `json:"notes"`
 	NeedsPerson bool          `json:"needs_person"`
 }
 
 func newReport(top string) *Report {
-	return &Report{Path: ledger.Path(top), Commits: []git.ID{}, Held: []Held{}, Notes: []Note{}}
+	return &Report{Path: ledger.Path(top), Commits: []git.ID{}, Held: []Held{}}
 }
 
 // Held is a file that a turn changed, and that stays uncommitted.
@@ -71,21 +71,32 @@ func (r Reason) forName() bool {
 	return r == HeldSecretName || r == HeldAgentState || r == HeldExcluded
 }
 
-// Note is a message about one worktree. In JSON it is its text.
+// Note is a message about one worktree.
 type Note struct {
 	Kind NoteKind
 	Text string
 }
 
+// Notes are a list of texts in JSON, less those that only repeat Commits and Pushed.
+type Notes []Note
+
 // MarshalJSON implements json.Marshaler.
-func (n Note) MarshalJSON() ([]byte, error) { return json.Marshal(n.Text) }
+func (notes Notes) MarshalJSON() ([]byte, error) {
+	texts := []string{}
+	for _, note := range notes {
+		if note.Kind != Success {
+			texts = append(texts, note.Text)
+		}
+	}
+	return json.Marshal(texts)
+}
 
 // NoteKind says who needs to hear a Note.
 type NoteKind int
 
 // The kinds of Note.
 const (
-	Success NoteKind = iota // for the person only
-	Notice                  // for the model too
+	Success NoteKind = iota // a commit or a push, for the person only
+	Notice                  // anything else that needs no action, for the model too
 	Problem                 // for both, and needs a person
 )

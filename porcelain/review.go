@@ -3,8 +3,6 @@ package porcelain
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -48,17 +46,6 @@ type UnpushedCommit struct {
 	Subject string `json:"subject"`
 }
 
-// everything is all that a worktree has not published.
-type everything struct {
-	head     git.Head
-	index    *git.Repo
-	tree     git.ID
-	changes  []git.Change
-	unpushed *outgoing
-	pushes   bool
-	confirm  string
-}
-
 // Review scans all changes and unpushed commits of any repository. It changes nothing there.
 func (e *Engine) Review(ctx context.Context, dir, message string) (Review, error) {
 	repo, err := e.discover(dir)
@@ -79,81 +66,6 @@ func (e *Engine) Review(ctx context.Context, dir, message string) (Review, error
 		err = e.state.KeepMessage(review.Confirm, message)
 	}
 	return review, err
-}
-
-func (w *worktree) gatherEverything(ctx context.Context) (all everything, err error) {
-	if all.head, err = w.repo.Head(ctx); err != nil {
-		return all, err
-	}
-	busy, err := w.obstacle(ctx, all.head)
-	if err != nil {
-		return all, err
-	}
-	listing, err := w.repo.ListIndex(ctx, nil)
-	if err != nil {
-		return all, err
-	}
-	if listing.Unmerged && busy == nil {
-		busy = &hold{HeldBusy, "the index has unmerged paths"}
-	}
-	if busy != nil {
-		return all, fmt.Errorf("cannot publish %s: %s\nhint: git status says what to do first", show(w.repo.Top), busy.detail)
-	}
-	to, pushes, err := w.pushTarget(ctx, all.head.Branch)
-	if err != nil {
-		return all, err
-	}
-	if all.pushes, all.unpushed = pushes, (&outgoing{}); pushes {
-		if err := w.askRemote(ctx, to); err != nil {
-			return all, err
-		}
-		if all.unpushed, err = w.unpushed(ctx, all.head.Branch, to, 0); err != nil {
-			return all, err
-		}
-	}
-	if all.index, err = w.stageEverything(ctx); err != nil {
-		return all, err
-	}
-	if all.tree, err = all.index.WriteTree(ctx); err != nil {
-		return all, err
-	}
-	if all.changes, err = w.repo.Between(ctx, all.head.Commit, all.tree, git.FindRenames); err != nil {
-		return all, err
-	}
-	config, err := w.gitConfig(ctx)
-	if len(all.changes)+len(all.unpushed.commits) > 0 {
-		bound := fmt.Sprintf("%q", []any{w.repo.Top, all.head, all.tree, to, config.RemoteURL(to.Remote), git.IDs(all.unpushed.commits)})
-		all.confirm = fmt.Sprintf("%.6x", sha256.Sum256([]byte(bound)))
-	}
-	return all, err
-}
-
-// askRemote finds out what the remote really has. It may have been rewound, or replaced,
-// since the last fetch. If it is out of reach, the remote-tracking refs have to do.
-func (w *worktree) askRemote(ctx context.Context, to git.RemoteBranch) error {
-	config, err := w.gitConfig(ctx)
-	if err != nil {
-		return err
-	}
-	limited, cancel := context.WithTimeout(ctx, w.opts.PullTimeout)
-	defer cancel()
-	branches, err := w.repo.RemoteBranches(limited, config.RemoteURL(to.Remote))
-	if err != nil {
-		return nil
-	}
-	if tip, exists := branches[to.Branch]; exists {
-		branches = map[string]git.ID{to.Branch: tip}
-	}
-	w.onRemote = []git.ID{}
-	for branch, tip := range branches {
-		if tip == "" {
-			if tip, err = w.repo.Resolve(ctx, config.RemoteBranch(to.Remote, branch).Tracking); err != nil {
-				return err
-			}
-		}
-		w.onRemote = append(w.onRemote, tip)
-	}
-	return nil
 }
 
 func (w *worktree) reviewEverything(ctx context.Context, all everything, message string) (Review, error) {
@@ -201,58 +113,6 @@ func (w *worktree) reviewEverything(ctx context.Context, all everything, message
 	}
 	review.Loosened, err = w.loosened(ctx, base, all, review.Findings)
 	return review, err
-}
-
-// loosened shows how the scanner's settings differ from the published ones, and
-// the lines that gain a gitleaks:allow comment. They are why a finding may be only "known".
-func (w *worktree) loosened(ctx context.Context, base git.ID, all everything, findings []scan.Finding) ([]string, error) {
-	names := []string{filters.AllowlistFile, filters.GitleaksFile}
-	published, err := w.repo.FilesAt(ctx, base, names...)
-	if err != nil {
-		return nil, err
-	}
-	lines := []string{}
-	for _, name := range names {
-		now, err := readIfExists(w.file(name))
-		if err != nil {
-			return nil, err
-		}
-		for _, line := range lineChanges(string(published[name]), string(now)) {
-			lines = append(lines, name+": "+show(scan.Redact(line)))
-		}
-	}
-	steps := []git.Commit{{ID: all.tree, Parents: []git.ID{all.head.Commit}}}
-	for _, commit := range all.unpushed.commits {
-		if slices.ContainsFunc(findings, func(f scan.Finding) bool { return f.Allowed && f.Commit == string(commit.ID) }) {
-			steps = append(steps, commit)
-		}
-	}
-	for _, step := range steps {
-		commented, err := w.repo.PathsChanging(ctx, step.Parent(), step.ID, "gitleaks:allow")
-		if err != nil {
-			return nil, err
-		}
-		for _, path := range commented {
-			lines = appendNew(lines, show(scan.Redact(path))+": a line with gitleaks:allow changes")
-		}
-	}
-	return lines, nil
-}
-
-func lineChanges(before, after string) []string {
-	var changes []string
-	for _, side := range []struct{ sign, text, other string }{{"- ", before, after}, {"+ ", after, before}} {
-		other := map[string]bool{"": true}
-		for line := range strings.Lines(side.other) {
-			other[strings.TrimSpace(line)] = true
-		}
-		for line := range strings.Lines(side.text) {
-			if line = strings.TrimSpace(line); !other[line] {
-				changes = append(changes, side.sign+line)
-			}
-		}
-	}
-	return changes
 }
 
 // imperativeSubject names the files while they fit, and counts them after that.

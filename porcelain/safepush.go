@@ -63,7 +63,7 @@ func (w *worktree) safePush(ctx context.Context, c Confirmation, review Review) 
 		return nil
 	}
 	if review.Verdict == Blocked {
-		w.note(Success, "[OVERRIDE] publishing despite the findings: %s", excerpt(c.Override))
+		w.note(Notice, "[OVERRIDE] publishing despite the findings: %s", excerpt(c.Override))
 	}
 	if len(all.changes) > 0 {
 		if kept, err := w.commitEverything(ctx, all, cmp.Or(strings.TrimSpace(c.Message), imperativeSubject(all.changes))); err != nil || !kept {

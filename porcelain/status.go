@@ -120,7 +120,7 @@ func (w *worktree) describe(ctx context.Context, status *Status) error {
 		return err
 	}
 	// What a person has taken over is no longer news.
-	w.report.Notes = []Note{}
+	w.report.Notes = nil
 	if _, err := os.Stat(string(l.SetAside)); err == nil {
 		w.note(Problem, "%s", w.damageNote(string(l.SetAside)))
 	}

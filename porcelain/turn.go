@@ -133,14 +133,7 @@ func (j *job) commitTurnByHand(ctx context.Context, w *worktree, opts CommitOpti
 		}
 	}
 	if opts.All || len(opts.Paths) > 0 {
-		paths, err := w.changedUnder(ctx, opts.Paths)
-		if err == nil {
-			end.finished = false
-			_, err = j.endByHand(ctx, opts, end)
-		}
-		if err == nil {
-			err = w.publishWhole(ctx, paths, opts)
-		}
+		err := w.commitNamed(ctx, opts)
 		return j.result(ctx), err
 	}
 	open, err := j.endByHand(ctx, opts, end)
@@ -153,6 +146,22 @@ func (j *job) commitTurnByHand(ctx context.Context, w *worktree, opts CommitOpti
 		}
 	}
 	return j.result(ctx), err
+}
+
+// commitNamed commits files whole, and leaves the rest of an open turn unfinished.
+func (w *worktree) commitNamed(ctx context.Context, opts CommitOptions) error {
+	paths, err := w.changedUnder(ctx, opts.Paths)
+	if err != nil {
+		return err
+	}
+	p, err := w.claimWhole(ctx, paths, opts)
+	if err != nil {
+		return err
+	}
+	if _, err := w.endByHand(ctx, opts, ending{}); err != nil {
+		return err
+	}
+	return w.publish(ctx, p)
 }
 
 // endByHand ends the session's open turn, if it has one, in all of its worktrees.

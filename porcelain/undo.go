@@ -59,7 +59,7 @@ func (w *worktree) undo(ctx context.Context) error {
 	if err := w.repo.SwapRef(ctx, git.BranchRef(head.Branch), head.Commit, record.Parent, "undo"); err != nil {
 		return err
 	}
-	w.note(Success, "took back %s; its changes are staged, and will not be committed again by themselves", head.Commit.Short())
+	w.note(Notice, "took back %s; its changes are staged, and will not be committed again by themselves", head.Commit.Short())
 	return w.update(ctx, func(l *ledger.Ledger) {
 		l.Forget(head.Branch, head.Commit)
 		forgetSolvedProblem(l)
@@ -104,5 +104,9 @@ func (w *worktree) revert(ctx context.Context, id git.ID) error {
 		return err
 	}
 	message := fmt.Sprintf("Revert \"%s\"\n\nThis reverts commit %s.", commit.Subject(), id)
-	return w.commitWhole(ctx, reverse.Paths(), CommitOptions{Message: message})
+	p, err := w.claimWhole(ctx, reverse.Paths(), CommitOptions{Message: message})
+	if err != nil {
+		return err
+	}
+	return w.commitAndPush(ctx, p)
 }

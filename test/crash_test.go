@@ -15,13 +15,16 @@ type crashScene struct {
 	prepare func(*world)
 	// status is that of the flush after the turn end.
 	status int
+	// byHand ends the turn with commit-turn, not with a hook.
+	byHand bool
 }
 
 var crashScenes = []crashScene{
-	{"plain", func(*world) {}, 0},
-	{"replay", func(w *world) { w.teammatePushes("theirs.txt", "theirs\n") }, 0},
-	{"guard", func(w *world) { w.protect("") }, 1},
-	{"replay and guard", func(w *world) { w.teammatePushes("theirs.txt", "theirs\n"); w.protect("") }, 1},
+	{"plain", func(*world) {}, 0, false},
+	{"by hand", func(*world) {}, 0, true},
+	{"replay", func(w *world) { w.teammatePushes("theirs.txt", "theirs\n") }, 0, false},
+	{"guard", func(w *world) { w.protect("") }, 1, false},
+	{"replay and guard", func(w *world) { w.teammatePushes("theirs.txt", "theirs\n"); w.protect("") }, 1, false},
 }
 
 // TestCrashAtEveryStep kills the worker just before, and just after, each git process of a turn end.
@@ -31,11 +34,11 @@ func TestCrashAtEveryStep(t *testing.T) {
 		t.Run(scene.name, func(t *testing.T) {
 			t.Parallel()
 			w := newShop(t, t.TempDir())
-			a := scene.upToTurnEnd(w)
+			end := scene.upToTurnEnd(w)
 			saved := filepath.Join(t.TempDir(), "saved")
 			copyTree(w, w.root, saved)
 
-			steps := finishAndKill(w, a, 0, "")
+			steps := finishAndKill(w, end, 0, "")
 			want := scene.flushAndDescribe(w)
 			if steps < 10 || !strings.Contains(want, "+agent") {
 				t.Fatalf("the undisturbed turn end took %d steps, and left:\n%s", steps, want)
@@ -44,7 +47,7 @@ func TestCrashAtEveryStep(t *testing.T) {
 				for _, when := range []string{"before", "after"} {
 					must(t, os.RemoveAll(w.root))
 					copyTree(w.at("/"), saved, w.root)
-					if reached := finishAndKill(w, a, step, when); reached != step {
+					if reached := finishAndKill(w, end, step, when); reached != step {
 						t.Fatalf("the worker was to die at step %d, but reached %d", step, reached)
 					}
 					if got := scene.flushAndDescribe(w); got != want {
@@ -62,14 +65,24 @@ func copyTree(w *world, from, to string) {
 	}
 }
 
-func (s crashScene) upToTurnEnd(w *world) *agent {
-	a := newAgent(w, "a")
-	a.begin()
+// upToTurnEnd returns the function that ends the turn.
+func (s crashScene) upToTurnEnd(w *world) (end func(*world)) {
 	w.edit("app.py", "line 3", "staged by a person")
 	w.git("add", "app.py")
 	w.edit("app.py", "line 10", "typed by a person")
-	a.edit("app.py", "line 30", "agent")
-	a.shell("rm lib.py && echo new >new.txt")
+	const command = "rm lib.py && echo new >new.txt"
+	if s.byHand {
+		w.expect(0, "sync-read", "--session=s")
+		w.edit("app.py", "line 30", "agent")
+		w.run("", "sh", "-c", command)
+		end = func(w *world) { w.run("", "hermes-git", "commit-turn", "--session=s", "-m", "By hand") }
+	} else {
+		a := newAgent(w, "a")
+		a.begin()
+		a.edit("app.py", "line 30", "agent")
+		a.shell(command)
+		end = func(w *world) { a.world = w; a.finish() }
+	}
 	s.prepare(w)
 	w.wrapGit(`[ -n "$KILL" ] || exec "$git" "$@"
 echo >>"$TMPDIR/steps"; echo "$*" >"$TMPDIR/last"
@@ -77,13 +90,12 @@ case "$KILL" in
 "before $(($(wc -l <"$TMPDIR/steps")))") kill -9 $PPID; exit 1 ;;
 "after $(($(wc -l <"$TMPDIR/steps")))") "$git" "$@"; kill -9 $PPID; exit 1 ;;
 esac`)
-	return a
+	return end
 }
 
 // finishAndKill returns how many git processes the turn end started.
-func finishAndKill(w *world, a *agent, step int, when string) int {
-	a.world = w.at(w.dir, "KILL="+when+" "+strconv.Itoa(step), "GIT_HOOK_HOOK_BUDGET_S=300")
-	a.finish()
+func finishAndKill(w *world, end func(*world), step int, when string) int {
+	end(w.at(w.dir, "KILL="+when+" "+strconv.Itoa(step), "GIT_HOOK_HOOK_BUDGET_S=300"))
 	return len(w.read(filepath.Join(w.root, "steps")))
 }
 

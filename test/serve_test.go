@@ -73,8 +73,9 @@ func TestServeCommitsReportedFilesWhole(t *testing.T) {
 	w.expect(3, "serve", "--listen", "127.0.0.1:0")
 	s, a := newWebhookServer(t, w), newAgent(w, "a")
 	a.deliver = func(payload object) {
-		if post := s.delivery(payload); post()/100 != 2 || post()/100 != 2 {
-			t.Fatal("a delivery, or its repeat, was refused")
+		post := s.delivery(payload)
+		if first, repeat := post(), post(); first/100 != 2 || repeat/100 != 2 {
+			t.Fatalf("a delivery got %d, and its repeat %d", first, repeat)
 		}
 	}
 	w.write("mine.txt", "mine\n")

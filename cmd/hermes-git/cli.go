@@ -5,18 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
-	"golang.org/x/term"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/hosts"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
-	"github.com/hermes-git/hermes-git/cmd/internal/settings"
-	"github.com/hermes-git/hermes-git/porcelain"
-	"github.com/hermes-git/hermes-git/porcelain/git"
 )
 
 type globals struct {
@@ -95,89 +90,6 @@ func runCommand(args []string, inHook bool) exitStatus {
 		}{render.Error(err)})
 	}
 	return couldNotRun
-}
-
-// app is what a command by hand works with.
-type app struct {
-	*globals
-	settings *settings.Settings
-	engine   *porcelain.Engine
-	// dir is the absolute form of -C.
-	dir string
-}
-
-// open loads the settings, and refuses bad ones.
-func (g *globals) open() (*app, error) {
-	a, err := g.openAnyway()
-	if err == nil && len(a.settings.Problems) > 0 && !inWorker {
-		return nil, fmt.Errorf("%w\nhint: correct that; hermes-git doctor checks every setting", errors.Join(a.settings.Problems...))
-	}
-	return a, err
-}
-
-func (g *globals) openAnyway() (*app, error) {
-	s, err := loadSettings()
-	if err != nil {
-		return nil, err
-	}
-	s.LookUpUsername()
-	s.Options.Git.Interactive = isTerminal(os.Stdin)
-	dir, err := filepath.Abs(g.Dir)
-	if err == nil {
-		_, err = os.Stat(dir)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot work in that directory: %w\nhint: name another with -C DIR", err)
-	}
-	return &app{globals: g, settings: s, engine: porcelain.New(s.Options), dir: dir}, nil
-}
-
-func loadSettings() (*settings.Settings, error) {
-	s, err := settings.Load(os.Environ())
-	if err == nil {
-		s.Options.Hosts = hosts.Names()
-	}
-	return s, err
-}
-
-func hostEnv(s *settings.Settings, dir string) hosts.Env {
-	return hosts.Env{Home: s.Home, HermesHome: s.HermesHome, Dir: dir, Getenv: s.Getenv}
-}
-
-func (a *app) caller() porcelain.Caller {
-	caller := porcelain.Caller{Dir: a.dir, Session: a.Session}
-	if caller.Session == "" {
-		caller.Session = a.settings.Session
-	}
-	return caller
-}
-
-func (a *app) path(name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(a.dir, name)
-}
-
-// top returns the top of the worktree that holds dir, or dir if there is none, with symlinks resolved.
-func (a *app) top(dir string) (string, error) {
-	resolved, err := filepath.EvalSymlinks(dir)
-	if repo, ok := a.settings.Options.Git.Discover(resolved); ok && err == nil {
-		return repo.Top, nil
-	}
-	return resolved, err
-}
-
-// nested reports whether a git hook has called us from inside our own commit or push.
-func nested() bool { return os.Getenv(git.NestedVariable) != "" }
-
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
-func needsPersonIf(needed bool) error {
-	if needed {
-		return needsPerson
-	}
-	return nil
 }
 
 type versionCmd struct{}

@@ -43,7 +43,7 @@ func dispatch(args []string) (status exitStatus) {
 	// These run on every tool call or turn end, and do without the cost of the grammar.
 	switch {
 	case len(args) == 2 && args[0] == "hook" && !strings.HasPrefix(args[1], "-"):
-		serveHook(args[1], "", handleEvent)
+		_ = serveHook(args[1], "", handleEvent)
 		return done
 	case len(args) > 1 && (args[0] == detachFlag || args[0] == workerFlag):
 		return runWorker(args[0], args[1:])

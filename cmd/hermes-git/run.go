@@ -61,7 +61,7 @@ func (c runCmd) child(a *app) (*exec.Cmd, error) {
 		argv = argv[1:]
 	}
 	if len(argv) == 0 {
-		return nil, errors.New("there is no command to run\nhint: hermes-git run -- COMMAND...")
+		return nil, errors.New("there is no command to run\nhint: hermes-git run -- COMMAND")
 	}
 	program := argv[0]
 	if strings.Contains(program, "/") {

@@ -11,7 +11,6 @@ import (
 	"github.com/hermes-git/hermes-git/cmd/internal/hosts"
 	"github.com/hermes-git/hermes-git/cmd/internal/install"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
-	"github.com/hermes-git/hermes-git/filters"
 )
 
 type placeFlags struct {
@@ -135,59 +134,6 @@ func (c uninstallCmd) Run(g *globals) error {
 	_, outcome, err := c.change(a, install.Uninstall)
 	if err != nil {
 		return err
-	}
-	return outcome.print(g)
-}
-
-type rootArg struct {
-	Target string `arg:"" optional:"" name:"dir" help:"Default: the current worktree, or outside one the current directory."`
-}
-
-type enableCmd struct{ rootArg }
-
-func (c enableCmd) Run(g *globals) error { return c.set(g, true) }
-
-type disableCmd struct{ rootArg }
-
-func (c disableCmd) Run(g *globals) error { return c.set(g, false) }
-
-func (c rootArg) set(g *globals, enabled bool) error {
-	a, err := g.open()
-	if err != nil {
-		return err
-	}
-	dir, err := filepath.EvalSymlinks(a.path(c.Target))
-	if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() {
-		return fmt.Errorf("%s is not a directory\nhint: name a worktree, or a directory that holds some", render.Name(a.path(c.Target)))
-	}
-	top, _ := a.top(dir)
-	if c.Target == "" {
-		dir = top
-	}
-	scope := a.settings.Options.Scope
-	scope.Roots = []string{dir}
-	if enabled && scope.Standing(dir) != filters.Enabled {
-		return fmt.Errorf("%s cannot be enabled: Hermes' plugins, and system and temporary directories, are never synced\n"+
-			"hint: for a trial outside the plugins, run with PROJECTS_ROOT=%s", render.Name(dir), commandLine([]string{dir}))
-	}
-	if err := a.settings.SetEnabled(dir, enabled); err != nil {
-		return err
-	}
-	reloaded, err := loadSettings()
-	if err != nil {
-		return err
-	}
-	outcome := &setupOutcome{Changed: []string{a.settings.File}, Roots: append([]string{}, reloaded.Options.Scope.Roots...)}
-	if enabled {
-		outcome.say("Enabled %s: agents' turns in the worktrees there are committed and pushed.", render.Name(dir))
-	} else {
-		outcome.say("Disabled %s.", render.Name(dir))
-	}
-	if top != dir {
-		outcome.say("warning: that applies to worktrees under it, not to %s, which it is part of", render.Name(top))
-	}
-	if a.settings.RootsOverridden() {
-		outcome.say("warning: GIT_HOOK_ROOTS is set in the environment, which overrides %s", render.Name(a.settings.File))
 	}
 	return outcome.print(g)
 }

@@ -44,9 +44,9 @@ func (r *Repo) DefaultBranch(ctx context.Context, remote string) (string, error)
 	return "", err
 }
 
-// RemoteBranches asks the repository at a URL for its branches. Those whose commit is not here have no ID.
-func (r *Repo) RemoteBranches(ctx context.Context, url string) (map[string]ID, error) {
-	out, err := r.output(ctx, "ls-remote", "--heads", "--", url)
+// RemoteBranches asks a remote, or the repository at a URL, for its branches. Those whose commit is not here have no ID.
+func (r *Repo) RemoteBranches(ctx context.Context, remote string) (map[string]ID, error) {
+	out, err := r.output(ctx, "ls-remote", "--heads", "--", remote)
 	if err != nil {
 		return nil, err
 	}

@@ -65,6 +65,12 @@ func (r Runner) searchPath() []string {
 	return slices.Concat(r.FirstOnPath, filepath.SplitList(path))
 }
 
+// Check fails if there is no git to run.
+func (r Runner) Check() error {
+	_, err := r.binary()
+	return err
+}
+
 // binary passes over relative PATH entries, through which a repository could supply its own git.
 func (r Runner) binary() (string, error) {
 	for _, dir := range r.searchPath() {

@@ -87,6 +87,8 @@ type Call struct {
 	Explained ByPath[Image] `json:"explained,omitempty"`
 	// Touched are the files that had changed since the call began when another call claimed them.
 	Touched ByPath[bool] `json:"touched,omitempty"`
+	// Finishing is when a WatchCall's turn was told to finish, so that a crash cannot leave it open.
+	Finishing time.Time `json:"finishing,omitzero"`
 	// Over is true once the call's turn was cut short. Its after-event may still be on the way.
 	Over bool `json:"over,omitempty"`
 }

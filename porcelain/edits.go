@@ -1,0 +1,79 @@
+package porcelain
+
+import (
+	"context"
+	"maps"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+func (w *worktree) findEdits(ctx context.Context, c *command) error {
+	checkedOut, err := w.checkedOut(ctx, c)
+	if err != nil {
+		return err
+	}
+	paths := ledger.ByPath[ledger.DirtyFile]{}
+	maps.Copy(paths, c.before.Dirty)
+	maps.Copy(paths, c.after.Dirty)
+	for _, path := range paths.Paths() {
+		now, dirty := c.after.Dirty[path]
+		if !dirty {
+			if now.Image, err = w.capture(ctx, path, paths[path].Image, ledger.LargestImage); err != nil {
+				return err
+			}
+		}
+		e, changed := editSince(c.before, path, now.Image)
+		// A checkout moves a submodule's pointer, but not the submodule.
+		if changed && e.before == nil && (!checkedOut || now.Image.Mode == git.Gitlink) {
+			moved, err := w.between(ctx, c.before.Head.Commit, c.after.Head.Commit)
+			if err != nil {
+				return err
+			}
+			change, differs := moved[path]
+			changed = !differs || change.Old != git.Entry{Mode: now.Image.Mode, ID: now.Image.Digest}
+		}
+		if !changed {
+			continue
+		}
+		if e.after.Exists() && e.after.Digest == "" {
+			if e.after, err = w.capture(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
+				return err
+			}
+		}
+		if e.head.Branch = c.after.Head.Branch; e.before == nil && checkedOut {
+			e.head = c.after.Head
+		}
+		c.edits = append(c.edits, e)
+	}
+	return nil
+}
+
+// checkedOut reports whether files that were clean can be taken to have started
+// from the new HEAD. After a reset they keep what the dropped commits had.
+func (w *worktree) checkedOut(ctx context.Context, c *command) (bool, error) {
+	from, to := c.before.Head, c.after.Head
+	if forward, err := w.repo.Contains(ctx, to.Commit, from.Commit); err != nil || forward || from.Branch == to.Branch {
+		return forward, err
+	}
+	// A switch may hide a reset, which matters only if it left a person's commits behind.
+	left, err := w.personsCommits(ctx, c, []git.ID{from.Commit}, to.Commit)
+	return len(left) == 0, err
+}
+
+// editSince compares a file that is or was dirty with a snapshot.
+func editSince(snapshot *ledger.Snapshot, path string, now ledger.Image) (e edit, changed bool) {
+	e = edit{path: path, head: snapshot.Head, after: now}
+	if file, dirty := snapshot.Dirty[path]; dirty {
+		e.before = &file.Image
+		return e, !file.Image.Same(now)
+	}
+	if !snapshot.WasIgnored(path) {
+		return e, true
+	}
+	e.mixed = "it was ignored before the turn"
+	if before, listed := snapshot.Ignored[path]; listed {
+		return e, !before.Same(now)
+	}
+	return e, now.Stamp.Changed >= snapshot.Taken.UnixNano()
+}

@@ -1,0 +1,43 @@
+package porcelain
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// cover returns the enabled worktrees that hold the places.
+func (j *job) cover(places []string) []*worktree {
+	var worktrees []*worktree
+	for _, place := range places {
+		if w := j.enabledAt(realPath(absolute(j.dir, place))); w != nil {
+			worktrees = appendNew(worktrees, w)
+		}
+	}
+	return worktrees
+}
+
+// locate sorts files by their innermost worktree. A symlink stands for itself
+// and its target, since tools write through it but delete the link.
+func (j *job) locate(files []string) map[*worktree][]string {
+	located := map[*worktree][]string{}
+	for _, file := range files {
+		file = absolute(j.dir, file)
+		link := filepath.Join(realPath(filepath.Dir(file)), filepath.Base(file))
+		for _, resolved := range appendNew([]string{link}, realPath(link)) {
+			if w := j.enabledAt(filepath.Dir(resolved)); w != nil {
+				if path, ok := w.relative(resolved); ok {
+					located[w] = append(located[w], path)
+				}
+			}
+		}
+	}
+	return located
+}
+
+// relative returns a file's path from the top of the worktree, if git could track it.
+func (w *worktree) relative(file string) (string, bool) {
+	path, err := filepath.Rel(w.repo.Top, file)
+	return path, err == nil && !strings.Contains(path, "\x00") &&
+		!slices.ContainsFunc(strings.Split(path, "/"), func(part string) bool { return part == ".." || strings.EqualFold(part, ".git") })
+}

@@ -1,0 +1,63 @@
+package porcelain
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+)
+
+// loosened shows how the scanner's settings differ from the published ones, and
+// the lines that gain a gitleaks:allow comment. They are why a finding may be only "known".
+func (w *worktree) loosened(ctx context.Context, base git.ID, all everything, findings []scan.Finding) ([]string, error) {
+	names := []string{filters.AllowlistFile, filters.GitleaksFile}
+	published, err := w.repo.FilesAt(ctx, base, names...)
+	if err != nil {
+		return nil, err
+	}
+	lines := []string{}
+	for _, name := range names {
+		now, err := readIfExists(w.file(name))
+		if err != nil {
+			return nil, err
+		}
+		for _, line := range lineChanges(string(published[name]), string(now)) {
+			lines = append(lines, name+": "+show(scan.Redact(line)))
+		}
+	}
+	steps := []git.Commit{{ID: all.tree, Parents: []git.ID{all.head.Commit}}}
+	for _, commit := range all.unpushed.commits {
+		if slices.ContainsFunc(findings, func(f scan.Finding) bool { return f.Allowed && f.Commit == string(commit.ID) }) {
+			steps = append(steps, commit)
+		}
+	}
+	for _, step := range steps {
+		commented, err := w.repo.PathsChanging(ctx, step.Parent(), step.ID, "gitleaks:allow")
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range commented {
+			lines = appendNew(lines, show(scan.Redact(path))+": a line with gitleaks:allow changes")
+		}
+	}
+	return lines, nil
+}
+
+func lineChanges(before, after string) []string {
+	var changes []string
+	for _, side := range []struct{ sign, text, other string }{{"- ", before, after}, {"+ ", after, before}} {
+		other := map[string]bool{"": true}
+		for line := range strings.Lines(side.other) {
+			other[strings.TrimSpace(line)] = true
+		}
+		for line := range strings.Lines(side.text) {
+			if line = strings.TrimSpace(line); !other[line] {
+				changes = append(changes, side.sign+line)
+			}
+		}
+	}
+	return changes
+}

@@ -1,0 +1,46 @@
+package porcelain
+
+import (
+	"context"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// settle brings the ledger up to date with what has happened outside any turn.
+// It returns the files that a running call seems to be changing.
+func (w *worktree) settle(ctx context.Context) (l *ledger.Ledger, inFlux map[string]bool, err error) {
+	inFlux = map[string]bool{}
+	l, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
+		for id, turn := range l.Turns {
+			if turn.State != ledger.Open || findCall(l, watchID(id)) != nil {
+				continue
+			}
+			if session, err := w.state.Session(turn.Session); err == nil && time.Since(session.Seen) > silenceLimit {
+				abandon(l, id)
+			}
+		}
+		var theirs []string
+		for _, path := range l.Claims.Paths() {
+			claim := l.Claims[path]
+			if len(l.OwnersIn(claim, ledger.Open)) > 0 {
+				continue
+			}
+			switch now, err := w.look(ctx, l, path, claim.After); {
+			case err != nil:
+				return err
+			case now.Same(claim.After):
+				claim.After = now
+			case len(w.writers(l, path, now)) > 0:
+				inFlux[path] = true
+			default:
+				theirs = append(theirs, path)
+			}
+		}
+		if len(theirs) > 0 {
+			w.giveUp(l, theirs)
+		}
+		return nil
+	})
+	return l, inFlux, err
+}

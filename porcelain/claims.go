@@ -2,6 +2,7 @@ package porcelain
 
 import (
 	"context"
+	"os"
 	"slices"
 	"time"
 
@@ -105,9 +106,11 @@ func (w *worktree) giveUp(l *ledger.Ledger, paths []string) {
 		turns = appendNew(turns, ownerIDs(l.Claims[path])...)
 		delete(l.Claims, path)
 	}
-	w.tell(Notice, listenersOf(l, turns), "",
-		"someone has changed or reverted %s since the turn, so that work is theirs now and will not be committed by itself\nhint: to commit it whole, run: %s",
-		list(paths), w.hint("commit-turn "+pathArguments(paths)))
+	text := "someone has changed or reverted " + list(paths) + " since the turn, so that work is theirs now, and is no longer queued"
+	if present := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { _, err := os.Lstat(w.file(path)); return err != nil }); len(present) > 0 {
+		text += "\nhint: to commit it whole, run: " + w.hint("commit-turn "+pathArguments(present))
+	}
+	w.tell(Notice, listenersOf(l, turns), "", "%s", text)
 }
 
 func ownerIDs(claim *ledger.Claim) []ledger.TurnID {

@@ -59,6 +59,7 @@ type worktree struct {
 	survey    *survey
 	made      []madeCommit
 	heldAt    map[string]int
+	replayed  replayed
 	// confirmed are the commits that a person has just chosen to publish.
 	confirmed map[git.ID]bool
 	// onRemote stands in for the remote-tracking refs, once the remote itself has been asked.

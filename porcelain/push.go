@@ -74,9 +74,11 @@ func forgetSolvedProblem(l *ledger.Ledger) {
 
 // pushBranch pushes until the commits land, the remote refuses them, or the time is up.
 func (w *worktree) pushBranch(ctx context.Context, branch string, to git.RemoteBranch, mayReplay bool) error {
+	defer w.reportReplays(to)
 	var deadline time.Time
 	behind, contended := false, 0
-	for attempt := 0; ; attempt++ {
+	var race contention
+	for {
 		o, err := w.outgoing(ctx, branch, to)
 		if err != nil || len(o.commits) == 0 {
 			return err
@@ -127,7 +129,7 @@ func (w *worktree) pushBranch(ctx context.Context, branch string, to git.RemoteB
 		case class == protect.Protected, class == protect.Content:
 			return w.guard(ctx, o, class, push)
 		case class == protect.Behind:
-			backOff(attempt, deadline)
+			race.backOff(deadline)
 			// What the fetch finds removed from the remote is judged at the top of the loop.
 			if _, err := w.fetch(ctx, to); err != nil {
 				return w.pushProblem(ctx, o, class, w.keptNote(o, "someone pushed first, and the fetch failed: "+describe(err)))
@@ -135,19 +137,30 @@ func (w *worktree) pushBranch(ctx context.Context, branch string, to git.RemoteB
 			behind = true
 		case class == protect.Transient && protect.Contended(push) && mayReplay && contended < maxContendedPushes:
 			contended++
-			backOff(attempt+1, deadline)
+			race.backOff(deadline)
 		default:
 			return w.pushProblem(ctx, o, class, w.keptNote(o, fmt.Sprintf("the push failed (%s): %s", class, wordsOf(push))))
 		}
 	}
 }
 
-// backOff keeps a fleet that shares one branch from colliding again and again.
-func backOff(attempt int, deadline time.Time) {
-	longest := min(time.Duration(attempt)*25*time.Millisecond, 500*time.Millisecond, time.Until(deadline)/4)
-	if longest > 0 {
-		time.Sleep(rand.N(longest))
+// contention spaces out the retries of a fleet that shares one branch.
+type contention struct {
+	losses  int
+	resumed time.Time
+}
+
+// backOff waits for a random part of a few attempts' time, since only one push
+// can win each round. The wait shrinks with each loss, so that the turn that has
+// waited longest is the likeliest to win.
+func (c *contention) backOff(deadline time.Time) {
+	const mostAttempts, fewestAttempts = 32, 2
+	if c.losses > 0 {
+		attempts := max(mostAttempts/(c.losses*c.losses), fewestAttempts)
+		longest := min(time.Since(c.resumed)*time.Duration(attempts), time.Until(deadline)/4)
+		time.Sleep(rand.N(max(longest, 1)))
 	}
+	c.losses, c.resumed = c.losses+1, time.Now()
 }
 
 func wordsOf(push protect.Push) string {

@@ -99,10 +99,22 @@ func (w *worktree) replay(ctx context.Context, o *outgoing) (obstacle string, er
 		}
 	}
 	w.made = slices.DeleteFunc(w.made, func(made madeCommit) bool { return made.id == "" })
-	if len(incoming) > 0 {
-		w.tell(Notice, listenersOf(o.ledger, o.turns()), "", "pulled %s from %s, and put the turn's work on top", list(incoming.Paths()), show(o.to.String()))
-	}
+	w.replayed.listeners = appendNew(w.replayed.listeners, listenersOf(o.ledger, o.turns())...)
+	w.replayed.paths = append(w.replayed.paths, incoming.Paths()...)
 	return "", w.explainIncoming(ctx, incoming)
+}
+
+// replayed is what replays have brought in, to be told once however many it took.
+type replayed struct {
+	paths     []string
+	listeners []ledger.SessionKey
+}
+
+func (w *worktree) reportReplays(from git.RemoteBranch) {
+	if paths := slices.Compact(slices.Sorted(slices.Values(w.replayed.paths))); len(paths) > 0 {
+		w.tell(Notice, w.replayed.listeners, "", "pulled %s from %s, and put the turn's work on top", list(paths), show(from.String()))
+	}
+	w.replayed = replayed{}
 }
 
 // pickAll rewrites the outgoing commits onto move.To, and maps the old ids to the

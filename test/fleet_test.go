@@ -3,6 +3,7 @@ package test
 import (
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -33,7 +34,7 @@ func TestFleetOfClones(t *testing.T) {
 // runFleet wants every turn's file on the remote, in linear history, under its own session's trailer.
 func runFleet(t *testing.T, w *world, agents, turns int, worktree func(n int) *world) {
 	var group sync.WaitGroup
-	start := time.Now()
+	start, slowest := time.Now(), make([]time.Duration, agents)
 	for n := range agents {
 		place := worktree(n)
 		a := newAgent(place.at(place.dir, "GIT_HOOK_PUSH_TIMEOUT_S=300", "GIT_HOOK_HOOK_BUDGET_S=300"), fmt.Sprint("s", n))
@@ -41,12 +42,14 @@ func runFleet(t *testing.T, w *world, agents, turns int, worktree func(n int) *w
 			for turn := range turns {
 				a.begin()
 				a.write(fmt.Sprintf("%s/%d.txt", a.session, turn), "the same in every turn\n")
+				ending := time.Now()
 				a.finish()
+				slowest[n] = max(slowest[n], time.Since(ending))
 			}
 		})
 	}
 	group.Wait()
-	t.Logf("%d agents, %d turns each, in %.1f s", agents, turns, time.Since(start).Seconds())
+	t.Logf("%d agents, %d turns each, in %.1f s; the slowest turn end took %.1f s", agents, turns, time.Since(start).Seconds(), slices.Max(slowest).Seconds())
 
 	log := w.remote().git("log", "--min-parents=1", "--name-only", "--format=%x00%p %(trailers:key=Agent-Session,valueonly)")
 	files := map[string]bool{}

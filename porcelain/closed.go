@@ -13,7 +13,7 @@ func (w *worktree) closed(branch string) (why string, closed bool) {
 		return "GIT_HOOK_PROTECTED rejects direct pushes to " + show(branch), true
 	}
 	listener, err := w.state.Session(w.session.Listener())
-	if err != nil {
+	if err != nil || w.solo {
 		return "", false
 	}
 	for _, c := range listener.Closed {

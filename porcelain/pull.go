@@ -27,11 +27,14 @@ func (w *worktree) pullOnce(ctx context.Context, turnStart bool) error {
 	if err := w.visit(ctx); err != nil || ctx.Err() != nil {
 		return err
 	}
-	unlock, err := w.store.LockPull(ctx)
-	if err != nil {
-		return unlessLocked(err)
+	// A call by hand may wait for a push, and tool calls must not queue up behind it.
+	if !w.byHand {
+		unlock, err := w.store.LockPull(ctx)
+		if err != nil {
+			return unlessLocked(err)
+		}
+		defer unlock()
 	}
-	defer unlock()
 	// A parallel call of this session may have pulled while we waited.
 	if err := w.changeSession(ctx, func(*ledger.Session) {}); err != nil {
 		return err
@@ -40,7 +43,7 @@ func (w *worktree) pullOnce(ctx context.Context, turnStart bool) error {
 	if !due {
 		return nil
 	}
-	err = w.exclusively(ctx, w.byHand, func() error { return w.pull(ctx, &visit) })
+	err := w.exclusively(ctx, w.byHand, func() error { return w.pull(ctx, &visit) })
 	if errors.Is(err, ledger.ErrLocked) {
 		return nil // A tool call never waits for a push. The next one tries again.
 	}

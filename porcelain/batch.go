@@ -17,6 +17,8 @@ type batch struct {
 	ledger *ledger.Ledger
 	turn   *ledger.Turn
 	items  []*item
+	// inFlux are the files that a running call seems to be changing.
+	inFlux map[string]bool
 	// index is private, and differs from HEAD by changes. It is nil if nothing got that far.
 	index   *git.Repo
 	changes []git.Change
@@ -57,22 +59,22 @@ func (b *batch) holdPending(h hold) {
 var errChangedMeanwhile = errors.New("files kept changing while they were being committed")
 
 // gather starts the batch of a turn's work.
-func (w *worktree) gather(ctx context.Context, id ledger.TurnID) (b *batch, inFlux map[string]bool, err error) {
+func (w *worktree) gather(ctx context.Context, id ledger.TurnID) (*batch, error) {
 	l, inFlux, err := w.settle(ctx)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	b = &batch{ledger: l, turn: l.Turns[id], survey: &survey{}}
+	b := &batch{ledger: l, inFlux: inFlux, turn: l.Turns[id], survey: &survey{}}
 	for _, path := range l.Claims.Paths() {
 		if claim := l.Claims[path]; b.turn != nil && committingTurn(l, claim) == b.turn {
 			b.items = append(b.items, &item{path: path, claim: claim})
 		}
 	}
-	return b, inFlux, nil
+	return b, nil
 }
 
 // prepare decides each file's fate, and builds the private index of those that are to be committed.
-func (w *worktree) prepare(ctx context.Context, b *batch, inFlux map[string]bool) error {
+func (w *worktree) prepare(ctx context.Context, b *batch) error {
 	s, err := w.surveyFor(ctx, b.ledger.Claims.Paths())
 	if err != nil {
 		return err
@@ -81,7 +83,7 @@ func (w *worktree) prepare(ctx context.Context, b *batch, inFlux map[string]bool
 	for _, it := range b.items {
 		it.head, it.index = s.entries(it.path)
 	}
-	if err := w.triage(ctx, b, inFlux); err != nil {
+	if err := w.triage(ctx, b); err != nil {
 		return err
 	}
 	if len(b.pending()) > 0 {

@@ -23,11 +23,11 @@ type verdict struct {
 func (w *worktree) commitTurn(ctx context.Context, id ledger.TurnID) error {
 	hookMayRetry := true
 	for attempt := 1; ; attempt++ {
-		b, inFlux, err := w.gather(ctx, id)
+		b, err := w.gather(ctx, id)
 		if err != nil || len(b.items) == 0 {
 			return err
 		}
-		v, err := w.attempt(ctx, b, inFlux)
+		v, err := w.attempt(ctx, b)
 		if v.failure != nil && err == nil {
 			var rewritten bool
 			if rewritten, err = w.adoptRewrites(ctx, b); rewritten && hookMayRetry {
@@ -48,8 +48,8 @@ func (w *worktree) commitTurn(ctx context.Context, id ledger.TurnID) error {
 	}
 }
 
-func (w *worktree) attempt(ctx context.Context, b *batch, inFlux map[string]bool) (verdict, error) {
-	if err := w.prepare(ctx, b, inFlux); errors.Is(err, errChangedMeanwhile) {
+func (w *worktree) attempt(ctx context.Context, b *batch) (verdict, error) {
+	if err := w.prepare(ctx, b); errors.Is(err, errChangedMeanwhile) {
 		return verdict{again: true}, nil
 	} else if err != nil {
 		return verdict{}, err
@@ -105,7 +105,7 @@ func (w *worktree) unstageLeftovers(ctx context.Context, b *batch) error {
 	entries := map[string]git.Entry{}
 	for _, it := range b.items {
 		claim := it.claim
-		undone := it.skipped && it.head == git.Entry{Mode: claim.After.Mode, ID: claim.After.Digest} && b.ledger.AllFinished(ownerIDs(claim))
+		undone := it.skipped && it.head == entryOf(claim.After) && b.ledger.AllFinished(ownerIDs(claim))
 		// A `git rm --cached` that was never held is meant to stay.
 		leftover := it.index != it.head && claim.Staged != nil && *claim.Staged == it.index && (it.index.Exists() || claim.Hold != nil)
 		if undone && leftover {

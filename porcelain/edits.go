@@ -31,7 +31,7 @@ func (w *worktree) findEdits(ctx context.Context, c *command) error {
 				return err
 			}
 			change, differs := moved[path]
-			changed = !differs || change.Old != git.Entry{Mode: now.Image.Mode, ID: now.Image.Digest}
+			changed = !differs || change.Old != entryOf(now.Image)
 		}
 		if !changed {
 			continue

@@ -38,6 +38,9 @@ func (w *worktree) capture(ctx context.Context, path string, known ledger.Image,
 	return image, nil
 }
 
+// entryOf is the entry that a file would have if no filter changed it.
+func entryOf(image ledger.Image) git.Entry { return git.Entry{Mode: image.Mode, ID: image.Digest} }
+
 // look images a file as its authors have left it.
 func (w *worktree) look(ctx context.Context, l *ledger.Ledger, path string, known ledger.Image) (ledger.Image, error) {
 	image, err := w.capture(ctx, path, known, ledger.LargestImage)

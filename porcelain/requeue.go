@@ -97,7 +97,7 @@ func (w *worktree) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset 
 
 // asStored returns a file as `git add` would store it over the entry known.
 func (w *worktree) asStored(ctx context.Context, path string, file ledger.Image, known git.Entry) (git.Entry, error) {
-	if raw := (git.Entry{Mode: file.Mode, ID: file.Digest}); raw == known || !file.Mode.IsFile() {
+	if raw := entryOf(file); raw == known || !file.Mode.IsFile() {
 		return raw, nil
 	}
 	index := w.repo.UsingIndex(filepath.Join(w.scratch, newName()))

@@ -89,7 +89,7 @@ func (w *worktree) beforeImage(ctx context.Context, path string, claim *ledger.C
 		before = base
 	case !image.Exists(), image.Size == 0 && image.Mode.IsFile() && !base.Exists():
 	case image.Digest != "" && (image.Digest == base.ID || image.Digest == current.ID), !image.Mode.IsFile():
-		before = git.Entry{Mode: image.Mode, ID: image.Digest}
+		before = entryOf(*image)
 	default:
 		before.Mode = image.Mode
 		if content, kept := w.store.Content(*image); kept {

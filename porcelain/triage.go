@@ -18,12 +18,12 @@ const (
 )
 
 // triage skips and holds what it can without reading any file.
-func (w *worktree) triage(ctx context.Context, b *batch, inFlux map[string]bool) error {
+func (w *worktree) triage(ctx context.Context, b *batch) error {
 	var untracked []string
 	for _, it := range b.items {
 		after, tracked := it.claim.After, it.head.Exists() || it.index.Exists()
 		// A nested repository with no commit has nothing that git could record.
-		same := it.head == git.Entry{Mode: after.Mode, ID: after.Digest} || after.Mode == git.Gitlink && after.Digest == "" && tracked
+		same := it.head == entryOf(after) || after.Mode == git.Gitlink && after.Digest == "" && tracked
 		if it.skipped = same && !b.listing.Unmerged || filters.Litter(it.path, it.head.Exists()); !it.skipped && !tracked || it.takenOutOfIndex() {
 			untracked = append(untracked, it.path)
 		}
@@ -45,7 +45,7 @@ func (w *worktree) triage(ctx context.Context, b *batch, inFlux map[string]bool)
 	}
 	for _, it := range b.pending() {
 		if it.hold = w.nameHold(it.path, policy); it.hold == nil {
-			it.hold = w.circumstanceHold(b, it, inFlux[it.path])
+			it.hold = w.circumstanceHold(b, it)
 		}
 		if it.hold == nil {
 			if it.hold, err = w.bulkHold(ctx, it); err != nil {
@@ -80,7 +80,7 @@ func (w *worktree) nameHold(path string, policy *scan.Scanner) *hold {
 }
 
 // circumstanceHold holds a file for where and when it is, whatever is in it.
-func (w *worktree) circumstanceHold(b *batch, it *item, inFlux bool) *hold {
+func (w *worktree) circumstanceHold(b *batch, it *item) *hold {
 	var waitingFor []string
 	for _, owner := range it.claim.Owners {
 		turn := b.ledger.Turns[owner.Turn]
@@ -101,7 +101,7 @@ func (w *worktree) circumstanceHold(b *batch, it *item, inFlux bool) *hold {
 		return &hold{HeldBranchChanged, "the work was made on " + show(it.claim.Head.Branch) + ", and " + show(b.head.Branch) + " is checked out"}
 	case len(waitingFor) > 0:
 		return &hold{HeldShared, "a turn of " + strings.Join(waitingFor, " and ") + " has work there too, and has not finished"}
-	case inFlux:
+	case b.inFlux[it.path]:
 		return &hold{HeldShared, "a tool call that is still running has changed it"}
 	case it.claim.Refused != "":
 		return &hold{HeldRefused, it.claim.Refused}

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bytes"
 	"crypto/sha1"
 	"encoding/hex"
 	"errors"
@@ -9,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"time"
 
@@ -108,7 +108,7 @@ func hashBlob(content io.Reader, size int64) (git.ID, error) {
 }
 
 func digest(content []byte) git.ID {
-	id, _ := hashBlob(strings.NewReader(string(content)), int64(len(content)))
+	id, _ := hashBlob(bytes.NewReader(content), int64(len(content)))
 	return id
 }
 

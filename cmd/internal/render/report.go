@@ -32,9 +32,9 @@ func (r Report) Scan(report porcelain.ScanReport) {
 func (r Report) Review(review porcelain.Review) {
 	target := "committed here only"
 	if review.Target != "" {
-		target = "pushed to " + r.code(review.Target)
+		target = "pushed to " + r.Code(review.Target)
 	}
-	r.Line("%s on %s, to be %s", r.code(string(review.Path)), r.code(review.Branch), target)
+	r.Line("%s on %s, to be %s", r.Code(string(review.Path)), r.Code(review.Branch), target)
 
 	var files, commits [][]string
 	added, deleted := 0, 0
@@ -43,11 +43,11 @@ func (r Report) Review(review porcelain.Review) {
 		if file.Binary {
 			change = "binary"
 		}
-		files, added, deleted = append(files, []string{r.code(string(file.Path)), change}), added+file.Added, deleted+file.Deleted
+		files, added, deleted = append(files, []string{r.Code(string(file.Path)), change}), added+file.Added, deleted+file.Deleted
 	}
 	r.table(fmt.Sprintf("Changes: %s, +%d -%d", count(len(files), "file"), added, deleted), []string{"file", "lines"}, files)
 	for _, commit := range review.Commits {
-		commits = append(commits, []string{r.code(commit.ID.Short()), r.code(commit.Subject)})
+		commits = append(commits, []string{r.Code(commit.ID.Short()), r.Code(commit.Subject)})
 	}
 	r.table("Unpushed commits", []string{"commit", "subject"}, commits)
 	r.block("Changes to what the scanner allows", review.Loosened)
@@ -61,9 +61,6 @@ func (r Report) Review(review porcelain.Review) {
 // Line writes a paragraph of one line.
 func (r Report) Line(format string, args ...any) { fmt.Fprintf(r.Out, format+"\n\n", args...) }
 
-// Code marks a command or a name in a Line.
-func (r Report) Code(text string) string { return r.code(text) }
-
 func (r Report) findings(report porcelain.ScanReport) {
 	var rows [][]string
 	var allowLines []string
@@ -76,16 +73,16 @@ func (r Report) findings(report porcelain.ScanReport) {
 		}
 		what := finding.Summary
 		if finding.Redacted != "" {
-			what += " " + r.code(finding.Redacted)
+			what += " " + r.Code(finding.Redacted)
 		}
-		rows = append(rows, []string{state, r.code(place(finding)), string(finding.Category), r.code(finding.Rule), what})
+		rows = append(rows, []string{state, r.Code(place(finding)), string(finding.Category), r.Code(finding.Rule), what})
 	}
 	r.table("Findings", []string{"state", "where", "category", "rule", "looks like"}, rows)
 	if report.Verdict == porcelain.Blocked {
 		r.block("If a finding is wrong, add its line to "+filters.AllowlistFile, allowLines)
 	}
 	if report.ReadmeAudit {
-		r.Line("%s: skills, knowledge or AGENTS.md change, so check that the README still describes them.", r.code("README_AUDIT_REQUIRED"))
+		r.Line("%s: skills, knowledge or AGENTS.md change, so check that the README still describes them.", r.Code("README_AUDIT_REQUIRED"))
 	}
 	var memories []string
 	for _, path := range report.PIIReview {
@@ -167,8 +164,8 @@ func (r Report) block(title string, lines []string) {
 	fmt.Fprintln(r.Out)
 }
 
-// code keeps users' text from being read as Markdown, with a fence longer than any in it.
-func (r Report) code(text string) string {
+// Code keeps users' text from being read as Markdown, with a fence longer than any in it.
+func (r Report) Code(text string) string {
 	text = Name(text)
 	if !r.Markdown {
 		return text

@@ -1,0 +1,82 @@
+// Turnbench measures what hermes-git costs an agent. Run it from the top of the checkout.
+//
+//	go run ./scripts/turnbench [-runs N] [-bin FILE] [turn|history|bulk]...
+//
+// docs/performance.md explains each measurement.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// bench is what all measurements share.
+type bench struct {
+	dir, binary, emptyProgram string
+	runs                      int
+}
+
+var measurements = map[string]func(bench){"turn": measureTurns, "history": measureHistory, "bulk": measureBulk}
+
+func main() {
+	log.SetFlags(0)
+	var b bench
+	flag.IntVar(&b.runs, "runs", 9, "take the median of `N` runs")
+	flag.StringVar(&b.binary, "bin", "", "measure this `binary`, and not a build of the checkout")
+	flag.Parse()
+	chosen := flag.Args()
+	if len(chosen) == 0 {
+		chosen = []string{"turn", "history", "bulk"}
+	}
+	if b.runs < 1 || slices.ContainsFunc(chosen, func(name string) bool { return measurements[name] == nil }) {
+		log.Fatal("usage: turnbench [-runs N] [-bin FILE] [turn|history|bulk]...")
+	}
+
+	b.dir = must(filepath.EvalSymlinks(must(os.MkdirTemp("", "turnbench-"))))
+	defer os.RemoveAll(b.dir)
+	if b.binary == "" {
+		b.binary = b.build("hermes-git", "./cmd/hermes-git")
+	}
+	b.binary = must(filepath.Abs(b.binary))
+	source := filepath.Join(b.dir, "empty.go")
+	check(os.WriteFile(source, []byte("package main\n\nfunc main() {}\n"), 0o600))
+	b.emptyProgram = b.build("empty", source)
+	for _, name := range chosen {
+		measurements[name](b)
+		fmt.Println()
+	}
+}
+
+func (b bench) build(name, source string) string {
+	binary := filepath.Join(b.dir, name)
+	command := exec.Command("go", "build", "-o", binary, source)
+	command.Env, command.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	check(command.Run())
+	return binary
+}
+
+// check panics, so that the deferred clean-up runs.
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+// samples are the times that one thing has taken.
+type samples []time.Duration
+
+// median is in milliseconds.
+func (s samples) median() float64 {
+	return slices.Sorted(slices.Values(s))[len(s)/2].Seconds() * 1000
+}

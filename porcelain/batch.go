@@ -3,11 +3,10 @@ package porcelain
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -87,8 +86,8 @@ func (w *worktree) prepare(ctx context.Context, b *batch) error {
 		return err
 	}
 	if len(b.pending()) > 0 {
-		for _, stage := range []func(context.Context, *batch) error{w.findFileToolCopies, w.stage, w.separateAll, w.screenBatch} {
-			if err := stage(ctx, b); err != nil {
+		for _, step := range []func(context.Context, *batch) error{w.findFileToolCopies, w.stageAndLoadRules, w.separateAll, w.screenBatch} {
+			if err := step(ctx, b); err != nil {
 				return err
 			}
 		}
@@ -102,90 +101,16 @@ func (w *worktree) prepare(ctx context.Context, b *batch) error {
 	return w.checkUnchanged(ctx, b)
 }
 
-// stage puts the pending files, whole, into a private index that is otherwise HEAD.
-func (w *worktree) stage(ctx context.Context, b *batch) (err error) {
-	if b.index, err = w.repo.CopyIndex(filepath.Join(w.scratch, "index")); err != nil {
+// stageAndLoadRules has the scanner read its rules, which it does on first use, while git is at work.
+func (w *worktree) stageAndLoadRules(ctx context.Context, b *batch) error {
+	policy, err := w.policyAt(ctx, b.head.Commit)
+	if err != nil {
 		return err
 	}
-	entries := map[string]git.Entry{}
-	var present []string
-	for path, change := range b.staged {
-		entries[path] = change.Old
-	}
-	for _, it := range b.pending() {
-		// Setting HEAD's entry again drops its stat data, so git reads the file whatever its timestamps say.
-		if entries[it.path] = (git.Entry{}); it.claim.After.Exists() && !it.untracked {
-			entries[it.path], present = it.head, append(present, it.path)
-		}
-	}
-	if err := b.index.SetEntries(ctx, entries); err != nil {
-		return err
-	}
-	if b.index.Stage(ctx, present) != nil {
-		// One unreadable file, or one that a filter refuses, must not stop the others.
-		for _, it := range b.pending() {
-			if !it.claim.After.Exists() || it.untracked {
-				continue
-			}
-			if err := b.index.Stage(ctx, []string{it.path}); err != nil {
-				it.hold = &hold{HeldCommitFailed, describe(err)}
-			}
-		}
-	}
-	if b.changes, err = b.index.Staged(ctx, b.head.Commit, git.FindRenames); err != nil {
-		return err
-	}
-	staged := byPath(b.changes)
-	for _, it := range b.pending() {
-		change, differs := staged[it.path]
-		it.entry, it.skipped = change.New, !differs
-	}
-	return nil
-}
-
-// syncIndex makes the private index differ from HEAD by the pending entries, and by nothing else.
-func (w *worktree) syncIndex(ctx context.Context, b *batch) (err error) {
-	if b.index == nil {
-		return nil
-	}
-	staged := byPath(b.changes)
-	b.holdCollisions(staged)
-	entries := map[string]git.Entry{}
-	for _, it := range b.pending() {
-		if staged[it.path].New != it.entry {
-			entries[it.path] = it.entry
-		}
-		delete(staged, it.path)
-	}
-	for path, change := range staged {
-		entries[path] = change.Old
-	}
-	if len(entries) == 0 {
-		return nil
-	}
-	if err := b.index.SetEntries(ctx, entries); err != nil {
-		return err
-	}
-	b.changes, err = b.index.Staged(ctx, b.head.Commit, git.FindRenames)
-	return err
-}
-
-// holdCollisions holds a new file that takes the name, or the folder, of one whose deletion is not being committed.
-func (b *batch) holdCollisions(staged ledger.ByPath[git.Change]) {
-	pending := map[string]*item{}
-	for _, it := range b.pending() {
-		pending[it.path] = it
-	}
-	for path, change := range staged {
-		if change.New.Exists() || pending[path] != nil {
-			continue
-		}
-		for _, it := range pending {
-			if strings.HasPrefix(it.path, path+"/") || strings.HasPrefix(path, it.path+"/") {
-				it.hold = &hold{HeldMixed, "it takes the place of " + show(path) + ", whose deletion is not being committed"}
-			}
-		}
-	}
+	return parallel.Do(
+		func() error { return w.stage(ctx, b) },
+		func() error { _, err := secretInMessage(policy, "update"); return err },
+	)
 }
 
 // checkUnchanged makes sure that what was staged is what the turn left.

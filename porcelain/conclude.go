@@ -8,15 +8,23 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 var errNotMade = errors.New("no commit was made")
 
+// witnessed is what the process that ran `git commit` knows beyond the intent.
+type witnessed struct {
+	succeeded bool
+	// promotable is true if the private index may take the place of the real one.
+	promotable bool
+}
+
 // conclude finds the commit that an intent led to, checks it, and then keeps it or
-// takes it back. It relies on the intent alone, so it serves after a crash too.
-func (w *worktree) conclude(ctx context.Context, intent *ledger.CommitIntent, succeeded bool) (verdict, error) {
-	commit, err := w.findCommit(ctx, intent, succeeded)
+// takes it back. It needs only the intent, so it serves after a crash too.
+func (w *worktree) conclude(ctx context.Context, intent *ledger.CommitIntent, seen witnessed) (verdict, error) {
+	commit, err := w.findCommit(ctx, intent, seen.succeeded)
 	if errors.Is(err, errNotMade) {
 		return verdict{}, errors.Join(w.clearIntent(ctx), errNotMade)
 	} else if err != nil {
@@ -24,7 +32,7 @@ func (w *worktree) conclude(ctx context.Context, intent *ledger.CommitIntent, su
 	}
 	v, err := w.check(ctx, intent, commit)
 	if v == (verdict{}) && err == nil {
-		if err = w.keepCommit(ctx, intent, commit); !git.IsLocked(err) {
+		if err = w.keepCommit(ctx, intent, commit, seen.promotable); !git.IsLocked(err) {
 			return verdict{}, err
 		}
 		// An index that cannot learn of the commit would revert it in the person's next.
@@ -42,7 +50,12 @@ func (w *worktree) findCommit(ctx context.Context, intent *ledger.CommitIntent, 
 	if head == intent.Head || head.Commit == "" {
 		return git.Commit{}, errNotMade
 	}
-	moves, err := w.repo.Reflog(ctx, "HEAD", recentHeadMoves)
+	var moves []git.Commit
+	err = parallel.Do(
+		func() (err error) { moves, err = w.repo.Reflog(ctx, "HEAD", recentHeadMoves); return err },
+		// HEAD is nearly always the commit, whose check needs this next.
+		func() error { _, _ = w.between(ctx, intent.Head.Commit, head.Commit); return nil },
+	)
 	if err != nil {
 		return git.Commit{}, err
 	}
@@ -98,11 +111,12 @@ func (w *worktree) takeBack(ctx context.Context, intent *ledger.CommitIntent, co
 }
 
 // keepCommit tells the real index and the ledger of a checked commit.
-func (w *worktree) keepCommit(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) error {
-	undone, err := w.updateRealIndex(ctx, intent, commit)
+func (w *worktree) keepCommit(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit, mayPromote bool) error {
+	undone, err := w.updateRealIndex(ctx, intent, commit, mayPromote)
 	if err != nil {
 		return err
 	}
+	w.lastMade = commit
 	paths := slices.DeleteFunc(intent.Files.Paths(), func(path string) bool { return intent.Files[path].New == intent.Files[path].Old })
 	return w.update(ctx, func(l *ledger.Ledger) {
 		l.Intent = nil
@@ -121,46 +135,6 @@ func (w *worktree) keepCommit(ctx context.Context, intent *ledger.CommitIntent, 
 		}
 		w.made = append(w.made, madeCommit{id: commit.ID, files: filesPhrase(paths), listeners: listenersOf(l, intent.Turns)})
 	})
-}
-
-// updateRealIndex leaves alone any entry that someone has staged since the plan. It returns the
-// paths that a person's commit, made on top in the instant before, has reverted.
-func (w *worktree) updateRealIndex(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) (undone map[string]bool, err error) {
-	head, err := w.repo.Head(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if under, err := w.repo.Contains(ctx, head.Commit, commit.ID); err != nil || !under {
-		return nil, err
-	}
-	since, err := w.between(ctx, commit.ID, head.Commit)
-	if err != nil {
-		return nil, err
-	}
-	undone = map[string]bool{}
-	err = patiently(func() error {
-		staged, err := w.repo.Staged(ctx, commit.ID, git.NoRenames)
-		if err != nil {
-			return err
-		}
-		entries := map[string]git.Entry{}
-		differing := byPath(staged)
-		for path, file := range intent.Files {
-			now, differs := differing[path]
-			if change, changed := since[path]; changed {
-				undone[path] = change.New == file.IndexFrom
-			} else if differs && now.New == file.IndexFrom && file.IndexTo != file.IndexFrom {
-				entries[path] = file.IndexTo
-			}
-		}
-		return w.repo.SetEntries(ctx, entries)
-	})
-	present := slices.DeleteFunc(intent.Files.Paths(), func(path string) bool { return !intent.Files[path].IndexTo.Exists() })
-	if err == nil && len(present) > 0 {
-		// Plumbing takes entries without stat data for edits. If the index is locked, the next git status mends that.
-		_ = w.repo.RefreshEntries(ctx, present)
-	}
-	return undone, err
 }
 
 func filesPhrase(paths []string) string {

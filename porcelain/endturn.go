@@ -50,15 +50,16 @@ func watchID(turn ledger.TurnID) string { return "watch " + string(turn) }
 
 // endWatch claims what a turn that sync-read opened has changed.
 func (w *worktree) endWatch(ctx context.Context, end ending) error {
-	watching := false
+	if l, err := w.store.Read(ctx); err != nil || findCall(l, watchID(w.turn.ID)) == nil {
+		return err
+	}
 	err := w.update(ctx, func(l *ledger.Ledger) {
-		call := findCall(l, watchID(w.turn.ID))
-		if watching = call != nil; watching && end.finished && !end.resumed {
+		if call := findCall(l, watchID(w.turn.ID)); call != nil && end.finished && !end.resumed {
 			call.Finishing = time.Now()
 			w.openTurn(l)
 		}
 	})
-	if err != nil || !watching {
+	if err != nil {
 		return err
 	}
 	return w.endShellCall(ctx, watchID(w.turn.ID), end)

@@ -33,6 +33,7 @@ func (w *worktree) exclusively(ctx context.Context, wait bool, work func() error
 		return fmt.Errorf("%w: a git process of an interrupted run has not ended yet", ledger.ErrLocked)
 	}
 	w.scratch = w.store.Scratch()
+	w.unlockIndex()
 	defer os.RemoveAll(w.scratch)
 	if err := errors.Join(os.RemoveAll(w.scratch), os.Mkdir(w.scratch, 0o700)); err != nil {
 		return err
@@ -65,7 +66,7 @@ func (w *worktree) recover(ctx context.Context) error {
 	w.log("finishing the work of an interrupted run")
 	switch intent := l.Intent; {
 	case intent.Commit != nil:
-		if _, err = w.conclude(ctx, intent.Commit, false); errors.Is(err, errNotMade) {
+		if _, err = w.conclude(ctx, intent.Commit, witnessed{}); errors.Is(err, errNotMade) {
 			err = nil
 		}
 	case intent.Move != nil:

@@ -58,6 +58,7 @@ type worktree struct {
 	policy    *policy
 	survey    *survey
 	made      []madeCommit
+	lastMade  git.Commit
 	heldAt    map[string]int
 	replayed  replayed
 	// confirmed are the commits that a person has just chosen to publish.

@@ -98,7 +98,7 @@ func (w *worktree) observe(ctx context.Context, earlier *ledger.Snapshot) (*ledg
 	if snapshot.Head, err = w.repo.Head(ctx); err != nil {
 		return nil, err
 	}
-	status, err := w.repo.Status(ctx)
+	status, err := w.status(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -120,6 +120,14 @@ func (w *worktree) observe(ctx context.Context, earlier *ledger.Snapshot) (*ledg
 		snapshot.Ignored[path], _ = ledger.Capture(w.file(path), ledger.Image{}, 0)
 	}
 	return snapshot, nil
+}
+
+// status uses the cache, except in a rehearsal, which writes nothing.
+func (w *worktree) status(ctx context.Context) (git.Status, error) {
+	if w.store.Rehearsing() {
+		return w.repo.Status(ctx)
+	}
+	return w.repo.CachedStatus(ctx, w.store.StatusCache())
 }
 
 // unpark puts parked files into a snapshot as their authors have left them.

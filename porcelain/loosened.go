@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 )
@@ -13,13 +12,12 @@ import (
 // loosened shows how the scanner's settings differ from the published ones, and
 // the lines that gain a gitleaks:allow comment. They are why a finding may be only "known".
 func (w *worktree) loosened(ctx context.Context, base git.ID, all everything, findings []scan.Finding) ([]string, error) {
-	names := []string{filters.AllowlistFile, filters.GitleaksFile}
-	published, err := w.repo.FilesAt(ctx, base, names...)
+	published, err := w.repo.FilesAt(ctx, base, policyFiles...)
 	if err != nil {
 		return nil, err
 	}
 	lines := []string{}
-	for _, name := range names {
+	for _, name := range policyFiles {
 		now, err := readIfExists(w.file(name))
 		if err != nil {
 			return nil, err

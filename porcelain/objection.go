@@ -131,14 +131,14 @@ func (w *worktree) screenCommits(ctx context.Context, o *outgoing, commits []git
 }
 
 func (w *worktree) judgeDeletions(ctx context.Context, o *outgoing, commit git.Commit, changes []git.Change) (string, error) {
-	if _, many := massDeletion(changes, 0); !many || slices.ContainsFunc(o.turns(), func(id ledger.TurnID) bool { return o.ledger.Turns[id].Unlimited }) {
+	if slices.ContainsFunc(o.turns(), func(id ledger.TurnID) bool { return o.ledger.Turns[id].Unlimited }) {
 		return "", nil
 	}
-	tracked, err := w.repo.Between(ctx, "", commit.Parent(), git.NoRenames)
-	if deleted, mass := massDeletion(changes, len(tracked)); mass && err == nil {
-		return notPushed(commit, fmt.Sprintf("it deletes %d of %d files", deleted, len(tracked)), "if that is meant, run: "+w.hint("flush --all")), nil
+	deletes, err := w.describeMassDeletion(ctx, commit.Parent(), changes)
+	if deletes == "" {
+		return "", err
 	}
-	return "", err
+	return notPushed(commit, "it "+deletes, "if that is meant, run: "+w.hint("flush --all")), nil
 }
 
 // screenBorrowed looks for secrets in what a push to a fork takes along from the upstream.

@@ -69,6 +69,11 @@ func (w *worktree) unpushed(ctx context.Context, branch string, to git.RemoteBra
 	if w.onRemote != nil {
 		span.Not, span.NotOnRemotes, o.borrowed = w.onRemote, "", ""
 	}
+	// The usual case needs no git: the commit that was just made lies right on the remote's.
+	if made := w.lastMade; made.ID == o.tip && len(made.Parents) == 1 && span.NotOnRemotes == "" && slices.Equal(span.Not, made.Parents) {
+		o.commits = []git.Commit{made}
+		return o, nil
+	}
 	o.commits, err = w.repo.Log(ctx, span)
 	return o, err
 }

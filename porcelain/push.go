@@ -112,17 +112,11 @@ func (w *worktree) pushBranch(ctx context.Context, branch string, to git.RemoteB
 			}
 		}
 
-		limited, cancel := context.WithDeadline(ctx, deadline)
-		result, err := w.repo.Push(limited, o.commits[0].ID, to)
-		cancel()
+		push, landed, err := w.pushOnce(ctx, o, deadline)
 		if err != nil {
 			return err
 		}
-		push := protect.Push{
-			Status: result.Status, Reason: result.Reason, Remote: result.Remote, Local: result.Local,
-			HookFailed: result.HookFailed, TimedOut: result.TimedOut,
-		}
-		if result.Landed {
+		if landed {
 			return w.landed(ctx, o, push)
 		}
 		switch class := protect.Classify(push, branch); {
@@ -142,6 +136,20 @@ func (w *worktree) pushBranch(ctx context.Context, branch string, to git.RemoteB
 			return w.pushProblem(ctx, o, class, w.keptNote(o, fmt.Sprintf("the push failed (%s): %s", class, wordsOf(push))))
 		}
 	}
+}
+
+func (w *worktree) pushOnce(ctx context.Context, o *outgoing, deadline time.Time) (push protect.Push, landed bool, err error) {
+	config, err := w.gitConfig(ctx)
+	if err != nil {
+		return push, false, err
+	}
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	result, err := w.repo.Configured(config).Push(ctx, o.commits[0].ID, o.to)
+	return protect.Push{
+		Status: result.Status, Reason: result.Reason, Remote: result.Remote, Local: result.Local,
+		HookFailed: result.HookFailed, TimedOut: result.TimedOut,
+	}, result.Landed, err
 }
 
 // contention spaces out the retries of a fleet that shares one branch.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -105,7 +104,7 @@ func (w *worktree) stageEverything(ctx context.Context) (*git.Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	index, err := w.repo.CopyIndex(filepath.Join(w.scratch, "index"))
+	index, err := w.repo.CopyIndex(w.privateIndex())
 	if err != nil {
 		return nil, err
 	}

@@ -33,7 +33,6 @@ func (w *worktree) scanChanges(ctx context.Context, scanner *scan.Scanner, chang
 			ids = append(ids, change.New.ID)
 		}
 	}
-	// Read now, since a witnessed repository runs one git at a time.
 	config, err := w.gitConfig(ctx)
 	if err != nil {
 		return err

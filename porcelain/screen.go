@@ -11,29 +11,6 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// policy is the scanner that one commit's allowlist and rules make.
-type policy struct {
-	commit  git.ID
-	scanner *scan.Scanner
-}
-
-// policyAt reads the committed settings, and ignores comments, so that a turn cannot allow its own secret.
-func (w *worktree) policyAt(ctx context.Context, commit git.ID) (*scan.Scanner, error) {
-	if w.policy != nil && w.policy.commit == commit {
-		return w.policy.scanner, nil
-	}
-	files, err := w.repo.FilesAt(ctx, commit, filters.AllowlistFile, filters.GitleaksFile)
-	if err != nil {
-		return nil, err
-	}
-	scanner, err := scan.New(scan.Options{Allowlist: files[filters.AllowlistFile], Gitleaks: files[filters.GitleaksFile], Username: w.opts.Username})
-	if err != nil {
-		return nil, fmt.Errorf("the committed %w", err)
-	}
-	w.policy = &policy{commit, scanner}
-	return scanner, nil
-}
-
 // screening is what the filters make of changes that are to be published unattended.
 type screening struct {
 	holds ledger.ByPath[*hold]
@@ -112,9 +89,13 @@ func secretInMessage(policy *scan.Scanner, message string) (string, error) {
 }
 
 func (w *worktree) screenBatch(ctx context.Context, b *batch) error {
-	if deleted, mass := massDeletion(b.changes, b.tracked()); mass && !b.turn.Unlimited {
-		b.holdPending(hold{HeldTooLarge, fmt.Sprintf("the turn deletes %d of %d files", deleted, b.tracked())})
-		return nil
+	if !b.turn.Unlimited {
+		if deletes, err := w.describeMassDeletion(ctx, b.head.Commit, b.changes); err != nil {
+			return err
+		} else if deletes != "" {
+			b.holdPending(hold{HeldTooLarge, "the turn " + deletes})
+			return nil
+		}
 	}
 	policy, err := w.policyAt(ctx, b.head.Commit)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -17,10 +18,13 @@ const (
 
 // survey is how HEAD and the real index stand. It serves every turn's batch until a commit is made.
 type survey struct {
-	head    git.Head
-	wanted  map[string]bool
-	listing git.Listing
-	staged  ledger.ByPath[git.Change]
+	head     git.Head
+	wanted   map[string]bool
+	listed   map[string]git.IndexEntry
+	staged   ledger.ByPath[git.Change]
+	unmerged bool
+	// pinned is true if the index that was surveyed can be told from any later one.
+	pinned bool
 	// obstacle stops every commit.
 	obstacle *hold
 }
@@ -34,6 +38,7 @@ func (w *worktree) surveyFor(ctx context.Context, paths []string) (*survey, erro
 		return s, nil
 	}
 	s := &survey{wanted: map[string]bool{}}
+	paths = slices.Concat(paths, policyFiles)
 	for _, path := range paths {
 		s.wanted[path] = true
 	}
@@ -44,15 +49,20 @@ func (w *worktree) surveyFor(ctx context.Context, paths []string) (*survey, erro
 	if s.head, err = w.repo.Head(ctx); err != nil {
 		return nil, err
 	}
-	if s.listing, err = w.repo.ListIndex(ctx, s.wanted); err != nil {
-		return nil, err
+	index := w.repo
+	if s.pinned = !w.store.Rehearsing() && w.pinIndex(); s.pinned {
+		index = index.UsingIndex(w.pinnedIndex())
 	}
-	staged, err := w.repo.Staged(ctx, s.head.Commit, git.NoRenames)
+	var compared git.Comparison
+	err = parallel.Do(
+		func() (err error) { compared, err = index.CompareIndex(ctx, s.head.Commit, paths); return err },
+		func() error { _, err := w.gitConfig(ctx); return err },
+	)
 	if err != nil {
 		return nil, err
 	}
-	s.staged = byPath(staged)
-	if s.obstacle == nil && s.listing.Unmerged {
+	s.listed, s.staged, s.unmerged = compared.Entries, byPath(compared.Staged), compared.Unmerged
+	if s.obstacle == nil && s.unmerged {
 		s.obstacle = &hold{HeldBusy, "the index has unmerged paths"}
 	}
 	w.survey = s
@@ -84,20 +94,7 @@ func (s *survey) entries(path string) (head, index git.Entry) {
 	if change, staged := s.staged[path]; staged {
 		return change.Old, change.New
 	}
-	return s.listing.Entries[path].Entry, s.listing.Entries[path].Entry
-}
-
-// tracked counts the files in HEAD.
-func (s *survey) tracked() int {
-	total := s.listing.Total
-	for _, change := range s.staged {
-		if !change.Old.Exists() {
-			total--
-		} else if !change.New.Exists() {
-			total++
-		}
-	}
-	return total
+	return s.listed[path].Entry, s.listed[path].Entry
 }
 
 // patiently retries a step that fails because another git holds a lock.

@@ -24,7 +24,7 @@ func (w *worktree) triage(ctx context.Context, b *batch) error {
 		after, tracked := it.claim.After, it.head.Exists() || it.index.Exists()
 		// A nested repository with no commit has nothing that git could record.
 		same := it.head == entryOf(after) || after.Mode == git.Gitlink && after.Digest == "" && tracked
-		if it.skipped = same && !b.listing.Unmerged || filters.Litter(it.path, it.head.Exists()); !it.skipped && !tracked || it.takenOutOfIndex() {
+		if it.skipped = same && !b.unmerged || filters.Litter(it.path, it.head.Exists()); !it.skipped && !tracked || it.takenOutOfIndex() {
 			untracked = append(untracked, it.path)
 		}
 	}
@@ -43,9 +43,13 @@ func (w *worktree) triage(ctx context.Context, b *batch) error {
 			it.skipped = !it.untracked
 		}
 	}
+	whyClosed, closed := w.closed(b.head.Branch)
 	for _, it := range b.pending() {
 		if it.hold = w.nameHold(it.path, policy); it.hold == nil {
-			it.hold = w.circumstanceHold(b, it)
+			it.hold = b.circumstanceHold(it)
+		}
+		if it.hold == nil && closed {
+			it.hold = &hold{HeldProtected, whyClosed}
 		}
 		if it.hold == nil {
 			if it.hold, err = w.bulkHold(ctx, it); err != nil {
@@ -80,7 +84,7 @@ func (w *worktree) nameHold(path string, policy *scan.Scanner) *hold {
 }
 
 // circumstanceHold holds a file for where and when it is, whatever is in it.
-func (w *worktree) circumstanceHold(b *batch, it *item) *hold {
+func (b *batch) circumstanceHold(it *item) *hold {
 	var waitingFor []string
 	for _, owner := range it.claim.Owners {
 		turn := b.ledger.Turns[owner.Turn]
@@ -89,9 +93,8 @@ func (w *worktree) circumstanceHold(b *batch, it *item) *hold {
 			waitingFor = appendNew(waitingFor, show(turn.Name))
 		}
 	}
-	why, closed := w.closed(b.head.Branch)
 	switch {
-	case b.listing.Entries[it.path].Overlooked:
+	case b.listed[it.path].Overlooked:
 		return &hold{HeldExcluded, "git is set to overlook changes to it (skip-worktree or assume-unchanged)"}
 	case b.obstacle != nil:
 		return b.obstacle
@@ -105,8 +108,6 @@ func (w *worktree) circumstanceHold(b *batch, it *item) *hold {
 		return &hold{HeldShared, "a tool call that is still running has changed it"}
 	case it.claim.Refused != "":
 		return &hold{HeldRefused, it.claim.Refused}
-	case closed:
-		return &hold{HeldProtected, why}
 	}
 	return nil
 }
@@ -154,4 +155,16 @@ func massDeletion(changes []git.Change, tracked int) (deleted int, mass bool) {
 		}
 	}
 	return deleted, deleted > maxQuietDeletions && 2*deleted > tracked
+}
+
+// describeMassDeletion is empty unless changes to a commit are one.
+func (w *worktree) describeMassDeletion(ctx context.Context, base git.ID, changes []git.Change) (string, error) {
+	if _, many := massDeletion(changes, 0); !many {
+		return "", nil
+	}
+	tracked, err := w.repo.Between(ctx, "", base, git.NoRenames)
+	if deleted, mass := massDeletion(changes, len(tracked)); mass && err == nil {
+		return fmt.Sprintf("deletes %d of %d files", deleted, len(tracked)), nil
+	}
+	return "", err
 }

@@ -47,7 +47,7 @@ func TestCrashAtEveryStep(t *testing.T) {
 				for _, when := range []string{"before", "after"} {
 					must(t, os.RemoveAll(w.root))
 					copyTree(w.at("/"), saved, w.root)
-					if reached := finishAndKill(w, end, step, when); reached != step {
+					if reached := finishAndKill(w, end, step, when); reached < step {
 						t.Fatalf("the worker was to die at step %d, but reached %d", step, reached)
 					}
 					if got := scene.flushAndDescribe(w); got != want {
@@ -85,10 +85,10 @@ func (s crashScene) upToTurnEnd(w *world) (end func(*world)) {
 	}
 	s.prepare(w)
 	w.wrapGit(`[ -n "$KILL" ] || exec "$git" "$@"
-echo >>"$TMPDIR/steps"; echo "$*" >"$TMPDIR/last"
+set -C; step=1; until true >"$TMPDIR/step-$step"; do step=$((step + 1)); done 2>/dev/null # Some run side by side.
 case "$KILL" in
-"before $(($(wc -l <"$TMPDIR/steps")))") kill -9 $PPID; exit 1 ;;
-"after $(($(wc -l <"$TMPDIR/steps")))") "$git" "$@"; kill -9 $PPID; exit 1 ;;
+"before $step") echo "$*" >"$TMPDIR/last"; kill -9 $PPID; exit 1 ;;
+"after $step") echo "$*" >"$TMPDIR/last"; "$git" "$@"; kill -9 $PPID; exit 1 ;;
 esac`)
 	return end
 }
@@ -96,7 +96,9 @@ esac`)
 // finishAndKill returns how many git processes the turn end started.
 func finishAndKill(w *world, end func(*world), step int, when string) int {
 	end(w.at(w.dir, "KILL="+when+" "+strconv.Itoa(step), "GIT_HOOK_HOOK_BUDGET_S=300"))
-	return len(w.read(filepath.Join(w.root, "steps")))
+	steps, err := filepath.Glob(filepath.Join(w.root, "step-*"))
+	must(w.t, err)
+	return len(steps)
 }
 
 // flushAndDescribe leaves out commit ids, which depend on the time.

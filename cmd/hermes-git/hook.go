@@ -43,8 +43,6 @@ func serveHook(hostName, dir string, work hookWork) error {
 	if nested() {
 		return nil
 	}
-	// A host that has stopped listening must not turn the reply into a failure.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	s, err := loadSettings()
 	if err != nil {
 		return nil
@@ -73,6 +71,7 @@ func serveHook(hostName, dir string, work hookWork) error {
 	select {
 	case reply := <-replies:
 		if reply != nil {
+			outlastListener()
 			_ = render.JSON(os.Stdout, reply)
 		}
 	case <-time.After(max(s.HookBudget, shortestBudget)):
@@ -81,6 +80,10 @@ func serveHook(hostName, dir string, work hookWork) error {
 	}
 	return nil
 }
+
+// outlastListener keeps a host that has stopped listening from turning a write into a failure.
+// It takes two threads, so it is for the few calls that have something to say.
+func outlastListener() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
 
 func answer(ctx context.Context, s *settings.Settings, engine *porcelain.Engine, hostName, dir string, work hookWork) (any, error) {
 	payload, err := io.ReadAll(io.LimitReader(os.Stdin, hosts.MaxPayload+1))

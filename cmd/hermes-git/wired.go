@@ -42,6 +42,7 @@ func inHookProcess(verb func(*porcelain.Engine, context.Context, porcelain.Calle
 			model = person
 		}
 		if call.Readers.NoPerson {
+			outlastListener()
 			fmt.Fprint(os.Stderr, notes.String())
 		}
 		return person, model, err

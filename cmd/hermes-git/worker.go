@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"runtime/debug"
 	"syscall"
 
@@ -15,9 +16,8 @@ import (
 
 // A turn end runs in a worker that no host can kill with its hook: the worker has
 // its own session, none of the hook's pipes, and a parent that has already exited.
-// The hook starts "--detach ARGS", which starts "--worker ARGS" and exits.
+// That parent is a shell, which starts in a fraction of our own time.
 const (
-	detachFlag  = "--detach"
 	workerFlag  = "--worker"
 	publishVerb = "publish"
 	// The hook waits for the end of a pipe that the worker holds as this descriptor.
@@ -34,11 +34,8 @@ func awaitWorker(ctx context.Context, args []string) error {
 		return err
 	}
 	defer reader.Close()
-	child, err := startSelf(detachFlag, args, writer)
+	err = startWorker(args, writer)
 	writer.Close()
-	if err == nil {
-		err = child.Wait()
-	}
 	if err != nil {
 		return fmt.Errorf("cannot start the worker, so the turn stays queued for hermes-git flush: %w", err)
 	}
@@ -48,27 +45,26 @@ func awaitWorker(ctx context.Context, args []string) error {
 	return nil
 }
 
-func startSelf(flag string, args []string, done *os.File) (*exec.Cmd, error) {
+func startWorker(args []string, done *os.File) error {
 	self, err := os.Executable()
-	if err != nil {
-		return nil, err
+	if err == nil {
+		_, err = exec.LookPath(self)
 	}
-	child := exec.Command(self, append([]string{flag}, args...)...)
-	child.Dir, child.ExtraFiles, child.SysProcAttr = "/", []*os.File{done}, &syscall.SysProcAttr{Setsid: true}
-	return child, child.Start()
+	if err != nil {
+		return err
+	}
+	shell := exec.Command("/bin/sh", append([]string{"-c", `"$@" &`, "sh", self, workerFlag}, args...)...)
+	shell.Dir, shell.ExtraFiles, shell.SysProcAttr = "/", []*os.File{done}, &syscall.SysProcAttr{Setsid: true}
+	return shell.Run()
 }
 
-func runWorker(stage string, args []string) exitStatus {
+func runWorker(args []string) exitStatus {
 	// git and its hooks' background jobs must not keep the hook waiting.
 	syscall.CloseOnExec(doneDescriptor)
 	finished := os.NewFile(doneDescriptor, "done")
 	defer finished.Close()
-	if stage == detachFlag {
-		if _, err := startSelf(workerFlag, args, finished); err != nil {
-			return couldNotRun
-		}
-		return done
-	}
+	// A shell's background job ignores SIGINT, and so would the hooks that a timeout must interrupt.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGINT)
 	inWorker = true
 	defer func() {
 		if failure := recover(); failure != nil {

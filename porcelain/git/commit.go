@@ -13,10 +13,11 @@ const noInventedIdentity = "user.useConfigOnly=true"
 // be found again whatever has happened to HEAD since.
 func (r *Repo) Commit(ctx context.Context, message, action string) error {
 	_, err := r.run(ctx, command{
-		args:   []string{"commit", "--quiet", "--untracked-files=no", "--cleanup=whitespace", "--file=-"},
-		config: []string{noInventedIdentity, "core.logAllRefUpdates=true", "i18n.commitEncoding=UTF-8"},
-		env:    []string{"GIT_REFLOG_ACTION=" + action},
-		stdin:  []byte(message),
+		args:    []string{"commit", "--quiet", "--untracked-files=no", "--cleanup=whitespace", "--file=-"},
+		config:  []string{noInventedIdentity, "core.logAllRefUpdates=true", "i18n.commitEncoding=UTF-8"},
+		env:     []string{"GIT_REFLOG_ACTION=" + action},
+		stdin:   []byte(message),
+		changes: true,
 	})
 	return err
 }

@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -94,18 +93,6 @@ func (r *Repo) SetUpstream(ctx context.Context, branch string, upstream RemoteBr
 		return err
 	}
 	return r.write(ctx, command{args: []string{"config", "branch." + branch + ".merge", BranchRef(upstream.Branch)}})
-}
-
-// MayRunPreCommit reports whether a commit may run a pre-commit hook, which is
-// the one that can change what is committed.
-func (r *Repo) MayRunPreCommit(config Config) bool {
-	for key, values := range config.values {
-		if strings.HasPrefix(key, "hook.") && slices.Contains(values, "pre-commit") {
-			return true
-		}
-	}
-	_, err := os.Stat(filepath.Join(r.commonDir, "hooks", "pre-commit"))
-	return err == nil || config.Get("core.hookspath") != ""
 }
 
 // LFSObject returns where Git LFS keeps the content with this SHA-256.

@@ -31,7 +31,7 @@ var rawDiff = []string{"--raw", "-z", "--no-abbrev", "--ignore-submodules=dirty"
 
 // Staged compares a commit, or nothing, with the index. What `git add -N` announced is an empty file.
 func (r *Repo) Staged(ctx context.Context, base ID, renames Renames) ([]Change, error) {
-	return r.diff(ctx, []string{"diff-index", "--cached", "--diff-filter=u", string(renames)}, base)
+	return r.diff(ctx, []string{"diff-index", "--cached", string(renames)}, base)
 }
 
 // WorktreeRenames finds the renames between a commit and the worktree's copies
@@ -80,10 +80,14 @@ func (r *Repo) CommitChanges(ctx context.Context, commits []ID, renames Renames)
 	return parseRawDiff(out.stdout)
 }
 
-// parseRawDiff reads records of the form ":MODE MODE ID ID STATUS", with one more
-// colon, mode and id for each further parent, and the commit ids between them.
 func parseRawDiff(out []byte) ([]Change, error) {
-	var changes []Change
+	changes, _, err := parseRawRecords(out)
+	return changes, err
+}
+
+// parseRawRecords reads records of the form ":MODE MODE ID ID STATUS", with one more
+// colon, mode and id for each further parent, and the commit ids between them.
+func parseRawRecords(out []byte) (changes []Change, unmerged bool, err error) {
 	var commit ID
 	for records := splitNUL(out); len(records) > 0; {
 		header := strings.TrimLeft(records[0], ":")
@@ -98,7 +102,7 @@ func parseRawDiff(out []byte) ([]Change, error) {
 			paths = 2
 		}
 		if len(fields) != 2*parents+3 || len(records) <= paths {
-			return nil, fmt.Errorf("git printed an unknown diff record %q", records[0])
+			return nil, false, fmt.Errorf("git printed an unknown diff record %q", records[0])
 		}
 		change := Change{
 			Path: records[paths], Commit: commit,
@@ -107,9 +111,13 @@ func parseRawDiff(out []byte) ([]Change, error) {
 		if paths == 2 {
 			change.RenamedFrom = records[1]
 		}
-		changes, records = append(changes, change), records[paths+1:]
+		if records = records[paths+1:]; fields[len(fields)-1] == "U" {
+			unmerged = true
+		} else {
+			changes = append(changes, change)
+		}
 	}
-	return changes, nil
+	return changes, unmerged, nil
 }
 
 // StagedPatch returns the difference between a commit and the index as text.

@@ -2,6 +2,7 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,14 +22,14 @@ func (r *Repo) UsingIndex(file string) *Repo {
 	return &private
 }
 
+func (r *Repo) indexFile() string { return cmp.Or(r.index, filepath.Join(r.Dir, "index")) }
+
 // CopyIndex returns a Repo that works on a copy of the index. A copy, unlike an
 // index read from a tree, keeps the stat data and the sparse checkout.
 func (r *Repo) CopyIndex(file string) (*Repo, error) {
-	source := r.index
-	if source == "" {
-		source = filepath.Join(r.Dir, "index")
-	}
-	in, err := os.Open(source)
+	// An earlier copy may be linked to the real index by now, and must not be written through.
+	_ = os.Remove(file)
+	in, err := os.Open(r.indexFile())
 	if errors.Is(err, fs.ErrNotExist) {
 		return r.UsingIndex(file), nil
 	} else if err != nil {
@@ -39,46 +40,13 @@ func (r *Repo) CopyIndex(file string) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	out, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	out, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return nil, err
 	}
 	_, err = io.Copy(out, in)
 	// git distrusts the stat data of files that are as new as the index itself.
-	return r.UsingIndex(file), errors.Join(err, out.Close(), os.Chtimes(file, info.ModTime(), info.ModTime()))
-}
-
-// IndexEntry is a path's place in the index.
-type IndexEntry struct {
-	Entry
-	// Overlooked is true for skip-worktree and assume-unchanged entries.
-	Overlooked bool
-}
-
-// Listing is part of an index.
-type Listing struct {
-	Entries  map[string]IndexEntry
-	Total    int
-	Unmerged bool
-}
-
-// ListIndex counts the index's entries, and returns those of the wanted paths.
-func (r *Repo) ListIndex(ctx context.Context, wanted map[string]bool) (Listing, error) {
-	out, err := r.output(ctx, "ls-files", "-z", "-v", "--stage")
-	listing := Listing{Entries: map[string]IndexEntry{}}
-	for record := range bytes.SplitSeq(out, []byte{0}) {
-		info, path, ok := bytes.Cut(record, []byte("\t"))
-		if !ok {
-			continue
-		}
-		listing.Total++
-		listing.Unmerged = listing.Unmerged || !bytes.HasSuffix(info, []byte(" 0"))
-		if wanted[string(path)] {
-			fields := strings.Fields(string(info))
-			listing.Entries[string(path)] = IndexEntry{parseEntry(fields[1], fields[2]), fields[0] != "H"}
-		}
-	}
-	return listing, err
+	return r.UsingIndex(file), errors.Join(err, out.Chmod(info.Mode()), out.Close(), os.Chtimes(file, info.ModTime(), info.ModTime()))
 }
 
 // SetEntries writes entries into the index, without stat data. A zero Entry removes its path.
@@ -118,22 +86,16 @@ func (r *Repo) RefreshIndex(ctx context.Context) error {
 
 // RefreshEntries is RefreshIndex for some paths, which spares a large worktree a look at every file.
 func (r *Repo) RefreshEntries(ctx context.Context, paths []string) error {
-	// git compares every pathspec with every entry.
-	const manyPaths = 20
-	if len(paths) > manyPaths {
-		return r.RefreshIndex(ctx)
+	if pathspecs := fewPathspecs(paths); pathspecs != nil || len(paths) == 0 {
+		return r.write(ctx, command{args: append([]string{"add", "--refresh", "--"}, pathspecs...)})
 	}
-	args := []string{"add", "--refresh", "--"}
-	for _, path := range paths {
-		args = append(args, ":(literal)"+path)
-	}
-	return r.write(ctx, command{args: args})
+	return r.RefreshIndex(ctx)
 }
 
 // WriteTree stores the index as a tree.
 func (r *Repo) WriteTree(ctx context.Context) (ID, error) {
-	id, err := r.line(ctx, "write-tree")
-	return ID(id), err
+	out, err := r.run(ctx, command{args: []string{"write-tree"}, changes: true})
+	return ID(bytes.TrimSpace(out.stdout)), err
 }
 
 // IsLocked reports whether git failed because another process holds a lock file.

@@ -1,12 +1,10 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"strings"
 	"syscall"
@@ -15,11 +13,8 @@ import (
 	"github.com/go-cmd/cmd"
 )
 
-const (
-	maxStderr = 64 << 10
-	// The deadline of a process whose caller sets none.
-	longestRun = 30 * time.Minute
-)
+// The deadline of a process whose caller sets none.
+const longestRun = 30 * time.Minute
 
 // Error is a process that failed or was stopped.
 type Error struct {
@@ -78,7 +73,10 @@ func (r Runner) run(ctx context.Context, p process) (output, error) {
 	defer files.close()
 
 	child := cmd.NewCmdOptions(cmd.Options{BeforeExec: []func(*exec.Cmd){func(c *exec.Cmd) {
-		c.Stdin, c.Stdout, c.Stderr = files.in, files.out, files.err
+		c.Stdout, c.Stderr = files.out, files.err
+		if files.in != nil {
+			c.Stdin = files.in
+		}
 		if p.stream != nil {
 			c.Stdout = p.stream
 		}
@@ -130,62 +128,4 @@ func (r Runner) stop(child *cmd.Cmd, interruptFirst bool) {
 		gone(syscall.SIGTERM, 500*time.Millisecond) ||
 		gone(syscall.SIGKILL, time.Millisecond)
 	<-child.Done()
-}
-
-type stdio struct {
-	in, out, err *os.File
-	witness      string
-}
-
-func openStdio(stdin []byte, witness string) (*stdio, error) {
-	files := &stdio{witness: witness}
-	var errs [4]error
-	files.in, errs[0] = unlinkedFile()
-	files.err, errs[1] = unlinkedFile()
-	if witness != "" {
-		files.out, errs[2] = createWitness(witness)
-	} else {
-		files.out, errs[2] = unlinkedFile()
-	}
-	if errs[0] == nil {
-		_, errs[3] = files.in.WriteAt(stdin, 0)
-	}
-	if err := errors.Join(errs[:]...); err != nil {
-		files.close()
-		return nil, err
-	}
-	return files, nil
-}
-
-func unlinkedFile() (*os.File, error) {
-	file, err := os.CreateTemp("", "hermes-git-")
-	if err != nil {
-		return nil, err
-	}
-	return file, os.Remove(file.Name())
-}
-
-func (s *stdio) read() (output, error) {
-	stdout, outErr := readTail(s.out, 1<<62)
-	stderr, errErr := readTail(s.err, maxStderr)
-	return output{stdout, string(bytes.ToValidUTF8(stderr, []byte("?")))}, errors.Join(outErr, errErr)
-}
-
-func readTail(file *os.File, limit int64) ([]byte, error) {
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	data := make([]byte, min(info.Size(), limit))
-	_, err = file.ReadAt(data, info.Size()-int64(len(data)))
-	return data, err
-}
-
-func (s *stdio) close() {
-	if s.witness != "" {
-		_ = os.Remove(s.witness)
-	}
-	for _, file := range []*os.File{s.in, s.out, s.err} {
-		_ = file.Close()
-	}
 }

@@ -1,11 +1,7 @@
 package git
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -67,15 +63,7 @@ func (r *Repo) Resolve(ctx context.Context, ref string) (ID, error) {
 	if loose != "" {
 		return ID(loose), nil
 	}
-	packed, err := os.ReadFile(filepath.Join(r.commonDir, "packed-refs"))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
-	}
-	before, _, found := bytes.Cut(packed, []byte(" "+ref+"\n"))
-	if !found {
-		return "", nil
-	}
-	return ID(before[bytes.LastIndexByte(before, '\n')+1:]), nil
+	return r.packedRef(ref)
 }
 
 // Ref is a full ref name and what it points to.
@@ -86,6 +74,9 @@ type Ref struct {
 
 // Refs lists the refs that start with one of the prefixes.
 func (r *Repo) Refs(ctx context.Context, prefixes ...string) ([]Ref, error) {
+	if refs, ok := r.refsFromFiles(prefixes); ok {
+		return refs, nil
+	}
 	out, err := r.output(ctx, slices.Concat([]string{"for-each-ref", "--format=%(objectname) %(refname)", "--"}, prefixes)...)
 	var refs []Ref
 	for line := range strings.Lines(string(out)) {
@@ -111,51 +102,4 @@ func (r *Repo) ValidBranchName(ctx context.Context, name string) (bool, error) {
 		return false, nil
 	}
 	return err == nil && !strings.HasPrefix(name, "-") && name != "HEAD" && name != "@", err
-}
-
-// Operation names the merge, rebase or the like that is in progress, if any.
-func (r *Repo) Operation(ctx context.Context) (string, error) {
-	// REBASE_HEAD is no sign: it can outlive its rebase.
-	for _, marker := range []struct {
-		file, operation string
-		isRef           bool
-	}{
-		{"rebase-merge", "rebase", false}, {"rebase-apply", "rebase", false}, {"MERGE_HEAD", "merge", false},
-		{"CHERRY_PICK_HEAD", "cherry-pick", true}, {"REVERT_HEAD", "revert", true},
-		{"sequencer", "cherry-pick or revert", false}, {"BISECT_LOG", "bisect", false},
-	} {
-		if exists(filepath.Join(r.Dir, marker.file)) {
-			return marker.operation, nil
-		}
-		if marker.isRef && r.reftable() {
-			if id, err := r.Resolve(ctx, marker.file); id != "" || err != nil {
-				return marker.operation, err
-			}
-		}
-	}
-	return "", nil
-}
-
-// Locks lists the lock files that would stop a commit on branch.
-func (r *Repo) Locks(branch string) []string {
-	locks := []string{
-		filepath.Join(r.Dir, "index.lock"), filepath.Join(r.Dir, "HEAD.lock"),
-		filepath.Join(r.commonDir, BranchRef(branch)+".lock"),
-	}
-	return slices.DeleteFunc(locks, func(lock string) bool { return !exists(lock) })
-}
-
-// ReturnsTo names the branch that a rebase or bisect in progress will go back to, if any.
-func (r *Repo) ReturnsTo() string {
-	for _, file := range []string{"rebase-merge/head-name", "rebase-apply/head-name"} {
-		if branch, ok := strings.CutPrefix(readLine(filepath.Join(r.Dir, file)), "refs/heads/"); ok {
-			return branch
-		}
-	}
-	return readLine(filepath.Join(r.Dir, "BISECT_START"))
-}
-
-// HasPickedChanges reports whether a merge, squash or cherry-pick has left changes uncommitted.
-func (r *Repo) HasPickedChanges() bool {
-	return exists(filepath.Join(r.Dir, "SQUASH_MSG")) || exists(filepath.Join(r.Dir, "MERGE_MSG"))
 }

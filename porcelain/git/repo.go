@@ -21,6 +21,7 @@ type Repo struct {
 	index     string // "" for the real one
 	objects   string // "" for the real ones
 	witness   string
+	hookless  bool
 }
 
 // Discover finds the innermost worktree that holds path, which is absolute and
@@ -97,6 +98,8 @@ type command struct {
 	env    []string
 	stdin  []byte
 	stream io.Writer
+	// changes is true for a command that must have ended before anyone recovers from a crash.
+	changes bool
 }
 
 func (r *Repo) run(ctx context.Context, c command) (output, error) {
@@ -119,10 +122,14 @@ func (r *Repo) run(ctx context.Context, c command) (output, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, longestRun)
 	defer cancel()
-	return r.runner.run(ctx, process{
+	p := process{
 		label: "git " + c.args[0], argv: slices.Concat(argv, c.args), dir: r.Top,
-		env: c.env, stdin: c.stdin, stream: c.stream, witness: r.witness, interruptFirst: c.args[0] == "commit",
-	})
+		env: c.env, stdin: c.stdin, stream: c.stream, interruptFirst: c.args[0] == "commit",
+	}
+	if c.changes {
+		p.witness = r.witness
+	}
+	return r.runner.run(ctx, p)
 }
 
 func (r *Repo) output(ctx context.Context, args ...string) ([]byte, error) {
@@ -137,6 +144,7 @@ func (r *Repo) line(ctx context.Context, args ...string) (string, error) {
 
 // write runs a command that must not be stopped half way.
 func (r *Repo) write(ctx context.Context, c command) error {
+	c.changes = true
 	_, err := r.run(context.WithoutCancel(ctx), c)
 	return err
 }

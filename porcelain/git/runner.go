@@ -56,13 +56,16 @@ func (r Runner) environment(extra []string) []string {
 }
 
 func (r Runner) searchPath() []string {
-	var path string
-	for _, pair := range r.Env {
-		if value, ok := strings.CutPrefix(pair, "PATH="); ok {
-			path = value
+	return slices.Concat(r.FirstOnPath, filepath.SplitList(r.getenv("PATH")))
+}
+
+func (r Runner) getenv(name string) string {
+	for _, pair := range slices.Backward(r.Env) {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+			return value
 		}
 	}
-	return slices.Concat(r.FirstOnPath, filepath.SplitList(path))
+	return ""
 }
 
 // Check fails if there is no git to run.

@@ -3,42 +3,9 @@ package git
 import (
 	"context"
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 )
-
-// Mode is a file's type and permission, as git records them. Zero is no file.
-type Mode uint32
-
-// The modes that git knows.
-const (
-	Regular    Mode = 0o100644
-	Executable Mode = 0o100755
-	Symlink    Mode = 0o120000
-	Gitlink    Mode = 0o160000
-)
-
-// IsFile reports whether the mode is that of a plain file.
-func (m Mode) IsFile() bool { return m == Regular || m == Executable }
-
-// Entry is one version of a path in a tree or an index. The zero Entry is no file.
-type Entry struct {
-	Mode Mode `json:"mode,omitempty"`
-	ID   ID   `json:"id,omitempty"`
-}
-
-// Exists reports whether there is a file.
-func (e Entry) Exists() bool { return e.Mode != 0 }
-
-// Empty reports whether there is a file with no content.
-func (e Entry) Empty() bool {
-	return e.ID == "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391" || e.ID == "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813"
-}
-
-func parseEntry(mode, id string) Entry {
-	octal, _ := strconv.ParseUint(mode, 8, 32)
-	return Entry{Mode(octal), parseID(id)}
-}
 
 // DirtyFile is a path that is not the same in HEAD, the index and the worktree.
 type DirtyFile struct {
@@ -59,22 +26,25 @@ type Status struct {
 
 // Status lists every dirty file, whatever the user's settings. It takes no lock.
 func (r *Repo) Status(ctx context.Context) (Status, error) {
-	out, err := r.run(ctx, command{
-		args: []string{
-			"status", "--porcelain=v2", "-z", "--untracked-files=all", "--ignored=matching",
-			"--no-renames", "--ignore-submodules=dirty", "--no-ahead-behind",
-		},
-		env: []string{"GIT_OPTIONAL_LOCKS=0"},
-	})
+	out, err := r.status(ctx, allFiles...)
 	if err != nil {
 		return Status{}, err
 	}
-	return parseStatus(out.stdout)
+	return parseStatus(out)
+}
+
+var allFiles = []string{"--untracked-files=all", "--ignored=matching"}
+
+func (r *Repo) status(ctx context.Context, which ...string) ([]byte, error) {
+	out, err := r.run(ctx, command{
+		args: append([]string{"status", "--porcelain=v2", "-z", "--no-renames", "--ignore-submodules=dirty", "--no-ahead-behind"}, which...),
+		env:  []string{"GIT_OPTIONAL_LOCKS=0"},
+	})
+	return out.stdout, err
 }
 
 func parseStatus(out []byte) (Status, error) {
 	var status Status
-	listed := map[string]bool{}
 	for _, record := range splitNUL(out) {
 		kind, rest, _ := strings.Cut(record, " ")
 		var file DirtyFile
@@ -93,13 +63,20 @@ func parseStatus(out []byte) (Status, error) {
 		default:
 			return Status{}, fmt.Errorf("git status printed an unknown record %q", record)
 		}
-		// After `git rm --cached`, a path comes as deleted and again as untracked.
-		if !listed[file.Path] {
-			listed[file.Path] = true
-			status.Dirty = append(status.Dirty, file)
-		}
+		status.Dirty = append(status.Dirty, file)
 	}
+	status.Dirty = firstOfEach(status.Dirty)
 	return status, nil
+}
+
+// firstOfEach drops repeats. After `git rm --cached`, a path comes as deleted and again as untracked.
+func firstOfEach(files []DirtyFile) []DirtyFile {
+	listed := make(map[string]bool, len(files))
+	return slices.DeleteFunc(files, func(file DirtyFile) bool {
+		again := listed[file.Path]
+		listed[file.Path] = true
+		return again
+	})
 }
 
 // Ignored returns those of the paths that an ignore rule matches.

@@ -11,8 +11,8 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Witnessed returns a Repo whose git processes, run one at a time, can be waited
-// for with AwaitOrphan by whoever comes after a crash.
+// Witnessed returns a Repo whose changes, made one at a time, can be waited for
+// with AwaitOrphan by whoever comes after a crash.
 //
 // The witness is a locked file that serves as git's stdout. The lock therefore
 // lasts exactly as long as git does: hooks and their background jobs write to

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -79,5 +80,87 @@ func TestLogReaderFollowsARotation(t *testing.T) {
 	}
 	if info, err := os.Stat(state.logFile()); err != nil || info.Size() > 200 {
 		t.Errorf("the log was not rotated: %v", err)
+	}
+}
+
+// fill gives every field under v a value, so that a field which clone forgets is noticed.
+func fill(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		fill(v.Elem())
+	case reflect.Slice:
+		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+		fill(v.Index(0))
+	case reflect.Map:
+		value := reflect.New(v.Type().Elem()).Elem()
+		fill(value)
+		v.Set(reflect.MakeMap(v.Type()))
+		v.SetMapIndex(reflect.Zero(v.Type().Key()), value)
+	case reflect.Struct:
+		for field, value := range v.Fields() {
+			if field.IsExported() {
+				fill(value)
+			}
+		}
+	}
+}
+
+// sharedIn names a field that two filled values share, or is "".
+func sharedIn(a, b reflect.Value, name string) string {
+	switch kind := a.Kind(); {
+	case kind == reflect.Struct:
+		for field, value := range a.Fields() {
+			if !field.IsExported() {
+				continue
+			}
+			if shared := sharedIn(value, b.FieldByIndex(field.Index), name+"."+field.Name); shared != "" {
+				return shared
+			}
+		}
+	case kind != reflect.Pointer && kind != reflect.Slice && kind != reflect.Map:
+	case a.Pointer() == b.Pointer():
+		return name
+	case kind == reflect.Pointer:
+		return sharedIn(a.Elem(), b.Elem(), name)
+	case kind == reflect.Slice:
+		return sharedIn(a.Index(0), b.Index(0), name)
+	default:
+		return sharedIn(a.MapIndex(a.MapKeys()[0]), b.MapIndex(a.MapKeys()[0]), name)
+	}
+	return ""
+}
+
+func TestACloneSharesNothing(t *testing.T) {
+	var original *Ledger
+	fill(reflect.ValueOf(&original).Elem())
+	clone := original.clone()
+	if shared := sharedIn(reflect.ValueOf(original), reflect.ValueOf(clone), "Ledger"); shared != "" || !reflect.DeepEqual(original, clone) {
+		t.Errorf("the clone differs, or shares %q", shared)
+	}
+}
+
+func TestAReaderNeverSeesHalfAPage(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "page")
+	versions := []string{strings.Repeat("a", pageSize), "b", strings.Repeat("c", 3000), strings.Repeat("d", pageSize+1)}
+	if err := writePage(file, []byte("b")); err != nil {
+		t.Fatal(err)
+	}
+	written := make(chan error, 1)
+	go func() {
+		var err error
+		for i := 0; i < 2000 && err == nil; i++ {
+			err = writePage(file, []byte(versions[[]int{0, 1, 2, 1, 0, 2, 3}[i%7]]))
+		}
+		written <- err
+	}()
+	for len(written) == 0 {
+		if data, err := readPage(file); err != nil || !slices.Contains(versions, string(data)) {
+			t.Errorf("got %d bytes, %v", len(data), err)
+			break
+		}
+	}
+	if err := <-written; err != nil {
+		t.Error(err)
 	}
 }

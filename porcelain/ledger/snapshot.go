@@ -73,6 +73,7 @@ func (s *Store) Snapshot(name string) (*Snapshot, error) {
 // RetireSnapshot makes a snapshot that has served the one that LastSnapshot returns.
 func (s *Store) RetireSnapshot(name string) {
 	if !s.rehearsing {
+		_ = os.Remove(s.snapshotFile(lastSnapshot)) // Renaming over a file makes ext4 write the new one out.
 		_ = os.Rename(s.snapshotFile(name), s.snapshotFile(lastSnapshot))
 	}
 }

@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 )
 
@@ -19,6 +21,13 @@ type Store struct {
 
 	rehearsing bool
 	rehearsed  []byte
+	last       atomic.Pointer[decoded]
+}
+
+// decoded spares a turn end, which reads the ledger a dozen times, decoding what has not changed.
+type decoded struct {
+	data   []byte
+	ledger *Ledger
 }
 
 // NewStore returns the store in a worktree's own git directory. It creates nothing yet.
@@ -74,26 +83,38 @@ func (s *Store) Update(ctx context.Context, change func(*Ledger) error) (*Ledger
 	after, err := json.Marshal(l)
 	switch {
 	case err != nil || bytes.Equal(before, after):
+		return l, err
 	case s.rehearsing:
 		s.rehearsed = after
 	default:
 		err = replaceFile(s.file(), after, l.Intent != nil)
 	}
+	s.last.Store(&decoded{after, l.clone()})
 	return l, err
 }
 
 func (s *Store) load() (l *Ledger, data []byte, err error) {
-	l = &Ledger{}
-	if data = s.rehearsed; data != nil {
-		err = json.Unmarshal(data, l)
-	} else if data, err = readJSON(s.file(), l); err != nil {
-		return nil, nil, err
+	if data = s.rehearsed; data == nil {
+		data, err = os.ReadFile(s.file())
 	}
-	if err := l.validate(); err != nil {
-		return nil, nil, fmt.Errorf("%s is %w: %w", s.file(), errDamaged, err)
+	l = &Ledger{}
+	switch last := s.last.Load(); {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return nil, nil, err
+	case last != nil && bytes.Equal(data, last.data):
+		l = last.ledger.clone()
+	default:
+		if err := decode(s.file(), data, l); err != nil {
+			return nil, nil, err
+		}
+		if err := l.validate(); err != nil {
+			return nil, nil, fmt.Errorf("%s is %w: %w", s.file(), errDamaged, err)
+		}
+		s.last.Store(&decoded{data, l.clone()})
 	}
 	l.allocate()
-	return l, data, err
+	return l, data, nil
 }
 
 func (s *Store) startAfresh() (*Ledger, error) {
@@ -122,6 +143,9 @@ func (s *Store) LockPull(ctx context.Context) (unlock func(), err error) {
 
 // Witness is the file by which a git process that outlives a crash can be found.
 func (s *Store) Witness() string { return filepath.Join(s.dir, "running") }
+
+// StatusCache is the file for git.Repo.CachedStatus.
+func (s *Store) StatusCache() string { return filepath.Join(s.dir, "status.json") }
 
 // Scratch is a directory for the holder of the repository lock alone.
 func (s *Store) Scratch() string { return filepath.Join(s.dir, "scratch") }

@@ -1,0 +1,138 @@
+package git
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var statusSeeds = flag.Int("status-seeds", 4, "how many random histories to compare CachedStatus with git on")
+
+// sandbox is a repository in a private home.
+type sandbox struct {
+	*Repo
+	t *testing.T
+}
+
+func newSandbox(t *testing.T, initFlags string) sandbox {
+	home, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	runner := Runner{Env: []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}}
+	s := sandbox{&Repo{Top: home, runner: runner}, t}
+	s.must(`git config --global user.name Test; git config --global user.email test@example.com; git config --global maintenance.auto false
+		mkdir -p .config/git; git init -q -b main ` + initFlags + ` shop; cd shop
+		mkdir -p a/b c; for f in f g a/f a/g a/b/f a/b/g c/f; do echo 0 >$f; touch -t 202001010000 $f; done
+		git add -A; git commit -qm first`)
+	s.Repo, _ = runner.Open(filepath.Join(home, "shop"))
+	return s
+}
+
+func (s sandbox) try(script string) error {
+	command := exec.Command("sh", "-ec", script)
+	command.Dir, command.Env = s.Top, s.runner.Env
+	if out, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", script, err, out)
+	}
+	return nil
+}
+
+func (s sandbox) must(script string) {
+	if err := s.try(script); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+func inOrder(status Status) Status {
+	slices.SortFunc(status.Dirty, func(a, b DirtyFile) int { return strings.Compare(a.Path, b.Path) })
+	return Status{append([]DirtyFile{}, status.Dirty...), append([]string{}, status.Ignored...)}
+}
+
+// In these, $F is a file, $D a folder and $N a digit. Most of them fail in some states, which does no harm.
+var (
+	edits = []string{
+		"echo $N >$F", "echo $N >>$F", "echo $N >$F; touch -t 202001010000 $F", "echo $N >$F.tmp; mv $F.tmp $F", ": >$F", "touch $F",
+		`printf '0\r\n' >$F`, "chmod +x $F", "chmod -x $F", "git checkout -- $F", "git add $F", "git commit -qam next", "git status",
+	}
+	upheavals = []string{
+		"rm -r $F", "rm -r $D", "mkdir -p $D; echo $N >$D/f", "mv $D moved$N", "mv $D moved$N; ln -s $PWD/moved$N $D", "rm $F; ln -s $N $F", "rm $F; mkdir $F",
+		"echo g >$D/.gitignore", "echo b/ >.gitignore", "echo f >.gitignore", "echo c >.git/info/exclude", ": >.git/info/exclude", "echo 'moved*' >~/.config/git/ignore",
+		"echo g >~/$N.ignore; git config --global core.excludesFile '~/'$N.ignore", "git config include.path ~/more", `printf '[core]\nfileMode = false\n' >~/more`,
+		"git config core.autocrlf input", "echo '* text' >$D/.gitattributes", "echo '* text' >.git/info/attributes",
+		"git add -A", "git add -Af; git commit -qm all", "git rm -q --cached $F", "git reset -q", "git reset -q --soft HEAD^", "git add -N $F",
+		"git update-index --assume-unchanged $F", "git update-index --no-assume-unchanged $F", "git update-index --skip-worktree $F",
+		"git update-index --chmod=+x $F", "git update-index --index-version 4", "git update-index --split-index", "git update-index --no-split-index",
+		"git init -q $D; git -C $D commit -q --allow-empty -m $N", "git init -q sub; git -C sub commit -q --allow-empty -m $N", "rm -r $D/.git/objects",
+		`echo >"$(printf 'odd \377')"`, "git stash -q", "git stash pop -q",
+	}
+)
+
+func TestCachedStatusAgreesWithGit(t *testing.T) {
+	for seed := range *statusSeeds {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			s := newSandbox(t, []string{"", "", "", "--object-format=sha256"}[seed%4])
+			random := rand.New(rand.NewPCG(uint64(seed), 1))
+			pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+			var history []string
+			for range 80 {
+				step := fmt.Sprintf("F=%s D=%s N=%d; %s", pick("f", "g", "a/f", "a/g", "a/b/f", "c/f", "c/g"), pick("a", "a/b", "c", "d"), random.IntN(3),
+					pick(pick(edits...), pick(upheavals...)))
+				_ = s.try(step)
+				history = append(history, step)
+				// The first call often finds the change too recent to cache.
+				for range 2 {
+					want, wantErr := s.Status(t.Context())
+					got, err := s.cachedStatus(t.Context(), filepath.Join(s.Dir, "cache"))
+					if wantErr == nil && (err != nil || !reflect.DeepEqual(inOrder(got), inOrder(want))) {
+						t.Fatalf("after\n%s\ngot  %+v, %v\nwant %+v", strings.Join(history, "\n"), got, err, want)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestCachedStatusSeesAnEditWithoutGit(t *testing.T) {
+	s := newSandbox(t, "")
+	s.must("echo mine >draft")
+	cache := filepath.Join(s.Dir, "cache")
+	for range 1000 {
+		if _, err := s.cachedStatus(t.Context(), cache); err != nil || readStatusCache(cache).Level != "" {
+			break
+		}
+	}
+	s.must("echo 1 >a/new; mv a/new a/f")
+	s.runner.Env = append(s.runner.Env, "PATH=")
+	status, err := s.cachedStatus(t.Context(), cache)
+	if dirty := inOrder(status).Dirty; err != nil || len(dirty) != 2 || dirty[0].Path != "a/f" || dirty[1].Path != "draft" {
+		t.Errorf("got %+v, %v", status, err)
+	}
+}
+
+func TestRefsFromFilesAgreeWithGit(t *testing.T) {
+	s := newSandbox(t, "")
+	for _, step := range []string{
+		"git branch a/b; git branch a-b; git tag -am v1 v1; git update-ref refs/stashed HEAD", "echo 1 >f; git stash -q", "git pack-refs --all",
+		"git commit -q --allow-empty -m next; touch .git/refs/heads/main.lock", "git branch -D a/b",
+	} {
+		s.must(step)
+		want, err := s.output(t.Context(), "for-each-ref", "--format={%(refname) %(objectname)}", "refs/heads/", StashRef)
+		got, read := s.refsFromFiles([]string{"refs/heads/", StashRef})
+		if err != nil || !read || fmt.Sprint(got) != fmt.Sprint(strings.Split(strings.TrimSpace(string(want)), "\n")) {
+			t.Fatalf("after %s: got %v, want %s, %v", step, got, want, err)
+		}
+	}
+	s.must("git symbolic-ref refs/heads/alias refs/heads/main")
+	if refs, err := s.Refs(t.Context(), "refs/heads/"); err != nil || len(refs) != 3 || refs[1].ID != refs[2].ID {
+		t.Errorf("with a symbolic ref: got %v, %v", refs, err)
+	}
+}

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package git
+
+import "os"
+
+func namelessFile() (*os.File, error) { return unlinkedFile() }

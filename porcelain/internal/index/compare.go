@@ -1,0 +1,133 @@
+package index
+
+import (
+	"bytes"
+	"crypto/sha1"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
+)
+
+// AttributesFile is the name of the files that can give a path a filter.
+const AttributesFile = ".gitattributes"
+
+const (
+	// Beyond these, hashing is left to git.
+	largestHashed = 1 << 20
+	mostHashed    = 200
+
+	entriesPerTask = 128
+)
+
+// Settings are those of git's that bear on a comparison.
+type Settings struct {
+	// FileMode is core.fileMode.
+	FileMode bool `json:"file_mode"`
+	// Converts is true if something outside the index may give a file a filter or an end-of-line rule.
+	Converts bool `json:"converts"`
+}
+
+type finding byte
+
+const (
+	same finding = iota
+	differs
+	unsure
+	contentDecides
+)
+
+// Compare returns the entries whose files have changed, and those that git must be asked about.
+func (x *Index) Compare(top string, s Settings) (changed, doubtful []Entry) {
+	toHash := mostHashed
+	if s.Converts || x.hasAttributes {
+		toHash = 0
+	}
+	for i, f := range x.statAll(top, s) {
+		if f == contentDecides && toHash > 0 {
+			f, toHash = byContent(top, x.Entries[i]), toHash-1
+		}
+		if f == differs {
+			changed = append(changed, x.Entries[i])
+		} else if f != same {
+			doubtful = append(doubtful, x.Entries[i])
+		}
+	}
+	return changed, doubtful
+}
+
+// statAll uses every processor, since nearly all of its time is the kernel's.
+func (x *Index) statAll(top string, s Settings) []finding {
+	findings := make([]finding, len(x.Entries))
+	var taken atomic.Int64
+	work := func() error {
+		folders := newCursor(top)
+		defer folders.close()
+		var stat unix.Stat_t
+		for {
+			start := int(taken.Add(entriesPerTask)) - entriesPerTask
+			if start >= len(findings) {
+				return nil
+			}
+			for i := start; i < min(start+entriesPerTask, len(findings)); i++ {
+				if err := folders.lstat(x.Entries[i].Path, &stat); err == nil {
+					findings[i] = x.byStat(x.Entries[i], &stat, s)
+				} else if findings[i] = unsure; errors.Is(err, unix.ENOENT) {
+					findings[i] = differs
+				}
+			}
+		}
+	}
+	_ = parallel.Do(slices.Repeat([]func() error{work}, min(runtime.GOMAXPROCS(0), 1+len(findings)/entriesPerTask))...)
+	return findings
+}
+
+func (x *Index) byStat(e Entry, stat *unix.Stat_t, s Settings) finding {
+	kind, mode := e.Mode()&unix.S_IFMT, modeOf(stat.Mode)
+	// git records a size of zero where it does not trust the rest.
+	sizeKnown := e.field(sizeField) != 0
+	// As new as the index, a file can have changed again and kept its timestamps.
+	sameSeconds := int64(e.field(mtimeField)) < x.info.ModTime().Unix() && e.field(inodeField) == uint32(stat.Ino) &&
+		e.field(mtimeField) == uint32(stat.Mtim.Sec) && e.field(ctimeField) == uint32(stat.Ctim.Sec)
+	sameNanos := e.field(mtimeNanosField) == uint32(stat.Mtim.Nsec) && e.field(ctimeNanosField) == uint32(stat.Ctim.Nsec)
+	switch {
+	case mode&unix.S_IFMT != kind:
+	case kind == unix.S_IFREG && s.FileMode && (e.Mode()^mode)&unix.S_IXUSR != 0, sizeKnown && e.field(sizeField) != uint32(stat.Size):
+		return differs
+	case sizeKnown && sameSeconds && sameNanos, stat.Size == 0 && bytes.Equal(e.ID(), blobID(nil, len(e.ID()))):
+		return same
+	case sizeKnown && sameSeconds: // Whether git notices depends on how it was built.
+	case kind == unix.S_IFREG && stat.Size <= largestHashed:
+		return contentDecides
+	}
+	return unsure
+}
+
+// modeOf evens out the systems' types.
+func modeOf[T uint16 | uint32](mode T) uint32 { return uint32(mode) }
+
+func byContent(top string, e Entry) finding {
+	switch content, err := os.ReadFile(top + "/" + string(e.Path)); {
+	case err != nil:
+		return unsure
+	case bytes.Equal(blobID(content, len(e.ID())), e.ID()):
+		return same
+	}
+	return differs
+}
+
+func blobID(content []byte, size int) []byte {
+	hash := sha1.New()
+	if size == sha256.Size {
+		hash = sha256.New()
+	}
+	fmt.Fprintf(hash, "blob %d\x00%s", len(content), content)
+	return hash.Sum(nil)
+}

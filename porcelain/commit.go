@@ -140,8 +140,8 @@ func (w *worktree) commit(ctx context.Context, index *git.Repo, intent *ledger.C
 	if err := w.intend(ctx, ledger.Intent{Commit: intent}); err != nil {
 		return verdict{}, err
 	}
-	limited, cancel := context.WithTimeout(ctx, w.opts.CommitTimeout)
-	defer cancel()
+	limited, end := w.slowStep(ctx, w.opts.CommitTimeout, "committing")
+	defer end()
 	failure := index.Commit(limited, intent.Message, intent.Action)
 
 	ctx = context.WithoutCancel(ctx)

@@ -78,8 +78,8 @@ func (w *worktree) checkRemote(ctx context.Context) Check {
 	if to.Remote == "" {
 		return Check{"remote", "there is none, so commits stay local", w.shellHint("git remote add origin URL"), Warning}
 	}
-	ctx, cancel := context.WithTimeout(ctx, w.opts.PullTimeout)
-	defer cancel()
+	ctx, end := w.slowStep(ctx, w.opts.PullTimeout, "trying "+to.Remote)
+	defer end()
 	if _, err := w.repo.DefaultBranch(ctx, to.Remote); err != nil {
 		return Check{"remote", show(to.Remote) + " cannot be reached without a terminal: " + describe(err), w.shellHint("git ls-remote " + shellWord(to.Remote)), Failure}
 	}

@@ -24,6 +24,8 @@ type Options struct {
 	Username string
 	// Hosts are the agents whose sessions a Caller may name as "HOST/ID".
 	Hosts []string
+	// Progress, if set, hears of fetches, scans, commits and pushes. It must be quick, and safe for concurrent use.
+	Progress func(Progress)
 
 	Commit, Push, PullDirty, Replay, Trailer bool
 	// MixedWhole commits a file whole where its lines cannot be separated.

@@ -74,8 +74,8 @@ func (w *worktree) askRemote(ctx context.Context, to git.RemoteBranch) error {
 	if err != nil {
 		return err
 	}
-	limited, cancel := context.WithTimeout(ctx, w.opts.PullTimeout)
-	defer cancel()
+	limited, end := w.slowStep(ctx, w.opts.PullTimeout, "asking "+to.Remote+" for its branches")
+	defer end()
 	branches, err := w.repo.RemoteBranches(limited, cmp.Or(config.Get("remote."+to.Remote+".pushurl"), to.Remote))
 	if err != nil {
 		return nil

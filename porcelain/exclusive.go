@@ -16,7 +16,9 @@ func (w *worktree) exclusively(ctx context.Context, wait bool, work func() error
 	if w.store.Rehearsing() {
 		return w.inQuarantine(work)
 	}
+	w.progress(Progress{Doing: "waiting for another turn end"})
 	unlock, err := w.store.LockRepository(ctx, wait)
+	w.progress(Progress{})
 	if err != nil {
 		return err
 	}

@@ -14,15 +14,19 @@ func (w *worktree) deletedBranchNote(branch git.RemoteBranch) string {
 		show(branch.String()), w.shellHint("git push -u "+shellWord(branch.Remote)+" "+shellWord(branch.Branch)))
 }
 
+func (w *worktree) fetchTip(ctx context.Context, branch git.RemoteBranch) (git.ID, error) {
+	ctx, end := w.slowStep(ctx, w.opts.PullTimeout, "fetching "+branch.String())
+	defer end()
+	return w.repo.Fetch(ctx, branch)
+}
+
 // fetch updates a remote-tracking ref, and records what it finds removed from the remote.
 func (w *worktree) fetch(ctx context.Context, branch git.RemoteBranch) (deleted bool, err error) {
 	known, err := w.repo.Resolve(ctx, branch.Tracking)
 	if err != nil {
 		return false, err
 	}
-	limited, cancel := context.WithTimeout(ctx, w.opts.PullTimeout)
-	defer cancel()
-	tip, err := w.repo.Fetch(limited, branch)
+	tip, err := w.fetchTip(ctx, branch)
 	ctx = context.WithoutCancel(ctx)
 	if errors.Is(err, git.ErrNoRemoteBranch) {
 		// A remote that has never had a branch has not lost one.

@@ -40,8 +40,8 @@ func (w *worktree) askForMessage(ctx context.Context, b *batch, policy *scan.Sca
 	if err != nil {
 		return "", err
 	}
-	ctx, cancel := context.WithTimeout(ctx, w.opts.CommitTimeout)
-	defer cancel()
+	ctx, end := w.slowStep(ctx, w.opts.CommitTimeout, "waiting for the commit message")
+	defer end()
 	message, err := w.repo.Shell(ctx, w.opts.CommitMessageCommand, patch)
 	if err != nil {
 		return "", err

@@ -85,9 +85,7 @@ func (w *worktree) checkNewBranch(ctx context.Context, branch string, to git.Rem
 		return nil
 	}
 	// Someone else's branch must not get our commits. If the remote is out of reach, the last fetch has to do.
-	limited, cancel := context.WithTimeout(ctx, w.opts.PullTimeout)
-	defer cancel()
-	_, _ = w.repo.Fetch(limited, to)
+	_, _ = w.fetchTip(ctx, to)
 	if theirs, err := w.repo.Resolve(ctx, to.Tracking); err != nil || theirs == "" {
 		return err
 	}

@@ -2,9 +2,7 @@ package porcelain
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -143,32 +141,13 @@ func (w *worktree) pushOnce(ctx context.Context, o *outgoing, deadline time.Time
 	if err != nil {
 		return push, false, err
 	}
-	ctx, cancel := context.WithDeadline(ctx, deadline)
-	defer cancel()
+	ctx, end := w.slowStep(ctx, time.Until(deadline), "pushing to "+o.to.String())
+	defer end()
 	result, err := w.repo.Configured(config).Push(ctx, o.commits[0].ID, o.to)
 	return protect.Push{
 		Status: result.Status, Reason: result.Reason, Remote: result.Remote, Local: result.Local,
 		HookFailed: result.HookFailed, TimedOut: result.TimedOut,
 	}, result.Landed, err
-}
-
-// contention spaces out the retries of a fleet that shares one branch.
-type contention struct {
-	losses  int
-	resumed time.Time
-}
-
-// backOff waits for a random part of a few attempts' time, since only one push
-// can win each round. The wait shrinks with each loss, so that the turn that has
-// waited longest is the likeliest to win.
-func (c *contention) backOff(deadline time.Time) {
-	const mostAttempts, fewestAttempts = 32, 2
-	if c.losses > 0 {
-		attempts := max(mostAttempts/(c.losses*c.losses), fewestAttempts)
-		longest := min(time.Since(c.resumed)*time.Duration(attempts), time.Until(deadline)/4)
-		time.Sleep(rand.N(max(longest, 1)))
-	}
-	c.losses, c.resumed = c.losses+1, time.Now()
 }
 
 func wordsOf(push protect.Push) string {
@@ -196,48 +175,4 @@ func (w *worktree) pushProblem(ctx context.Context, o *outgoing, class protect.C
 
 func (w *worktree) recordProblem(ctx context.Context, class protect.Class, text string) error {
 	return w.update(ctx, func(l *ledger.Ledger) { l.PushProblem = &ledger.PushProblem{Class: string(class), Text: text} })
-}
-
-func (w *worktree) landed(ctx context.Context, o *outgoing, push protect.Push) error {
-	pushed, ids := o.commits[0].ID, git.IDs(o.commits)
-	// git updates the tracking ref only if a fetch refspec maps the branch, which in a single-branch clone none does.
-	if seen, err := w.repo.Resolve(ctx, o.to.Tracking); err == nil && seen == o.theirs && seen != pushed {
-		_ = w.repo.SwapRef(ctx, o.to.Tracking, seen, pushed, "push")
-	}
-	w.report.Pushed, w.report.PushFailure = true, ""
-	earlier := len(ids)
-	for i := range w.made {
-		if slices.Contains(ids, w.made[i].id) {
-			w.made[i].pushedTo, earlier = o.to.String(), earlier-1
-		}
-	}
-	listeners := listenersOf(o.ledger, o.turns())
-	if earlier > 0 {
-		w.tell(Success, listeners, "", "pushed %s to %s", count(earlier, "commit"), show(o.to.String()))
-	}
-	w.pullRequestLink = pullRequestLink(push.Remote)
-	err := w.recordLanded(ctx, o, ids)
-	if protect.Bypassed(push) {
-		why := fmt.Sprintf("%s rejects direct pushes to %s (the last one landed only by bypassing its rules)", show(o.to.Remote), show(o.branch))
-		w.tell(Notice, listeners, "bypassed "+o.branch, "%s took the push to %s only by bypassing its rules, so later turns' work will be held\nhint: %s",
-			show(o.to.Remote), show(o.branch), w.hint("propose BRANCH"))
-		err = errors.Join(err, w.closeBranch(ctx, o, why))
-	}
-	return err
-}
-
-// recordLanded gives the branch an upstream first, so that a crash in between is mended by doing both again.
-func (w *worktree) recordLanded(ctx context.Context, o *outgoing, ids []git.ID) error {
-	config, err := w.gitConfig(ctx)
-	if err == nil && config.Get("branch."+o.branch+".merge") == "" {
-		w.config = nil
-		err = w.repo.SetUpstream(ctx, o.branch, o.to)
-	}
-	return errors.Join(err, w.update(ctx, func(l *ledger.Ledger) {
-		delete(l.Deleted, o.to.Tracking)
-		l.FetchProblem = ""
-		for _, commit := range l.Commits {
-			commit.Pushed = commit.Pushed || commit.Branch == o.branch && slices.Contains(ids, commit.ID)
-		}
-	}))
 }

@@ -58,6 +58,8 @@ func (e *Engine) Scan(ctx context.Context, dir string, opts ScanOptions) (ScanRe
 	}
 	w := e.newJob(dir).in(repo)
 	var report ScanReport
+	w.progress(Progress{Doing: "listing the changes"})
+	defer w.progress(Progress{})
 	err = w.inQuarantine(func() error {
 		changes, commits, err := w.changesToScan(ctx, opts)
 		if err == nil {

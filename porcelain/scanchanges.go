@@ -1,22 +1,13 @@
 package porcelain
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
-)
-
-const (
-	lfsSignature      = "version https://git-lfs.github.com/spec/"
-	largestLFSPointer = 1024
 )
 
 // scanChanges scans the new names and added lines of changes. It is the one way
@@ -37,8 +28,12 @@ func (w *worktree) scanChanges(ctx context.Context, scanner *scan.Scanner, chang
 	if err != nil {
 		return err
 	}
+	step := Progress{Doing: "scanning", TotalFiles: len(changes)}
+	defer w.progress(Progress{})
 	return w.repo.ReadBlobs(ctx, ids, func(blobs *git.Blobs) error {
-		for _, change := range changes {
+		for i, change := range changes {
+			step.Files = i
+			w.progress(step)
 			source := scan.Source{Path: change.Path, Commit: string(change.Commit)}
 			var findings []scan.Finding
 			if change.New.Exists() && (!change.Old.Exists() || change.RenamedFrom != "") {
@@ -50,7 +45,7 @@ func (w *worktree) scanChanges(ctx context.Context, scanner *scan.Scanner, chang
 				if !isBlob(change.Old) {
 					before.content = strings.NewReader("")
 				}
-				added, err := scanner.Added(source, before, after)
+				added, err := scanner.Added(source, before, io.TeeReader(after, byteCounter{w.Engine, &step}))
 				before.close()
 				after.close()
 				if err != nil {
@@ -62,79 +57,4 @@ func (w *worktree) scanChanges(ctx context.Context, scanner *scan.Scanner, chang
 		}
 		return nil
 	})
-}
-
-// published reads what the next blob would publish: itself, or the file that it points to in LFS.
-// It takes the blob on its first Read, because the one before it is still being read until then.
-type published struct {
-	w      *worktree
-	config git.Config
-	blobs  *git.Blobs
-	path   string
-	// required makes a missing LFS file an error, rather than empty.
-	required bool
-
-	content  io.Reader
-	blobSize int64
-}
-
-func (p *published) Read(buffer []byte) (n int, err error) {
-	if p.content == nil {
-		if p.content, err = p.open(); err != nil {
-			return 0, err
-		}
-	}
-	return p.content.Read(buffer)
-}
-
-func (p *published) open() (io.Reader, error) {
-	content, size, err := p.blobs.Next()
-	if p.blobSize = size; err != nil || size > largestLFSPointer {
-		return content, err
-	}
-	small, err := io.ReadAll(content)
-	sum, isPointer := lfsPointer(small)
-	if err != nil || !isPointer {
-		return bytes.NewReader(small), err
-	}
-	// The pointer is published too, whatever else it holds.
-	pointer := io.MultiReader(strings.NewReader("\n"), bytes.NewReader(small))
-	file, err := os.Open(p.w.repo.LFSObject(p.config, sum))
-	if err != nil && hasSHA256(p.w.file(p.path), sum) {
-		file, err = os.Open(p.w.file(p.path))
-	}
-	switch {
-	case err == nil:
-		return struct {
-			io.Reader
-			io.Closer
-		}{io.MultiReader(file, pointer), file}, nil
-	case p.required && p.config.Get("filter.lfs.clean")+p.config.Get("filter.lfs.process") != "":
-		return nil, fmt.Errorf("its LFS content is not here; run: git lfs fetch --all")
-	}
-	return bytes.NewReader(small), nil
-}
-
-func (p *published) close() {
-	if closer, ok := p.content.(io.Closer); ok {
-		_ = closer.Close()
-	}
-}
-
-func lfsPointer(blob []byte) (sum string, ok bool) {
-	_, rest, _ := strings.Cut(string(blob), "\noid sha256:")
-	sum, _, _ = strings.Cut(rest, "\n")
-	raw, err := hex.DecodeString(sum)
-	return sum, bytes.HasPrefix(blob, []byte(lfsSignature)) && err == nil && len(raw) == sha256.Size
-}
-
-func hasSHA256(name, sum string) bool {
-	file, err := os.Open(name)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return err == nil && hex.EncodeToString(hash.Sum(nil)) == sum
 }

@@ -73,8 +73,8 @@ func (w *worktree) syncBase(ctx context.Context) error {
 }
 
 func (w *worktree) fetchBase(ctx context.Context, config git.Config, remote string) (base git.RemoteBranch, tip git.ID, err error) {
-	limited, cancel := context.WithTimeout(ctx, w.opts.PullTimeout)
-	defer cancel()
+	limited, end := w.slowStep(ctx, w.opts.PullTimeout, "asking "+remote+" for its default branch")
+	defer end()
 	branch := w.opts.BaseBranch
 	if branch == "" {
 		if branch, err = w.repo.DefaultBranch(limited, remote); err != nil || branch == "" {

@@ -5,11 +5,11 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 const (
@@ -18,12 +18,7 @@ const (
 )
 
 // show keeps a name from being read as anything but a name, by a terminal or a model.
-func show(name string) string {
-	if !utf8.ValidString(name) || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return strconv.Quote(name)
-	}
-	return name
-}
+func show(name string) string { return ledger.Path(name).Printable() }
 
 // list names the first few paths and counts the rest.
 func list(paths []string) string {

@@ -72,9 +72,7 @@ func (w *worktree) isPushed(ctx context.Context, head git.Head, record *ledger.C
 	}
 	// A push that timed out may have landed.
 	if to, pushes, err := w.pushTarget(ctx, head.Branch); err == nil && pushes && record != nil && !record.Local {
-		limited, cancel := context.WithTimeout(ctx, w.opts.PullTimeout)
-		defer cancel()
-		_, _ = w.repo.Fetch(limited, to)
+		_, _ = w.fetchTip(ctx, to)
 	}
 	unpushed, err := w.repo.Log(ctx, git.Range{From: []git.ID{head.Commit}, NotOnRemotes: "*", Limit: 1})
 	return len(unpushed) == 0, err

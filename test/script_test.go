@@ -119,6 +119,9 @@ var scriptCommands = map[string]func(*scriptState, []string){
 			s.ts.Fatalf("it exited %d", r.status)
 		}
 	},
+	"terminal": func(s *scriptState, args []string) {
+		fmt.Fprint(s.ts.Stdout(), s.onTerminal(text(args[0]), "sh", "-c", args[1]))
+	},
 	"git":      func(s *scriptState, args []string) { fmt.Fprintln(s.ts.Stdout(), s.git(args...)) },
 	"server":   func(s *scriptState, args []string) { fmt.Fprintln(s.ts.Stdout(), s.server().git(args...)) },
 	"put":      func(s *scriptState, args []string) { s.write(text(args[0]), text(args[1])) },

@@ -6,9 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/term"
-
 	"github.com/hermes-git/hermes-git/cmd/internal/hosts"
+	"github.com/hermes-git/hermes-git/cmd/internal/render"
 	"github.com/hermes-git/hermes-git/cmd/internal/settings"
 	"github.com/hermes-git/hermes-git/porcelain"
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -39,6 +38,9 @@ func (g *globals) openAnyway() (*app, error) {
 	}
 	s.LookUpUsername()
 	s.Options.Git.Interactive = isTerminal(os.Stdin)
+	if !g.JSON && isScreen(os.Stderr) {
+		s.Options.Progress = render.NewMeter(os.Stderr, width(os.Stderr)).Show
+	}
 	dir, err := filepath.Abs(g.Dir)
 	if err == nil {
 		_, err = os.Stat(dir)
@@ -69,11 +71,13 @@ func (a *app) caller() porcelain.Caller {
 	return caller
 }
 
-func (a *app) path(name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
+func (a *app) path(name string) string { return absolute(a.dir, name) }
+
+func absolute(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
 	}
-	return filepath.Join(a.dir, name)
+	return filepath.Join(dir, path)
 }
 
 // top returns the top of the worktree that holds dir, or dir if there is none, with symlinks resolved.
@@ -87,12 +91,3 @@ func (a *app) top(dir string) (string, error) {
 
 // nested reports whether a git hook has called us from inside our own commit or push.
 func nested() bool { return os.Getenv(git.NestedVariable) != "" }
-
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
-func needsPersonIf(needed bool) error {
-	if needed {
-		return needsPerson
-	}
-	return nil
-}

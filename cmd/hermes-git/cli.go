@@ -11,12 +11,14 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/hosts"
+	"github.com/hermes-git/hermes-git/cmd/internal/manual"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
+	"github.com/hermes-git/hermes-git/filters/scan"
 )
 
 type globals struct {
-	Dir     string `short:"C" name:"directory" placeholder:"DIR" help:"Run as if started in DIR."`
-	Session string `placeholder:"ID" help:"The session that the call belongs to (or GIT_HOOK_SESSION)."`
+	Dir     string `short:"C" name:"directory" placeholder:"DIR" complete:"dir" help:"Run as if started in DIR."`
+	Session string `placeholder:"ID" help:"The session that the call belongs to; HOST/ID names an agent's. Default: GIT_HOOK_SESSION."`
 	JSON    bool   `help:"Print one JSON object."`
 }
 
@@ -39,25 +41,36 @@ type grammar struct {
 	Doctor   doctorCmd   `cmd:"" group:"Inspect" help:"Say what is wrong, and how to fix it."`
 
 	Install    installCmd    `cmd:"" group:"Set up" help:"Add the hooks and the skill to an agent."`
-	Uninstall  uninstallCmd  `cmd:"" group:"Set up" help:"Take them out again."`
+	Uninstall  uninstallCmd  `cmd:"" group:"Set up" help:"Take the hooks and the skill out of an agent."`
 	Enable     enableCmd     `cmd:"" group:"Set up" help:"Sync the worktrees under a directory."`
 	Disable    disableCmd    `cmd:"" group:"Set up" help:"Stop syncing the worktrees under a directory."`
 	Hook       hookCmd       `cmd:"" group:"Set up" help:"Handle one agent event from stdin."`
 	Serve      serveCmd      `cmd:"" group:"Set up" help:"Take Hermes' events as signed webhooks."`
 	Completion completionCmd `cmd:"" group:"Set up" help:"Print a completion script."`
-	Version    versionCmd    `cmd:"" group:"Set up" help:"Print the version."`
+	Version    versionCmd    `cmd:"" group:"Set up" help:"Print the version, and the commit that it was built from."`
+
+	Reference referenceCmd `cmd:"" hidden:""`
 }
 
-const description = `Keeps the git worktrees of coding agents current and published.
+func (grammar) Help() string {
+	return manual.Help("The flags go before or after any command. The exit status is 0 when done, 1 when something needs a person, and 3 when it could not run.",
+		"hermes-git install claude", "hermes-git enable ~/code/shop", "hermes-git -C ~/code/shop status")
+}
 
-Exit status: 0 done, 1 something needs a person, 3 could not run.`
+func newParser(g *grammar, exit func(int)) *kong.Kong {
+	var categories []string
+	for _, category := range scan.Categories() {
+		categories = append(categories, string(category))
+	}
+	return kong.Must(g, kong.Name("hermes-git"), kong.Description("Keep the git worktrees of coding agents current and published."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}), kong.Exit(exit),
+		kong.Vars{"version": thisBuild().String(), "hosts": strings.Join(hosts.Names(), ", "), "categories": strings.Join(categories, ", ")})
+}
 
 func runCommand(args []string, inHook bool) exitStatus {
 	var g grammar
 	helped := false
-	parser := kong.Must(&g, kong.Name("hermes-git"), kong.Description(description),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Exit(func(int) { helped = true }),
-		kong.Vars{"version": "hermes-git " + buildVersion(), "hosts": strings.Join(hosts.Names(), ", ")})
+	parser := newParser(&g, func(int) { helped = true })
 	if len(args) == 0 || inHook && !isTerminal(os.Stdin) {
 		parser.Stdout = os.Stderr // A host would read help as a reply.
 	}
@@ -83,23 +96,11 @@ func runCommand(args []string, inHook bool) exitStatus {
 		logFromHook(err)
 		return done
 	}
-	fmt.Fprintln(os.Stderr, "hermes-git:", render.Error(err))
+	styled(os.Stderr).Problem("hermes-git: " + render.Error(err))
 	if g.JSON {
 		_ = render.JSON(os.Stdout, struct {
 			Error string `json:"error"`
 		}{render.Error(err)})
 	}
 	return couldNotRun
-}
-
-type versionCmd struct{}
-
-func (versionCmd) Run(g *globals) error {
-	if g.JSON {
-		return render.JSON(os.Stdout, struct {
-			Version string `json:"version"`
-		}{buildVersion()})
-	}
-	_, err := fmt.Println("hermes-git", buildVersion())
-	return err
 }

@@ -5,19 +5,28 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/hermes-git/hermes-git/cmd/internal/manual"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
 	"github.com/hermes-git/hermes-git/filters"
 )
 
 type rootArg struct {
-	Target string `arg:"" optional:"" name:"dir" help:"Default: the current worktree, or outside one the current directory."`
+	Target string `arg:"" optional:"" name:"dir" complete:"dir" help:"Default: the current worktree, or outside one the current directory."`
 }
 
 type enableCmd struct{ rootArg }
 
+func (enableCmd) Help() string {
+	return manual.Help("It edits GIT_HOOK_ROOTS in config.env.", "hermes-git enable", "hermes-git enable ~/code")
+}
+
 func (c enableCmd) Run(g *globals) error { return c.set(g, true) }
 
 type disableCmd struct{ rootArg }
+
+func (disableCmd) Help() string {
+	return manual.Help("A directory inside an enabled one becomes an exception to it.", "hermes-git disable ~/code/clients")
+}
 
 func (c disableCmd) Run(g *globals) error { return c.set(g, false) }
 

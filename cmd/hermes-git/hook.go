@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/hosts"
+	"github.com/hermes-git/hermes-git/cmd/internal/manual"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
 	"github.com/hermes-git/hermes-git/cmd/internal/settings"
 	"github.com/hermes-git/hermes-git/porcelain"
@@ -23,7 +24,11 @@ import (
 const shortestBudget = time.Second
 
 type hookCmd struct {
-	Host string `arg:"" help:"One of ${hosts}."`
+	Host string `arg:"" choices:"hosts" help:"One of ${hosts}."`
+}
+
+func (hookCmd) Help() string {
+	return manual.Help("This is what install has agents call. It always exits 0, and logs what goes wrong.", "hermes-git hook claude <event.json")
 }
 
 func (c hookCmd) Run(g *globals) error { return serveHook(c.Host, g.Dir, handleEvent) }

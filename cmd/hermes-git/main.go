@@ -70,16 +70,3 @@ func calledAsHook(args []string) bool {
 	}
 	return false
 }
-
-// version may be set with -ldflags=-X.
-var version string
-
-func buildVersion() string {
-	if version != "" {
-		return version
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		return info.Main.Version
-	}
-	return "0.1.0-dev"
-}

@@ -12,6 +12,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hermes-git/hermes-git/cmd/internal/manual"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
 	"github.com/hermes-git/hermes-git/cmd/internal/shell"
 	"github.com/hermes-git/hermes-git/porcelain"
@@ -19,11 +20,13 @@ import (
 
 type runCmd struct {
 	commitFlags
-	Command []string `arg:"" passthrough:"partial" help:"The command and its arguments."`
+	Command []string `arg:"" passthrough:"partial" complete:"command" help:"The command and its arguments."`
 }
 
 func (runCmd) Help() string {
-	return "Pulls, runs the command, and publishes what it changed if it succeeds. Otherwise its exit status is passed on.\n\n    hermes-git run -- make docs"
+	return manual.Help("It pulls, runs the command, and publishes what that changed. If the command fails, its exit status is passed on and its work stays unfinished. "+
+		"Notes go to stderr; with --json, the command's output does.",
+		"hermes-git run -- make docs", "hermes-git run -m 'Update the lock file' -- npm update")
 }
 
 func (c runCmd) Run(ctx context.Context, g *globals) error {
@@ -45,7 +48,7 @@ func (c runCmd) Run(ctx context.Context, g *globals) error {
 		Run: func() bool { status = runToEnd(child); return status == nil },
 	}, porcelain.CommitOptions{Message: c.Message, NoPush: c.NoPush})
 	if err != nil {
-		render.Notes(os.Stderr, os.Stderr, result)
+		render.Notes(styled(os.Stderr), styled(os.Stderr), result)
 		return err
 	}
 	// Stdout is the command's.

@@ -10,21 +10,22 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hermes-git/hermes-git/cmd/internal/manual"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
 	"github.com/hermes-git/hermes-git/porcelain"
 )
 
 type safePushCmd struct {
-	Target   string `arg:"" optional:"" name:"dir" help:"The repository. Default: GIT_HOOK_DEFAULT_TARGET, else the current one."`
-	Message  string `short:"m" help:"The commit message."`
+	Target   string `arg:"" optional:"" name:"dir" complete:"dir" help:"The repository. Default: GIT_HOOK_DEFAULT_TARGET, else the current one."`
+	Message  string `short:"m" placeholder:"TEXT" help:"The commit message."`
 	Confirm  string `placeholder:"ID" help:"Publish what the report with this id showed."`
 	Override string `placeholder:"REASON" help:"With the confirmation, publish despite a BLOCKED verdict."`
-	Format   string `enum:"text,json,markdown" default:"text" help:"One of ${enum}."`
+	Format   string `enum:"text,json,markdown" default:"text" placeholder:"FORMAT" help:"One of text (the default), json, markdown."`
 }
 
 func (safePushCmd) Help() string {
-	return "Takes all changes and unpushed commits of any repository. On a terminal it asks; otherwise it prints an id and exits 1.\n\n" +
-		"    hermes-git safe-push -m 'Add the tax table'\n    hermes-git safe-push --confirm ID"
+	return manual.Help("It takes all changes and unpushed commits of any repository. On a terminal it asks; otherwise it prints an id and exits 1.",
+		"hermes-git safe-push -m 'Add the tax table'", "hermes-git safe-push --confirm 3fa81c07d2e4")
 }
 
 // safePushOutcome is what safe-push prints as JSON.
@@ -62,9 +63,9 @@ func (c safePushCmd) Run(ctx context.Context, g *globals) error {
 			return err
 		}
 	} else {
-		render.Notes(os.Stdout, os.Stderr, outcome.Result)
+		render.Notes(styled(os.Stdout), styled(os.Stderr), outcome.Result)
 		if outcome.Refused != "" {
-			fmt.Fprintln(os.Stderr, "hermes-git:", outcome.Refused)
+			styled(os.Stderr).Problem("hermes-git: " + outcome.Refused)
 		}
 		if outcome.Elsewhere != "" {
 			fmt.Printf("\nThe current repository, %s, has uncommitted changes too. They are no part of this.\n", newReport(c.Format).Code(outcome.Elsewhere))

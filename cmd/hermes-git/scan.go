@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/hermes-git/hermes-git/cmd/internal/manual"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain"
@@ -16,12 +16,13 @@ import (
 type scanCmd struct {
 	Worktree bool     `xor:"what" help:"Read everything uncommitted, not only what is staged."`
 	Range    *string  `xor:"what" placeholder:"A..B" help:"Read each commit of a range."`
-	Format   string   `enum:"text,json,markdown,sarif" default:"text" help:"One of ${enum}."`
-	FailOn   []string `placeholder:"CATEGORY" help:"Exit 1 only for findings of these categories."`
+	Format   string   `enum:"text,json,markdown,sarif" default:"text" placeholder:"FORMAT" help:"One of text (the default), json, markdown, sarif."`
+	FailOn   []string `placeholder:"CATEGORY" choices:"categories" help:"Exit 1 only for findings of these categories: ${categories}."`
 }
 
 func (scanCmd) Help() string {
-	return "Works in any repository, and changes nothing.\n\n    hermes-git scan --range origin/main..HEAD --fail-on secret,secret-file"
+	return manual.Help("It reads the staged changes of any repository, changes nothing, and exits 1 if a finding is not allowed.",
+		"hermes-git scan --worktree", "hermes-git scan --range origin/main..HEAD --fail-on secret,secret-file")
 }
 
 func (c scanCmd) Run(ctx context.Context, g *globals) error {
@@ -39,7 +40,7 @@ func (c scanCmd) Run(ctx context.Context, g *globals) error {
 	case g.JSON || c.Format == "json":
 		err = render.JSON(os.Stdout, report)
 	case c.Format == "sarif":
-		err = render.SARIF(os.Stdout, report, buildVersion())
+		err = render.SARIF(os.Stdout, report, thisBuild().Version)
 	default:
 		newReport(c.Format).Scan(report)
 	}
@@ -69,9 +70,7 @@ func (c scanCmd) options(a *app) (opts porcelain.ScanOptions, err error) {
 		started, _ := os.Getwd()
 		hookTop, _ := a.top(started)
 		if scanned, _ := a.top(a.dir); scanned == hookTop {
-			if opts.IndexFile = index; !filepath.IsAbs(index) {
-				opts.IndexFile = filepath.Join(hookTop, index)
-			}
+			opts.IndexFile = absolute(hookTop, index)
 			// git reads a missing index as an empty one.
 			if _, err := os.Stat(opts.IndexFile); err != nil {
 				return opts, fmt.Errorf("cannot read GIT_INDEX_FILE: %w\nhint: unset it to scan the worktree's own index", err)
@@ -82,5 +81,5 @@ func (c scanCmd) options(a *app) (opts porcelain.ScanOptions, err error) {
 }
 
 func newReport(format string) render.Report {
-	return render.Report{Out: os.Stdout, Markdown: format == "markdown", Colour: isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == ""}
+	return render.Report{Writer: styled(os.Stdout), Markdown: format == "markdown"}
 }

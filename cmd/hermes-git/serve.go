@@ -13,16 +13,18 @@ import (
 	"syscall"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/hosts"
+	"github.com/hermes-git/hermes-git/cmd/internal/manual"
 	"github.com/hermes-git/hermes-git/cmd/internal/webhook"
 	"github.com/hermes-git/hermes-git/porcelain"
 )
 
 type serveCmd struct {
-	Listen string `default:"127.0.0.1:8787" placeholder:"ADDRESS" help:"Where to listen (default ${default})."`
+	Listen string `default:"127.0.0.1:8787" placeholder:"ADDRESS" help:"Where to listen. Default: ${default}."`
 }
 
 func (serveCmd) Help() string {
-	return "Needs GIT_HOOK_WEBHOOK_SECRET. Events come after the fact, so it commits whole the files that file tools report, and leaves shell-made changes alone."
+	return manual.Help("It needs GIT_HOOK_WEBHOOK_SECRET. Events come after the fact, so it commits whole the files that file tools report, and leaves shell-made changes alone.",
+		"hermes-git serve --listen 127.0.0.1:8787")
 }
 
 func (c serveCmd) Run(ctx context.Context, g *globals) error {

@@ -12,6 +12,10 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
+type hookFlag struct {
+	Hook string `placeholder:"HOST" choices:"hosts" help:"Take the session and directory from HOST's payload on stdin, and always exit 0."`
+}
+
 func (call hookCall) rootSession() ledger.SessionKey {
 	return ledger.SessionKey(call.Event.Host + "/" + call.Event.Session)
 }
@@ -37,7 +41,7 @@ func inHookProcess(verb func(*porcelain.Engine, context.Context, porcelain.Calle
 		}
 		// With no session to keep them in, the notes are for now or never.
 		var notes strings.Builder
-		render.Notes(&notes, &notes, result)
+		render.Notes(render.Writer{Out: &notes}, render.Writer{Out: &notes}, result)
 		if person = strings.TrimSpace(notes.String()); call.Readers.Model {
 			model = person
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -63,4 +64,12 @@ func (m *ByPath[T]) UnmarshalJSON(data []byte) error {
 		(*m)[string(path)] = value
 	}
 	return err
+}
+
+// Printable is the path itself, or a quoted form if it has bytes that a terminal would act on or could not show.
+func (p Path) Printable() string {
+	if !utf8.ValidString(string(p)) || strings.ContainsFunc(string(p), func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return strconv.Quote(string(p))
+	}
+	return string(p)
 }

@@ -5,10 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain"
@@ -23,13 +21,7 @@ func JSON(w io.Writer, value any) error {
 }
 
 // Name keeps a file's or a session's name from acting on the terminal.
-func Name[T ~string](name T) string {
-	text := string(name)
-	if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return strconv.Quote(text)
-	}
-	return text
-}
+func Name[T ~string](name T) string { return ledger.Path(name).Printable() }
 
 // Error is an error's text, which may quote git, without credentials or control characters.
 func Error(err error) string {
@@ -42,13 +34,13 @@ func Error(err error) string {
 }
 
 // Notes writes a result's notes: problems to one place, and the rest to another.
-func Notes(news, problems io.Writer, result porcelain.Result) {
+func Notes(news, problems Writer, result porcelain.Result) {
 	for _, report := range result.Worktrees {
 		for _, note := range report.Notes {
 			if note.Kind == porcelain.Problem {
-				fmt.Fprintln(problems, note.Text)
+				problems.Problem(note.Text)
 			} else {
-				fmt.Fprintln(news, note.Text)
+				fmt.Fprintln(news.Out, news.withHints(note.Text))
 			}
 		}
 	}
@@ -64,20 +56,14 @@ func LogEntry(w io.Writer, entry ledger.Entry) {
 }
 
 // Checks writes the outcome of `doctor`.
-func Checks(w io.Writer, checks []porcelain.Check) {
+func Checks(w Writer, checks []porcelain.Check) {
+	colours := map[porcelain.Level]colour{porcelain.OK: green, porcelain.Warning: yellow, porcelain.Failure: red}
 	for _, check := range checks {
-		fmt.Fprintf(w, "%-8s %s: %s\n", check.Level, check.Name, indent(check.Detail, "         "))
+		fmt.Fprintf(w.Out, "%s %s: %s\n", w.paint(colours[check.Level], fmt.Sprintf("%-8s", check.Level)), check.Name, indent(check.Detail, "         "))
 		if check.Level != porcelain.OK {
-			fmt.Fprintf(w, "         fix: %s\n", check.Fix)
+			fmt.Fprintf(w.Out, "         fix: %s\n", check.Fix)
 		}
 	}
 }
 
 func indent(text, margin string) string { return strings.ReplaceAll(text, "\n", "\n"+margin) }
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

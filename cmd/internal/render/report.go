@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -17,9 +16,8 @@ import (
 
 // Report writes a scan or a review as plain text or as Markdown.
 type Report struct {
-	Out      io.Writer
+	Writer
 	Markdown bool
-	Colour   bool
 }
 
 // Scan writes the findings, the flags and the verdict.
@@ -45,7 +43,11 @@ func (r Report) Review(review porcelain.Review) {
 		}
 		files, added, deleted = append(files, []string{r.Code(string(file.Path)), change}), added+file.Added, deleted+file.Deleted
 	}
-	r.table(fmt.Sprintf("Changes: %s, +%d -%d", count(len(files), "file"), added, deleted), []string{"file", "lines"}, files)
+	noun := "files"
+	if len(files) == 1 {
+		noun = "file"
+	}
+	r.table(fmt.Sprintf("Changes: %d %s, +%d -%d", len(files), noun, added, deleted), []string{"file", "lines"}, files)
 	for _, commit := range review.Commits {
 		commits = append(commits, []string{r.Code(commit.ID.Short()), r.Code(commit.Subject)})
 	}
@@ -110,10 +112,10 @@ func (r Report) verdict(report porcelain.ScanReport) {
 	switch {
 	case r.Markdown:
 		word = "**" + word + "**"
-	case r.Colour && report.Verdict == porcelain.Clean:
-		word = "\x1b[1;32m" + word + "\x1b[m"
-	case r.Colour:
-		word = "\x1b[1;31m" + word + "\x1b[m"
+	case report.Verdict == porcelain.Clean:
+		word = r.paint(green, word)
+	default:
+		word = r.paint(red, word)
 	}
 	fmt.Fprintf(r.Out, "Verdict: %s (%d found, %d known)\n", word, len(report.Findings)-known, known)
 }

@@ -11,8 +11,8 @@ import (
 func TestANameStaysText(t *testing.T) {
 	report := porcelain.ScanReport{Findings: []scan.Finding{{Category: scan.Email, Rule: "email", Path: "`a|b\x1b #1.md", Line: 2}}}
 	var text, markdown, sarif strings.Builder
-	Report{Out: &text}.Scan(report)
-	Report{Out: &markdown, Markdown: true}.Scan(report)
+	Report{Writer: Writer{Out: &text}}.Scan(report)
+	Report{Writer: Writer{Out: &markdown}, Markdown: true}.Scan(report)
 	if err := SARIF(&sarif, report, "1"); err != nil {
 		t.Fatal(err)
 	}

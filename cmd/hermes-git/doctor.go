@@ -1,0 +1,48 @@
+package main
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/cmd/internal/doctor"
+	"github.com/hermes-git/hermes-git/cmd/internal/manual"
+	"github.com/hermes-git/hermes-git/cmd/internal/render"
+	"github.com/hermes-git/hermes-git/porcelain"
+)
+
+type doctorCmd struct{}
+
+func (doctorCmd) Help() string {
+	return manual.Help("It checks git, your identity, the settings, each agent's hooks, the remote, stale locks and stuck work, and exits 1 unless all that it finds are warnings.",
+		"hermes-git doctor")
+}
+
+func (doctorCmd) Run(ctx context.Context, g *globals) error {
+	a, err := g.openAnyway()
+	if err != nil {
+		return err
+	}
+	binary, err := calledAs()
+	if err != nil {
+		return err
+	}
+	project, _ := a.top(a.dir)
+	// Hooks have no terminal, so the remote is tried without one.
+	a.settings.Options.Git.Interactive = false
+	checks := slices.Concat(
+		doctor.Settings(a.settings),
+		doctor.Hosts(hostEnv(a.settings, a.dir), binary, project),
+		porcelain.New(a.settings.Options).Diagnose(ctx, a.dir),
+	)
+	healthy := !slices.ContainsFunc(checks, func(check porcelain.Check) bool { return check.Level == porcelain.Failure })
+	if !g.JSON {
+		render.Checks(styled(os.Stdout), checks)
+	} else if err := render.JSON(os.Stdout, struct {
+		OK     bool              `json:"ok"`
+		Checks []porcelain.Check `json:"checks"`
+	}{healthy, checks}); err != nil {
+		return err
+	}
+	return needsPersonIf(!healthy)
+}

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hermes-git/hermes-git/cmd/internal/manual"
+	"github.com/hermes-git/hermes-git/cmd/internal/render"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+type logCmd struct {
+	Lines  int  `short:"n" default:"50" placeholder:"N" help:"How many of the latest entries to show. Default: ${default}."`
+	Follow bool `short:"f" help:"Keep showing new entries. With --json, each is an object on its own line."`
+}
+
+func (logCmd) Help() string {
+	return manual.Help("With --session it shows only that session's entries.", "hermes-git log -n 10", "hermes-git log --follow")
+}
+
+func (c logCmd) Validate() error {
+	if c.Lines < 0 {
+		return errors.New("-n must not be negative")
+	}
+	return nil
+}
+
+// Run tolerates bad settings, since the log is where hooks report them.
+func (c logCmd) Run(g *globals) error {
+	a, err := g.openAnyway()
+	if err != nil {
+		return err
+	}
+	reader := a.engine.ReadLog()
+	for first := true; first || c.Follow; first = false {
+		entries, err := reader.Next()
+		if err != nil {
+			return err
+		}
+		entries = slices.DeleteFunc(entries, func(entry ledger.Entry) bool {
+			return g.Session != "" && !strings.HasSuffix("/"+entry.Session, "/"+g.Session)
+		})
+		if first {
+			entries = entries[max(0, len(entries)-c.Lines):]
+		}
+		if err := c.print(g, entries); err != nil {
+			return err
+		}
+		if c.Follow {
+			time.Sleep(200 * time.Millisecond)
+		}
+	}
+	return nil
+}
+
+func (c logCmd) print(g *globals, entries []ledger.Entry) error {
+	if g.JSON && !c.Follow {
+		return render.JSON(os.Stdout, struct {
+			Entries []ledger.Entry `json:"entries"`
+		}{append([]ledger.Entry{}, entries...)})
+	}
+	for _, entry := range entries {
+		if !g.JSON {
+			render.LogEntry(os.Stdout, entry)
+		} else if err := render.JSON(os.Stdout, entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}

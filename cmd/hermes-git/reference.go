@@ -1,0 +1,35 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/hermes-git/hermes-git/cmd/internal/manual"
+)
+
+//go:generate sh -c "go run . reference markdown >../../docs/commands.md"
+
+// referenceCmd is hidden, since it serves the release script and go generate.
+type referenceCmd struct {
+	Format string `arg:"" enum:"man,markdown"`
+}
+
+func (c referenceCmd) Run(parsed *kong.Context) error {
+	page := referencePage(parsed.Model)
+	if c.Format == "man" {
+		b := thisBuild()
+		page = manual.Read(parsed.Model).Man(manual.ManPage{
+			Version: b.Version, Date: b.date,
+			SeeAlso: "git(1). Settings, promises and limits are in the manual: the docs folder of the release archive, or of /usr/share/doc/hermes-git.",
+		})
+	}
+	_, err := fmt.Print(page)
+	return err
+}
+
+func referencePage(model *kong.Application) string {
+	return "<!-- Made from the command-line grammar by `go generate ./...`. Do not edit. -->\n\n# Commands\n\n" +
+		"This page is what `hermes-git COMMAND --help` shows. [Scripting](scripting.md) covers exit statuses and JSON.\n\n" +
+		manual.Read(model).Markdown()
+}

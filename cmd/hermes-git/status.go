@@ -1,0 +1,42 @@
+package main
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/cmd/internal/manual"
+	"github.com/hermes-git/hermes-git/cmd/internal/render"
+	"github.com/hermes-git/hermes-git/porcelain"
+)
+
+type statusCmd struct {
+	Check bool `help:"Exit 1 if anything needs a person."`
+}
+
+func (statusCmd) Help() string {
+	return manual.Help("It also shows the branch, unfinished work and the last push failure. Outside a worktree it covers all that hermes-git has worked in.",
+		"hermes-git status", "hermes-git status --check --json")
+}
+
+func (c statusCmd) Run(ctx context.Context, g *globals) error {
+	a, err := g.open()
+	if err != nil {
+		return err
+	}
+	statuses, err := a.engine.Status(ctx, a.dir)
+	if err != nil {
+		return err
+	}
+	if g.JSON {
+		err = render.JSON(os.Stdout, struct {
+			Worktrees []porcelain.Status `json:"worktrees"`
+		}{statuses})
+	} else {
+		render.Status(styled(os.Stdout), statuses)
+	}
+	if err != nil {
+		return err
+	}
+	return needsPersonIf(c.Check && slices.ContainsFunc(statuses, func(s porcelain.Status) bool { return s.NeedsPerson }))
+}

@@ -1,0 +1,42 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+)
+
+// Writer is where text for a person goes. Colour only repeats what the words say.
+type Writer struct {
+	Out    io.Writer
+	Colour bool
+}
+
+type colour string
+
+const (
+	plain  colour = ""
+	red    colour = "1;31"
+	green  colour = "1;32"
+	yellow colour = "33"
+)
+
+func (w Writer) paint(c colour, text string) string {
+	if !w.Colour || c == plain {
+		return text
+	}
+	return "\x1b[" + string(c) + "m" + text + "\x1b[m"
+}
+
+// Problem writes an error or a note, whose hints stand out as git's do.
+func (w Writer) Problem(text string) { fmt.Fprintln(w.Out, w.withHints(text)) }
+
+func (w Writer) withHints(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if strings.HasPrefix(line, "hint: ") {
+			lines[i] = w.paint(yellow, line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}

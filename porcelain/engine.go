@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/hermes-git/hermes-git/filters"
@@ -68,7 +67,7 @@ func (e *Engine) discover(dir string) (*git.Repo, error) {
 	if _, err := os.Stat(dir); err != nil {
 		return nil, fmt.Errorf("cannot work in %s: %w\nhint: name a worktree with -C DIR", show(dir), errors.Unwrap(err))
 	}
-	repo, ok := e.opts.Git.Discover(realPath(dir))
+	repo, ok := e.opts.Git.Discover(filters.RealPath(dir))
 	if !ok {
 		return nil, fmt.Errorf("%s is %w\nhint: change to one, or name one with -C DIR", show(dir), ErrNotWorktree)
 	}
@@ -88,28 +87,7 @@ func (e *Engine) checkEnabled(top string) error {
 	return nil
 }
 
-// realPath resolves every symlink in an absolute path, even if its end does not exist.
-func realPath(path string) string {
-	const maxLinks = 40
-	var missing string
-	for links := 0; ; {
-		if resolved, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
-			return filepath.Join(resolved, missing)
-		}
-		if target, err := os.Readlink(path); err == nil && links < maxLinks {
-			path, links = absolute(filepath.Dir(path), target), links+1
-		} else {
-			path, missing = filepath.Dir(path), filepath.Join(filepath.Base(path), missing)
-		}
-	}
-}
-
-func absolute(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
-
 // Enabled reports whether dir is in a worktree that is synced.
-func (e *Engine) Enabled(dir string) bool { return e.newJob(dir).enabledAt(realPath(dir)) != nil }
+func (e *Engine) Enabled(dir string) bool {
+	return e.newJob(dir).enabledAt(filters.RealPath(dir)) != nil
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -96,7 +97,7 @@ func pullEach(ctx context.Context, worktrees []*worktree, turnStart bool) {
 func (j *job) beforeTool(ctx context.Context, ev Event) {
 	switch tool := ev.Tool; {
 	case tool.Kind == SpawnTool:
-		if w := j.enabledAt(realPath(j.dir)); w != nil {
+		if w := j.enabledAt(filters.RealPath(j.dir)); w != nil {
 			w.failed("update the base branch", w.syncBase(ctx))
 		}
 	case ev.Late:

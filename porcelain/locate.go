@@ -4,13 +4,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hermes-git/hermes-git/filters"
 )
 
 // cover returns the enabled worktrees that hold the places.
 func (j *job) cover(places []string) []*worktree {
 	var worktrees []*worktree
 	for _, place := range places {
-		if w := j.enabledAt(realPath(absolute(j.dir, place))); w != nil {
+		if w := j.enabledAt(filters.RealPath(filters.Absolute(j.dir, place))); w != nil {
 			worktrees = appendNew(worktrees, w)
 		}
 	}
@@ -22,9 +24,9 @@ func (j *job) cover(places []string) []*worktree {
 func (j *job) locate(files []string) map[*worktree][]string {
 	located := map[*worktree][]string{}
 	for _, file := range files {
-		file = absolute(j.dir, file)
-		link := filepath.Join(realPath(filepath.Dir(file)), filepath.Base(file))
-		for _, resolved := range appendNew([]string{link}, realPath(link)) {
+		file = filters.Absolute(j.dir, file)
+		link := filepath.Join(filters.RealPath(filepath.Dir(file)), filepath.Base(file))
+		for _, resolved := range appendNew([]string{link}, filters.RealPath(link)) {
 			if w := j.enabledAt(filepath.Dir(resolved)); w != nil {
 				if path, ok := w.relative(resolved); ok {
 					located[w] = append(located[w], path)

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -79,11 +80,11 @@ func (w *worktree) changedUnder(ctx context.Context, names []string) ([]string, 
 
 // namedPath resolves a name that a person gave. A symlink stands for itself.
 func (w *worktree) namedPath(name string) (string, error) {
-	file := absolute(w.dir, name)
-	if realPath(file) == w.repo.Top {
+	file := filters.Absolute(w.dir, name)
+	if filters.RealPath(file) == w.repo.Top {
 		return ".", nil
 	}
-	file = filepath.Join(realPath(filepath.Dir(file)), filepath.Base(file))
+	file = filepath.Join(filters.RealPath(filepath.Dir(file)), filepath.Base(file))
 	path, inside := w.relative(file)
 	if holder, ok := w.opts.Git.Discover(filepath.Dir(file)); !inside || !ok || holder.Top != w.repo.Top {
 		return "", fmt.Errorf("%s is not in the worktree %s\nhint: name its own worktree with -C DIR", show(name), show(w.repo.Top))

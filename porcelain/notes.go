@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -95,7 +96,7 @@ func describe(err error) string {
 func (w *worktree) hint(command string) string { return w.shellHint("hermes-git " + command) }
 
 func (w *worktree) shellHint(command string) string {
-	if realPath(w.dir) == w.repo.Top {
+	if filters.RealPath(w.dir) == w.repo.Top {
 		return command
 	}
 	return "cd " + shellWord(w.repo.Top) + " && " + command

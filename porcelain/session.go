@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -82,17 +83,17 @@ func sessionOf(tx *ledger.Tx, ev Event) *ledger.Session {
 // followShell returns the directory that an event's paths start from.
 func followShell(shell *ledger.Shell, ev Event) string {
 	if !ev.DirIsOrigin {
-		return absolute(ev.Dir, ev.Tool.Dir)
+		return filters.Absolute(ev.Dir, ev.Tool.Dir)
 	}
 	if origin := ledger.Path(ev.Dir); shell.Origin != origin {
 		*shell = ledger.Shell{Origin: origin, Dir: origin, Last: origin}
 	}
 	dir := string(shell.Dir)
 	if ev.Tool.Dir != "" {
-		dir = absolute(string(shell.Last), ev.Tool.Dir)
+		dir = filters.Absolute(string(shell.Last), ev.Tool.Dir)
 	}
 	if ev.Kind == AfterTool && ev.Tool.MovesShell && !ev.Tool.Denied {
-		shell.Last = ledger.Path(absolute(dir, ev.Tool.EndDir))
+		shell.Last = ledger.Path(filters.Absolute(dir, ev.Tool.EndDir))
 		if ev.Tool.Dir == "" {
 			shell.Dir = shell.Last
 		}
@@ -189,24 +190,4 @@ func (w *worktree) visit(ctx context.Context) error {
 		return err
 	}
 	return w.changeSession(ctx, func(session *ledger.Session) { session.Visit(w.repo.Top) })
-}
-
-// Prune forgets sessions that have been silent for a week and have nothing queued.
-func (e *Engine) Prune(ctx context.Context) {
-	e.state.Prune(func(session *ledger.Session) bool {
-		j := e.newJob("/")
-		j.session = session
-		return slices.ContainsFunc(j.visited(), func(w *worktree) bool {
-			l, err := w.store.Read(ctx)
-			if err != nil {
-				return true
-			}
-			for _, turn := range l.Turns {
-				if turn.Listener == session.Key || turn.Session == session.Key {
-					return true
-				}
-			}
-			return false
-		})
-	})
 }

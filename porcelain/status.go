@@ -42,17 +42,6 @@ func (t PendingTurn) paths() []string {
 	return paths
 }
 
-// LiveSession is a session that has been active within the hour, and has not ended.
-type LiveSession struct {
-	Name string `json:"name"`
-	Host string `json:"host"`
-	// Parent and Role are set for a sub-agent.
-	Parent   string    `json:"parent,omitempty"`
-	Role     string    `json:"role,omitempty"`
-	Activity string    `json:"activity"`
-	Seen     time.Time `json:"seen"`
-}
-
 // Status describes the worktree that holds dir or, outside any, all known ones. It changes nothing.
 func (e *Engine) Status(ctx context.Context, dir string) ([]Status, error) {
 	j, err := e.jobForStatus(dir)
@@ -88,26 +77,6 @@ func (e *Engine) jobForStatus(dir string) (*job, error) {
 
 func (w *worktree) newStatus(sessions []*ledger.Session) Status {
 	return Status{Report: w.report, Turns: []PendingTurn{}, Queued: []ledger.Path{}, Unpushed: []git.ID{}, Sessions: liveIn(w.repo.Top, sessions)}
-}
-
-func liveIn(top string, sessions []*ledger.Session) []LiveSession {
-	here := map[ledger.SessionKey]*ledger.Session{}
-	for _, session := range sessions {
-		if session.Worktrees[top] != nil {
-			here[session.Key] = session
-		}
-	}
-	live := []LiveSession{}
-	for _, session := range sessions {
-		if session.Ended || here[session.Key] == nil && here[session.Parent] == nil {
-			continue
-		}
-		live = append(live, LiveSession{
-			Name: session.Name, Host: session.Host, Parent: string(session.Parent), Role: session.Role,
-			Activity: scan.Redact(session.Activity), Seen: session.Seen,
-		})
-	}
-	return live
 }
 
 func (w *worktree) describe(ctx context.Context, status *Status) error {

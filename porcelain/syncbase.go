@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 )
 
@@ -104,8 +105,8 @@ func (w *worktree) advanceBase(ctx context.Context, branch string, to git.ID) (o
 		}
 		return "", nil
 	}
-	holder := w.enabledAt(realPath(top))
-	if holder == nil || holder.repo.Top != realPath(top) {
+	holder := w.enabledAt(filters.RealPath(top))
+	if holder == nil || holder.repo.Top != filters.RealPath(top) {
 		return "it is checked out in " + show(top) + ", which is not enabled", nil
 	}
 	obstacle = "a turn is being published there"

@@ -9,6 +9,7 @@ import (
 	"github.com/hermes-git/hermes-git/cmd/internal/hosts"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
 	"github.com/hermes-git/hermes-git/cmd/internal/settings"
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 )
@@ -71,14 +72,7 @@ func (a *app) caller() porcelain.Caller {
 	return caller
 }
 
-func (a *app) path(name string) string { return absolute(a.dir, name) }
-
-func absolute(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
+func (a *app) path(name string) string { return filters.Absolute(a.dir, name) }
 
 // top returns the top of the worktree that holds dir, or dir if there is none, with symlinks resolved.
 func (a *app) top(dir string) (string, error) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/cmd/internal/manual"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain"
 )
@@ -70,7 +71,7 @@ func (c scanCmd) options(a *app) (opts porcelain.ScanOptions, err error) {
 		started, _ := os.Getwd()
 		hookTop, _ := a.top(started)
 		if scanned, _ := a.top(a.dir); scanned == hookTop {
-			opts.IndexFile = absolute(hookTop, index)
+			opts.IndexFile = filters.Absolute(hookTop, index)
 			// git reads a missing index as an empty one.
 			if _, err := os.Stat(opts.IndexFile); err != nil {
 				return opts, fmt.Errorf("cannot read GIT_INDEX_FILE: %w\nhint: unset it to scan the worktree's own index", err)

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hermes-git/hermes-git/filters"
 )
 
 // Config is git's configuration at one moment.
@@ -101,7 +103,7 @@ func (r *Repo) LFSObject(config Config, sha256 string) string {
 	if storage == "" {
 		storage = "lfs"
 	}
-	return filepath.Join(relativeTo(r.commonDir, storage), "objects", sha256[:2], sha256[2:4], sha256)
+	return filepath.Join(filters.Absolute(r.commonDir, storage), "objects", sha256[:2], sha256[2:4], sha256)
 }
 
 // Submodules lists the paths that the worktree's .gitmodules declares.

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/internal/index"
 )
 
@@ -71,9 +72,10 @@ func (r *Repo) parseStatusRules(records []string) (rules statusRules) {
 		if rest, ok := strings.CutPrefix(file, "~/"); ok {
 			file = filepath.Join(home, rest)
 		}
-		rules.Unusual = rules.Unusual || strings.HasPrefix(file, "~") || strings.HasPrefix(file, "%(") || !utf8.ValidString(relativeTo(dir, file))
-		rules.Files = append(rules.Files, relativeTo(dir, file))
-		return relativeTo(dir, file)
+		path := filters.Absolute(dir, file)
+		rules.Unusual = rules.Unusual || strings.HasPrefix(file, "~") || strings.HasPrefix(file, "%(") || !utf8.ValidString(path)
+		rules.Files = append(rules.Files, path)
+		return path
 	}
 	var settings []string
 	for pair := range slices.Chunk(records[:len(records)&^1], 2) {

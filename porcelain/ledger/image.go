@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 )
 
 // LargestImage is the size of the largest file that is hashed or copied.
@@ -99,12 +100,8 @@ func hashFile(file string, image Image) (git.ID, error) {
 }
 
 func hashBlob(content io.Reader, size int64) (git.ID, error) {
-	hash := sha1.New()
-	fmt.Fprintf(hash, "blob %d\x00", size)
-	if _, err := io.CopyN(hash, content, size); err != nil {
-		return "", err
-	}
-	return git.ID(hex.EncodeToString(hash.Sum(nil))), nil
+	id, err := blob.ID(sha1.New(), content, size)
+	return git.ID(hex.EncodeToString(id)), err
 }
 
 func digest(content []byte) git.ID {

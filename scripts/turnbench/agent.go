@@ -66,7 +66,7 @@ func (a *agent) send(kind hookKind, p payload) {
 	p.Extra.Turn, p.Extra.Call, p.Extra.Completed = a.session+":1", string(rune('a'+a.calls)), true
 	c := a.run(must(json.Marshal(p)), a.binary, "hook", "hermes")
 	a.spent += c.time
-	a.times[kind], a.tally.megabytes[kind] = append(a.times[kind], c.time), max(a.tally.megabytes[kind], c.megabytes)
+	a.times[kind], a.megabytes[kind] = append(a.times[kind], c.time), max(a.megabytes[kind], c.megabytes)
 }
 
 func (a *agent) call(kind hookKind, tool string, in input, work func()) {

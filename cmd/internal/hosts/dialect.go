@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/install"
+	"github.com/hermes-git/hermes-git/cmd/internal/settings"
 	"github.com/hermes-git/hermes-git/porcelain"
 )
 
@@ -114,7 +115,7 @@ func (d dialect) target(env Env, where Placement) (install.Target, error) {
 		return install.Target{}, errors.New("--profile is for Hermes only\nhint: hermes-git install " + d.name)
 	}
 	folder := filepath.Join(env.Home, d.folder)
-	if moved := env.expandHome(d.userFolder(env)); filepath.IsAbs(moved) {
+	if moved := settings.ExpandHome(env.Home, d.userFolder(env)); filepath.IsAbs(moved) {
 		folder = moved
 	}
 	if where.Project != "" {

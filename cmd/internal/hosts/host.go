@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/install"
+	"github.com/hermes-git/hermes-git/cmd/internal/settings"
 	"github.com/hermes-git/hermes-git/porcelain"
 )
 
@@ -107,18 +108,11 @@ func identifier(id string) string {
 // directory returns the first of the candidates that is absolute.
 func (env Env) directory(candidates ...string) string {
 	for _, dir := range candidates {
-		if dir = env.expandHome(dir); filepath.IsAbs(dir) && !strings.Contains(dir, "\x00") {
+		if dir = settings.ExpandHome(env.Home, dir); filepath.IsAbs(dir) && !strings.Contains(dir, "\x00") {
 			return filepath.Clean(dir)
 		}
 	}
 	return env.Dir
-}
-
-func (env Env) expandHome(path string) string {
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		return env.Home + path[1:]
-	}
-	return path
 }
 
 // forModel says who is speaking, and stays under the smallest limit that a host puts on context.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hermes-git/hermes-git/cmd/internal/settings"
 	"github.com/hermes-git/hermes-git/cmd/internal/shell"
 	"github.com/hermes-git/hermes-git/porcelain"
 )
@@ -38,10 +39,10 @@ func describeCall(table []tool, name string, args arguments, env Env) porcelain.
 		return describeUnknown(name, args, env)
 	}
 	t := table[i]
-	call := porcelain.Tool{Kind: t.kind, Dir: env.expandHome(args.text(t.dir))}
+	call := porcelain.Tool{Kind: t.kind, Dir: settings.ExpandHome(env.Home, args.text(t.dir))}
 	for _, path := range append(patchedFiles(args.text(t.patch)), args.text(t.path)) {
 		if path != "" {
-			call.Paths = append(call.Paths, env.expandHome(path))
+			call.Paths = append(call.Paths, settings.ExpandHome(env.Home, path))
 		}
 	}
 	var object string
@@ -76,7 +77,7 @@ func describeUnknown(name string, args arguments, env Env) porcelain.Tool {
 		}
 		for _, value := range values {
 			if path, _ := value.(string); path != "" && len(path) < 4096 {
-				call.Kind, call.Paths = porcelain.ShellTool, append(call.Paths, env.expandHome(path))
+				call.Kind, call.Paths = porcelain.ShellTool, append(call.Paths, settings.ExpandHome(env.Home, path))
 			}
 		}
 	}

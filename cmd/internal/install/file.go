@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 
 	"github.com/google/renameio/v2"
+
+	"github.com/hermes-git/hermes-git/filters"
 )
 
 // A file is what a path held when it was read.
@@ -27,10 +29,7 @@ func readFile(path string) (file, error) {
 // stage writes text beside the file that path leads to, ready to replace it.
 // An existing file's mode carries over, and a new file is private.
 func stage(path, text string) (*renameio.PendingFile, error) {
-	path, err := resolve(path)
-	if err != nil {
-		return nil, err
-	}
+	path = filters.RealPath(path)
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
@@ -44,25 +43,4 @@ func stage(path, text string) (*renameio.PendingFile, error) {
 		return nil, errors.Join(err, pending.Cleanup())
 	}
 	return pending, nil
-}
-
-// resolve is filepath.EvalSymlinks for a path whose end need not exist, even behind a link.
-func resolve(path string) (string, error) {
-	resolved, err := filepath.EvalSymlinks(path)
-	if !errors.Is(err, fs.ErrNotExist) || path == filepath.Dir(path) {
-		return resolved, err
-	}
-	dir, err := resolve(filepath.Dir(path))
-	if err != nil {
-		return "", err
-	}
-	path = filepath.Join(dir, filepath.Base(path))
-	target, err := os.Readlink(path)
-	if err != nil {
-		return path, nil // not a link, only missing
-	}
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(dir, target)
-	}
-	return resolve(target)
 }

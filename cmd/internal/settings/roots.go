@@ -48,7 +48,7 @@ func (s *Settings) SetEnabled(dir string, enabled bool) error {
 	if check, _ := parse(edited); check[rootsName] != value {
 		return fmt.Errorf("cannot write %q into %s\nhint: set %s there by hand", dir, s.File, rootsName)
 	}
-	return renameio.WriteFile(resolve(s.File), []byte(edited), 0o600)
+	return renameio.WriteFile(filters.RealPath(s.File), []byte(edited), 0o600)
 }
 
 // withRoot changes as few entries as it can, and keeps the others as they were written.

@@ -69,7 +69,7 @@ func Load(environ []string) (*Settings, error) {
 		s.reject("GIT_HOOK_MIXED", "hold or whole")
 	}
 	s.Session, s.WebhookSecret = s.text("GIT_HOOK_SESSION"), s.text("GIT_HOOK_WEBHOOK_SECRET")
-	s.DefaultTarget = s.ExpandHome(s.text("GIT_HOOK_DEFAULT_TARGET"))
+	s.DefaultTarget = ExpandHome(s.Home, s.text("GIT_HOOK_DEFAULT_TARGET"))
 
 	for name := range s.file {
 		if !s.used[name] && strings.HasPrefix(name, "GIT_HOOK_") {
@@ -96,9 +96,9 @@ func (s *Settings) loadScope() {
 		workspaces = []string{root}
 	}
 	scope := &s.Options.Scope
-	scope.HermesHome = resolve(s.HermesHome)
+	scope.HermesHome = filters.RealPath(s.HermesHome)
 	for _, workspace := range slices.Compact(workspaces) {
-		scope.Workspaces = append(scope.Workspaces, resolve(workspace))
+		scope.Workspaces = append(scope.Workspaces, filters.RealPath(workspace))
 	}
 	scope.Roots = scope.Workspaces
 	if value, set := s.lookup(rootsName); set {
@@ -117,11 +117,11 @@ func (s *Settings) parseRoots(value string) (roots []string, ok bool) {
 	ok = true
 	for _, entry := range split(value) {
 		pattern, excludes := strings.CutPrefix(entry, "!")
-		pattern = s.ExpandHome(pattern)
+		pattern = ExpandHome(s.Home, pattern)
 		switch {
 		case pattern == "*" || strings.HasPrefix(pattern, "**/"):
 		case filepath.IsAbs(pattern):
-			pattern = resolve(pattern)
+			pattern = filters.RealPath(filepath.Clean(pattern))
 		default:
 			ok = false
 			continue
@@ -134,24 +134,13 @@ func (s *Settings) parseRoots(value string) (roots []string, ok bool) {
 	return roots, ok
 }
 
-// resolve resolves the symlinks in as much of a path or glob as exists.
-func resolve(path string) string {
-	path = filepath.Clean(path)
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	} else if path == filepath.Dir(path) {
-		return path
-	}
-	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
-}
-
 // Getenv returns a variable of the environment alone.
 func (s *Settings) Getenv(name string) string { return s.env[name] }
 
 // ExpandHome replaces a leading ~.
-func (s *Settings) ExpandHome(path string) string {
+func ExpandHome(home, path string) string {
 	if path == "~" || strings.HasPrefix(path, "~/") {
-		return s.Home + path[1:]
+		return home + path[1:]
 	}
 	return path
 }

@@ -15,7 +15,7 @@ import (
 
 func homeWith(t *testing.T, config string) string {
 	t.Helper()
-	home := resolve(t.TempDir())
+	home := filters.RealPath(t.TempDir())
 	file := filepath.Join(home, ".config/hermes-git/config.env")
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 		t.Fatal(err)

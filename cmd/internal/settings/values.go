@@ -65,7 +65,7 @@ func (s *Settings) seconds(name string, fallback time.Duration) time.Duration {
 }
 
 func (s *Settings) path(name, fallback string) string {
-	path := s.ExpandHome(s.text(name))
+	path := ExpandHome(s.Home, s.text(name))
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	} else if path != "" {
@@ -77,7 +77,7 @@ func (s *Settings) path(name, fallback string) string {
 func (s *Settings) paths(name string) []string {
 	paths := split(s.text(name))
 	for i, path := range paths {
-		if paths[i] = s.ExpandHome(path); !filepath.IsAbs(paths[i]) {
+		if paths[i] = ExpandHome(s.Home, path); !filepath.IsAbs(paths[i]) {
 			s.reject(name, "absolute directories, separated by colons")
 			return nil
 		}

@@ -5,7 +5,6 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"errors"
-	"fmt"
 	"os"
 	"runtime"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 )
 
@@ -128,6 +128,6 @@ func blobID(content []byte, size int) []byte {
 	if size == sha256.Size {
 		hash = sha256.New()
 	}
-	fmt.Fprintf(hash, "blob %d\x00%s", len(content), content)
-	return hash.Sum(nil)
+	id, _ := blob.ID(hash, bytes.NewReader(content), int64(len(content)))
+	return id
 }

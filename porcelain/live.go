@@ -1,0 +1,39 @@
+package porcelain
+
+import (
+	"time"
+
+	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// LiveSession is a session that has been active within the hour, and has not ended.
+type LiveSession struct {
+	Name string `json:"name"`
+	Host string `json:"host"`
+	// Parent and Role are set for a sub-agent.
+	Parent   string    `json:"parent,omitempty"`
+	Role     string    `json:"role,omitempty"`
+	Activity string    `json:"activity"`
+	Seen     time.Time `json:"seen"`
+}
+
+func liveIn(top string, sessions []*ledger.Session) []LiveSession {
+	here := map[ledger.SessionKey]*ledger.Session{}
+	for _, session := range sessions {
+		if session.Worktrees[top] != nil {
+			here[session.Key] = session
+		}
+	}
+	live := []LiveSession{}
+	for _, session := range sessions {
+		if session.Ended || here[session.Key] == nil && here[session.Parent] == nil {
+			continue
+		}
+		live = append(live, LiveSession{
+			Name: session.Name, Host: session.Host, Parent: string(session.Parent), Role: session.Role,
+			Activity: scan.Redact(session.Activity), Seen: session.Seen,
+		})
+	}
+	return live
+}

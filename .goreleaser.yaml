@@ -33,7 +33,6 @@ nfpms:
     priority: optional
     maintainer: The hermes-git authors <hermes-git@users.noreply.github.com>
     homepage: https://github.com/hermes-git/hermes-git
-    license: MIT
     description: |-
       keeps the git worktrees of coding agents current and published
       It pulls before an agent reads. After each turn it commits and pushes that

@@ -18,11 +18,8 @@ type referenceCmd struct {
 func (c referenceCmd) Run(parsed *kong.Context) error {
 	page := referencePage(parsed.Model)
 	if c.Format == "man" {
-		b := thisBuild()
-		page = manual.Read(parsed.Model).Man(manual.ManPage{
-			Version: b.Version, Date: b.date,
-			SeeAlso: "git(1). Settings, promises and limits are in the manual: the docs folder of the release archive, or of /usr/share/doc/hermes-git.",
-		})
+		page = manual.Read(parsed.Model).Man(thisBuild().date,
+			"git(1). Settings, promises and limits are in the manual: the docs folder of the release archive, or of /usr/share/doc/hermes-git.")
 	}
 	_, err := fmt.Print(page)
 	return err

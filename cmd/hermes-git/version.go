@@ -22,7 +22,7 @@ const unstamped = "0.1.0-dev"
 // build says which source a binary was made from.
 type build struct {
 	Version string `json:"version"`
-	// Commit is empty where Go records none: for a tag fetched as a module, and with -buildvcs=false.
+	// Commit is empty where Go records none: for a tag fetched as a module, in a linked worktree, and with -buildvcs=false.
 	Commit   string `json:"commit"`
 	Modified bool   `json:"modified"`
 	date     time.Time

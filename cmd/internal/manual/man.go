@@ -6,18 +6,10 @@ import (
 	"time"
 )
 
-// ManPage is what a man page says besides the grammar.
-type ManPage struct {
-	Version string
-	Date    time.Time
-	// SeeAlso is the last section's text.
-	SeeAlso string
-}
-
 // Man returns the page for section 1, in roff.
-func (p Program) Man(about ManPage) string {
+func (p Program) Man(date time.Time, seeAlso string) string {
 	var page strings.Builder
-	fmt.Fprintf(&page, ".TH %s 1 %s \"%s %s\"\n.nh\n.ad l\n", roff(strings.ToUpper(p.name)), about.Date.Format(time.DateOnly), roff(p.name), roff(about.Version))
+	fmt.Fprintf(&page, ".TH %s 1 %s %s\n.nh\n.ad l\n", roff(strings.ToUpper(p.name)), date.Format(time.DateOnly), roff(p.name))
 	fmt.Fprintf(&page, ".SH NAME\n%s \\- %s\n", roff(p.name), roff(strings.ToLower(p.summary[:1])+strings.TrimSuffix(p.summary[1:], ".")))
 	fmt.Fprintf(&page, ".SH SYNOPSIS\n.B %s\n[FLAGS] COMMAND [ARGUMENTS]\n.SH DESCRIPTION\n", roff(p.name))
 	manCommand(&page, p.command)
@@ -26,7 +18,7 @@ func (p Program) Man(about ManPage) string {
 		fmt.Fprintf(&page, ".SS %s\n", roff(c.usage()))
 		manCommand(&page, c)
 	}
-	fmt.Fprintf(&page, ".SH SEE ALSO\n%s\n", roff(about.SeeAlso))
+	fmt.Fprintf(&page, ".SH SEE ALSO\n%s\n", roff(seeAlso))
 	return page.String()
 }
 

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -18,7 +20,7 @@ type referenceCmd struct {
 func (c referenceCmd) Run(parsed *kong.Context) error {
 	page := referencePage(parsed.Model)
 	if c.Format == "man" {
-		page = manual.Read(parsed.Model).Man(thisBuild().date,
+		page = manual.Read(parsed.Model).Man(cmp.Or(thisBuild().date, time.Now()),
 			"git(1). Settings, promises and limits are in the manual: the docs folder of the release archive, or of /usr/share/doc/hermes-git.")
 	}
 	_, err := fmt.Print(page)

@@ -3,6 +3,7 @@ package main
 import (
 	"crypto/rand"
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"time"
 )
@@ -43,6 +44,13 @@ type input struct {
 type tally struct {
 	times     [hookKinds]samples
 	megabytes [hookKinds]float64
+}
+
+const hookColumns = "| session start | read | edit | command | turn end |"
+
+func (t *tally) row() string {
+	return fmt.Sprintf("| %.0f | %.1f | %.1f | %.0f | %.0f |",
+		t.times[startHook].median(), t.times[readHook].median(), t.times[editHook].median(), t.times[commandHook].median(), t.times[endHook].median())
 }
 
 // agent is a new session. It does each tool's work between the hooks, and counts only their time.

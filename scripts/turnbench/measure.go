@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// usualTurn has 12 reads, 5 edits and 3 commands, and changes 8 files.
-func (w *world) usualTurn(t *tally) time.Duration {
+// usualCalls are 12 reads, 5 edits and 3 commands, which change 8 files.
+func (w *world) usualCalls(t *tally) *agent {
 	a := w.beginTurn(t)
 	for n, call := range "rrrrerrecrrerrecrrec" {
 		switch call {
@@ -22,6 +22,11 @@ func (w *world) usualTurn(t *tally) time.Duration {
 			a.command(func() { w.write(fmt.Sprintf("out%d.txt", n), a.session) })
 		}
 	}
+	return a
+}
+
+func (w *world) usualTurn(t *tally) time.Duration {
+	a := w.usualCalls(t)
 	a.finish()
 	w.checkPublished(8)
 	return a.spent
@@ -41,7 +46,7 @@ func (w *world) baselineTurn() time.Duration {
 }
 
 func measureTurns(b bench) {
-	fmt.Println("| files | empty program | session start | read | edit | command | turn end | turn | baseline | speed | MB, read | MB, any |")
+	fmt.Println("| files | empty program", hookColumns, "turn | baseline | speed | MB, read | MB, any |")
 	for _, files := range []int{1_000, 10_000, 100_000} {
 		w := b.newWorld(files)
 		w.usualTurn(&tally{})
@@ -53,9 +58,8 @@ func measureTurns(b bench) {
 				empty = append(empty, w.run(nil, b.emptyProgram).time)
 			}
 		}
-		fmt.Printf("| %d | %.1f | %.0f | %.1f | %.1f | %.0f | %.0f | %.0f | %.0f | %.2f | %.0f | %.0f |\n", files, empty.median(),
-			t.times[startHook].median(), t.times[readHook].median(), t.times[editHook].median(), t.times[commandHook].median(),
-			t.times[endHook].median(), turns.median(), baselines.median(), baselines.median()/turns.median(),
+		fmt.Printf("| %d | %.1f %s %.0f | %.0f | %.2f | %.0f | %.0f |\n", files, empty.median(), t.row(),
+			turns.median(), baselines.median(), baselines.median()/turns.median(),
 			t.megabytes[readHook], max(slices.Max(t.megabytes[:]), w.turnEndMemory()))
 		check(os.RemoveAll(w.home))
 	}
@@ -86,11 +90,9 @@ func measureHistory(b bench) {
 		fresh.usualTurn(&tallies[0])
 		old.usualTurn(&tallies[1])
 	}
-	fmt.Println("| state | session start | read | edit | command | turn end |")
+	fmt.Println("| state", hookColumns)
 	for i, name := range []string{"new", fmt.Sprint(sessions, " past sessions, and a full log")} {
-		t := tallies[i].times
-		fmt.Printf("| %s | %.0f | %.1f | %.1f | %.0f | %.0f |\n", name,
-			t[startHook].median(), t[readHook].median(), t[editHook].median(), t[commandHook].median(), t[endHook].median())
+		fmt.Println("|", name, tallies[i].row())
 	}
 }
 
@@ -99,18 +101,28 @@ func measureBulk(b bench) {
 	var turns, plain samples
 	for range b.runs {
 		ours, theirs := b.newWorld(1000), b.newWorld(1000)
-		generate := func(w *world) {
-			for n := range files {
-				w.write(fmt.Sprintf("generated/%d/file%d.py", n/100, n), strings.Repeat(fmt.Sprintln("generated =", n), 20))
-			}
-		}
 		a := ours.beginTurn(&tally{})
-		a.command(func() { generate(ours) })
+		a.command(func() { ours.generate(files) })
 		a.finish()
 		ours.checkPublished(files)
-		generate(theirs)
+		theirs.generate(files)
 		turns, plain = append(turns, a.spent), append(plain, theirs.git("add -A", "commit -qm update", "push -q"))
 	}
 	fmt.Println("| new files | turn | git add, commit and push | ratio |")
 	fmt.Printf("| %d | %.0f | %.0f | %.2f |\n", files, turns.median(), plain.median(), turns.median()/plain.median())
+}
+
+// measureHeld leaves a turn that is too large to commit in the ledger.
+func measureHeld(b bench) {
+	const files = 10_500
+	w := b.newWorld(1000)
+	a := w.beginTurn(&tally{})
+	a.command(func() { w.generate(files) })
+	a.finish()
+	var t tally
+	for range b.runs {
+		w.usualCalls(&t).finish()
+		w.checkLastCommit(8)
+	}
+	fmt.Printf("| state %s\n| %d files held %s\n", hookColumns, files, t.row())
 }

@@ -73,10 +73,26 @@ func (w *world) git(commands ...string) (total time.Duration) {
 	return total
 }
 
-// checkPublished stops the benchmark unless the remote's last commit has that many files, and nothing is left over.
-func (w *world) checkPublished(files int) {
+func (w *world) generate(files int) {
+	for n := range files {
+		w.write(fmt.Sprintf("generated/%d/file%d.py", n/100, n), strings.Repeat(fmt.Sprintln("generated =", n), 20))
+	}
+}
+
+// checkLastCommit stops the benchmark unless the remote's last commit has that many files.
+func (w *world) checkLastCommit(files int) {
 	published := w.run(nil, "git", "-C", filepath.Join(w.home, "shop.git"), "diff-tree", "-r", "--name-only", "--no-commit-id", "main").output
-	if left := w.run(nil, "git", "--no-optional-locks", "status", "--short").output; strings.Count(published, "\n") != files || left != "" {
-		panic(fmt.Sprintf("the turn was not published:\n%s", w.run(nil, w.binary, "log", "-n5").output))
+	w.insist(strings.Count(published, "\n") == files)
+}
+
+// checkPublished also wants nothing left over.
+func (w *world) checkPublished(files int) {
+	w.checkLastCommit(files)
+	w.insist(w.run(nil, "git", "--no-optional-locks", "status", "--short").output == "")
+}
+
+func (w *world) insist(published bool) {
+	if !published {
+		panic("the turn was not published:\n" + w.run(nil, w.binary, "log", "-n5").output)
 	}
 }

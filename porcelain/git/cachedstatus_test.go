@@ -1,6 +1,9 @@
 package git
 
 import (
+	"bytes"
+	"encoding/hex"
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -56,6 +59,26 @@ func inOrder(status Status) Status {
 	return Status{append([]DirtyFile{}, status.Dirty...), append([]string{}, status.Ignored...)}
 }
 
+func (s sandbox) cache() string { return filepath.Join(s.Dir, "cache") }
+
+// warmCache asks until the last change is old enough for an answer to be cached.
+func (s sandbox) warmCache() {
+	for range 1000 {
+		if _, err := s.cachedStatus(s.t.Context(), s.cache()); err == nil && readStatusCache(s.cache()).Level != "" {
+			return
+		}
+	}
+	s.t.Fatal("nothing was ever cached")
+}
+
+func (s sandbox) compareWithGit(after string) {
+	want, wantErr := s.Status(s.t.Context())
+	got, err := s.cachedStatus(s.t.Context(), s.cache())
+	if wantErr == nil && (err != nil || !reflect.DeepEqual(inOrder(got), inOrder(want))) {
+		s.t.Fatalf("after\n%s\ngot  %+v, %v\nwant %+v", after, got, err, want)
+	}
+}
+
 // In these, $F is a file, $D a folder and $N a digit. Most of them fail in some states, which does no harm.
 var (
 	edits = []string{
@@ -90,11 +113,7 @@ func TestCachedStatusAgreesWithGit(t *testing.T) {
 				history = append(history, step)
 				// The first call often finds the change too recent to cache.
 				for range 2 {
-					want, wantErr := s.Status(t.Context())
-					got, err := s.cachedStatus(t.Context(), filepath.Join(s.Dir, "cache"))
-					if wantErr == nil && (err != nil || !reflect.DeepEqual(inOrder(got), inOrder(want))) {
-						t.Fatalf("after\n%s\ngot  %+v, %v\nwant %+v", strings.Join(history, "\n"), got, err, want)
-					}
+					s.compareWithGit(strings.Join(history, "\n"))
 				}
 			}
 		})
@@ -104,16 +123,44 @@ func TestCachedStatusAgreesWithGit(t *testing.T) {
 func TestCachedStatusSeesAnEditWithoutGit(t *testing.T) {
 	s := newSandbox(t, "")
 	s.must("echo mine >draft")
-	cache := filepath.Join(s.Dir, "cache")
-	for range 1000 {
-		if _, err := s.cachedStatus(t.Context(), cache); err != nil || readStatusCache(cache).Level != "" {
-			break
-		}
-	}
+	s.warmCache()
 	s.must("echo 1 >a/new; mv a/new a/f")
 	s.runner.Env = append(s.runner.Env, "PATH=")
-	status, err := s.cachedStatus(t.Context(), cache)
+	status, err := s.cachedStatus(t.Context(), s.cache())
 	if dirty := inOrder(status).Dirty; err != nil || len(dirty) != 2 || dirty[0].Path != "a/f" || dirty[1].Path != "draft" {
+		t.Errorf("got %+v, %v", status, err)
+	}
+}
+
+func TestCachedStatusSeesChangesThatLeaveEveryNameAlone(t *testing.T) {
+	for _, tt := range []struct{ before, change string }{
+		{"echo other >a/.gitignore; touch a/draft", "echo draft >a/.gitignore"},
+		{"git init -q nested; touch nested/draft", "rm -r nested/.git/objects"},
+	} {
+		s := newSandbox(t, "")
+		s.must(tt.before)
+		s.warmCache()
+		s.must(tt.change)
+		s.compareWithGit(tt.change)
+	}
+}
+
+// A file that is written again within one tick of the clock keeps its stat data. Here the entry changes instead.
+func TestCachedStatusReadsAFileAsNewAsTheIndex(t *testing.T) {
+	s := newSandbox(t, "")
+	s.must("echo 1 >f; git commit -qam second")
+	s.warmCache()
+	id := func(revision string) []byte {
+		line, _ := s.line(t.Context(), "rev-parse", revision)
+		raw, _ := hex.DecodeString(line)
+		return raw
+	}
+	index, err := os.ReadFile(s.indexFile())
+	if err := errors.Join(err, os.WriteFile(s.indexFile(), bytes.Replace(index, id("HEAD:f"), id("HEAD^:f"), 1), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	s.must("touch -r f .git/index")
+	if status, err := s.cachedStatus(t.Context(), s.cache()); err != nil || len(status.Dirty) != 1 || status.Dirty[0].Path != "f" {
 		t.Errorf("got %+v, %v", status, err)
 	}
 }

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -99,5 +100,18 @@ func TestEnableAndDisable(t *testing.T) {
 	}
 	if load(t, home).SetEnabled("/srv/a:b", true) == nil {
 		t.Error("a colon would split the entry")
+	}
+}
+
+func TestTheManualListsEverySetting(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/settings.md")
+	s, loadErr := Load([]string{"HOME=" + t.TempDir()})
+	if err := errors.Join(err, loadErr); err != nil {
+		t.Fatal(err)
+	}
+	for name := range s.used {
+		if !strings.Contains(string(page), "`"+name+"`") {
+			t.Errorf("docs/settings.md lacks %s", name)
+		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 // closed says why a branch takes no commits from this session, if it takes none.
 func (w *worktree) closed(branch string) (why string, closed bool) {
 	if filters.MatchBranch(w.opts.Protected, branch) {
-		return "GIT_HOOK_PROTECTED rejects direct pushes to " + show(branch), true
+		return "the setting GIT_HOOK_PROTECTED rejects direct pushes to " + show(branch), true
 	}
 	listener, err := w.state.Session(w.session.Listener())
 	if err != nil || w.solo {

@@ -73,9 +73,14 @@ func (w *worktree) noteUnfinished(ctx context.Context) error {
 	}
 	for _, work := range pendingWork(l) {
 		if work.State == ledger.Unfinished {
-			w.note(Notice, "left the unfinished turn of %s alone: %s\nhint: to publish it, run: %s",
-				show(work.Session), cmp.Or(list(work.paths()), "its commits"), w.hint("flush --all"))
+			w.note(Notice, "left the unfinished turn of %s alone: %s\nhint: %s",
+				show(work.Session), cmp.Or(list(work.paths()), "its commits"), w.flushAllHint())
 		}
 	}
 	return nil
+}
+
+// flushAllHint warns that the command takes more than the work in question.
+func (w *worktree) flushAllHint() string {
+	return "to publish it as it is, with every other open or unfinished turn here, run: " + w.hint("flush --all")
 }

@@ -148,7 +148,7 @@ func (w *worktree) remedy(reason Reason, paths []string) string {
 		if len(paths) == 1 {
 			line = show(scan.Finding{Category: scan.SecretFile, Path: paths[0]}.AllowLine())
 		}
-		return `add it to .gitignore; or, if it holds no secret, a person can commit "` + line + `" in ` + filters.AllowlistFile + " and run: " + commit
+		return `add it to .gitignore; or, if it holds no secret, a person can commit and push "` + line + `" in ` + filters.AllowlistFile + ", and run: " + commit
 	case HeldAgentState, HeldExcluded:
 		return "it is never committed automatically; a person can ignore it, or run: " + w.shellHint("git add "+pathArguments(paths)+" && git commit")
 	case HeldSecretContent:
@@ -163,7 +163,7 @@ func (w *worktree) remedy(reason Reason, paths []string) string {
 	case HeldMixed:
 		return "to commit it whole, with everyone's lines, run: " + commit
 	case HeldShared:
-		return "it lands when that has finished; to publish it as it is, run: " + w.hint("flush --all")
+		return "it lands when that has finished; " + w.flushAllHint()
 	case HeldBranchChanged:
 		return "switch back and flush; or, to commit it here, run: " + w.hint("flush --all")
 	case HeldRefused:

@@ -33,7 +33,7 @@ func (w *worktree) objection(ctx context.Context, o *outgoing) (string, error) {
 		case record.Blocked != "":
 			why = record.Blocked
 		case !o.ledger.AllFinished(record.Turns):
-			why, remedy = "its turn has not finished", "to publish it as it is, run: "+w.hint("flush --all")
+			why, remedy = "its turn has not finished", w.flushAllHint()
 		case !record.Own:
 			unscanned = append(unscanned, commit)
 		}

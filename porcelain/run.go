@@ -35,7 +35,7 @@ func (e *Engine) Run(ctx context.Context, dir string, command Command, opts Comm
 	result, err := j.commitTurnByHand(ctx, w, opts, ending{finished: succeeded, appliesStash: command.AppliesStash})
 	report.NeedsPerson = report.NeedsPerson || pullProblem && !report.Pushed
 	if err == nil && !succeeded {
-		w.note(Notice, "the command failed, so nothing was committed\nhint: to publish what it changed, run: %s", w.hint("flush --all"))
+		w.note(Notice, "the command failed, so its work was not committed\nhint: %s", w.flushAllHint())
 	}
 	return result, err
 }

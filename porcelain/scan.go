@@ -44,6 +44,8 @@ type ScanReport struct {
 	// PIIReview lists changed memory files, for a reader to check.
 	PIIReview []ledger.Path  `json:"pii_review"`
 	Findings  []scan.Finding `json:"findings"`
+	// Empty is true if there was no change to read.
+	Empty bool `json:"-"`
 }
 
 // Scan looks for secrets and personal data in added lines and new file names.
@@ -130,7 +132,7 @@ func (w *worktree) stageEverything(ctx context.Context) (*git.Repo, error) {
 
 // review scans changes and commit messages for a person, with the worktree's own allowlist and comments.
 func (w *worktree) review(ctx context.Context, changes []git.Change, commits []git.Commit) (ScanReport, error) {
-	report := ScanReport{PIIReview: []ledger.Path{}, Findings: []scan.Finding{}}
+	report := ScanReport{PIIReview: []ledger.Path{}, Findings: []scan.Finding{}, Empty: len(changes)+len(commits) == 0}
 	allowlist, allowlistErr := readIfExists(w.file(filters.AllowlistFile))
 	rules, rulesErr := readIfExists(w.file(filters.GitleaksFile))
 	if err := errors.Join(allowlistErr, rulesErr); err != nil {

@@ -74,7 +74,7 @@ func secretHold(findings []scan.Finding) *hold {
 	if first == "" {
 		return nil
 	}
-	return &hold{HeldSecretContent, first + "; if that is wrong, a person can commit " + strings.Join(allowLines, " and ") + " in " + filters.AllowlistFile}
+	return &hold{HeldSecretContent, first + "; if that is wrong, a person can commit and push " + strings.Join(allowLines, " and ") + " in " + filters.AllowlistFile}
 }
 
 // secretInMessage says what a commit message must not contain, if it does.

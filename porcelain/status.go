@@ -107,7 +107,7 @@ func (w *worktree) describe(ctx context.Context, status *Status) error {
 	status.Turns = append(status.Turns, pendingWork(l)...)
 	for _, turn := range status.Turns {
 		if turn.State == ledger.Unfinished {
-			w.note(Problem, "a turn of %s did not finish, and its work waits for that session's next\nhint: to publish it as it is, run: %s", show(turn.Session), w.hint("flush --all"))
+			w.note(Problem, "a turn of %s did not finish, so its work waits for that session's next, if it has one\nhint: %s", show(turn.Session), w.flushAllHint())
 		}
 	}
 	if !w.report.NeedsPerson && (len(status.Queued) > 0 || l.Intent != nil) {

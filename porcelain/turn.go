@@ -74,6 +74,10 @@ func (e *Engine) SyncRead(ctx context.Context, c Caller) (Result, error) {
 	if err := w.watch(ctx, "between sync-read and commit-turn"); err != nil {
 		return Result{}, err
 	}
+	// A script that stops at the failure would not expect that.
+	if w.report.NeedsPerson && !c.Hook && e.opts.Commit {
+		w.note(Notice, "a turn is open all the same, and takes every change until commit-turn")
+	}
 	return j.result(ctx), nil
 }
 

@@ -101,6 +101,7 @@ func (w *worktree) revert(ctx context.Context, id git.ID) error {
 	if err := w.repo.SwitchFiles(ctx, id, commit.Parent()); err != nil {
 		return err
 	}
+	w.note(Notice, "%s is pushed, so a new commit reverts it", id.Short())
 	message := fmt.Sprintf("Revert \"%s\"\n\nThis reverts commit %s.", commit.Subject(), id)
 	p, err := w.claimWhole(ctx, reverse.Paths(), CommitOptions{Message: message})
 	if err != nil {

@@ -34,7 +34,7 @@ func TestCompletion(t *testing.T) {
 		{"flush --js", "--json"},
 		{"scan --format sa", "sarif"},
 		{"scan --format=sa", "--format=sarif"},
-		{"scan --fail-on em", "email"},
+		{"scan --fail-on secret,em", "secret,email"},
 		{"flush --hook g", "gemini"},
 		{"commit-turn -m text fi", "file.txt"},
 		{"commit-turn -m fi", "fi"},

@@ -49,7 +49,7 @@ type grammar struct {
 	Completion completionCmd `cmd:"" group:"Set up" help:"Print a completion script."`
 	Version    versionCmd    `cmd:"" group:"Set up" help:"Print the version, and the commit that it was built from."`
 
-	Reference referenceCmd `cmd:"" hidden:""`
+	Reference referenceCmd `cmd:"" hidden:"" help:"Print the man page, or the command reference in Markdown."`
 }
 
 func (grammar) Help() string {
@@ -78,13 +78,16 @@ func runCommand(args []string, inHook bool) exitStatus {
 		_, _ = parser.Parse([]string{"--help"})
 		return couldNotRun
 	}
+	if args[0] == "help" {
+		args = append(args[1:], "--help")
+	}
 	parsed, err := parser.Parse(args)
 	switch {
 	case helped:
 		return done
 	case err != nil:
 		g.JSON = slices.Contains(args, "--json")
-		err = fmt.Errorf("%w\nhint: hermes-git --help", err)
+		err = fmt.Errorf("%w\nhint: %s --help", err, misusedCommand(err))
 	default:
 		parsed.BindTo(context.Background(), (*context.Context)(nil))
 		err = parsed.Run(&g.globals)
@@ -103,4 +106,11 @@ func runCommand(args []string, inHook bool) exitStatus {
 		}{render.Error(err)})
 	}
 	return couldNotRun
+}
+
+func misusedCommand(err error) string {
+	if usage, ok := errors.AsType[*kong.ParseError](err); ok && usage.Context != nil && usage.Context.Selected() != nil {
+		return usage.Context.Selected().FullPath()
+	}
+	return "hermes-git"
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/doctor"
+	"github.com/hermes-git/hermes-git/cmd/internal/install"
 	"github.com/hermes-git/hermes-git/cmd/internal/manual"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
 	"github.com/hermes-git/hermes-git/porcelain"
@@ -32,7 +33,7 @@ func (doctorCmd) Run(ctx context.Context, g *globals) error {
 	a.settings.Options.Git.Interactive = false
 	checks := slices.Concat(
 		doctor.Settings(a.settings),
-		doctor.Hosts(hostEnv(a.settings, a.dir), binary, project),
+		doctor.Hosts(hostEnv(a.settings, a.dir), install.Options{Binary: binary, NoSecret: a.settings.WebhookSecret == ""}, project),
 		porcelain.New(a.settings.Options).Diagnose(ctx, a.dir),
 	)
 	healthy := !slices.ContainsFunc(checks, func(check porcelain.Check) bool { return check.Level == porcelain.Failure })

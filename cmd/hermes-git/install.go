@@ -18,11 +18,10 @@ type placeFlags struct {
 	DryRun  bool   `help:"Show the change as a diff, and write nothing."`
 	Project bool   `help:"Use this project's settings, not the user's."`
 	Profile string `placeholder:"NAME" help:"Use a Hermes profile."`
-	Webhook string `placeholder:"URL" help:"Have Hermes send its events to hermes-git serve at URL, in place of the hooks."`
 }
 
 // change plans an edit of a host's settings, and applies it unless this is a dry run.
-func (f placeFlags) change(a *app, planner func(install.Target, install.Options) (*install.Plan, error)) (hosts.Host, *setupOutcome, error) {
+func (f placeFlags) change(a *app, webhook string, planner func(install.Target, install.Options) (*install.Plan, error)) (hosts.Host, *setupOutcome, error) {
 	host, err := hosts.Find(f.Host)
 	if err != nil {
 		return host, nil, err
@@ -38,7 +37,7 @@ func (f placeFlags) change(a *app, planner func(install.Target, install.Options)
 	if err := errors.Join(targetErr, binaryErr); err != nil {
 		return host, nil, err
 	}
-	plan, err := planner(target, install.Options{Binary: binary, Webhook: f.Webhook})
+	plan, err := planner(target, install.Options{Binary: binary, Webhook: webhook})
 	if err != nil {
 		return host, nil, err
 	}
@@ -50,10 +49,14 @@ func (f placeFlags) change(a *app, planner func(install.Target, install.Options)
 		outcome.Diff = plan.Diff()
 		outcome.say("This was a dry run: nothing was written.")
 	default:
-		for _, file := range outcome.Changed {
-			outcome.say("Updated %s", render.Name(file))
-		}
 		err = plan.Apply()
+		for _, file := range outcome.Changed {
+			if _, missing := os.Stat(file); missing != nil {
+				outcome.say("Removed %s", render.Name(file))
+			} else {
+				outcome.say("Wrote %s", render.Name(file))
+			}
+		}
 	}
 	return host, outcome, err
 }
@@ -67,7 +70,10 @@ func calledAs() (string, error) {
 	return filepath.Abs(path)
 }
 
-type installCmd struct{ placeFlags }
+type installCmd struct {
+	placeFlags
+	Webhook string `placeholder:"URL" help:"Have Hermes send its events to hermes-git serve at URL, in place of the hooks."`
+}
 
 func (installCmd) Help() string {
 	return manual.Help("No other byte of the agent's settings changes.", "hermes-git install claude --dry-run", "hermes-git install hermes --profile work")
@@ -78,7 +84,7 @@ func (c installCmd) Run(g *globals) error {
 	if err != nil {
 		return err
 	}
-	host, outcome, err := c.change(a, install.Install)
+	host, outcome, err := c.change(a, c.Webhook, install.Install)
 	if err != nil {
 		return err
 	}
@@ -104,7 +110,11 @@ func describeRoots(roots []string) string {
 	return render.Name(strings.Join(roots, ", "))
 }
 
-type uninstallCmd struct{ placeFlags }
+type uninstallCmd struct {
+	placeFlags
+	// Webhook lets install's command line serve here too. Entries of both kinds go in any case.
+	Webhook string `hidden:""`
+}
 
 func (uninstallCmd) Help() string {
 	return manual.Help("Give the --project or --profile that install had.", "hermes-git uninstall claude", "hermes-git uninstall hermes --profile work")
@@ -115,7 +125,7 @@ func (c uninstallCmd) Run(g *globals) error {
 	if err != nil {
 		return err
 	}
-	_, outcome, err := c.change(a, install.Uninstall)
+	_, outcome, err := c.change(a, c.Webhook, install.Uninstall)
 	if err != nil {
 		return err
 	}

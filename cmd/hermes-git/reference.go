@@ -14,7 +14,7 @@ import (
 
 // referenceCmd is hidden, since it serves the release script and go generate.
 type referenceCmd struct {
-	Format string `arg:"" enum:"man,markdown"`
+	Format string `arg:"" enum:"man,markdown" help:"One of man, markdown."`
 }
 
 func (c referenceCmd) Run(parsed *kong.Context) error {

@@ -44,6 +44,9 @@ func (c scanCmd) Run(ctx context.Context, g *globals) error {
 		err = render.SARIF(os.Stdout, report, thisBuild().Version)
 	default:
 		newReport(c.Format).Scan(report)
+		if report.Empty && !c.Worktree && c.Range == nil {
+			styled(os.Stderr).Problem("hint: nothing is staged; to read everything uncommitted, run: hermes-git scan --worktree")
+		}
 	}
 	if err != nil {
 		return err

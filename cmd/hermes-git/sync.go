@@ -11,8 +11,8 @@ import (
 type syncReadCmd struct{ hookFlag }
 
 func (syncReadCmd) Help() string {
-	return manual.Help("Without --session every call pulls and starts afresh. With it, an open turn stays open.",
-		"hermes-git sync-read && make docs && hermes-git commit-turn")
+	return manual.Help("The turn opens even if the pull cannot happen. Without --session every call pulls and starts afresh. With it, an open turn stays open.",
+		"hermes-git sync-read; make docs && hermes-git commit-turn")
 }
 
 func (c syncReadCmd) Run(ctx context.Context, g *globals) error {

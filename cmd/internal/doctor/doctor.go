@@ -69,7 +69,7 @@ func roots(entries []string) porcelain.Check {
 }
 
 // Hosts checks the hook entries in every settings file that a host would read.
-func Hosts(env hosts.Env, binary, project string) []porcelain.Check {
+func Hosts(env hosts.Env, here install.Options, project string) []porcelain.Check {
 	var checks []porcelain.Check
 	var unwired []string
 	wired := false
@@ -86,7 +86,7 @@ func Hosts(env hosts.Env, binary, project string) []porcelain.Check {
 				continue
 			}
 			seen[target.Settings] = true
-			installed, problems := install.Inspect(target, install.Options{Binary: binary})
+			installed, problems := install.Inspect(target, here)
 			if installed && host.Inspect != nil {
 				problems = append(problems, host.Inspect(env, target)...)
 			}

@@ -88,6 +88,9 @@ func (in *inspection) checkEntries(hooks []hook, o Options) {
 	}
 	if installed.Webhook != "" {
 		in.reinstall += " --webhook " + quote(installed.Webhook)
+		if o.NoSecret {
+			in.warn("set it in config.env and in Hermes' .env, then start: "+program+" serve", "%s sends webhooks, but %s is not set here", in.Settings, webhookSecret)
+		}
 	}
 	var missing, outdated []string
 	for _, m := range compareHooks(hooks, in.wantedHooks(installed)) {

@@ -27,7 +27,7 @@ func TestInspect(t *testing.T) {
 		{"healthy", JSON, replace("", ""), "", false},
 		{"healthy Hermes", HermesYAML, replace("", ""), "", false},
 		{"healthy webhook", HermesYAML, func(t *testing.T, target Target, o Options) {
-			apply(t, Install, target, Options{o.Binary, "http://example.com/hook"})
+			apply(t, Install, target, Options{Binary: o.Binary, Webhook: "http://example.com/hook"})
 		}, "", false},
 		{"comment", JSON, replace("{", "{ // c"), "cannot parse", false},
 		{"missing entry", JSON, replace(" hook agent", " scan"), "missing for start", false},

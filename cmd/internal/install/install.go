@@ -46,6 +46,8 @@ type Target struct {
 type Options struct {
 	Binary  string // absolute path, as called
 	Webhook string // for Hermes: a URL to deliver events to, instead of shell hooks
+	// NoSecret tells Inspect that the server could not start with the settings at hand.
+	NoSecret bool
 }
 
 // Install plans to add the target's entries and the skill, or to bring them up to date.

@@ -127,7 +127,10 @@ func TestSwitchingBinaryAndMode(t *testing.T) {
 
 func TestBadOptions(t *testing.T) {
 	hermes, _ := newHome(t, HermesYAML)
-	for _, o := range []Options{{"hermes-git", ""}, {"/a\nb", ""}, {binary, "example.com/hook"}, {binary, "ftp://example.com"}, {binary, "http://"}} {
+	for _, o := range []Options{
+		{Binary: "hermes-git"}, {Binary: "/a\nb"},
+		{Binary: binary, Webhook: "example.com/hook"}, {Binary: binary, Webhook: "ftp://example.com"}, {Binary: binary, Webhook: "http://"},
+	} {
 		if _, err := Install(hermes, o); err == nil {
 			t.Errorf("%+v was accepted", o)
 		}

@@ -52,6 +52,8 @@ func fishOffer(v value) string {
 		return "-a '(__fish_complete_directories)'"
 	case v.completer == commandLine:
 		return "-a '(__fish_complete_subcommand --fcs-skip=2)'"
+	case len(v.choices) > 0 && v.repeats:
+		return "-a " + fishQuote("(__fish_append , "+strings.Join(v.choices, " ")+")")
 	case len(v.choices) > 0:
 		return "-a " + fishQuote(strings.Join(v.choices, " "))
 	}

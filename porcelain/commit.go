@@ -121,7 +121,7 @@ func (w *worktree) unstageLeftovers(ctx context.Context, b *batch) error {
 
 // commit runs `git commit` on a private index, and concludes as recovery would after a crash.
 func (w *worktree) commit(ctx context.Context, index *git.Repo, intent *ledger.CommitIntent) (verdict, error) {
-	promotable := w.survey != nil && w.survey.promotable(intent.Files)
+	replaceable := w.survey.replaceable(intent.Files)
 	w.survey = nil
 	config, err := w.gitConfig(ctx)
 	if err != nil {
@@ -145,7 +145,7 @@ func (w *worktree) commit(ctx context.Context, index *git.Repo, intent *ledger.C
 	failure := index.Commit(limited, intent.Message, intent.Action)
 
 	ctx = context.WithoutCancel(ctx)
-	v, err := w.conclude(ctx, intent, witnessed{failure == nil, promotable})
+	v, err := w.conclude(ctx, intent, witnessed{failure == nil, replaceable})
 	if !errors.Is(err, errNotMade) {
 		return v, err
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/index"
 	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -17,8 +18,8 @@ var errNotMade = errors.New("no commit was made")
 // witnessed is what the process that ran `git commit` knows beyond the intent.
 type witnessed struct {
 	succeeded bool
-	// promotable is true if the private index may take the place of the real one.
-	promotable bool
+	// replaceable is the real index, if the private one may take its place.
+	replaceable *index.Index
 }
 
 // conclude finds the commit that an intent led to, checks it, and then keeps it or
@@ -32,7 +33,7 @@ func (w *worktree) conclude(ctx context.Context, intent *ledger.CommitIntent, se
 	}
 	v, err := w.check(ctx, intent, commit)
 	if v == (verdict{}) && err == nil {
-		if err = w.keepCommit(ctx, intent, commit, seen.promotable); !git.IsLocked(err) {
+		if err = w.keepCommit(ctx, intent, commit, seen.replaceable); !git.IsLocked(err) {
 			return verdict{}, err
 		}
 		// An index that cannot learn of the commit would revert it in the person's next.
@@ -111,8 +112,8 @@ func (w *worktree) takeBack(ctx context.Context, intent *ledger.CommitIntent, co
 }
 
 // keepCommit tells the real index and the ledger of a checked commit.
-func (w *worktree) keepCommit(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit, mayPromote bool) error {
-	undone, err := w.updateRealIndex(ctx, intent, commit, mayPromote)
+func (w *worktree) keepCommit(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit, replaceable *index.Index) error {
+	undone, err := w.updateRealIndex(ctx, intent, commit, replaceable)
 	if err != nil {
 		return err
 	}

@@ -2,11 +2,13 @@ package porcelain
 
 import (
 	"context"
+	"encoding/hex"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/index"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -16,12 +18,12 @@ func (w *worktree) pinnedIndex() string  { return filepath.Join(w.scratch, "surv
 
 // updateRealIndex leaves alone any entry that someone has staged since the plan. It returns the
 // paths that a person's commit, made on top in the instant before, has reverted.
-func (w *worktree) updateRealIndex(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit, mayPromote bool) (undone map[string]bool, err error) {
+func (w *worktree) updateRealIndex(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit, replaceable *index.Index) (undone map[string]bool, err error) {
 	head, err := w.repo.Head(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if mayPromote && head.Commit == commit.ID && w.promoteIndex(ctx, commit.ID) {
+	if replaceable != nil && head.Commit == commit.ID && w.promoteIndex(ctx, commit.ID, replaceable) {
 		return nil, nil
 	}
 	if under, err := w.repo.Contains(ctx, head.Commit, commit.ID); err != nil || !under {
@@ -64,24 +66,40 @@ func (w *worktree) pinIndex() bool {
 	return err == nil && info.Mode().IsRegular() && os.Link(w.realIndex(), w.pinnedIndex()) == nil
 }
 
-// promotable reports whether the real index should be just like the private one after a commit.
-func (s *survey) promotable(files ledger.ByPath[ledger.PlannedFile]) bool {
+// plainIndex reads the pinned index. It returns nil for one with skip-worktree or assume-unchanged
+// flags, which a hook or a restored entry may have dropped from the private one, and for any unusual one.
+func (w *worktree) plainIndex(head git.ID) *index.Index {
+	if head == "" {
+		return nil
+	}
+	pinned, err := index.Read(w.pinnedIndex(), hex.DecodedLen(len(head)))
+	if err != nil || pinned.Overlooks {
+		return nil
+	}
+	return pinned
+}
+
+// replaceable returns the real index, if that should be just like the private one after a commit.
+func (s *survey) replaceable(files ledger.ByPath[ledger.PlannedFile]) *index.Index {
+	if s == nil {
+		return nil
+	}
 	for path := range s.staged {
 		if _, committed := files[path]; !committed {
-			return false
+			return nil
 		}
 	}
 	for _, file := range files {
 		if file.IndexTo != file.New {
-			return false
+			return nil
 		}
 	}
-	return s.pinned
+	return s.plain
 }
 
 // promoteIndex makes the private index the real one, as `git commit -a` does, unless someone has
 // written the real one since the survey. That saves three processes, and writing the index twice.
-func (w *worktree) promoteIndex(ctx context.Context, commit git.ID) bool {
+func (w *worktree) promoteIndex(ctx context.Context, commit git.ID, surveyed *index.Index) bool {
 	if config, err := w.gitConfig(ctx); err != nil {
 		return false
 	} else if w.repo.MayRunHooks(config) {
@@ -95,7 +113,7 @@ func (w *worktree) promoteIndex(ctx context.Context, commit git.ID) bool {
 		return false
 	}
 	defer w.unlockIndex()
-	return sameFile(w.pinnedIndex(), w.realIndex()) && os.Rename(w.realIndex()+".lock", w.realIndex()) == nil
+	return sameFile(w.pinnedIndex(), w.realIndex()) && surveyed.Current() && os.Rename(w.realIndex()+".lock", w.realIndex()) == nil
 }
 
 // unlockIndex removes index.lock if promoteIndex has made it, in this run or in one that was killed.

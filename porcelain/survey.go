@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/index"
 	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -25,6 +26,8 @@ type survey struct {
 	unmerged bool
 	// pinned is true if the index that was surveyed can be told from any later one.
 	pinned bool
+	// plain is that index, if a private one may ever take its place.
+	plain *index.Index
 	// obstacle stops every commit.
 	obstacle *hold
 }
@@ -49,14 +52,16 @@ func (w *worktree) surveyFor(ctx context.Context, paths []string) (*survey, erro
 	if s.head, err = w.repo.Head(ctx); err != nil {
 		return nil, err
 	}
-	index := w.repo
+	surveyed, readPinned := w.repo, func() error { return nil }
 	if s.pinned = !w.store.Rehearsing() && w.pinIndex(); s.pinned {
-		index = index.UsingIndex(w.pinnedIndex())
+		surveyed = surveyed.UsingIndex(w.pinnedIndex())
+		readPinned = func() error { s.plain = w.plainIndex(s.head.Commit); return nil }
 	}
 	var compared git.Comparison
 	err = parallel.Do(
-		func() (err error) { compared, err = index.CompareIndex(ctx, s.head.Commit, paths); return err },
+		func() (err error) { compared, err = surveyed.CompareIndex(ctx, s.head.Commit, paths); return err },
 		func() error { _, err := w.gitConfig(ctx); return err },
+		readPinned,
 	)
 	if err != nil {
 		return nil, err
@@ -90,7 +95,7 @@ func (w *worktree) obstacle(ctx context.Context, head git.Head) (*hold, error) {
 }
 
 // entries returns a path's version in HEAD and in the real index.
-func (s *survey) entries(path string) (head, index git.Entry) {
+func (s *survey) entries(path string) (inHead, inIndex git.Entry) {
 	if change, staged := s.staged[path]; staged {
 		return change.Old, change.New
 	}

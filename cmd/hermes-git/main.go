@@ -45,8 +45,8 @@ func dispatch(args []string) (status exitStatus) {
 	case len(args) == 2 && args[0] == "hook" && !strings.HasPrefix(args[1], "-"):
 		_ = serveHook(args[1], "", handleEvent)
 		return done
-	case len(args) > 1 && args[0] == workerFlag:
-		return runWorker(args[1:])
+	case len(args) > 1 && (args[0] == detachFlag || args[0] == workerFlag):
+		return runWorker(args[0], args[1:])
 	}
 	return runCommand(args, inHook)
 }

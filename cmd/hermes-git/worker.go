@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"os/signal"
 	"runtime/debug"
 	"syscall"
 
@@ -16,8 +15,10 @@ import (
 
 // A turn end runs in a worker that no host can kill with its hook: the worker has
 // its own session, none of the hook's pipes, and a parent that has already exited.
-// That parent is a shell, which starts in a fraction of our own time.
+// The hook starts "--detach ARGS", which starts "--worker ARGS" and exits. A shell
+// would do that faster, but drops the variables whose names it cannot spell.
 const (
+	detachFlag  = "--detach"
 	workerFlag  = "--worker"
 	publishVerb = "publish"
 	// The hook waits for the end of a pipe that the worker holds as this descriptor.
@@ -34,8 +35,11 @@ func awaitWorker(ctx context.Context, args []string) error {
 		return err
 	}
 	defer reader.Close()
-	err = startWorker(args, writer)
+	child, err := startSelf(detachFlag, args, writer)
 	writer.Close()
+	if err == nil {
+		err = child.Wait()
+	}
 	if err != nil {
 		return fmt.Errorf("cannot start the worker, so the turn stays queued for hermes-git flush: %w", err)
 	}
@@ -45,26 +49,27 @@ func awaitWorker(ctx context.Context, args []string) error {
 	return nil
 }
 
-func startWorker(args []string, done *os.File) error {
+func startSelf(flag string, args []string, done *os.File) (*exec.Cmd, error) {
 	self, err := os.Executable()
-	if err == nil {
-		_, err = exec.LookPath(self)
-	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	shell := exec.Command("/bin/sh", append([]string{"-c", `"$@" &`, "sh", self, workerFlag}, args...)...)
-	shell.Dir, shell.ExtraFiles, shell.SysProcAttr = "/", []*os.File{done}, &syscall.SysProcAttr{Setsid: true}
-	return shell.Run()
+	child := exec.Command(self, append([]string{flag}, args...)...)
+	child.Dir, child.ExtraFiles, child.SysProcAttr = "/", []*os.File{done}, &syscall.SysProcAttr{Setsid: true}
+	return child, child.Start()
 }
 
-func runWorker(args []string) exitStatus {
+func runWorker(stage string, args []string) exitStatus {
 	// git and its hooks' background jobs must not keep the hook waiting.
 	syscall.CloseOnExec(doneDescriptor)
 	finished := os.NewFile(doneDescriptor, "done")
 	defer finished.Close()
-	// A shell's background job ignores SIGINT, and so would the hooks that a timeout must interrupt.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGINT)
+	if stage == detachFlag {
+		if _, err := startSelf(workerFlag, args, finished); err != nil {
+			return couldNotRun
+		}
+		return done
+	}
 	inWorker = true
 	defer func() {
 		if failure := recover(); failure != nil {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/index"
 	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
@@ -65,9 +66,15 @@ func (r *Repo) cachedStatus(ctx context.Context, file string) (Status, error) {
 	return r.renewStatusCache(ctx, file, cache, tracked)
 }
 
+// isWorktree asks all that git does of a nested repository. git lists the files of one that fails.
 func (r Runner) isWorktree(top string) bool {
-	_, ok := r.Open(top)
-	return ok
+	nested, ok := r.Open(top)
+	if !ok {
+		return false
+	}
+	head := readLine(filepath.Join(nested.Dir, "HEAD"))
+	searchable := func(folder string) bool { return exists(filepath.Join(nested.commonDir, folder) + "/.") }
+	return (strings.HasPrefix(head, "ref: refs/") || isObjectID(head)) && searchable("objects") && searchable("refs")
 }
 
 // statusFromCache adds the staged and the edited files to the untracked ones, and updates the cache's Level.

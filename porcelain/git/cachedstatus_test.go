@@ -136,6 +136,8 @@ func TestCachedStatusSeesChangesThatLeaveEveryNameAlone(t *testing.T) {
 	for _, tt := range []struct{ before, change string }{
 		{"echo other >a/.gitignore; touch a/draft", "echo draft >a/.gitignore"},
 		{"git init -q nested; touch nested/draft", "rm -r nested/.git/objects"},
+		{"git init -q nested; touch nested/draft", "rm -r nested/.git/refs"},
+		{"git init -q nested; touch nested/draft", ": >nested/.git/HEAD"},
 	} {
 		s := newSandbox(t, "")
 		s.must(tt.before)
@@ -181,5 +183,18 @@ func TestRefsFromFilesAgreeWithGit(t *testing.T) {
 	s.must("git symbolic-ref refs/heads/alias refs/heads/main")
 	if refs, err := s.Refs(t.Context(), "refs/heads/"); err != nil || len(refs) != 3 || refs[1].ID != refs[2].ID {
 		t.Errorf("with a symbolic ref: got %v, %v", refs, err)
+	}
+}
+
+func TestRefsLeaveOutWhatGitCallsBroken(t *testing.T) {
+	for _, damage := range []string{
+		"cp .git/refs/heads/main '.git/refs/heads/main 2'", "cp .git/refs/heads/main .git/refs/heads/a..b",
+		"printf '%040d\\n' 0 >.git/refs/heads/null", `echo "$(git rev-parse HEAD) refs/heads/a~1" >.git/packed-refs`,
+	} {
+		s := newSandbox(t, "")
+		s.must(damage)
+		if refs, err := s.Refs(t.Context(), "refs/heads/"); err != nil || len(refs) != 1 {
+			t.Errorf("after %s: got %v, %v", damage, refs, err)
+		}
 	}
 }

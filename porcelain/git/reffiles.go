@@ -30,7 +30,7 @@ func (r *Repo) packedRef(ref string) (ID, error) {
 	return ID(before[bytes.LastIndexByte(before, '\n')+1:]), err
 }
 
-// refsFromFiles reports false for anything that git must be asked about, such as a symbolic ref or a glob.
+// refsFromFiles reports false for anything that git must be asked about, such as a glob, or a symbolic or broken ref.
 func (r *Repo) refsFromFiles(prefixes []string) ([]Ref, bool) {
 	if r.reftable() || len(prefixes) == 0 {
 		return nil, false
@@ -46,15 +46,29 @@ func (r *Repo) refsFromFiles(prefixes []string) ([]Ref, bool) {
 	packed, err := r.packedRefs()
 	for line := range strings.Lines(string(packed)) {
 		id, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-		if found[name] == "" && slices.ContainsFunc(prefixes, func(prefix string) bool { return isUnder(name, prefix) }) {
+		if _, loose := found[name]; !loose && slices.ContainsFunc(prefixes, func(prefix string) bool { return isUnder(name, prefix) }) {
 			found[name] = ID(id)
 		}
 	}
 	var refs []Ref
 	for _, name := range slices.Sorted(maps.Keys(found)) {
+		if !isRefName(name) || !isObjectID(string(found[name])) {
+			return nil, false
+		}
 		refs = append(refs, Ref{name, found[name]})
 	}
 	return refs, err == nil
+}
+
+// isRefName follows git-check-ref-format(1).
+func isRefName(name string) bool {
+	return !strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\x7f~^:?*[\\", r) }) &&
+		!slices.ContainsFunc([]string{"..", "/.", "//", "@{", ".lock/"}, func(bad string) bool { return strings.Contains(name+"/", bad) }) &&
+		!strings.HasSuffix(name, ".")
+}
+
+func isObjectID(text string) bool {
+	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdef") == "" && strings.Trim(text, "0") != ""
 }
 
 func isUnder(ref, prefix string) bool {
@@ -69,11 +83,10 @@ func (r *Repo) readLooseRefs(prefix string, found map[string]ID) error {
 		} else if err != nil || entry.IsDir() || strings.HasSuffix(file, ".lock") {
 			return err
 		}
-		id := readLine(file)
-		if !entry.Type().IsRegular() || entry.Name()[0] == '.' || len(id) != 40 && len(id) != 64 || strings.Trim(id, "0123456789abcdef") != "" {
+		if !entry.Type().IsRegular() {
 			return errors.ErrUnsupported
 		}
-		found[strings.TrimPrefix(file, r.commonDir+"/")] = ID(id)
+		found[strings.TrimPrefix(file, r.commonDir+"/")] = ID(readLine(file))
 		return nil
 	})
 }

@@ -34,6 +34,8 @@ type Index struct {
 	Names []byte
 	// Entries leave out the paths that git is set to overlook.
 	Entries []Entry
+	// Overlooks is true if there are such paths.
+	Overlooks bool
 
 	file          string
 	info          fs.FileInfo
@@ -104,6 +106,7 @@ func (x *Index) parse(data []byte, idSize int) error {
 		names.Write(entry.Path)
 		names.Write([]byte{0, byte(entry.Mode() >> 12)})
 		if x.hasAttributes = x.hasAttributes || bytes.HasSuffix(entry.Path, []byte(AttributesFile)); overlooked {
+			x.Overlooks = true
 			names.Write(entry.ID()) // git reads such a .gitignore from the index.
 		} else {
 			x.Entries = append(x.Entries, entry)

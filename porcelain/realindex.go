@@ -68,11 +68,11 @@ func (w *worktree) pinIndex() bool {
 
 // plainIndex reads the pinned index. It returns nil for one with skip-worktree or assume-unchanged
 // flags, which a hook or a restored entry may have dropped from the private one, and for any unusual one.
-func (w *worktree) plainIndex(head git.ID) *index.Index {
-	if head == "" {
+func (w *worktree) plainIndex(s *survey) *index.Index {
+	if !s.pinned || s.head.Commit == "" {
 		return nil
 	}
-	pinned, err := index.Read(w.pinnedIndex(), hex.DecodedLen(len(head)))
+	pinned, err := index.Read(w.pinnedIndex(), hex.DecodedLen(len(s.head.Commit)))
 	if err != nil || pinned.Overlooks {
 		return nil
 	}

@@ -52,16 +52,15 @@ func (w *worktree) surveyFor(ctx context.Context, paths []string) (*survey, erro
 	if s.head, err = w.repo.Head(ctx); err != nil {
 		return nil, err
 	}
-	surveyed, readPinned := w.repo, func() error { return nil }
+	surveyed := w.repo
 	if s.pinned = !w.store.Rehearsing() && w.pinIndex(); s.pinned {
 		surveyed = surveyed.UsingIndex(w.pinnedIndex())
-		readPinned = func() error { s.plain = w.plainIndex(s.head.Commit); return nil }
 	}
 	var compared git.Comparison
 	err = parallel.Do(
 		func() (err error) { compared, err = surveyed.CompareIndex(ctx, s.head.Commit, paths); return err },
 		func() error { _, err := w.gitConfig(ctx); return err },
-		readPinned,
+		func() error { s.plain = w.plainIndex(s); return nil },
 	)
 	if err != nil {
 		return nil, err

@@ -105,8 +105,9 @@ func (w *worktree) advanceBase(ctx context.Context, branch string, to git.ID) (o
 		}
 		return "", nil
 	}
-	holder := w.enabledAt(filters.RealPath(top))
-	if holder == nil || holder.repo.Top != filters.RealPath(top) {
+	resolved := filters.RealPath(top)
+	holder := w.enabledAt(resolved)
+	if holder == nil || holder.repo.Top != resolved {
 		return "it is checked out in " + show(top) + ", which is not enabled", nil
 	}
 	obstacle = "a turn is being published there"

@@ -24,7 +24,7 @@ type globals struct {
 
 type grammar struct {
 	globals
-	ShowVersion kong.VersionFlag `name:"version" help:"Print the version."`
+	ShowVersion versionFlag `name:"version" help:"Print the version."`
 
 	SyncRead   syncReadCmd   `cmd:"" group:"Sync" help:"Pull, and open a turn that takes every change until commit-turn."`
 	CommitTurn commitTurnCmd `cmd:"" group:"Sync" help:"Finish the turn, commit its work and push."`
@@ -64,7 +64,7 @@ func newParser(g *grammar, exit func(int)) *kong.Kong {
 	}
 	return kong.Must(g, kong.Name("hermes-git"), kong.Description("Keep the git worktrees of coding agents current and published."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}), kong.Exit(exit),
-		kong.Vars{"version": thisBuild().String(), "hosts": strings.Join(hosts.Names(), ", "), "categories": strings.Join(categories, ", ")})
+		kong.Vars{"hosts": strings.Join(hosts.Names(), ", "), "categories": strings.Join(categories, ", ")})
 }
 
 func runCommand(args []string, inHook bool) exitStatus {
@@ -99,7 +99,7 @@ func runCommand(args []string, inHook bool) exitStatus {
 		logFromHook(err)
 		return done
 	}
-	styled(os.Stderr).Problem("hermes-git: " + render.Error(err))
+	styled(os.Stderr).Say("hermes-git: " + render.Error(err))
 	if g.JSON {
 		_ = render.JSON(os.Stdout, struct {
 			Error string `json:"error"`

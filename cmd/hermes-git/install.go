@@ -51,7 +51,7 @@ func (f placeFlags) change(a *app, webhook string, planner func(install.Target, 
 	default:
 		err = plan.Apply()
 		for _, file := range outcome.Changed {
-			if _, missing := os.Stat(file); missing != nil {
+			if plan.Removes(file) {
 				outcome.say("Removed %s", render.Name(file))
 			} else {
 				outcome.say("Wrote %s", render.Name(file))

@@ -14,17 +14,21 @@ import (
 
 // referenceCmd is hidden, since it serves the release script and go generate.
 type referenceCmd struct {
-	Format string `arg:"" enum:"man,markdown" help:"One of man, markdown."`
+	Format string `arg:"" enum:"man, markdown" help:"One of ${enum}."`
 }
 
 func (c referenceCmd) Run(parsed *kong.Context) error {
-	page := referencePage(parsed.Model)
+	page := referencePage
 	if c.Format == "man" {
-		page = manual.Read(parsed.Model).Man(cmp.Or(thisBuild().date, time.Now()),
-			"git(1). Settings, promises and limits are in the manual: the docs folder of the release archive, or of /usr/share/doc/hermes-git.")
+		page = manPage
 	}
-	_, err := fmt.Print(page)
+	_, err := fmt.Print(page(parsed.Model))
 	return err
+}
+
+func manPage(model *kong.Application) string {
+	return manual.Read(model).Man(cmp.Or(thisBuild().date, time.Now()),
+		"git(1). Settings, promises and limits are in the manual: the docs folder of the release archive, or of /usr/share/doc/hermes-git.")
 }
 
 func referencePage(model *kong.Application) string {

@@ -20,7 +20,7 @@ type safePushCmd struct {
 	Message  string `short:"m" placeholder:"TEXT" help:"The commit message."`
 	Confirm  string `placeholder:"ID" help:"Publish what the report with this id showed."`
 	Override string `placeholder:"REASON" help:"With the confirmation, publish despite a BLOCKED verdict."`
-	Format   string `enum:"text,json,markdown" default:"text" placeholder:"FORMAT" help:"One of text (the default), json, markdown."`
+	Format   string `enum:"text, json, markdown" default:"text" placeholder:"FORMAT" help:"One of ${enum}. Default: ${default}."`
 }
 
 func (safePushCmd) Help() string {
@@ -65,7 +65,7 @@ func (c safePushCmd) Run(ctx context.Context, g *globals) error {
 	} else {
 		render.Notes(styled(os.Stdout), styled(os.Stderr), outcome.Result)
 		if outcome.Refused != "" {
-			styled(os.Stderr).Problem("hermes-git: " + outcome.Refused)
+			styled(os.Stderr).Say("hermes-git: " + outcome.Refused)
 		}
 		if outcome.Elsewhere != "" {
 			fmt.Printf("\nThe current repository, %s, has uncommitted changes too. They are no part of this.\n", newReport(c.Format).Code(outcome.Elsewhere))

@@ -17,7 +17,7 @@ import (
 type scanCmd struct {
 	Worktree bool     `xor:"what" help:"Read everything uncommitted, not only what is staged."`
 	Range    *string  `xor:"what" placeholder:"A..B" help:"Read each commit of a range."`
-	Format   string   `enum:"text,json,markdown,sarif" default:"text" placeholder:"FORMAT" help:"One of text (the default), json, markdown, sarif."`
+	Format   string   `enum:"text, json, markdown, sarif" default:"text" placeholder:"FORMAT" help:"One of ${enum}. Default: ${default}."`
 	FailOn   []string `placeholder:"CATEGORY" choices:"categories" help:"Exit 1 only for findings of these categories: ${categories}."`
 }
 
@@ -45,7 +45,7 @@ func (c scanCmd) Run(ctx context.Context, g *globals) error {
 	default:
 		newReport(c.Format).Scan(report)
 		if report.Empty && !c.Worktree && c.Range == nil {
-			styled(os.Stderr).Problem("hint: nothing is staged; to read everything uncommitted, run: hermes-git scan --worktree")
+			styled(os.Stderr).Say("hint: nothing is staged; to read everything uncommitted, run: hermes-git scan --worktree")
 		}
 	}
 	if err != nil {

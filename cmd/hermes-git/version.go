@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/alecthomas/kong"
 	"golang.org/x/mod/module"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/manual"
@@ -65,6 +66,15 @@ func (b build) String() string {
 		return fmt.Sprintf("hermes-git %s (commit %.12s, modified)", b.Version, b.Commit)
 	}
 	return fmt.Sprintf("hermes-git %s (commit %.12s)", b.Version, b.Commit)
+}
+
+// versionFlag reads the build only when it is given. kong's own needs the text on every call, a hook's too.
+type versionFlag bool
+
+func (versionFlag) BeforeReset(parser *kong.Kong) error {
+	_, err := fmt.Fprintln(parser.Stdout, thisBuild())
+	parser.Exit(0)
+	return err
 }
 
 type versionCmd struct{}

@@ -68,7 +68,7 @@ func isRefName(name string) bool {
 }
 
 func isObjectID(text string) bool {
-	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdef") == "" && strings.Trim(text, "0") != ""
+	return (len(text) == 40 || len(text) == 64) && strings.Trim(text, "0123456789abcdef") == "" && parseID(text) != ""
 }
 
 func isUnder(ref, prefix string) bool {

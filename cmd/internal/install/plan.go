@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -35,6 +36,11 @@ func (p *Plan) Files() []string {
 		paths = append(paths, c.old.path)
 	}
 	return paths
+}
+
+// Removes reports whether Apply would delete one of the Files, and not write it.
+func (p *Plan) Removes(path string) bool {
+	return slices.ContainsFunc(p.changes, func(c change) bool { return c.remove && c.old.path == path })
 }
 
 // Apply makes the changes. It changes nothing if a file is no longer as the

@@ -28,8 +28,8 @@ func (w Writer) paint(c colour, text string) string {
 	return "\x1b[" + string(c) + "m" + text + "\x1b[m"
 }
 
-// Problem writes an error or a note, whose hints stand out as git's do.
-func (w Writer) Problem(text string) { fmt.Fprintln(w.Out, w.withHints(text)) }
+// Say writes an error or a note, whose hints stand out as git's do.
+func (w Writer) Say(text string) { fmt.Fprintln(w.Out, w.withHints(text)) }
 
 func (w Writer) withHints(text string) string {
 	lines := strings.Split(text, "\n")

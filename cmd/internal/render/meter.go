@@ -37,19 +37,21 @@ func NewMeter(out io.Writer, columns int) *Meter { return &Meter{out: out, colum
 func (m *Meter) Show(step porcelain.Progress) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.step = step; step == (porcelain.Progress{}) {
+	switch m.step = step; {
+	case step == porcelain.Progress{}:
 		if m.due != nil {
 			m.due.Stop()
 		}
 		m.draw()
-	} else if m.due == nil && m.shown == 0 {
-		m.due = time.AfterFunc(meterDelay, m.drawLocked)
-	} else if m.due == nil {
-		m.due = time.AfterFunc(meterInterval, m.drawLocked)
+	case m.due != nil: // The drawing that is due will show this step.
+	case m.shown == 0:
+		m.due = time.AfterFunc(meterDelay, m.lockAndDraw)
+	default:
+		m.due = time.AfterFunc(meterInterval, m.lockAndDraw)
 	}
 }
 
-func (m *Meter) drawLocked() {
+func (m *Meter) lockAndDraw() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.draw()

@@ -38,9 +38,9 @@ func Notes(news, problems Writer, result porcelain.Result) {
 	for _, report := range result.Worktrees {
 		for _, note := range report.Notes {
 			if note.Kind == porcelain.Problem {
-				problems.Problem(note.Text)
+				problems.Say(note.Text)
 			} else {
-				fmt.Fprintln(news.Out, news.withHints(note.Text))
+				news.Say(note.Text)
 			}
 		}
 	}

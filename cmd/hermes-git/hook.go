@@ -3,12 +3,10 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -57,31 +55,22 @@ func serveHook(hostName, dir string, work hookWork) error {
 	ctx, cancel := context.WithTimeout(context.Background(), s.HookBudget*9/10)
 	defer cancel()
 
-	replies := make(chan any, 1)
-	go func() {
-		var reply any
-		defer func() {
-			if failure := recover(); failure != nil {
-				engine.Log(fmt.Sprintf("hook %s: panic: %v %s", hostName, failure, debug.Stack()))
-			}
-			replies <- reply
-		}()
-		for _, problem := range s.Problems {
-			engine.Log(problem.Error() + "; the default applies")
-		}
-		if reply, err = answer(ctx, s, engine, hostName, dir, work); err != nil {
-			engine.Log("hook " + hostName + ": " + err.Error())
-		}
-	}()
-	select {
-	case reply := <-replies:
-		if reply != nil {
-			outlastListener()
-			_ = render.JSON(os.Stdout, reply)
-		}
-	case <-time.After(max(s.HookBudget, shortestBudget)):
+	// The work stays on this goroutine, whose stack has grown already.
+	watchdog := time.AfterFunc(max(s.HookBudget, shortestBudget), func() {
 		// A git that is writing the worktree has no pipe to us, and finishes alone.
 		engine.Log("hook " + hostName + ": the budget ran out")
+		os.Exit(int(done))
+	})
+	for _, problem := range s.Problems {
+		engine.Log(problem.Error() + "; the default applies")
+	}
+	reply, err := answer(ctx, s, engine, hostName, dir, work)
+	if err != nil {
+		engine.Log("hook " + hostName + ": " + err.Error())
+	}
+	if watchdog.Stop() && reply != nil {
+		outlastListener()
+		_ = render.JSON(os.Stdout, reply)
 	}
 	return nil
 }
@@ -118,6 +107,9 @@ func answer(ctx context.Context, s *settings.Settings, engine *porcelain.Engine,
 func handleEvent(ctx context.Context, call hookCall) (person, model string, err error) {
 	if call.Event.Kind == "" || call.Event.Session == "" {
 		return "", "", nil
+	}
+	if tool := call.Event.Tool.Kind; tool == porcelain.FileTool || tool == porcelain.ShellTool || call.Event.Kind == porcelain.TurnFinished {
+		warmUpLedger()
 	}
 	recording := ctx
 	if call.Event.Kind == porcelain.TurnFinished {

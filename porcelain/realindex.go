@@ -73,7 +73,7 @@ func (w *worktree) plainIndex(s *survey) *index.Index {
 		return nil
 	}
 	pinned, err := index.Read(w.pinnedIndex(), hex.DecodedLen(len(s.head.Commit)))
-	if err != nil || pinned.Overlooks {
+	if err != nil || pinned.Overlooks() {
 		return nil
 	}
 	return pinned

@@ -56,21 +56,39 @@ func (w *worktree) surveyFor(ctx context.Context, paths []string) (*survey, erro
 	if s.pinned = !w.store.Rehearsing() && w.pinIndex(); s.pinned {
 		surveyed = surveyed.UsingIndex(w.pinnedIndex())
 	}
-	var compared git.Comparison
+	var staged []git.Change
 	err = parallel.Do(
-		func() (err error) { compared, err = surveyed.CompareIndex(ctx, s.head.Commit, paths); return err },
+		func() (err error) { staged, s.unmerged, err = surveyed.CompareIndex(ctx, s.head.Commit); return err },
 		func() error { _, err := w.gitConfig(ctx); return err },
-		func() error { s.plain = w.plainIndex(s); return nil },
+		func() (err error) {
+			if s.plain = w.plainIndex(s); s.plain != nil {
+				s.listed = lookUp(s.plain, s.wanted)
+			} else {
+				s.listed, err = surveyed.LookUp(ctx, paths)
+			}
+			return err
+		},
 	)
 	if err != nil {
 		return nil, err
 	}
-	s.listed, s.staged, s.unmerged = compared.Entries, byPath(compared.Staged), compared.Unmerged
+	s.staged = byPath(staged)
 	if s.obstacle == nil && s.unmerged {
 		s.obstacle = &hold{HeldBusy, "the index has unmerged paths"}
 	}
 	w.survey = s
 	return s, nil
+}
+
+// lookUp spares git reading an index that has been read already.
+func lookUp(plain *index.Index, wanted map[string]bool) map[string]git.IndexEntry {
+	listed := map[string]git.IndexEntry{}
+	for _, e := range plain.Entries {
+		if wanted[string(e.Path)] {
+			listed[string(e.Path)] = git.IndexEntry{Entry: git.Entry{Mode: git.Mode(e.Mode()), ID: git.ID(e.ID())}}
+		}
+	}
+	return listed
 }
 
 // obstacle says what stops any commit now, if anything does. It gives a lock time to go away.

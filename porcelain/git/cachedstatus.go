@@ -52,11 +52,12 @@ func (r *Repo) cachedStatus(ctx context.Context, file string) (Status, error) {
 	if err != nil || cache.Rules.Unusual {
 		return r.Status(ctx)
 	}
-	if fresh && bytes.Equal(cache.Tracked, tracked.Names) {
+	if fresh && cache.tracks(tracked) {
 		level := cache.Level
 		status, err := r.statusFromCache(ctx, &cache, head.Commit, tracked)
 		if now, _ := r.Head(ctx); err == nil && now == head && tracked.Current() {
-			if cache.Level != level {
+			if cache.Level != level || !bytes.Equal(cache.Checksum, tracked.Checksum) {
+				cache.Checksum = tracked.Checksum
 				cache.save(file)
 			}
 			return status, nil
@@ -135,7 +136,7 @@ func (r *Repo) editedFiles(ctx context.Context, tracked *index.Index, settings i
 	return append(edited, asked.Dirty...), err
 }
 
-func entryOf(e index.Entry) Entry { return Entry{Mode(e.Mode()), ID(hex.EncodeToString(e.ID()))} }
+func entryOf(e index.Entry) Entry { return Entry{Mode(e.Mode()), ID(e.ID())} }
 
 func (r *Repo) submoduleIsAt(ctx context.Context, path string, entry Entry) bool {
 	if entry.Mode != Gitlink {

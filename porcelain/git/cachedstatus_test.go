@@ -93,6 +93,7 @@ var (
 		"git add -A", "git add -Af; git commit -qm all", "git rm -q --cached $F", "git reset -q", "git reset -q --soft HEAD^", "git add -N $F",
 		"git update-index --assume-unchanged $F", "git update-index --no-assume-unchanged $F", "git update-index --skip-worktree $F",
 		"git update-index --chmod=+x $F", "git update-index --index-version 4", "git update-index --split-index", "git update-index --no-split-index",
+		"git config index.skipHash true; git update-index --force-write-index",
 		"git init -q $D; git -C $D commit -q --allow-empty -m $N", "git init -q sub; git -C sub commit -q --allow-empty -m $N", "rm -r $D/.git/objects",
 		`echo >"$(printf 'odd \377')"`, "git stash -q", "git stash pop -q",
 	}

@@ -3,10 +3,7 @@ package git
 import (
 	"bytes"
 	"context"
-	"slices"
 	"strings"
-
-	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 )
 
 // IndexEntry is a path's place in the index.
@@ -46,31 +43,8 @@ func (r *Repo) listIndex(ctx context.Context, wanted map[string]bool, pathspecs 
 	return listing, err
 }
 
-// Comparison is how an index stands against a commit.
-type Comparison struct {
-	// Entries are those of the paths that were asked about.
-	Entries map[string]IndexEntry
-	// Staged and Unmerged cover the whole index.
-	Staged   []Change
-	Unmerged bool
-}
-
-// CompareIndex looks some paths up in the index, and compares it with a commit, or with nothing.
-func (r *Repo) CompareIndex(ctx context.Context, base ID, paths []string) (c Comparison, err error) {
-	err = parallel.Do(
-		func() (err error) { c.Entries, err = r.lookUp(ctx, paths); return err },
-		func() error {
-			out, err := r.onTrees(ctx, slices.Concat([]string{"diff-index", "--cached", string(NoRenames)}, rawDiff), base)
-			if err == nil {
-				c.Staged, c.Unmerged, err = parseRawRecords(out)
-			}
-			return err
-		},
-	)
-	return c, err
-}
-
-func (r *Repo) lookUp(ctx context.Context, paths []string) (map[string]IndexEntry, error) {
+// LookUp returns the index's entries of some paths.
+func (r *Repo) LookUp(ctx context.Context, paths []string) (map[string]IndexEntry, error) {
 	wanted := make(map[string]bool, len(paths))
 	for _, path := range paths {
 		wanted[path] = true

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"os"
@@ -8,8 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
+	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 	"github.com/hermes-git/hermes-git/porcelain/internal/folders"
 	"github.com/hermes-git/hermes-git/porcelain/internal/index"
 )
@@ -21,9 +21,10 @@ const statusCacheVersion = 1
 type statusCache struct {
 	Version int         `json:"version"`
 	Rules   statusRules `json:"rules"`
-	// Tracked is the index's Names.
-	Tracked []byte         `json:"tracked"`
-	Folders folders.Folder `json:"folders"`
+	// Tracked is the index's Names, and Checksum that of the last index known to have them.
+	Tracked  []byte         `json:"tracked"`
+	Checksum []byte         `json:"checksum"`
+	Folders  folders.Folder `json:"folders"`
 	// Records are as git printed them.
 	Records []byte `json:"records"`
 	// Level names a commit and an index that were found to be alike.
@@ -38,10 +39,15 @@ func readStatusCache(file string) (cache statusCache) {
 	return cache
 }
 
+// tracks reports whether the cache is of an index with the same names.
+func (c statusCache) tracks(tracked *index.Index) bool {
+	return len(c.Checksum) > 0 && bytes.Equal(c.Checksum, tracked.Checksum) || bytes.Equal(c.Tracked, tracked.Names())
+}
+
 // save reports no failure, which costs only time.
 func (c statusCache) save(file string) {
 	if data, err := json.Marshal(c); err == nil {
-		_ = renameio.WriteFile(file, data, 0o600, renameio.WithTempDir(filepath.Dir(file)))
+		_ = atomicfile.Write(file, data)
 	}
 }
 
@@ -55,7 +61,7 @@ func (r *Repo) renewStatusCache(ctx context.Context, file string, cache statusCa
 	untracked := slices.DeleteFunc(splitNUL(out), func(record string) bool { return !strings.HasPrefix(record, "? ") && !strings.HasPrefix(record, "! ") })
 	if clockErr == nil && tracked.Current() {
 		if cache.Folders, err = began.Record(r.Top, r.closedFolders(untracked, tracked), cache.Folders); err == nil {
-			cache.Tracked, cache.Records = tracked.Names, joinNUL(untracked)
+			cache.Tracked, cache.Checksum, cache.Records = tracked.Names(), tracked.Checksum, joinNUL(untracked)
 			cache.save(file)
 		}
 	}

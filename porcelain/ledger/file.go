@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
 )
 
 // formatVersion is that of every file that this package writes.
@@ -60,27 +59,6 @@ func decode(file string, data []byte, value document) error {
 func setAside(file string) (string, error) {
 	aside := fmt.Sprintf("%s.damaged-%d", file, time.Now().UnixNano())
 	return aside, os.Rename(file, aside)
-}
-
-// replaceFile is atomic. It waits for the disk only if asked to: every tool call
-// writes state, and only an Intent is needed after a power cut.
-func replaceFile(file string, data []byte, durable bool) error {
-	dir := filepath.Dir(file)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	pending, err := renameio.NewPendingFile(file, renameio.WithTempDir(dir), renameio.WithStaticPermissions(0o600))
-	if err != nil {
-		return err
-	}
-	if _, err = pending.Write(data); err == nil && durable {
-		err = pending.CloseAtomicallyReplace()
-	} else if err == nil {
-		if err = errors.Join(pending.Close(), os.Rename(pending.Name(), file)); err == nil {
-			return nil
-		}
-	}
-	return errors.Join(err, pending.Cleanup())
 }
 
 // ErrLocked means that another process holds a lock.

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 )
 
@@ -132,7 +133,7 @@ func (s *Store) KeepFile(file string, image Image) error {
 // Keep stores content as a before-image.
 func (s *Store) Keep(content []byte, mode git.Mode) (Image, error) {
 	image := Image{Mode: mode, Digest: digest(content), Size: int64(len(content))}
-	return image, replaceFile(s.imageFile(image.Digest), content, false)
+	return image, atomicfile.Write(s.imageFile(image.Digest), content)
 }
 
 // Content returns what was kept of an image, if that is intact.

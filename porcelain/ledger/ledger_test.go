@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 )
 
 func TestAnyPathSurvivesJSON(t *testing.T) {
@@ -48,7 +50,7 @@ func TestALedgerThatMakesNoSenseIsSetAside(t *testing.T) {
 		store := NewStore(t.TempDir())
 		var aside string
 		store.OnDamage = func(file string) { aside = file }
-		if err := replaceFile(store.file(), []byte(content), false); err != nil {
+		if err := atomicfile.Write(store.file(), []byte(content)); err != nil {
 			t.Fatal(err)
 		}
 		l, err := store.Read(t.Context())

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"os"
 	"syscall"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 )
 
 // A session's file changes with every event, and making and renaming a new one took a tenth of a hook's time.
@@ -25,19 +27,19 @@ func readPage(file string) ([]byte, error) {
 	return bytes.TrimRight(data.Bytes(), " "), err
 }
 
-// writePage is atomic, like replaceFile, for those who read with readPage.
+// writePage is atomic, like atomicfile.Write, for those who read with readPage.
 func writePage(file string, data []byte) error {
 	if len(data) > pageSize {
-		return replaceFile(file, data, false)
+		return atomicfile.Write(file, data)
 	}
 	data = append(data, bytes.Repeat([]byte(" "), pageSize-len(data))...)
 	page, err := os.OpenFile(file, os.O_WRONLY, 0)
 	if err != nil {
-		return replaceFile(file, data, false)
+		return atomicfile.Write(file, data)
 	}
 	defer page.Close()
 	if info, err := page.Stat(); err != nil || info.Size() != pageSize || lockPage(page, syscall.LOCK_EX) != nil {
-		return replaceFile(file, data, false)
+		return atomicfile.Write(file, data)
 	}
 	_, err = page.WriteAt(data, 0)
 	return err

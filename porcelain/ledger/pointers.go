@@ -5,6 +5,8 @@ import (
 	"os"
 	"slices"
 	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 )
 
 // pointer is a file that names one thing.
@@ -18,7 +20,7 @@ func writePointer(file, to string) error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(file, data, false)
+	return atomicfile.Write(file, data)
 }
 
 func readPointer(file string) string {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 )
 
 // Snapshot is everything that was uncommitted in a worktree at one moment.
@@ -57,7 +58,7 @@ func (s *Store) SaveSnapshot(name string, snapshot *Snapshot) error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(s.snapshotFile(name), data, false)
+	return atomicfile.Write(s.snapshotFile(name), data)
 }
 
 // Snapshot loads a snapshot.

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 )
 
 // State is a user's session index and log. Each session has a file of its own,
@@ -138,7 +140,7 @@ func (s *State) Prune(hasQueuedWork func(*Session) bool) {
 	if info, err := os.Stat(marker); err == nil && time.Since(info.ModTime()) < 24*time.Hour {
 		return
 	}
-	_ = replaceFile(marker, nil, false)
+	_ = atomicfile.Write(marker, nil)
 	old := func(modified time.Time) bool { return time.Since(modified) > keptFor }
 	for _, file := range s.files("sessions", old) {
 		var session Session

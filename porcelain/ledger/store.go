@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"sync/atomic"
 	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 )
 
 // Store is a worktree's ledger on disk, with its before-images and snapshots.
@@ -86,8 +88,10 @@ func (s *Store) Update(ctx context.Context, change func(*Ledger) error) (*Ledger
 		return l, err
 	case s.rehearsing:
 		s.rehearsed = after
+	case l.Intent != nil:
+		err = atomicfile.WriteDurably(s.file(), after)
 	default:
-		err = replaceFile(s.file(), after, l.Intent != nil)
+		err = atomicfile.Write(s.file(), after)
 	}
 	s.last.Store(&decoded{after, l.clone()})
 	return l, err

@@ -24,13 +24,13 @@ const (
 // Folder is a record of a folder, and of those under it.
 type Folder struct {
 	// Name need not be UTF-8.
-	Name   []byte `json:"name,omitempty"`
-	Closed Closed `json:"closed,omitempty"`
-	Stamp  Stamp  `json:"stamp,omitzero"`
+	Name   []byte
+	Closed Closed
+	Stamp  Stamp
 	// Names is a digest of the entries' names and types.
-	Names   []byte   `json:"names,omitempty"`
-	Ignore  Stamp    `json:"ignore,omitzero"`
-	Folders []Folder `json:"folders,omitempty"`
+	Names   []byte
+	Ignore  Stamp
+	Folders []Folder
 }
 
 // Holds reports whether the record still describes the folder at path.

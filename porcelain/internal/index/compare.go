@@ -101,7 +101,7 @@ func (x *Index) byStat(e Entry, stat *unix.Stat_t, s Settings) finding {
 	case mode&unix.S_IFMT != kind:
 	case kind == unix.S_IFREG && s.FileMode && (e.Mode()^mode)&unix.S_IXUSR != 0, sizeKnown && e.field(sizeField) != uint32(stat.Size):
 		return differs
-	case sizeKnown && sameSeconds && sameNanos, stat.Size == 0 && bytes.Equal(e.ID(), blobID(nil, len(e.ID()))):
+	case sizeKnown && sameSeconds && sameNanos, stat.Size == 0 && bytes.Equal(e.rawID(), blobID(nil, len(e.rawID()))):
 		return same
 	case sizeKnown && sameSeconds: // Whether git notices depends on how it was built.
 	case kind == unix.S_IFREG && stat.Size <= largestHashed:
@@ -117,7 +117,7 @@ func byContent(top string, e Entry) finding {
 	switch content, err := os.ReadFile(top + "/" + string(e.Path)); {
 	case err != nil:
 		return unsure
-	case bytes.Equal(blobID(content, len(e.ID())), e.ID()):
+	case bytes.Equal(blobID(content, len(e.rawID())), e.rawID()):
 		return same
 	}
 	return differs

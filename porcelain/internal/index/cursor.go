@@ -20,7 +20,7 @@ type openFolder struct {
 }
 
 func newCursor(top string) *cursor {
-	descriptor, err := unix.Open(top, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	descriptor, err := unix.Open(top, forLookups|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 	return &cursor{open: []openFolder{{nil, descriptor, err}}}
 }
 
@@ -37,7 +37,7 @@ func (c *cursor) lstat(path []byte, stat *unix.Stat_t) error {
 		case !deeper:
 			return lstatAt(folder.descriptor, name, stat)
 		default:
-			descriptor, err := unix.Openat(folder.descriptor, string(name), unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+			descriptor, err := unix.Openat(folder.descriptor, string(name), forLookups|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
 			c.open = append(c.open, openFolder{path[:len(folder.path)+len(name)+1], descriptor, err})
 		}
 	}

@@ -6,7 +6,9 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
+	"encoding/hex"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"slices"
@@ -30,13 +32,10 @@ const (
 type Index struct {
 	// Checksum is the file's own. It is empty if git was set to write none.
 	Checksum []byte
-	// Names is a digest of the paths and their types.
-	Names []byte
 	// Entries leave out the paths that git is set to overlook.
 	Entries []Entry
-	// Overlooks is true if there are such paths.
-	Overlooks bool
 
+	overlooked    []Entry
 	file          string
 	info          fs.FileInfo
 	hasAttributes bool
@@ -68,8 +67,10 @@ func (e Entry) field(n int) uint32 { return binary.BigEndian.Uint32(e.fixed[4*n:
 // Mode is the entry's, as git records it.
 func (e Entry) Mode() uint32 { return e.field(modeField) }
 
-// ID is the entry's object id, in bytes.
-func (e Entry) ID() []byte { return e.fixed[statSize:] }
+// ID is the entry's object id, as git prints it.
+func (e Entry) ID() string { return hex.EncodeToString(e.rawID()) }
+
+func (e Entry) rawID() []byte { return e.fixed[statSize:] }
 
 // Read reads an index whose object ids have idSize bytes.
 func Read(file string, idSize int) (*Index, error) {
@@ -91,23 +92,37 @@ func (x *Index) Current() bool {
 	return err == nil && os.SameFile(info, x.info) && info.ModTime().Equal(x.info.ModTime()) && info.Size() == x.info.Size()
 }
 
+// Overlooks reports whether git is set to overlook any path.
+func (x *Index) Overlooks() bool { return len(x.overlooked) > 0 }
+
+// Names returns a digest of all in the index that decides which files are untracked or ignored.
+func (x *Index) Names() []byte {
+	names := sha256.New()
+	for _, e := range x.Entries {
+		names.Write(e.Path)
+		names.Write([]byte{0, byte(e.Mode() >> 12)})
+	}
+	for _, e := range x.overlooked {
+		// git reads such a .gitignore from the index.
+		fmt.Fprintf(names, "\x00%s\x00%o %x", e.Path, e.Mode(), e.rawID())
+	}
+	return names.Sum(nil)
+}
+
 func (x *Index) parse(data []byte, idSize int) error {
 	if len(data) < headerSize+idSize || string(data[:7]) != "DIRC\x00\x00\x00" || data[7] < 2 || data[7] > 4 {
 		return ErrUnusual
 	}
 	p := parser{rest: data[headerSize : len(data)-idSize], idSize: idSize, sharesPrefixes: data[7] == 4}
-	count, names := int(binary.BigEndian.Uint32(data[8:])), sha256.New()
+	count := int(binary.BigEndian.Uint32(data[8:]))
 	x.Entries = make([]Entry, 0, min(count, len(data)/statSize))
 	for range count {
 		entry, overlooked, ok := p.next()
 		if !ok {
 			return ErrUnusual
 		}
-		names.Write(entry.Path)
-		names.Write([]byte{0, byte(entry.Mode() >> 12)})
 		if x.hasAttributes = x.hasAttributes || bytes.HasSuffix(entry.Path, []byte(AttributesFile)); overlooked {
-			x.Overlooks = true
-			names.Write(entry.ID()) // git reads such a .gitignore from the index.
+			x.overlooked = append(x.overlooked, entry)
 		} else {
 			x.Entries = append(x.Entries, entry)
 		}
@@ -118,7 +133,7 @@ func (x *Index) parse(data []byte, idSize int) error {
 			return ErrUnusual
 		}
 	}
-	x.Names, x.Checksum = names.Sum(nil), bytes.TrimLeft(data[len(data)-idSize:], "\x00")
+	x.Checksum = bytes.TrimLeft(data[len(data)-idSize:], "\x00")
 	return nil
 }
 

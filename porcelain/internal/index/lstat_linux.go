@@ -8,6 +8,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// forLookups opens a folder without the cost of making it ready to be listed.
+const forLookups = unix.O_PATH
+
 // lstatAt is a quarter faster than unix.Fstatat, which copies the name to the heap and tells the scheduler of each call.
 func lstatAt(folder int, name []byte, stat *unix.Stat_t) error {
 	var terminated [unix.NAME_MAX + 1]byte

@@ -4,6 +4,8 @@ package index
 
 import "golang.org/x/sys/unix"
 
+const forLookups = unix.O_RDONLY
+
 func lstatAt(folder int, name []byte, stat *unix.Stat_t) error {
 	return unix.Fstatat(folder, string(name), stat, unix.AT_SYMLINK_NOFOLLOW)
 }

@@ -41,8 +41,7 @@ func (w *worktree) surveyFor(ctx context.Context, paths []string) (*survey, erro
 		return s, nil
 	}
 	s := &survey{wanted: map[string]bool{}}
-	paths = slices.Concat(paths, policyFiles)
-	for _, path := range paths {
+	for _, path := range slices.Concat(paths, policyFiles) {
 		s.wanted[path] = true
 	}
 	if s.obstacle, err = w.obstacle(ctx, head); err != nil {
@@ -64,7 +63,7 @@ func (w *worktree) surveyFor(ctx context.Context, paths []string) (*survey, erro
 			if s.plain = w.plainIndex(s); s.plain != nil {
 				s.listed = lookUp(s.plain, s.wanted)
 			} else {
-				s.listed, err = surveyed.LookUp(ctx, paths)
+				s.listed, err = surveyed.LookUp(ctx, s.wanted)
 			}
 			return err
 		},

@@ -7,7 +7,7 @@ import (
 )
 
 // warmUpLedger has encoding/json study the ledger's types on another core, while this one is busy
-// with the session. That happens once in each process, and takes longer than reading the ledger.
+// with the session. Each process would otherwise wait for that when it first reads the ledger.
 func warmUpLedger() {
 	go func() { _, _ = json.Marshal([]any{&ledger.Ledger{}, &ledger.Claim{}}) }()
 }

@@ -3,6 +3,8 @@ package git
 import (
 	"bytes"
 	"context"
+	"maps"
+	"slices"
 	"strings"
 )
 
@@ -43,13 +45,9 @@ func (r *Repo) listIndex(ctx context.Context, wanted map[string]bool, pathspecs 
 	return listing, err
 }
 
-// LookUp returns the index's entries of some paths.
-func (r *Repo) LookUp(ctx context.Context, paths []string) (map[string]IndexEntry, error) {
-	wanted := make(map[string]bool, len(paths))
-	for _, path := range paths {
-		wanted[path] = true
-	}
-	listing, err := r.listIndex(ctx, wanted, fewPathspecs(paths))
+// LookUp returns the index's entries of the wanted paths. Unlike ListIndex, it has git list no more than it must.
+func (r *Repo) LookUp(ctx context.Context, wanted map[string]bool) (map[string]IndexEntry, error) {
+	listing, err := r.listIndex(ctx, wanted, fewPathspecs(slices.Sorted(maps.Keys(wanted))))
 	return listing.Entries, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"sync"
 )
 
 // ErrUnusual means that the index is split, sparse, damaged or of a later version, or has unmerged or announced paths.
@@ -32,6 +33,8 @@ const (
 type Index struct {
 	// Checksum is the file's own. It is empty if git was set to write none.
 	Checksum []byte
+	// Names returns a digest of all that decides which files are untracked or ignored. It is made on first use.
+	Names func() []byte
 	// Entries leave out the paths that git is set to overlook.
 	Entries []Entry
 
@@ -83,6 +86,7 @@ func Read(file string, idSize int) (*Index, error) {
 		return nil, err
 	}
 	x := &Index{file: file, info: info}
+	x.Names = sync.OnceValue(x.digestNames)
 	return x, x.parse(data, idSize)
 }
 
@@ -95,8 +99,7 @@ func (x *Index) Current() bool {
 // Overlooks reports whether git is set to overlook any path.
 func (x *Index) Overlooks() bool { return len(x.overlooked) > 0 }
 
-// Names returns a digest of all in the index that decides which files are untracked or ignored.
-func (x *Index) Names() []byte {
+func (x *Index) digestNames() []byte {
 	names := sha256.New()
 	for _, e := range x.Entries {
 		names.Write(e.Path)

@@ -108,9 +108,6 @@ func handleEvent(ctx context.Context, call hookCall) (person, model string, err 
 	if call.Event.Kind == "" || call.Event.Session == "" {
 		return "", "", nil
 	}
-	if tool := call.Event.Tool.Kind; tool == porcelain.FileTool || tool == porcelain.ShellTool || call.Event.Kind == porcelain.TurnFinished {
-		warmUpLedger()
-	}
 	recording := ctx
 	if call.Event.Kind == porcelain.TurnFinished {
 		recording = context.WithoutCancel(ctx)

@@ -79,7 +79,6 @@ func runWorker(stage string, args []string) exitStatus {
 	if args[0] != publishVerb || len(args) < 3 {
 		return runCommand(args, true)
 	}
-	warmUpLedger()
 	s, err := loadSettings()
 	if err != nil {
 		return couldNotRun

@@ -28,11 +28,7 @@ type document interface{ version() int }
 
 // readJSON returns a file's bytes, or none if it is missing, and decodes them into value.
 func readJSON(file string, value document) ([]byte, error) {
-	return readWith(os.ReadFile, file, value)
-}
-
-func readWith(read func(string) ([]byte, error), file string, value document) ([]byte, error) {
-	data, err := read(file)
+	data, err := os.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {

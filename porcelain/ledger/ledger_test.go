@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -142,27 +141,14 @@ func TestACloneSharesNothing(t *testing.T) {
 	}
 }
 
-func TestAReaderNeverSeesHalfAPage(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "page")
-	versions := []string{strings.Repeat("a", pageSize), "b", strings.Repeat("c", 3000), strings.Repeat("d", pageSize+1)}
-	if err := writePage(file, []byte("b")); err != nil {
+// An earlier release padded a session's file with spaces.
+func TestAPaddedSessionOpens(t *testing.T) {
+	state := NewState(t.TempDir())
+	padded := `{"version":1,"name":"claude/a"}` + strings.Repeat(" ", 4000)
+	if err := atomicfile.Write(state.sessionFile("claude/a"), []byte(padded)); err != nil {
 		t.Fatal(err)
 	}
-	written := make(chan error, 1)
-	go func() {
-		var err error
-		for i := 0; i < 2000 && err == nil; i++ {
-			err = writePage(file, []byte(versions[[]int{0, 1, 2, 1, 0, 2, 3}[i%7]]))
-		}
-		written <- err
-	}()
-	for len(written) == 0 {
-		if data, err := readPage(file); err != nil || !slices.Contains(versions, string(data)) {
-			t.Errorf("got %d bytes, %v", len(data), err)
-			break
-		}
-	}
-	if err := <-written; err != nil {
-		t.Error(err)
+	if session, err := state.Session("claude/a"); err != nil || session.Name != "claude/a" {
+		t.Errorf("got %+v, %v", session, err)
 	}
 }

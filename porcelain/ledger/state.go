@@ -33,7 +33,7 @@ func (s *State) sessionFile(key SessionKey) string { return s.file("sessions", s
 
 func (s *State) load(key SessionKey) (*Session, []byte, error) {
 	session := &Session{Key: key}
-	data, err := readWith(readPage, s.sessionFile(key), session)
+	data, err := readJSON(s.sessionFile(key), session)
 	if err == nil && (slices.Contains(session.Turns, nil) || hasNil(session.Worktrees)) {
 		err = errDamaged
 	}
@@ -97,7 +97,7 @@ func (s *State) Update(ctx context.Context, change func(*Tx)) error {
 	for key, loaded := range tx.loaded {
 		data, err := json.Marshal(loaded.session)
 		if err == nil && !bytes.Equal(data, loaded.data) {
-			err = writePage(s.sessionFile(key), data)
+			err = atomicfile.Write(s.sessionFile(key), data)
 		}
 		if err != nil {
 			return err
@@ -114,7 +114,7 @@ func (s *State) SeenSince(since time.Time) []*Session {
 	var sessions []*Session
 	for _, file := range s.files("sessions", func(modified time.Time) bool { return modified.After(since) }) {
 		var session Session
-		if _, err := readWith(readPage, file, &session); err == nil && session.Seen.After(since) && session.SameAs == "" {
+		if _, err := readJSON(file, &session); err == nil && session.Seen.After(since) && session.SameAs == "" {
 			sessions = append(sessions, &session)
 		}
 	}
@@ -144,7 +144,7 @@ func (s *State) Prune(hasQueuedWork func(*Session) bool) {
 	old := func(modified time.Time) bool { return time.Since(modified) > keptFor }
 	for _, file := range s.files("sessions", old) {
 		var session Session
-		if _, err := readWith(readPage, file, &session); errors.Is(err, errDamaged) || err == nil && !hasQueuedWork(&session) {
+		if _, err := readJSON(file, &session); errors.Is(err, errDamaged) || err == nil && !hasQueuedWork(&session) {
 			_ = os.Remove(file)
 		}
 	}

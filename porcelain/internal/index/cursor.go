@@ -20,7 +20,7 @@ type openFolder struct {
 }
 
 func newCursor(top string) *cursor {
-	descriptor, err := unix.Open(top, forLookups|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	descriptor, err := unix.Open(top, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 	return &cursor{open: []openFolder{{nil, descriptor, err}}}
 }
 
@@ -35,9 +35,9 @@ func (c *cursor) lstat(path []byte, stat *unix.Stat_t) error {
 		case folder.err != nil:
 			return folder.err
 		case !deeper:
-			return lstatAt(folder.descriptor, name, stat)
+			return unix.Fstatat(folder.descriptor, string(name), stat, unix.AT_SYMLINK_NOFOLLOW)
 		default:
-			descriptor, err := unix.Openat(folder.descriptor, string(name), forLookups|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+			descriptor, err := unix.Openat(folder.descriptor, string(name), unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
 			c.open = append(c.open, openFolder{path[:len(folder.path)+len(name)+1], descriptor, err})
 		}
 	}

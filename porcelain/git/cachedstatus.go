@@ -1,10 +1,7 @@
 package git
 
 import (
-	"bytes"
 	"context"
-	"encoding/hex"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,40 +28,32 @@ func (r *Repo) cachedStatus(ctx context.Context, file string) (Status, error) {
 	if err != nil || head.Commit == "" {
 		return r.Status(ctx)
 	}
-	var cache statusCache
-	var tracked *index.Index
-	var fresh bool
-	err = parallel.Do(
-		func() (err error) {
-			tracked, err = index.Read(r.indexFile(), hex.DecodedLen(len(head.Commit)))
-			return err
-		},
-		func() (err error) {
-			if cache = readStatusCache(file); !r.holds(cache.Rules, head) {
-				cache.Rules, err = r.readStatusRules(ctx, cache.Rules.Files, head)
-				cache.Tracked = nil
-				cache.save(file)
-			}
-			fresh = cache.Tracked != nil && cache.Folders.Holds(r.Top, r.runner.isWorktree)
-			return err
-		},
-	)
-	if err != nil || cache.Rules.Unusual {
+	cache, err := r.openStatusCache(ctx, file, head)
+	if err != nil {
 		return r.Status(ctx)
 	}
-	if fresh && cache.tracks(tracked) {
-		level := cache.Level
-		status, err := r.statusFromCache(ctx, &cache, head.Commit, tracked)
-		if now, _ := r.Head(ctx); err == nil && now == head && tracked.Current() {
-			if cache.Level != level || !bytes.Equal(cache.Checksum, tracked.Checksum) {
-				cache.Checksum = tracked.Checksum
-				cache.save(file)
-			}
+	if cache.Fresh {
+		status, nothingStaged, err := r.statusFromCache(ctx, cache, head.Commit)
+		if now, _ := r.Head(ctx); err == nil && now == head && cache.Index.Current() {
+			cache.Confirm(nothingStaged)
 			return status, nil
 		}
-		cache.Level = level
 	}
-	return r.renewStatusCache(ctx, file, cache, tracked)
+	out, err := cache.Renew(func() ([]byte, error) { return r.status(ctx, allFiles...) })
+	if err != nil {
+		return Status{}, err
+	}
+	return parseStatus(out)
+}
+
+func (r *Repo) openStatusCache(ctx context.Context, file string, head Head) (*index.Cache, error) {
+	return index.OpenCache(ctx, file, index.Worktree{
+		Top: r.Top, GitDir: r.Dir, CommonDir: r.commonDir, IndexFile: r.indexFile(),
+		Branch: head.Branch, Commit: string(head.Commit), Env: r.runner.Env, IsWorktree: r.runner.isWorktree,
+		ListSettings: func(ctx context.Context) ([]byte, error) {
+			return r.output(ctx, "config", "-z", "--list", "--show-origin")
+		},
+	})
 }
 
 // isWorktree asks all that git does of a nested repository. git lists the files of one that fails.
@@ -78,43 +67,37 @@ func (r Runner) isWorktree(top string) bool {
 	return (strings.HasPrefix(head, "ref: refs/") || isObjectID(head)) && searchable("objects") && searchable("refs")
 }
 
-// statusFromCache adds the staged and the edited files to the untracked ones, and updates the cache's Level.
-func (r *Repo) statusFromCache(ctx context.Context, cache *statusCache, head ID, tracked *index.Index) (Status, error) {
+// statusFromCache adds the staged and the edited files to the untracked ones.
+func (r *Repo) statusFromCache(ctx context.Context, cache *index.Cache, head ID) (status Status, nothingStaged bool, err error) {
 	var staged []Change
 	var edited []DirtyFile
-	err := parallel.Do(
+	err = parallel.Do(
 		func() (err error) {
-			level := fmt.Sprintf("%s %x", head, tracked.Checksum)
-			if level == cache.Level {
-				return nil
-			}
-			if staged, err = r.Staged(ctx, head, NoRenames); len(staged) == 0 && len(tracked.Checksum) > 0 {
-				cache.Level = level
+			if !cache.NothingStaged() {
+				staged, err = r.Staged(ctx, head, NoRenames)
 			}
 			return err
 		},
 		func() (err error) {
-			settings := cache.Rules.Settings
-			settings.Converts = settings.Converts || bytes.Contains(cache.Records, []byte(index.AttributesFile))
-			edited, err = r.editedFiles(ctx, tracked, settings)
+			edited, err = r.editedFiles(ctx, cache)
 			return err
 		},
 	)
 	if err != nil {
-		return Status{}, err
+		return Status{}, false, err
 	}
-	status, err := parseStatus(cache.Records)
+	status, err = parseStatus(cache.Untracked())
 	var dirty []DirtyFile
 	for _, change := range staged {
 		dirty = append(dirty, DirtyFile{Path: change.Path, Head: change.Old, Index: change.New})
 	}
 	status.Dirty = firstOfEach(slices.Concat(dirty, edited, status.Dirty))
-	return status, err
+	return status, len(staged) == 0, err
 }
 
 // editedFiles lists those that differ from the index, as if nothing were staged.
-func (r *Repo) editedFiles(ctx context.Context, tracked *index.Index, settings index.Settings) ([]DirtyFile, error) {
-	changed, doubtful := tracked.Compare(r.Top, settings)
+func (r *Repo) editedFiles(ctx context.Context, cache *index.Cache) ([]DirtyFile, error) {
+	changed, doubtful := cache.Compare()
 	var edited []DirtyFile
 	for _, e := range changed {
 		edited = append(edited, DirtyFile{Path: string(e.Path), Head: entryOf(e), Index: entryOf(e)})

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/index"
 )
 
 var statusSeeds = flag.Int("status-seeds", 4, "how many random histories to compare CachedStatus with git on")
@@ -64,7 +66,9 @@ func (s sandbox) cache() string { return filepath.Join(s.Dir, "cache") }
 // warmCache asks until the last change is old enough for an answer to be cached.
 func (s sandbox) warmCache() {
 	for range 1000 {
-		if _, err := s.cachedStatus(s.t.Context(), s.cache()); err == nil && readStatusCache(s.cache()).Level != "" {
+		s.compareWithGit("nothing")
+		head, _ := s.Head(s.t.Context())
+		if cache, err := s.openStatusCache(s.t.Context(), s.cache(), head); err == nil && cache.Fresh && cache.NothingStaged() {
 			return
 		}
 	}
@@ -100,7 +104,11 @@ var (
 )
 
 func TestCachedStatusAgreesWithGit(t *testing.T) {
-	for seed := range *statusSeeds {
+	seeds := *statusSeeds
+	if testing.Short() {
+		seeds = 1
+	}
+	for seed := range seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			s := newSandbox(t, []string{"", "", "", "--object-format=sha256"}[seed%4])
@@ -148,6 +156,21 @@ func TestCachedStatusSeesChangesThatLeaveEveryNameAlone(t *testing.T) {
 	}
 }
 
+// Since git 2.52 this prefix means "if it exists". Before that it is part of the name.
+func TestAnOptionalExcludesFileIsLeftToGit(t *testing.T) {
+	s := newSandbox(t, "")
+	s.must("touch draft ~/ignore")
+	s.warmCache()
+	s.must(`git config core.excludesFile ":(optional)$HOME/ignore"`)
+	head, _ := s.Head(t.Context())
+	if _, err := s.openStatusCache(t.Context(), s.cache(), head); !errors.Is(err, index.ErrUnusual) {
+		t.Errorf("got %v", err)
+	}
+	s.compareWithGit("setting it")
+	s.must("echo draft >~/ignore")
+	s.compareWithGit("changing the file")
+}
+
 // A file that is written again within one tick of the clock keeps its stat data. Here the entry changes instead.
 func TestCachedStatusReadsAFileAsNewAsTheIndex(t *testing.T) {
 	s := newSandbox(t, "")
@@ -158,8 +181,8 @@ func TestCachedStatusReadsAFileAsNewAsTheIndex(t *testing.T) {
 		raw, _ := hex.DecodeString(line)
 		return raw
 	}
-	index, err := os.ReadFile(s.indexFile())
-	if err := errors.Join(err, os.WriteFile(s.indexFile(), bytes.Replace(index, id("HEAD:f"), id("HEAD^:f"), 1), 0o600)); err != nil {
+	data, err := os.ReadFile(s.indexFile())
+	if err := errors.Join(err, os.WriteFile(s.indexFile(), bytes.Replace(data, id("HEAD:f"), id("HEAD^:f"), 1), 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	s.must("touch -r f .git/index")

@@ -16,8 +16,8 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 )
 
-// AttributesFile is the name of the files that can give a path a filter.
-const AttributesFile = ".gitattributes"
+// attributesFile is the name of the files that can give a path a filter.
+const attributesFile = ".gitattributes"
 
 const (
 	// Beyond these, hashing is left to git.
@@ -27,8 +27,8 @@ const (
 	entriesPerTask = 128
 )
 
-// Settings are those of git's that bear on a comparison.
-type Settings struct {
+// comparison is how git is set to compare a file with its entry.
+type comparison struct {
 	// FileMode is core.fileMode.
 	FileMode bool `json:"file_mode"`
 	// Converts is true if something outside the index may give a file a filter or an end-of-line rule.
@@ -44,8 +44,8 @@ const (
 	contentDecides
 )
 
-// Compare returns the entries whose files have changed, and those that git must be asked about.
-func (x *Index) Compare(top string, s Settings) (changed, doubtful []Entry) {
+// compare returns the entries whose files have changed, and those that git must be asked about.
+func (x *Index) compare(top string, s comparison) (changed, doubtful []Entry) {
 	toHash := mostHashed
 	if s.Converts || x.hasAttributes {
 		toHash = 0
@@ -64,7 +64,7 @@ func (x *Index) Compare(top string, s Settings) (changed, doubtful []Entry) {
 }
 
 // statAll uses every processor, since nearly all of its time is the kernel's.
-func (x *Index) statAll(top string, s Settings) []finding {
+func (x *Index) statAll(top string, s comparison) []finding {
 	findings := make([]finding, len(x.Entries))
 	var taken atomic.Int64
 	work := func() error {
@@ -89,7 +89,7 @@ func (x *Index) statAll(top string, s Settings) []finding {
 	return findings
 }
 
-func (x *Index) byStat(e Entry, stat *unix.Stat_t, s Settings) finding {
+func (x *Index) byStat(e Entry, stat *unix.Stat_t, s comparison) finding {
 	kind, mode := e.Mode()&unix.S_IFMT, modeOf(stat.Mode)
 	// git records a size of zero where it does not trust the rest.
 	sizeKnown := e.field(sizeField) != 0

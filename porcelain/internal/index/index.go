@@ -1,5 +1,5 @@
-// Package index reads git's index file, and compares its entries with the worktree as git does.
-// Whatever it cannot be sure of, it leaves to git.
+// Package index answers `git status` from git's index file and a cache of the untracked files,
+// mostly without a process. Whatever it cannot be sure of, it leaves to git.
 package index
 
 import (
@@ -22,6 +22,8 @@ var ErrUnusual = errors.New("this index is left to git")
 const (
 	headerSize = 12
 	statSize   = 40
+	// In version 4 each path can grow on the one before, so without a limit a small file could fill the memory.
+	longestPath = 4096
 
 	assumeValid  = 0x8000
 	extended     = 0x4000
@@ -124,7 +126,7 @@ func (x *Index) parse(data []byte, idSize int) error {
 		if !ok {
 			return ErrUnusual
 		}
-		if x.hasAttributes = x.hasAttributes || bytes.HasSuffix(entry.Path, []byte(AttributesFile)); overlooked {
+		if x.hasAttributes = x.hasAttributes || bytes.HasSuffix(entry.Path, []byte(attributesFile)); overlooked {
 			x.overlooked = append(x.overlooked, entry)
 		} else {
 			x.Entries = append(x.Entries, entry)
@@ -178,6 +180,9 @@ func (p *parser) next() (entry Entry, overlooked, ok bool) {
 	}
 	if entry.Path = p.rest[at : at+length]; p.sharesPrefixes {
 		entry.Path = slices.Concat(p.previous[:len(p.previous)-dropped], entry.Path)
+	}
+	if len(entry.Path) == 0 || len(entry.Path) > longestPath {
+		return entry, false, false
 	}
 	p.rest, p.previous = p.rest[end:], entry.Path
 	return entry, flags&assumeValid != 0 || moreFlags != 0, true

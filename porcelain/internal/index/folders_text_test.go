@@ -1,4 +1,4 @@
-package folders
+package index
 
 import (
 	"encoding/base64"
@@ -8,17 +8,17 @@ import (
 	"testing"
 )
 
-var sample = Folder{
-	Stamp: Stamp{1 << 60, -1, math.MinInt64}, Names: []byte("digest"), Ignore: Stamp{4, 5, 6},
-	Folders: []Folder{
-		{Name: []byte(".git"), Closed: Skipped},
-		{Name: []byte("odd \xff"), Stamp: Stamp{7, 8, 9}, Folders: []Folder{{Name: []byte("nested"), Closed: Repository}}},
+var sample = folderRecord{
+	Stamp: fileStamp{1 << 60, -1, math.MinInt64}, Names: []byte("digest"), Ignore: fileStamp{4, 5, 6},
+	Folders: []folderRecord{
+		{Name: []byte(".git"), Closed: skipped},
+		{Name: []byte("odd \xff"), Stamp: fileStamp{7, 8, 9}, Folders: []folderRecord{{Name: []byte("nested"), Closed: nestedRepository}}},
 	},
 }
 
 func TestARecordIsReadAsItWasWritten(t *testing.T) {
-	for _, want := range []Folder{{}, sample} {
-		var got Folder
+	for _, want := range []folderRecord{{}, sample} {
+		var got folderRecord
 		text, _ := want.MarshalText()
 		if err := got.UnmarshalText(text); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, %v; want %+v", got, err, want)
@@ -34,7 +34,7 @@ func TestADamagedRecordIsRefused(t *testing.T) {
 		damaged = append(damaged, whole[:n])
 	}
 	for _, data := range damaged {
-		if new(Folder).UnmarshalText(base64.StdEncoding.AppendEncode(nil, data)) == nil {
+		if new(folderRecord).UnmarshalText(base64.StdEncoding.AppendEncode(nil, data)) == nil {
 			t.Errorf("%x was read", data)
 		}
 	}

@@ -1,4 +1,4 @@
-package folders
+package index
 
 import (
 	"encoding/base64"
@@ -9,12 +9,12 @@ import (
 var errDamaged = errors.New("the record of folders is damaged")
 
 // MarshalText packs the record. Every snapshot reads it, and nested JSON objects cost 2 ms for 400 folders.
-func (f Folder) MarshalText() ([]byte, error) {
+func (f folderRecord) MarshalText() ([]byte, error) {
 	return base64.StdEncoding.AppendEncode(nil, f.pack(nil)), nil
 }
 
 // UnmarshalText undoes MarshalText.
-func (f *Folder) UnmarshalText(text []byte) error {
+func (f *folderRecord) UnmarshalText(text []byte) error {
 	data, err := base64.StdEncoding.AppendDecode(nil, text)
 	u := unpacker{rest: data}
 	if *f = u.folder(); err != nil || u.failed || len(u.rest) > 0 {
@@ -23,7 +23,7 @@ func (f *Folder) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func (f Folder) pack(data []byte) []byte {
+func (f folderRecord) pack(data []byte) []byte {
 	for _, field := range [][]byte{f.Name, f.Names} {
 		data = append(binary.AppendVarint(data, int64(len(field))), field...)
 	}
@@ -43,12 +43,12 @@ type unpacker struct {
 	failed bool
 }
 
-func (u *unpacker) folder() (f Folder) {
+func (u *unpacker) folder() (f folderRecord) {
 	f.Name, f.Names = u.bytes(), u.bytes()
 	for i := range f.Stamp {
 		f.Stamp[i], f.Ignore[i] = u.number(), u.number()
 	}
-	f.Closed = Closed(u.number())
+	f.Closed = closedBy(u.number())
 	for n := u.count(); n > 0 && !u.failed; n-- {
 		f.Folders = append(f.Folders, u.folder())
 	}

@@ -43,7 +43,22 @@ func (w *worktree) exclusively(ctx context.Context, wait bool, work func() error
 	if err := w.recover(context.WithoutCancel(ctx)); err != nil {
 		return fmt.Errorf("finishing an interrupted run: %w", err)
 	}
+	defer w.maintain(ctx)
 	return work()
+}
+
+// maintain makes up for the maintenance that a commit from a private index must not start.
+func (w *worktree) maintain(ctx context.Context) {
+	if w.lastMade.ID == "" {
+		return
+	}
+	config, err := w.gitConfig(ctx)
+	if err == nil {
+		err = w.repo.Maintain(ctx, config)
+	}
+	if err != nil {
+		w.log("git's maintenance failed: " + describe(err))
+	}
 }
 
 // inQuarantine runs work with a scratch directory and an object store that are thrown away after it.

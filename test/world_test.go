@@ -72,7 +72,7 @@ func newWorld(t failer, root string) *world {
 		"HOME=" + w.dir, "TMPDIR=" + root, "GIT_CONFIG_NOSYSTEM=1", "LANG=C.UTF-8", "USER=user",
 		"PATH=" + strings.Join([]string{filepath.Join(root, "bin"), binDir, os.Getenv("PATH")}, ":"),
 	}
-	w.write(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n")
+	w.write(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n")
 	must(t, os.MkdirAll(w.project(""), 0o755))
 	return w
 }

@@ -22,6 +22,8 @@ type command struct {
 	stream io.Writer
 	// changes is true for a command that must have ended before anyone recovers from a crash.
 	changes bool
+	// outlives is true for a command that is left running at its deadline.
+	outlives bool
 }
 
 func (r *Repo) run(ctx context.Context, c command) (output, error) {
@@ -46,7 +48,7 @@ func (r *Repo) run(ctx context.Context, c command) (output, error) {
 	defer cancel()
 	p := process{
 		label: "git " + c.args[0], argv: slices.Concat(argv, c.args), dir: r.Top,
-		env: c.env, stdin: c.stdin, stream: c.stream, interruptFirst: c.args[0] == "commit",
+		env: c.env, stdin: c.stdin, stream: c.stream, interruptFirst: c.args[0] == "commit", outlives: c.outlives,
 	}
 	if c.changes {
 		p.witness = r.witness

@@ -10,11 +10,11 @@ const noInventedIdentity = "user.useConfigOnly=true"
 
 // Commit commits the index with `git commit`, so that the user's hooks and
 // signing apply. The reflog entry starts with action, by which the commit can
-// be found again whatever has happened to HEAD since.
+// be found again whatever has happened to HEAD since. It starts no maintenance: call Maintain afterwards.
 func (r *Repo) Commit(ctx context.Context, message, action string) error {
 	_, err := r.run(ctx, command{
 		args:    []string{"commit", "--quiet", "--untracked-files=no", "--cleanup=whitespace", "--file=-"},
-		config:  []string{noInventedIdentity, "core.logAllRefUpdates=true", "i18n.commitEncoding=UTF-8"},
+		config:  append([]string{noInventedIdentity, "core.logAllRefUpdates=true", "i18n.commitEncoding=UTF-8"}, noMaintenance...),
 		env:     []string{"GIT_REFLOG_ACTION=" + action},
 		stdin:   []byte(message),
 		changes: true,

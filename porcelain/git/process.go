@@ -53,6 +53,7 @@ type process struct {
 	// interruptFirst gives hooks that park unstaged edits the chance to put
 	// them back, which they do after SIGINT but not after SIGTERM.
 	interruptFirst bool
+	outlives       bool
 }
 
 type output struct {
@@ -80,7 +81,7 @@ func (r Runner) run(ctx context.Context, p process) (output, error) {
 		if p.stream != nil {
 			c.Stdout = p.stream
 		}
-		c.SysProcAttr = &syscall.SysProcAttr{Setsid: !r.Interactive}
+		c.SysProcAttr = &syscall.SysProcAttr{Setsid: !r.Interactive || p.outlives}
 	}}}, p.argv[0], p.argv[1:]...)
 	child.Dir, child.Env = p.dir, r.environment(p.env)
 
@@ -89,6 +90,9 @@ func (r Runner) run(ctx context.Context, p process) (output, error) {
 	select {
 	case <-child.Done():
 	case <-ctx.Done():
+		if p.outlives {
+			return output{}, nil
+		}
 		stopped = true
 		r.stop(child, p.interruptFirst)
 	}

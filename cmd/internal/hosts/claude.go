@@ -3,7 +3,7 @@ package hosts
 import (
 	"path/filepath"
 
-	"github.com/hermes-git/hermes-git/cmd/internal/install"
+	"github.com/hermes-git/hermes-git/cmd/internal/splice"
 	"github.com/hermes-git/hermes-git/porcelain"
 )
 
@@ -39,7 +39,7 @@ var claude = dialect{
 	afterMatcher: allBut,
 	refine:       refineClaude,
 
-	format: install.JSON, folder: ".claude", file: "settings.json",
+	syntax: splice.JSON, folder: ".claude", file: "settings.json",
 	userFolder: func(env Env) string { return env.Getenv("CLAUDE_CONFIG_DIR") },
 	next:       "Restart Claude Code.",
 }

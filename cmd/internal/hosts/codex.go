@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/install"
+	"github.com/hermes-git/hermes-git/cmd/internal/splice"
 	"github.com/hermes-git/hermes-git/porcelain"
 )
 
@@ -41,7 +42,7 @@ var codex = dialect{
 	afterMatcher: func([]tool) string { return "^(Bash|apply_patch|mcp__.*)$" },
 	refine:       func(p *payload, m *Message) { m.Ignore = p.Remote || p.WorkspaceRemote },
 
-	format: install.JSON, folder: ".codex", file: "hooks.json",
+	syntax: splice.JSON, folder: ".codex", file: "hooks.json",
 	userFolder: func(env Env) string { return env.Getenv("CODEX_HOME") },
 	next:       "Start codex and trust the new hooks when it asks, or with /hooks. Until then it skips them, and `codex exec` does so in silence.",
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/cmd/internal/install"
 	"github.com/hermes-git/hermes-git/cmd/internal/settings"
+	"github.com/hermes-git/hermes-git/cmd/internal/splice"
 	"github.com/hermes-git/hermes-git/porcelain"
 )
 
@@ -23,7 +24,7 @@ type dialect struct {
 	// refine adds what the tables cannot say.
 	refine func(p *payload, m *Message)
 
-	format install.Format
+	syntax splice.Syntax
 	// folder holds the settings file, under the home directory or a project.
 	folder, file string
 	// userFolder is where the user's own folder is, if a variable has moved it.
@@ -121,7 +122,7 @@ func (d dialect) target(env Env, where Placement) (install.Target, error) {
 	if where.Project != "" {
 		folder = filepath.Join(where.Project, d.folder)
 	}
-	target := install.Target{Host: d.name, Format: d.format, Settings: filepath.Join(folder, d.file), SkillDir: filepath.Join(folder, "skills")}
+	target := install.Target{Host: d.name, Syntax: d.syntax, Settings: filepath.Join(folder, d.file), SkillDir: filepath.Join(folder, "skills")}
 	for _, row := range d.events {
 		entry := install.Entry{Event: row.name, Timeout: row.timeout}
 		if row.kind == porcelain.AfterTool {

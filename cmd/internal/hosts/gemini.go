@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hermes-git/hermes-git/cmd/internal/install"
+	"github.com/hermes-git/hermes-git/cmd/internal/splice"
 	"github.com/hermes-git/hermes-git/porcelain"
 )
 
@@ -39,7 +39,7 @@ var gemini = dialect{
 	afterMatcher: allBut,
 	refine:       refineGemini,
 
-	format: install.JSONWithComments, folder: ".gemini", file: "settings.json",
+	syntax: splice.JSONWithComments, folder: ".gemini", file: "settings.json",
 	userFolder: func(env Env) string { return filepath.Join(env.Getenv("GEMINI_CLI_HOME"), ".gemini") },
 	next:       "Restart Gemini CLI.",
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/install"
+	"github.com/hermes-git/hermes-git/cmd/internal/splice"
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain"
 )
@@ -169,7 +170,7 @@ func hermesTarget(env Env, where Placement) (install.Target, error) {
 			return install.Target{}, fmt.Errorf("there is no Hermes profile %q in %s\nhint: hermes profile list", where.Profile, filepath.Join(filters.HermesRoot(env.HermesHome), "profiles"))
 		}
 	}
-	target := install.Target{Host: "hermes", Format: install.HermesYAML, Settings: filepath.Join(home, "config.yaml"), SkillDir: filepath.Join(home, "skills")}
+	target := install.Target{Host: "hermes", Layout: install.Hermes, Syntax: splice.YAML, Settings: filepath.Join(home, "config.yaml"), SkillDir: filepath.Join(home, "skills")}
 	for _, event := range hermesEvents {
 		// At 30 s, later releases block the tool.
 		entry := install.Entry{Event: event.name, Timeout: 25}

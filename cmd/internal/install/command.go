@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/shell"
+
+	"github.com/hermes-git/hermes-git/cmd/internal/splice"
 )
 
 const (
@@ -17,7 +19,7 @@ const (
 
 // command returns the hook command. Hermes splits it into words; the other hosts give it to a shell.
 func (t Target) command(binary string) string {
-	if t.Format == HermesYAML {
+	if t.Layout == Hermes {
 		return quoteIfNeeded(binary) + " hook " + t.Host
 	}
 	return quote(binary) + " hook " + t.Host + neverBlock
@@ -53,8 +55,9 @@ func words(command string) []string {
 
 // An owner knows our commands from those of other tools, which may well have a "hook" verb too.
 type owner struct {
-	host  string
-	names []string // file names that the binary is known by
+	host   string
+	layout Layout
+	names  []string // file names that the binary is known by
 }
 
 // binary returns the path in a command of ours, or "" for any other command.
@@ -66,4 +69,4 @@ func (o owner) binary(command string) string {
 	return ""
 }
 
-func (o owner) owns(entry *node) bool { return o.binary(entry.scalar("command")) != "" }
+func (o owner) owns(entry *splice.Node) bool { return o.binary(entry.Scalar("command")) != "" }

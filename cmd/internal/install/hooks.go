@@ -1,6 +1,10 @@
 package install
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/hermes-git/hermes-git/cmd/internal/splice"
+)
 
 const (
 	outbound       = "outbound" // Hermes' list of webhooks, which lies among its events
@@ -11,14 +15,14 @@ const (
 // A hook is one entry of ours under "hooks", whether found in a file or wanted there.
 type hook struct {
 	event string
-	entry *node // holds the command and the timeout
-	group *node // the event's list item, which holds the matcher; in Hermes, the entry itself
+	entry *splice.Node // holds the command and the timeout
+	group *splice.Node // the event's list item, which holds the matcher; in Hermes, the entry itself
 }
 
-func (h hook) sharesGroup() bool { return len(h.group.get("hooks").items()) > 1 }
+func (h hook) sharesGroup() bool { return len(h.group.Get("hooks").Items()) > 1 }
 
 func (h hook) matches(want hook) bool {
-	return agree(h.group, want.group, "matcher") && agree(h.entry, want.entry, "type", "command", "timeout", "url", "events", "secret_env")
+	return splice.Agree(h.group, want.group, "matcher") && splice.Agree(h.entry, want.entry, "type", "command", "timeout", "url", "events", "secret_env")
 }
 
 func (t Target) wantedHooks(o Options) []hook {
@@ -27,50 +31,50 @@ func (t Target) wantedHooks(o Options) []hook {
 	}
 	var hooks []hook
 	for _, e := range t.Entries {
-		command := field("command", str(t.command(o.Binary)))
-		matcher, timeout := optional("matcher", str(e.Matcher)), optional("timeout", number(e.Timeout))
-		if t.Format == HermesYAML {
-			entry := mapping(command, matcher, timeout)
+		command := splice.Field("command", splice.String(t.command(o.Binary)))
+		matcher, timeout := splice.Optional("matcher", splice.String(e.Matcher)), splice.Optional("timeout", splice.Number(e.Timeout))
+		if t.Layout == Hermes {
+			entry := splice.Mapping(command, matcher, timeout)
 			hooks = append(hooks, hook{e.Event, entry, entry})
 		} else {
-			entry := mapping(field("type", str("command")), command, timeout)
-			hooks = append(hooks, hook{e.Event, entry, mapping(matcher, field("hooks", list(entry)))})
+			entry := splice.Mapping(splice.Field("type", splice.String("command")), command, timeout)
+			hooks = append(hooks, hook{e.Event, entry, splice.Mapping(matcher, splice.Field("hooks", splice.List(entry)))})
 		}
 	}
 	return hooks
 }
 
 func webhook(url string) hook {
-	entry := mapping(
-		field("name", str(program)),
-		field("url", str(url)),
-		field("events", list(
-			str("on_session_start"), str("pre_llm_call"), str("post_tool_call"),
-			str("on_session_end"), str("on_session_finalize"), str("subagent_start"),
+	entry := splice.Mapping(
+		splice.Field("name", splice.String(program)),
+		splice.Field("url", splice.String(url)),
+		splice.Field("events", splice.List(
+			splice.String("on_session_start"), splice.String("pre_llm_call"), splice.String("post_tool_call"),
+			splice.String("on_session_end"), splice.String("on_session_finalize"), splice.String("subagent_start"),
 		)),
-		field("secret_env", str(webhookSecret)),
-		field("timeout", number(webhookTimeout)),
+		splice.Field("secret_env", splice.String(webhookSecret)),
+		splice.Field("timeout", splice.Number(webhookTimeout)),
 	)
 	return hook{outbound, entry, entry}
 }
 
 // hooks returns our entries in the order of the file.
-func (o owner) hooks(d *document) []hook {
+func (o owner) hooks(d *splice.Document) []hook {
 	var found []hook
-	events := d.root.get("hooks")
-	for _, event := range events.fields() {
-		if event != events.get(event.key) {
+	events := d.Root().Get("hooks")
+	for _, event := range events.Fields() {
+		if event != events.Get(event.Key()) {
 			continue // hidden by a later key of the same name
 		}
-		for _, group := range event.items() {
-			if d.format != HermesYAML {
-				for _, entry := range group.get("hooks").items() {
+		for _, group := range event.Items() {
+			if o.layout == Grouped {
+				for _, entry := range group.Get("hooks").Items() {
 					if o.owns(entry) {
-						found = append(found, hook{event.key, entry, group})
+						found = append(found, hook{event.Key(), entry, group})
 					}
 				}
-			} else if o.owns(group) || event.key == outbound && group.scalar("name") == program {
-				found = append(found, hook{event.key, group, group})
+			} else if o.owns(group) || event.Key() == outbound && group.Scalar("name") == program {
+				found = append(found, hook{event.Key(), group, group})
 			}
 		}
 	}
@@ -104,8 +108,8 @@ func compareHooks(have, want []hook) []mismatch {
 
 // setHooks edits the document until our entries in it are the wanted ones.
 // Codex trusts a hook by its position, so entries are appended or updated in place.
-func (o owner) setHooks(d *document, want []hook) error {
-	if err := expect(d.root.get("hooks"), kindMapping); err != nil {
+func (o owner) setHooks(d *splice.Document, want []hook) error {
+	if err := d.Root().Get("hooks").ExpectMapping(); err != nil {
 		return err
 	}
 	for {
@@ -119,17 +123,17 @@ func (o owner) setHooks(d *document, want []hook) error {
 	}
 }
 
-func (m mismatch) mend(d *document) error {
+func (m mismatch) mend(d *splice.Document) error {
 	switch {
 	case m.have == nil:
-		return d.add(m.want.group, "hooks", m.want.event)
-	case m.have.sharesGroup() && m.want != nil && agree(m.have.group, m.want.group, "matcher"):
-		return d.replace(m.have.entry, m.want.entry)
+		return d.Add(m.want.group, "hooks", m.want.event)
+	case m.have.sharesGroup() && m.want != nil && splice.Agree(m.have.group, m.want.group, "matcher"):
+		return d.Replace(m.have.entry, m.want.entry)
 	case m.have.sharesGroup():
 		// The matcher is the other hooks' too. If ours is wanted, the next round gives it a group of its own.
-		return d.remove(m.have.entry)
+		return d.Remove(m.have.entry)
 	case m.want == nil:
-		return d.remove(m.have.group)
+		return d.Remove(m.have.group)
 	}
-	return d.replace(m.have.group, m.want.group)
+	return d.Replace(m.have.group, m.want.group)
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hermes-git/hermes-git/cmd/internal/splice"
 )
 
 // Hermes gives up on a hook after this many seconds, and then blocks the tool.
@@ -25,7 +27,7 @@ func Inspect(t Target, o Options) (installed bool, problems []Problem) {
 	skill, _ := t.readSkill() // an unreadable skill stops no hook
 	in := inspection{Target: t, us: t.owner(o, skill.text), reinstall: program + " install " + t.Host}
 
-	settings, text, err := load(t.Settings, t.Format)
+	settings, text, err := load(t.Settings, t.Syntax)
 	if err != nil {
 		in.fail("correct the file, then run: "+in.reinstall, "cannot parse %s, so no hook runs: %v", t.Settings, err)
 		return strings.Contains(text, program) || o.Binary != "" && strings.Contains(text, o.Binary), in.problems
@@ -33,20 +35,20 @@ func Inspect(t Target, o Options) (installed bool, problems []Problem) {
 	hooks := in.us.hooks(settings)
 	if len(hooks) > 0 {
 		in.checkEntries(hooks, o)
-		in.checkSwitches(settings.root)
+		in.checkSwitches(settings.Root())
 	}
-	if t.Format == HermesYAML {
+	if t.Layout == Hermes {
 		in.checkApprovals(hooks)
 	}
 	return len(hooks) > 0, in.problems
 }
 
-func load(path string, format Format) (*document, string, error) {
+func load(path string, syntax splice.Syntax) (*splice.Document, string, error) {
 	f, err := readFile(path)
 	if err != nil {
 		return nil, "", err
 	}
-	d, err := parseDocument(f.text, format)
+	d, err := splice.Parse(f.text, syntax)
 	return d, f.text, err
 }
 
@@ -72,13 +74,13 @@ func (in *inspection) checkEntries(hooks []hook, o Options) {
 	var installed Options
 	for _, h := range hooks {
 		if h.event == outbound {
-			installed.Webhook = cmp.Or(o.Webhook, h.entry.scalar("url"))
+			installed.Webhook = cmp.Or(o.Webhook, h.entry.Scalar("url"))
 			continue
 		}
-		binary := in.us.binary(h.entry.scalar("command"))
+		binary := in.us.binary(h.entry.Scalar("command"))
 		installed.Binary = cmp.Or(installed.Binary, binary)
 		in.checkBinary(binary, o.Binary)
-		if timeout, err := strconv.ParseFloat(h.entry.scalar("timeout"), 64); in.Format == HermesYAML && (err != nil || timeout >= hermesTimeLimit) {
+		if timeout, err := strconv.ParseFloat(h.entry.Scalar("timeout"), 64); in.Layout == Hermes && (err != nil || timeout >= hermesTimeLimit) {
 			in.fail(in.reinstall, "%s: the %s hook needs a timeout under %d s, or Hermes may block the tool", in.Settings, h.event, hermesTimeLimit)
 		}
 	}
@@ -126,14 +128,14 @@ func (in *inspection) checkBinary(path, running string) {
 }
 
 // checkSwitches looks for settings that turn the hooks off, or do their job a second time.
-func (in *inspection) checkSwitches(root *node) {
-	if root.scalar("disableAllHooks") == "true" {
+func (in *inspection) checkSwitches(root *splice.Node) {
+	if root.Scalar("disableAllHooks") == "true" {
 		in.fail(`remove "disableAllHooks" from that file`, "%s: disableAllHooks is on, so no hook runs", in.Settings)
 	}
-	if root.get("hooksConfig").scalar("enabled") == "false" {
+	if root.Get("hooksConfig").Scalar("enabled") == "false" {
 		in.fail(`set "enabled" to true under "hooksConfig" in that file`, "%s: hooksConfig.enabled is off, so no hook runs", in.Settings)
 	}
-	if plugins := root.get("plugins"); plugins.get("enabled").holds("git-hook") && !plugins.get("disabled").holds("git-hook") {
+	if plugins := root.Get("plugins"); plugins.Get("enabled").Holds("git-hook") && !plugins.Get("disabled").Holds("git-hook") {
 		in.warn("remove git-hook from plugins.enabled in that file",
 			"%s: the Python git-hook plugin is enabled too, and commits the same changes", in.Settings)
 	}
@@ -141,7 +143,7 @@ func (in *inspection) checkSwitches(root *node) {
 
 func (in *inspection) checkApprovals(hooks []hook) {
 	path, needed := in.approvalsPath(), approvalsFor(hooks)
-	d, _, err := load(path, JSON)
+	d, _, err := load(path, splice.JSON)
 	if err != nil {
 		if len(needed) > 0 {
 			in.fail("correct or delete the file, then run: "+in.reinstall, "cannot parse %s, so Hermes runs no hook: %v", path, err)
@@ -150,8 +152,8 @@ func (in *inspection) checkApprovals(hooks []hook) {
 	}
 	var unapproved []string
 	for _, a := range needed {
-		if firstMissing([]*node{a}, d.root.get("approvals").items()) != nil {
-			unapproved = append(unapproved, a.scalar("event"))
+		if firstMissing([]*splice.Node{a}, d.Root().Get("approvals").Items()) != nil {
+			unapproved = append(unapproved, a.Scalar("event"))
 		}
 	}
 	if hasIgnoredFormat(d) {

@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/hermes-git/hermes-git/cmd/internal/splice"
 )
 
 func TestInspect(t *testing.T) {
@@ -19,38 +21,38 @@ func TestInspect(t *testing.T) {
 	const ignored = `{"/opt/hook": {"sha256": "0"}}`
 	tests := []struct {
 		name    string
-		format  Format
+		syntax  splice.Syntax
 		damage  damage
 		want    string // in the first problem
 		warning bool
 	}{
-		{"healthy", JSON, replace("", ""), "", false},
-		{"healthy Hermes", HermesYAML, replace("", ""), "", false},
-		{"healthy webhook", HermesYAML, func(t *testing.T, target Target, o Options) {
+		{"healthy", splice.JSON, replace("", ""), "", false},
+		{"healthy Hermes", splice.YAML, replace("", ""), "", false},
+		{"healthy webhook", splice.YAML, func(t *testing.T, target Target, o Options) {
 			apply(t, Install, target, Options{Binary: o.Binary, Webhook: "http://example.com/hook"})
 		}, "", false},
-		{"comment", JSON, replace("{", "{ // c"), "cannot parse", false},
-		{"missing entry", JSON, replace(" hook agent", " scan"), "missing for start", false},
-		{"old matcher", JSON, replace("a|b", "a"), "out of date for stop", false},
-		{"long timeout", HermesYAML, replace("timeout: 25", "timeout: 30"), "under 30 s", false},
-		{"binary gone", JSON, func(t *testing.T, _ Target, o Options) { check(t, os.Remove(o.Binary)) }, "does not exist", false},
-		{"binary not executable", JSON, func(t *testing.T, _ Target, o Options) { check(t, os.Chmod(o.Binary, 0o644)) }, "not executable", false},
-		{"hooks disabled", JSON, replace("{", `{"disableAllHooks": true,`), "disableAllHooks", false},
-		{"hooks not enabled", JSONWithComments, replace("{", `{"hooksConfig": {"enabled": false},`), "hooksConfig", false},
-		{"both modes", HermesYAML, replace("hooks:\n", "hooks:\n  outbound: [{name: hermes-git, url: x}]\n"), "both", false},
-		{"Python plugin", HermesYAML, replace("", "plugins: {enabled: [git-hook]}\n"), "git-hook", true},
-		{"Python plugin disabled", HermesYAML, replace("", "plugins: {enabled: [git-hook], disabled: [git-hook]}\n"), "", false},
-		{"no approvals", HermesYAML, approvals("{}"), "lacks approvals for start, stop", false},
-		{"broken approvals", HermesYAML, approvals("{"), "cannot parse", false},
-		{"ignored format", HermesYAML, approvals(ignored), "sha256", false},
-		{"ignored format beside good approvals", HermesYAML, func(t *testing.T, target Target, o Options) {
+		{"comment", splice.JSON, replace("{", "{ // c"), "cannot parse", false},
+		{"missing entry", splice.JSON, replace(" hook agent", " scan"), "missing for start", false},
+		{"old matcher", splice.JSON, replace("a|b", "a"), "out of date for stop", false},
+		{"long timeout", splice.YAML, replace("timeout: 25", "timeout: 30"), "under 30 s", false},
+		{"binary gone", splice.JSON, func(t *testing.T, _ Target, o Options) { check(t, os.Remove(o.Binary)) }, "does not exist", false},
+		{"binary not executable", splice.JSON, func(t *testing.T, _ Target, o Options) { check(t, os.Chmod(o.Binary, 0o644)) }, "not executable", false},
+		{"hooks disabled", splice.JSON, replace("{", `{"disableAllHooks": true,`), "disableAllHooks", false},
+		{"hooks not enabled", splice.JSONWithComments, replace("{", `{"hooksConfig": {"enabled": false},`), "hooksConfig", false},
+		{"both modes", splice.YAML, replace("hooks:\n", "hooks:\n  outbound: [{name: hermes-git, url: x}]\n"), "both", false},
+		{"Python plugin", splice.YAML, replace("", "plugins: {enabled: [git-hook]}\n"), "git-hook", true},
+		{"Python plugin disabled", splice.YAML, replace("", "plugins: {enabled: [git-hook], disabled: [git-hook]}\n"), "", false},
+		{"no approvals", splice.YAML, approvals("{}"), "lacks approvals for start, stop", false},
+		{"broken approvals", splice.YAML, approvals("{"), "cannot parse", false},
+		{"ignored format", splice.YAML, approvals(ignored), "sha256", false},
+		{"ignored format beside good approvals", splice.YAML, func(t *testing.T, target Target, o Options) {
 			write(t, target.approvalsPath(), ignored)
 			apply(t, Install, target, o)
 		}, "sha256", true},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {
-			target, o := newHome(t, tt.format)
+			target, o := newHome(t, tt.syntax)
 			apply(t, Install, target, o)
 			tt.damage(t, target, o)
 			installed, problems := Inspect(target, o)
@@ -65,7 +67,7 @@ func TestInspect(t *testing.T) {
 }
 
 func TestInspectPassesOverAHostWithoutOurEntries(t *testing.T) {
-	target, o := newHome(t, HermesYAML)
+	target, o := newHome(t, splice.YAML)
 	for _, text := range []string{"", "plugins: {enabled: [git-hook]}\n"} {
 		write(t, target.Settings, text)
 		if installed, problems := Inspect(target, o); installed || len(problems) > 0 {
@@ -75,7 +77,7 @@ func TestInspectPassesOverAHostWithoutOurEntries(t *testing.T) {
 }
 
 func TestInspectNamesAFileThatInstallWouldRefuse(t *testing.T) {
-	target, o := newHome(t, HermesYAML)
+	target, o := newHome(t, splice.YAML)
 	write(t, target.Settings, "hooks: [\n")
 	if installed, problems := Inspect(target, o); installed || len(problems) != 1 || !strings.Contains(problems[0].What, target.Settings) {
 		t.Errorf("installed = %v, problems = %+v", installed, problems)

@@ -1,6 +1,6 @@
 // Package install adds hermes-git's hooks to an agent's settings, takes them
 // out again, and checks them. People keep those files by hand, so it changes
-// no byte but its own. It knows file formats; the caller knows the hosts.
+// no byte but its own. It knows the layouts; the caller knows the hosts.
 package install
 
 import (
@@ -12,18 +12,18 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/hermes-git/hermes-git/cmd/internal/splice"
 )
 
-// Format is the syntax and layout of a settings file.
-type Format int
+// Layout is the way that a host arranges hook entries in its settings.
+type Layout int
 
 const (
-	// HermesYAML is Hermes' config.yaml, with its approvals file beside it.
-	HermesYAML Format = iota
-	// JSON allows neither comments nor trailing commas.
-	JSON
-	// JSONWithComments allows comments, but no trailing commas.
-	JSONWithComments
+	// Grouped gives each event a list of groups, and each group a matcher and a list of hooks.
+	Grouped Layout = iota
+	// Hermes gives each event a plain list of entries, and approves them in a second file.
+	Hermes
 )
 
 // An Entry asks the host to call the hook on one event.
@@ -36,7 +36,8 @@ type Entry struct {
 // A Target says where a host keeps its settings, and what belongs in them.
 type Target struct {
 	Host     string // the word after "hook"
-	Format   Format
+	Layout   Layout
+	Syntax   splice.Syntax
 	Settings string // absolute path of the settings file
 	SkillDir string // the host's skills folder; empty for no skill
 	Entries  []Entry
@@ -73,7 +74,7 @@ func (o Options) validate(t Target) error {
 	if o.Webhook == "" {
 		return nil
 	}
-	if t.Format != HermesYAML {
+	if t.Layout != Hermes {
 		return errors.New("only Hermes can deliver webhooks")
 	}
 	if u, err := url.Parse(o.Webhook); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
@@ -83,7 +84,7 @@ func (o Options) validate(t Target) error {
 }
 
 func (t Target) owner(o Options, skill string) owner {
-	return owner{t.Host, []string{program, filepath.Base(o.Binary), filepath.Base(cmp.Or(binaryInSkill(skill), program))}}
+	return owner{t.Host, t.Layout, []string{program, filepath.Base(o.Binary), filepath.Base(cmp.Or(binaryInSkill(skill), program))}}
 }
 
 func (t Target) readSkill() (file, error) {
@@ -102,15 +103,15 @@ func plan(t Target, o Options, hooks []hook, newSkill string) (*Plan, error) {
 	us, p := t.owner(o, skill.text), &Plan{}
 
 	blank := "{}\n"
-	if t.Format == HermesYAML {
+	if t.Syntax == splice.YAML {
 		blank = ""
 	}
-	if err := p.edit(t.Settings, t.Format, blank, func(d *document) error { return us.setHooks(d, hooks) }); err != nil {
+	if err := p.edit(t.Settings, t.Syntax, blank, func(d *splice.Document) error { return us.setHooks(d, hooks) }); err != nil {
 		return nil, err
 	}
-	if t.Format == HermesYAML {
+	if t.Layout == Hermes {
 		p.lock = t.approvalsPath() + ".lock"
-		err := p.edit(t.approvalsPath(), JSON, "{\n  \"approvals\": []\n}\n", func(d *document) error {
+		err := p.edit(t.approvalsPath(), splice.JSON, "{\n  \"approvals\": []\n}\n", func(d *splice.Document) error {
 			return us.setApprovals(d, approvalsFor(hooks))
 		})
 		if err != nil {
@@ -125,7 +126,7 @@ func plan(t Target, o Options, hooks []hook, newSkill string) (*Plan, error) {
 }
 
 // edit plans a change to a settings file. A missing one starts out as blank.
-func (p *Plan) edit(path string, format Format, blank string, edit func(*document) error) error {
+func (p *Plan) edit(path string, syntax splice.Syntax, blank string, edit func(*splice.Document) error) error {
 	old, err := readFile(path)
 	if err != nil {
 		return err
@@ -134,7 +135,7 @@ func (p *Plan) edit(path string, format Format, blank string, edit func(*documen
 	if !old.exists {
 		text = blank
 	}
-	d, err := parseDocument(text, format)
+	d, err := splice.Parse(text, syntax)
 	if err != nil {
 		return fmt.Errorf("cannot parse %s: %w", path, err)
 	}

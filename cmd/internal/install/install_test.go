@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hermes-git/hermes-git/cmd/internal/splice"
 )
 
 func must[T any](value T, err error) func(*testing.T) T {
@@ -35,9 +37,9 @@ func read(t *testing.T, path string) string {
 }
 
 // newHome returns a target whose folder does not exist yet, and a binary that does.
-func newHome(t *testing.T, format Format) (Target, Options) {
+func newHome(t *testing.T, syntax splice.Syntax) (Target, Options) {
 	dir := t.TempDir()
-	target, o := twoEvents(format), Options{Binary: filepath.Join(dir, "hermes-git")}
+	target, o := twoEvents(syntax), Options{Binary: filepath.Join(dir, "hermes-git")}
 	target.Settings, target.SkillDir = filepath.Join(dir, "home", "settings"), filepath.Join(dir, "home", "skills")
 	check(t, os.WriteFile(o.Binary, nil, 0o755))
 	return target, o
@@ -49,7 +51,7 @@ func apply(t *testing.T, verb func(Target, Options) (*Plan, error), target Targe
 }
 
 func TestFreshHome(t *testing.T) {
-	target, o := newHome(t, HermesYAML)
+	target, o := newHome(t, splice.YAML)
 	apply(t, Uninstall, target, o)
 	plan := must(Install(target, o))(t)
 	if _, err := os.Stat(filepath.Dir(target.Settings)); err == nil {
@@ -78,7 +80,7 @@ func TestFreshHome(t *testing.T) {
 
 func TestLinksAndModesSurvive(t *testing.T) {
 	for _, dangling := range []bool{false, true} {
-		target, o := newHome(t, JSON)
+		target, o := newHome(t, splice.JSON)
 		kept, mode := filepath.Join(filepath.Dir(o.Binary), "dotfiles", "settings"), os.FileMode(0o600)
 		if !dangling {
 			mode = 0o664
@@ -99,7 +101,7 @@ func TestLinksAndModesSurvive(t *testing.T) {
 
 func TestSwitchingBinaryAndMode(t *testing.T) {
 	const approvals = `{"v": 1, "approvals": [{"event": "stop", "command": "notify"}]}`
-	target, o := newHome(t, HermesYAML)
+	target, o := newHome(t, splice.YAML)
 	write(t, target.approvalsPath(), approvals)
 	steps := []struct {
 		options         Options
@@ -126,7 +128,7 @@ func TestSwitchingBinaryAndMode(t *testing.T) {
 }
 
 func TestBadOptions(t *testing.T) {
-	hermes, _ := newHome(t, HermesYAML)
+	hermes, _ := newHome(t, splice.YAML)
 	for _, o := range []Options{
 		{Binary: "hermes-git"}, {Binary: "/a\nb"},
 		{Binary: binary, Webhook: "example.com/hook"}, {Binary: binary, Webhook: "ftp://example.com"}, {Binary: binary, Webhook: "http://"},
@@ -138,7 +140,7 @@ func TestBadOptions(t *testing.T) {
 }
 
 func TestBrokenApprovalsStopThePlan(t *testing.T) {
-	target, o := newHome(t, HermesYAML)
+	target, o := newHome(t, splice.YAML)
 	for _, text := range []string{"{", "[]", `{"approvals": {}}`} {
 		write(t, target.approvalsPath(), text)
 		if _, err := Install(target, o); err == nil || !strings.Contains(err.Error(), target.approvalsPath()) {
@@ -148,7 +150,7 @@ func TestBrokenApprovalsStopThePlan(t *testing.T) {
 }
 
 func TestApplyKeepsAConcurrentChange(t *testing.T) {
-	target, o := newHome(t, HermesYAML)
+	target, o := newHome(t, splice.YAML)
 	plan := must(Install(target, o))(t)
 	write(t, target.approvalsPath(), "{}")
 	if err := plan.Apply(); err == nil || !strings.Contains(err.Error(), target.approvalsPath()) {
@@ -160,7 +162,7 @@ func TestApplyKeepsAConcurrentChange(t *testing.T) {
 }
 
 func TestAnotherSkillIsLeftAlone(t *testing.T) {
-	target, o := newHome(t, JSON)
+	target, o := newHome(t, splice.JSON)
 	write(t, target.skillPath(), "my notes on hermes-git")
 	apply(t, Install, target, o)
 	apply(t, Uninstall, target, o)
@@ -170,23 +172,23 @@ func TestAnotherSkillIsLeftAlone(t *testing.T) {
 }
 
 func TestSkillFrontMatter(t *testing.T) {
-	front := must(parseYAML(strings.Split(skillText(binary), "---\n")[1]))(t)
-	if n := len(front.scalar("description")); front.scalar("name") != program || n == 0 || n > 60 {
-		t.Errorf("name %q, description of %d characters", front.scalar("name"), n)
+	front := must(splice.Parse(strings.Split(skillText(binary), "---\n")[1], splice.YAML))(t).Root()
+	if n := len(front.Scalar("description")); front.Scalar("name") != program || n == 0 || n > 60 {
+		t.Errorf("name %q, description of %d characters", front.Scalar("name"), n)
 	}
 }
 
 func TestDiffShowsNoCredentials(t *testing.T) {
 	value := strings.Repeat("made-up", 3)
 	for _, tt := range []struct {
-		format Format
+		syntax splice.Syntax
 		text   string
 	}{
-		{HermesYAML, "anything: " + value + "\n"},
-		{HermesYAML, "api_key: " + value},
-		{JSON, `{"env":{"SOME_TOKEN":"` + value + `","url":"https://me:` + value + `@example.com"}}`},
+		{splice.YAML, "anything: " + value + "\n"},
+		{splice.YAML, "api_key: " + value},
+		{splice.JSON, `{"env":{"SOME_TOKEN":"` + value + `","url":"https://me:` + value + `@example.com"}}`},
 	} {
-		target, o := newHome(t, tt.format)
+		target, o := newHome(t, tt.syntax)
 		write(t, target.Settings, tt.text)
 		if diff := must(Install(target, o))(t).Diff(); strings.Contains(diff, value) || !strings.Contains(diff, " hook agent") {
 			t.Errorf("diff of %q:\n%s", tt.text, diff)

@@ -27,7 +27,8 @@ func isOurSkill(text string) bool { return strings.Contains(text, skillMark) }
 // binaryInSkill returns the path that skillText recorded, or "".
 func binaryInSkill(text string) string {
 	_, rest, _ := strings.Cut(text, skillBinary)
-	if w := words(rest[:lineEnd(rest, 0)]); len(w) == 1 {
+	line, _, _ := strings.Cut(rest, "\n")
+	if w := words(strings.TrimSpace(line)); len(w) == 1 {
 		return w[0]
 	}
 	return ""

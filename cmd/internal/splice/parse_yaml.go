@@ -1,4 +1,4 @@
-package install
+package splice
 
 import (
 	"errors"
@@ -10,11 +10,11 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-func parseYAML(text string) (*node, error) {
+func parseYAML(text string) (*Node, error) {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var first, second yaml.Node
 	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
-		return &node{}, nil
+		return &Node{}, nil
 	} else if err != nil {
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
 	}
@@ -32,14 +32,14 @@ func parseYAML(text string) (*node, error) {
 }
 
 // fromYAML converts y, with each alias as a frozen copy. Open lists the aliases being expanded.
-func fromYAML(y *yaml.Node, open []*yaml.Node) (*node, error) {
+func fromYAML(y *yaml.Node, open []*yaml.Node) (*Node, error) {
 	if y.Kind == yaml.AliasNode {
 		if slices.Contains(open, y) {
 			return nil, errors.New("the anchor " + y.Value + " contains itself")
 		}
 		return fromYAML(y.Alias, append(open, y))
 	}
-	n := &node{kind: kindLiteral, text: y.Value, frozen: len(open) > 0}
+	n := &Node{kind: kindLiteral, text: y.Value, frozen: len(open) > 0}
 	switch {
 	case y.Kind == yaml.MappingNode:
 		n.kind = kindMapping
@@ -78,14 +78,14 @@ func yamlEntries(y *yaml.Node) []yamlEntry {
 }
 
 // inheritMergedKeys shows what "<<" brings into a mapping, so that no new key hides it.
-func inheritMergedKeys(n *node) {
+func inheritMergedKeys(n *Node) {
 	for _, child := range n.children {
 		inheritMergedKeys(child)
 	}
-	merged := n.get("<<")
-	for _, source := range append(slices.Clone(merged.items()), merged) {
-		for _, f := range source.fields() {
-			if n.get(f.key) == nil {
+	merged := n.Get("<<")
+	for _, source := range append(slices.Clone(merged.Items()), merged) {
+		for _, f := range source.Fields() {
+			if n.Get(f.key) == nil {
 				inherited := *f
 				inherited.parent, inherited.frozen = n, true
 				n.children = slices.Insert(n.children, 0, &inherited)
@@ -123,7 +123,7 @@ func (l locator) offset(y *yaml.Node) int {
 }
 
 // locate fills in the spans below n, whose own entry is known.
-func (l locator) locate(n *node, y *yaml.Node) {
+func (l locator) locate(n *Node, y *yaml.Node) {
 	start, entries := l.offset(y), yamlEntries(y)
 	switch {
 	case n.frozen:
@@ -143,7 +143,7 @@ func (l locator) locate(n *node, y *yaml.Node) {
 }
 
 // locateByIndent ends each entry at the last line with content before the next one.
-func (l locator) locateByIndent(n *node, entries []yamlEntry) {
+func (l locator) locateByIndent(n *Node, entries []yamlEntry) {
 	limit := n.entry.end
 	for i, e := range slices.Backward(entries) {
 		var start int
@@ -178,7 +178,7 @@ func hasContent(line string) bool {
 }
 
 // locateInBrackets splits a flow collection at its commas, and reports whether that gave n's entries.
-func (l locator) locateInBrackets(n *node, open int) bool {
+func (l locator) locateInBrackets(n *Node, open int) bool {
 	if open == len(l.text) || l.text[open] != '[' && l.text[open] != '{' {
 		return false
 	}

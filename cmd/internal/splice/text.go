@@ -1,4 +1,4 @@
-package install
+package splice
 
 import "strings"
 
@@ -10,9 +10,9 @@ func isBlank(s string) bool { return strings.Trim(s, spaces) == "" }
 
 func isComment(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, spaces), "#") }
 
-func splice(text string, s span, with string) string { return text[:s.start] + with + text[s.end:] }
+func substitute(text string, s span, with string) string { return text[:s.start] + with + text[s.end:] }
 
-func insert(text string, at int, s string) string { return splice(text, span{at, at}, s) }
+func insert(text string, at int, s string) string { return substitute(text, span{at, at}, s) }
 
 func lineNumber(text string, at int) int { return strings.Count(text[:at], "\n") + 1 }
 

@@ -1,4 +1,4 @@
-package install
+package splice
 
 import (
 	"encoding/json"
@@ -10,9 +10,9 @@ import (
 )
 
 // parseJSON accepts what the host accepts: comments only where it allows them, and never a trailing comma.
-func parseJSON(text string, comments bool) (*node, error) {
+func parseJSON(text string, comments bool) (*Node, error) {
 	if isBlank(text) {
-		return &node{}, nil
+		return &Node{}, nil
 	}
 	// hujson wants a line end after a final comment.
 	value, err := hujson.Parse([]byte(text + "\n"))
@@ -20,7 +20,7 @@ func parseJSON(text string, comments bool) (*node, error) {
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	root := fromJSON(value)
-	if n := root.find(hasTrailingComma); n != nil {
+	if n := root.Find(hasTrailingComma); n != nil {
 		return nil, fmt.Errorf("line %d: trailing comma", lineNumber(text, n.comma))
 	}
 	if syntax := new(json.SyntaxError); !comments && errors.As(json.Unmarshal([]byte(text), new(json.RawMessage)), &syntax) {
@@ -29,14 +29,14 @@ func parseJSON(text string, comments bool) (*node, error) {
 	return root, nil
 }
 
-func hasTrailingComma(n *node) bool {
+func hasTrailingComma(n *Node) bool {
 	return n.comma != 0 && n == n.parent.children[len(n.parent.children)-1]
 }
 
-func fromJSON(v hujson.Value) *node {
-	n := &node{token: span{v.StartOffset, v.EndOffset}}
+func fromJSON(v hujson.Value) *Node {
+	n := &Node{token: span{v.StartOffset, v.EndOffset}}
 	n.entry = n.token
-	adopt := func(v hujson.Value, last bool) *node {
+	adopt := func(v hujson.Value, last bool) *Node {
 		child := fromJSON(v)
 		// hujson sets AfterExtra on a last value only when a comma follows it.
 		if !last || v.AfterExtra != nil {

@@ -1,4 +1,4 @@
-package install
+package splice
 
 import (
 	"strings"
@@ -7,8 +7,8 @@ import (
 	"pgregory.net/rapid"
 )
 
-func twoEvents(format Format) Target {
-	return jsonTarget(format, Entry{Event: "start", Timeout: 5}, Entry{Event: "stop", Matcher: "^(?!a|b$)", Timeout: 25})
+func nestedItem() *Node {
+	return Mapping(Field("command", String("ours")), Field("matcher", String("^(?!a|b$)")), Field("events", List(String("a"), Number(5))))
 }
 
 func pick(t *rapid.T, choices ...string) string { return rapid.SampledFrom(choices).Draw(t, "choice") }
@@ -43,53 +43,48 @@ func drawJSON(t *rapid.T) string {
 func TestRoundTrip(t *testing.T) {
 	for name, draw := range map[string]func(*rapid.T) string{"yaml": drawYAML, "json": drawJSON} {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
-			target, o := twoEvents(JSONWithComments), Options{Binary: binary}
+			syntax := JSONWithComments
 			if name == "yaml" {
-				target.Format, o.Webhook = HermesYAML, pick(t, "", "http://example.com/hook")
+				syntax = YAML
 			}
 			text := pick(t, "", byteOrderMark) + strings.ReplaceAll(draw(t), "\n", pick(t, "\n", "\r\n"))
 			if rapid.Bool().Draw(t, "no final newline") {
 				text = strings.TrimRight(text, "\r\n")
 			}
-			installed, err := withHooks(text, target, o)
+			edited, err := added(text, syntax, nestedItem, "start", pick(t, "stop", "outbound"))
 			if err != nil {
-				t.Fatalf("installing into %q: %v", text, err)
+				t.Fatalf("adding to %q: %v", text, err)
 			}
-			if again, err := withHooks(installed, target, o); err != nil || again != installed {
-				t.Fatalf("a second install changed %q to %q: %v", installed, again, err)
-			}
-			if back, err := withoutHooks(installed, target); err != nil || back != text {
-				t.Fatalf("%q came back as %q, by way of %q: %v", text, back, installed, err)
+			if back, err := removed(edited, syntax); err != nil || back != text {
+				t.Fatalf("%q came back as %q, by way of %q: %v", text, back, edited, err)
 			}
 		}))
 	}
 }
 
-// Any text may be refused. One that takes our entries must give them up again, and mean what it did.
+// Any text may be refused. One that takes items must give them up again, and mean what it did.
 func FuzzRoundTrip(f *testing.F) {
 	f.Add("a: |\n  x\nhooks:\n  start: [] # c\n  stop:\n  - command: 'x'\n", true)
 	f.Add("hooks: {start: [{a: \"b\"}, ], stop: }\n", true)
 	f.Add("{\n  \"hooks\": {\"stop\": [{}], \"start\": null} // c\n}\n", false)
 	f.Fuzz(func(t *testing.T, text string, yaml bool) {
-		target := twoEvents(JSONWithComments)
+		syntax := JSONWithComments
 		if yaml {
-			target.Format = HermesYAML
+			syntax = YAML
 		}
-		installed, err := withHooks(text, target, Options{Binary: binary})
-		if err != nil || strings.Contains(text, program) {
+		edited, err := added(text, syntax, nestedItem, "start", "stop")
+		if err != nil || strings.Contains(text, "ours") {
 			return
 		}
-		back, err := withoutHooks(installed, target)
+		back, err := removed(edited, syntax)
 		if err != nil {
-			t.Fatalf("uninstalling from %q: %v", installed, err)
+			t.Fatalf("removing from %q: %v", edited, err)
 		}
-		if again, err := withHooks(back, target, Options{Binary: binary}); err != nil || !sameMeaning(t, installed, again, target.Format) {
+		again, err := added(back, syntax, nestedItem, "start", "stop")
+		first, _ := Parse(edited, syntax)
+		second, _ := Parse(again, syntax)
+		if err != nil || !Equal(first.Root(), second.Root()) {
 			t.Fatalf("%q came back as %q: %v", text, back, err)
 		}
 	})
-}
-
-func sameMeaning(t *testing.T, a, b string, format Format) bool {
-	t.Helper()
-	return equal(must(parseDocument(a, format))(t).root, must(parseDocument(b, format))(t).root)
 }

@@ -1,4 +1,4 @@
-package install
+package splice
 
 import (
 	"iter"
@@ -13,7 +13,7 @@ const (
 )
 
 // canStartBlock reports whether n is an empty YAML value that can give way to indented lines.
-func (d *document) canStartBlock(n *node) bool {
+func (d *Document) canStartBlock(n *Node) bool {
 	if !d.style.yaml || !n.empty() {
 		return false
 	}
@@ -23,7 +23,7 @@ func (d *document) canStartBlock(n *node) bool {
 	return n.parent.block && n.token.end <= lineEnd(d.text, n.token.start)
 }
 
-func (d *document) startBlock(n, addition *node) []string {
+func (d *Document) startBlock(n, addition *Node) []string {
 	if d.text == "" {
 		return []string{d.style.blockEntries(addition, "") + d.style.eol}
 	}
@@ -42,7 +42,7 @@ func (d *document) startBlock(n, addition *node) []string {
 	return texts
 }
 
-func (d *document) appendToBlock(parent, entry *node) []string {
+func (d *Document) appendToBlock(parent, entry *Node) []string {
 	last := parent.children[len(parent.children)-1]
 	indent := blockIndent(d.text, parent)
 	ends := d.endsAfter(last)
@@ -56,7 +56,7 @@ func (d *document) appendToBlock(parent, entry *node) []string {
 
 // insertLines writes the entry after each of the line ends in turn. The line
 // break comes first, so that a file without a final one stays that way.
-func (d *document) insertLines(ends []int, entry *node, indent string) []string {
+func (d *Document) insertLines(ends []int, entry *Node, indent string) []string {
 	lines := d.style.eol + indent + d.style.block(entry, indent)
 	var texts []string
 	for _, end := range ends {
@@ -67,7 +67,7 @@ func (d *document) insertLines(ends []int, entry *node, indent string) []string 
 
 // endsAfter returns the line ends at which n may be over. Comments indented
 // below n belong to it, and blank lines may be part of a block scalar.
-func (d *document) endsAfter(n *node) []int {
+func (d *Document) endsAfter(n *Node) []int {
 	depth := len(indentAt(d.text, n.entry.start))
 	ends := []int{n.entry.end}
 	for end := range d.lineEndsAfter(n.entry.end) {
@@ -84,7 +84,7 @@ func (d *document) endsAfter(n *node) []int {
 }
 
 // topLevelEnd returns the end of the file's last line, or of the last before a "..." marker.
-func (d *document) topLevelEnd(from int) int {
+func (d *Document) topLevelEnd(from int) int {
 	end := lineEnd(d.text, from)
 	for next := range d.lineEndsAfter(end) {
 		if strings.HasPrefix(d.text[lineStart(d.text, next):], "...") {
@@ -95,7 +95,7 @@ func (d *document) topLevelEnd(from int) int {
 	return end
 }
 
-func (d *document) lineEndsAfter(end int) iter.Seq[int] {
+func (d *Document) lineEndsAfter(end int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for at := end; ; {
 			start := at + len(lineBreak(d.text, at))
@@ -109,20 +109,20 @@ func (d *document) lineEndsAfter(end int) iter.Seq[int] {
 	}
 }
 
-func (d *document) removeFromBlock(n *node) []string {
+func (d *Document) removeFromBlock(n *Node) []string {
 	// Either line break can go with the lines; the one before is the one that insertLines wrote.
 	start, before := lineStart(d.text, n.entry.start), previousLineEnd(d.text, n.entry.start)
-	withNext := splice(d.text, span{start, n.entry.end + len(lineBreak(d.text, n.entry.end))}, "")
+	withNext := substitute(d.text, span{start, n.entry.end + len(lineBreak(d.text, n.entry.end))}, "")
 	if start == 0 {
 		return []string{withNext}
 	}
-	withPrevious := splice(d.text, span{before, n.entry.end}, "")
+	withPrevious := substitute(d.text, span{before, n.entry.end}, "")
 	var restored []string
 	if p := n.parent; p.parent != nil && len(p.children) == 1 && p.entry.start < before {
 		for _, comment := range []string{wasEmptyComment, wasComment} {
 			if i := strings.Index(d.text[p.entry.start:before], comment); i >= 0 {
 				at := p.entry.start + i
-				restored = append(restored, splice(withPrevious, span{at, at + len(comment)}, ""))
+				restored = append(restored, substitute(withPrevious, span{at, at + len(comment)}, ""))
 			}
 		}
 	}

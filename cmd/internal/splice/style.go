@@ -1,4 +1,4 @@
-package install
+package splice
 
 import (
 	"cmp"
@@ -17,11 +17,11 @@ type style struct {
 	gap      string // after a colon or comma
 }
 
-func detectStyle(text string, root *node, format Format) style {
-	s := style{yaml: format == HermesYAML, step: "  ", gap: " "}
+func detectStyle(text string, root *Node, syntax Syntax) style {
+	s := style{yaml: syntax == YAML, step: "  ", gap: " "}
 	s.eol = cmp.Or(lineBreak(text, lineEnd(text, 0)), "\n")
 	if !s.yaml {
-		if fields := root.fields(); len(fields) > 0 {
+		if fields := root.Fields(); len(fields) > 0 {
 			first := fields[0]
 			if startsLine(text, first.entry.start) {
 				s.step = strings.TrimPrefix(indentAt(text, first.entry.start), indentAt(text, root.token.start))
@@ -34,15 +34,20 @@ func detectStyle(text string, root *node, format Format) style {
 	}
 	s.step = stepInto(text, root, kindMapping, s.step)
 	s.listStep = stepInto(text, root, kindList, s.step)
-	if hooks := root.get("hooks"); hooks != nil {
-		s.listStep = stepInto(text, hooks, kindList, s.listStep)
-	}
 	return s
 }
 
+// imitateListsNear takes the indentation of new lists from the nearest list, since one file may have two styles.
+func (s *style) imitateListsNear(text string, n *Node) {
+	if n.parent != nil {
+		s.imitateListsNear(text, n.parent)
+	}
+	s.listStep = stepInto(text, n, kindList, s.listStep)
+}
+
 // stepInto measures how far the first block of the kind below n is indented from its key.
-func stepInto(text string, n *node, k kind, fallback string) string {
-	found := n.find(func(n *node) bool {
+func stepInto(text string, n *Node, k kind, fallback string) string {
+	found := n.Find(func(n *Node) bool {
 		return n.block && n.kind == k && n.key != "" && startsLine(text, n.entry.start)
 	})
 	if found == nil {
@@ -52,12 +57,12 @@ func stepInto(text string, n *node, k kind, fallback string) string {
 }
 
 // blockIndent returns the indentation of the entries of a block.
-func blockIndent(text string, n *node) string {
+func blockIndent(text string, n *Node) string {
 	return indentAt(text, n.children[len(n.children)-1].entry.start)
 }
 
 // block writes n with its key or dash as indented YAML. The first line is not indented.
-func (s style) block(n *node, indent string) string {
+func (s style) block(n *Node, indent string) string {
 	if n.key == "" {
 		return "- " + s.blockEntries(n, indent+"  ")
 	}
@@ -68,7 +73,7 @@ func (s style) block(n *node, indent string) string {
 	return n.key + ":" + s.eol + indent + s.blockEntries(n, indent)
 }
 
-func (s style) blockEntries(n *node, indent string) string {
+func (s style) blockEntries(n *Node, indent string) string {
 	if len(n.children) == 0 {
 		return s.scalar(n)
 	}
@@ -87,7 +92,7 @@ func (s style) stepFor(k kind) string {
 }
 
 // scalar leaves out the quotes where block YAML does not need them.
-func (s style) scalar(n *node) string {
+func (s style) scalar(n *Node) string {
 	if plain, err := yaml.Marshal(n.text); n.kind != kindString || err == nil && string(plain) == n.text+"\n" {
 		return n.text
 	}
@@ -96,7 +101,7 @@ func (s style) scalar(n *node) string {
 
 // flow writes n with its key in brackets. Newline is the line break and indentation
 // that come before n; without one, n is written on a single line.
-func (s style) flow(n *node, newline string) string {
+func (s style) flow(n *Node, newline string) string {
 	var key string
 	if n.key != "" && s.yaml {
 		key = n.key + ": "

@@ -1,4 +1,4 @@
-package install
+package splice
 
 import (
 	"cmp"
@@ -13,13 +13,13 @@ const (
 	markWasNull  = "  "
 )
 
-func (d *document) mark(n *node) string {
+func (d *Document) mark(n *Node) string {
 	inside := d.text[n.token.start+1:]
 	return inside[:len(inside)-len(strings.TrimLeft(inside, " "))]
 }
 
 // newlineBefore returns the line break and indentation of an entry that starts its line, else "".
-func (d *document) newlineBefore(n *node) string {
+func (d *Document) newlineBefore(n *Node) string {
 	if !startsLine(d.text, n.entry.start) {
 		return ""
 	}
@@ -27,7 +27,7 @@ func (d *document) newlineBefore(n *node) string {
 }
 
 // fillBrackets gives a null or an empty collection its first entry.
-func (d *document) fillBrackets(n, addition *node) []string {
+func (d *Document) fillBrackets(n, addition *Node) []string {
 	if n.kind != kindNull && !isBlank(d.text[n.token.start+1:n.token.end-1]) {
 		// Comments stay on top, and are mark enough.
 		at, newline := d.afterComments(n), ""
@@ -44,14 +44,14 @@ func (d *document) fillBrackets(n, addition *node) []string {
 	inside := inner + d.style.flow(addition.children[0], inner) + newline
 	switch {
 	case n.kind == kindNull:
-		return []string{splice(d.text, n.token, bracket(addition.kind, markWasNull+inside))}
+		return []string{substitute(d.text, n.token, bracket(addition.kind, markWasNull+inside))}
 	case n.parent != nil:
 		inside = markWasEmpty + inside
 	}
 	return []string{insert(d.text, n.token.start+1, inside)}
 }
 
-func (d *document) appendInBrackets(parent, entry *node) []string {
+func (d *Document) appendInBrackets(parent, entry *Node) []string {
 	last := parent.children[len(parent.children)-1]
 	newline := d.newlineBefore(last)
 	text := cmp.Or(newline, d.style.gap) + d.style.flow(entry, newline)
@@ -66,7 +66,7 @@ func (d *document) appendInBrackets(parent, entry *node) []string {
 }
 
 // afterComments returns where the last thing inside n's brackets ends: at its line's end, if the bracket is on a later one.
-func (d *document) afterComments(n *node) int {
+func (d *Document) afterComments(n *Node) int {
 	closing := n.token.end - 1
 	content := len(strings.TrimRight(d.text[:closing], spaces))
 	if end := lineEnd(d.text, content); end < closing {
@@ -75,7 +75,7 @@ func (d *document) afterComments(n *node) int {
 	return content
 }
 
-func (d *document) removeFromBrackets(n *node) []string {
+func (d *Document) removeFromBrackets(n *Node) []string {
 	// The entry goes with the white space before it, unless that ends a comment.
 	start := len(strings.TrimRight(d.text[:n.entry.start], " \t"))
 	if startsLine(d.text, n.entry.start) {
@@ -85,7 +85,7 @@ func (d *document) removeFromBrackets(n *node) []string {
 }
 
 // cut removes n, from the offset on, with one comma.
-func (d *document) cut(n *node, start int) string {
+func (d *Document) cut(n *Node, start int) string {
 	siblings := n.parent.children
 	switch {
 	case len(siblings) == 1:
@@ -94,28 +94,28 @@ func (d *document) cut(n *node, start int) string {
 		// The next entry moves up to where the first was, and the mark stays.
 		return d.text[:n.entry.start] + d.text[n.entry.end:n.comma] + strings.TrimLeft(d.text[n.comma+1:], " ")
 	case n.comma != 0:
-		return splice(splice(d.text, span{n.comma, n.comma + 1}, ""), span{start, n.entry.end}, "")
+		return substitute(substitute(d.text, span{n.comma, n.comma + 1}, ""), span{start, n.entry.end}, "")
 	}
 	comma := siblings[len(siblings)-2].comma
-	return splice(splice(d.text, span{start, n.entry.end}, ""), span{comma, comma + 1}, "")
+	return substitute(substitute(d.text, span{start, n.entry.end}, ""), span{comma, comma + 1}, "")
 }
 
 // cutOnlyEntry undoes fillBrackets.
-func (d *document) cutOnlyEntry(n *node, start int) string {
+func (d *Document) cutOnlyEntry(n *Node, start int) string {
 	p := n.parent
 	before := d.text[p.token.start+1 : start]
 	after := d.text[max(n.entry.end, n.comma+1) : p.token.end-1]
 	if !isBlank(before) {
-		return splice(d.text, span{p.token.start + 1, p.token.end - 1}, before+after)
+		return substitute(d.text, span{p.token.start + 1, p.token.end - 1}, before+after)
 	}
 	if startsLine(d.text, n.entry.start) {
 		after = strings.TrimPrefix(after, d.newlineBefore(p))
 	}
 	switch {
 	case d.mark(p) != markWasNull || after != "":
-		return splice(d.text, p.token, bracket(p.kind, after))
+		return substitute(d.text, p.token, bracket(p.kind, after))
 	case p.parent == nil:
-		return splice(d.text, p.token, "")
+		return substitute(d.text, p.token, "")
 	}
-	return splice(d.text, p.token, "null")
+	return substitute(d.text, p.token, "null")
 }

@@ -29,6 +29,7 @@ var crashScenes = []crashScene{
 
 // TestCrashAtEveryStep kills the worker just before, and just after, each git process of a turn end.
 func TestCrashAtEveryStep(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	for _, scene := range crashScenes {
 		t.Run(scene.name, func(t *testing.T) {

@@ -99,6 +99,7 @@ ENABLED = false
 }
 
 func TestGitea(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	w := newWorld(t, t.TempDir())
 	server := startGitea(t, w)

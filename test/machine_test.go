@@ -14,6 +14,7 @@ import (
 // TestSharedWorktree lets two sessions, a person and a teammate act in random order.
 // For a longer search: go test ./test -run SharedWorktree -rapid.seed=0 -rapid.checks=200
 func TestSharedWorktree(t *testing.T) {
+	skipIfShort(t)
 	t.Parallel()
 	published := 0
 	rapid.Check(t, func(rt *rapid.T) {

@@ -3,6 +3,8 @@ package test
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -19,13 +21,16 @@ func TestScripts(t *testing.T) {
 	commands := map[string]func(*testscript.TestScript, bool, []string){}
 	for name, command := range scriptCommands {
 		commands[name] = func(ts *testscript.TestScript, negated bool, args []string) {
+			if negated && !slices.Contains(negatable, name) {
+				ts.Fatalf("%s cannot be negated", name)
+			}
 			s, _ := ts.Value(stateKey{}).(*scriptState)
 			s.ts, s.negated, s.world = ts, negated, &world{ts, s.root, ts.MkAbs("."), s.environ(ts)}
 			command(s, args)
 		}
 	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata", Cmds: commands, RequireExplicitExec: true,
+		Files: scriptFiles(t), Cmds: commands, Condition: scriptCondition, RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			w := newWorld(t, env.WorkDir)
 			env.Vars = slices.Concat(env.Vars, w.env, []string{"WORK=" + w.root, "TOKEN=" + madeUpToken(), "PROJECTS=" + w.project("")})
@@ -34,6 +39,41 @@ func TestScripts(t *testing.T) {
 		},
 	})
 }
+
+// quickScripts are all that -short runs, so that it stays quick however many scripts there are.
+var quickScripts = []string{
+	"agent_commits", "branches", "by_hand", "filters_names", "git_processes", "git_processes_of_a_turn_end", "guard", "hook_never_fails",
+	"hosts", "install", "lines", "lines_mixed", "propose", "pull", "queued", "replay", "safe_push", "scan", "secrets", "sessions",
+	"settings", "turn", "turn_kinds_of_change", "turn_unfinished", "undo",
+}
+
+func scriptFiles(t *testing.T) (files []string) {
+	if !testing.Short() {
+		files, err := filepath.Glob("testdata/*.txtar")
+		must(t, err)
+		return files
+	}
+	for _, name := range quickScripts {
+		files = append(files, "testdata/"+name+".txtar")
+	}
+	return files
+}
+
+func scriptCondition(condition string) (bool, error) {
+	if version, ok := strings.CutPrefix(condition, "git:"); ok {
+		return gitIsAtLeast(version), nil
+	}
+	switch condition {
+	case "reftable":
+		return os.Getenv(refFormatVariable) == "reftable", nil
+	case "sha256":
+		return os.Getenv(hashVariable) == "sha256", nil
+	}
+	return false, fmt.Errorf("there is no condition %q", condition)
+}
+
+// negatable are the commands that heed a leading "!".
+var negatable = []string{"sh", "received", "anywhere"}
 
 type stateKey struct{}
 
@@ -83,6 +123,25 @@ func (s *scriptState) agent(name string) *agent {
 	return s.agents[name]
 }
 
+// knownAgent refuses a name that has done nothing, and so cannot have heard anything.
+func (s *scriptState) knownAgent(name string) *agent {
+	if s.agents[name] == nil {
+		s.ts.Fatalf("there is no agent %s", name)
+	}
+	return s.agents[name]
+}
+
+// anyFileHas searches a file, or all under a folder. The path must exist.
+func (s *scriptState) anyFileHas(path, text string) (found bool) {
+	must(s.ts, filepath.WalkDir(s.path(path), func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			found = found || strings.Contains(s.read(file), text)
+		}
+		return err
+	}))
+	return found
+}
+
 var scriptCommands = map[string]func(*scriptState, []string){
 	"repo": func(s *scriptState, args []string) {
 		dir := s.project(args[0])
@@ -115,7 +174,9 @@ var scriptCommands = map[string]func(*scriptState, []string){
 	},
 	"sh": func(s *scriptState, args []string) {
 		r := s.at(s.dir, "TOKEN="+madeUpToken(), "REMOTE="+s.ts.Getenv("REMOTE")).run("", "sh", "-ec", text(args[0]))
-		if s.print(r); (r.status != 0) != s.negated {
+		// With these, grep or ls has missed a path, or the shell a command.
+		couldNotRun := slices.Contains([]int{2, 126, 127}, r.status)
+		if s.print(r); (r.status != 0) != s.negated || couldNotRun {
 			s.ts.Fatalf("it exited %d", r.status)
 		}
 	},
@@ -146,15 +207,24 @@ var scriptCommands = map[string]func(*scriptState, []string){
 		agentCommand(s, args)
 		s.agent(args[0]).finish()
 	},
-	"told":  func(s *scriptState, args []string) { fmt.Fprint(s.ts.Stdout(), s.agent(args[0]).told) },
-	"shown": func(s *scriptState, args []string) { fmt.Fprint(s.ts.Stdout(), s.agent(args[0]).shown) },
+	"told":  func(s *scriptState, args []string) { fmt.Fprint(s.ts.Stdout(), s.knownAgent(args[0]).told) },
+	"shown": func(s *scriptState, args []string) { fmt.Fprint(s.ts.Stdout(), s.knownAgent(args[0]).shown) },
 
 	"published": func(s *scriptState, args []string) {
 		s.check("the remote's last commit", s.server().paths("diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "main"), args)
 	},
 	"received": func(s *scriptState, args []string) {
-		if s.server().everReceived(args[0]) == s.negated {
+		if len(args) != 1 || strings.HasPrefix(args[0], "^") || strings.HasSuffix(args[0], "$") {
+			s.ts.Fatalf(`received takes one plain text, and no pattern; \n is the end of a line`)
+		}
+		if s.server().everReceived(text(args[0])) == s.negated {
 			s.ts.Fatalf("whether the remote has received %q: got %t", args[0], s.negated)
+		}
+	},
+	"anywhere": func(s *scriptState, args []string) {
+		found := slices.ContainsFunc(args[1:], func(path string) bool { return s.anyFileHas(path, text(args[0])) })
+		if found == s.negated || len(args) < 2 {
+			s.ts.Fatalf("whether %q is in any of %q: got %t", args[0], args[1:], found)
 		}
 	},
 	"dirty": func(s *scriptState, args []string) {

@@ -9,11 +9,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
 	"syscall"
 	"testing"
+
+	"golang.org/x/mod/semver"
 )
 
 var binDir string
@@ -23,8 +26,16 @@ func TestMain(m *testing.M) {
 	if binDir, err = os.MkdirTemp("", "hermes-git-test-"); err != nil {
 		panic(err)
 	}
-	defer os.RemoveAll(binDir)
-	m.Run()
+	status := m.Run()
+	// A hook hides its failures and a worker has no stderr, so races are reported in files.
+	races, _ := filepath.Glob(filepath.Join(binDir, "race.*"))
+	for _, file := range races {
+		report, _ := os.ReadFile(file)
+		fmt.Printf("%s", report)
+		status = 1
+	}
+	_ = os.RemoveAll(binDir)
+	os.Exit(status)
 }
 
 var build = sync.OnceValue(func() error {
@@ -36,11 +47,20 @@ var build = sync.OnceValue(func() error {
 	}
 	command := exec.Command("go", "build", "-o", binDir, "../cmd/hermes-git")
 	command.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if hasRaceDetector() {
+		command.Args, command.Env = slices.Insert(command.Args, 2, "-race"), os.Environ()
+	}
 	if out, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w\n%s", err, out)
 	}
 	return nil
 })
+
+// hasRaceDetector reports whether the tests were built with -race. The binary then is too.
+func hasRaceDetector() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
 
 // failer is what testing, rapid and testscript have in common.
 type failer interface {
@@ -63,6 +83,27 @@ type world struct {
 
 const pullRequestRequired = "error: changes to main must be made through a pull request"
 
+// These two reach every world, so that the same tests can run on SHA-256 and on reftable.
+const (
+	hashVariable      = "GIT_DEFAULT_HASH"
+	refFormatVariable = "GIT_DEFAULT_REF_FORMAT"
+)
+
+// gitIsAtLeast takes a version such as "2.54".
+func gitIsAtLeast(version string) bool {
+	out, _ := exec.Command("git", "version").Output()
+	var major, minor int
+	_, _ = fmt.Sscanf(string(out), "git version %d.%d", &major, &minor)
+	return semver.Compare(fmt.Sprintf("v%d.%d", major, minor), "v"+version) >= 0
+}
+
+// skipIfShort is for the tests that take more than a few seconds.
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
+}
+
 func newWorld(t failer, root string) *world {
 	must(t, build())
 	root, err := filepath.EvalSymlinks(root)
@@ -70,7 +111,13 @@ func newWorld(t failer, root string) *world {
 	w := &world{t: t, root: root, dir: filepath.Join(root, "home")}
 	w.env = []string{
 		"HOME=" + w.dir, "TMPDIR=" + root, "GIT_CONFIG_NOSYSTEM=1", "LANG=C.UTF-8", "USER=user",
+		"GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(binDir, "race"),
 		"PATH=" + strings.Join([]string{filepath.Join(root, "bin"), binDir, os.Getenv("PATH")}, ":"),
+	}
+	for _, name := range []string{hashVariable, refFormatVariable} {
+		if value := os.Getenv(name); value != "" {
+			w.env = append(w.env, name+"="+value)
+		}
 	}
 	w.write(".gitconfig", "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n")
 	must(t, os.MkdirAll(w.project(""), 0o755))

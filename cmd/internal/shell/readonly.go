@@ -4,13 +4,15 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // No argument makes these write.
 var harmless = []string{
 	"cat", "head", "tail", "ls", "pwd", "cd", "wc", "grep", "egrep", "fgrep", "echo", "stat", "du", "df",
 	"diff", "cmp", "cut", "tr", "nl", "tac", "which", "type", "basename", "dirname", "realpath", "readlink",
-	"test", "[", "true", "false", ":", "sleep", "whoami", "id", "uname", "jq", "od", "md5sum", "sha1sum", "sha256sum",
+	"true", "false", ":", "sleep", "whoami", "id", "uname", "jq", "od", "md5sum", "sha1sum", "sha256sum",
 }
 
 // These write, or run something else, only with an argument that starts in one of these ways.
@@ -21,6 +23,8 @@ var harmlessWithout = []struct {
 	{"rg", []string{"--pre", "--hostname-bin"}},
 	{"find", []string{"-delete", "-exec", "-ok", "-fprint", "-fls"}},
 	{"printf", []string{"-v"}},
+	{"test", []string{"-v"}},
+	{"[", []string{"-v"}},
 }
 
 var gitReaders = []string{
@@ -28,8 +32,8 @@ var gitReaders = []string{
 	"cat-file", "describe", "shortlog", "show-ref", "merge-base", "for-each-ref",
 }
 
-// onlyReads errs towards false, which costs only a snapshot.
-func onlyReads(words []string, allKnown bool) bool {
+// onlyReads errs towards false, which costs only a snapshot. Words that are not fixed could turn out to be any flag.
+func onlyReads(words []string, allFixed bool) bool {
 	name, args := words[0], words[1:]
 	if dir := path.Dir(name); dir == "/bin" || dir == "/usr/bin" {
 		name = path.Base(name)
@@ -37,7 +41,7 @@ func onlyReads(words []string, allKnown bool) bool {
 	if slices.Contains(harmless, name) {
 		return true
 	}
-	if !allKnown {
+	if !allFixed {
 		return false
 	}
 	for _, rule := range harmlessWithout {
@@ -72,7 +76,24 @@ func gitOnlyReads(args []string) bool {
 			return !slices.Contains([]string{"-a", "-r", "-v", "-vv", "--show-current"}, arg)
 		})
 	}
-	return slices.Contains(gitReaders, args[0]) && !anyStartsWith(args, "--ou", "--op", "-O", "--ext")
+	// -O gives `git grep` a command to run, and may follow other letters, as in -nO.
+	hasOptionO := slices.ContainsFunc(args, func(arg string) bool {
+		return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--") && strings.Contains(arg, "O")
+	})
+	return slices.Contains(gitReaders, args[0]) && !hasOptionO && !anyStartsWith(args, "--ou", "--op", "--ext")
+}
+
+// mayRunText reports whether a piece of syntax defines or assigns something, or has the shell evaluate a string.
+// Arithmetic does: bash runs the command in 'a[$(rm b)]'. So can what zsh reads as a glob's qualifier.
+func mayRunText(node syntax.Node) bool {
+	switch node := node.(type) {
+	case *syntax.FuncDecl, *syntax.DeclClause, *syntax.CoprocClause, *syntax.ExtGlob,
+		*syntax.ArithmCmd, *syntax.ArithmExp, *syntax.LetClause, *syntax.CStyleLoop, *syntax.TestClause:
+		return true
+	case *syntax.ParamExp:
+		return !isPlainVariable(node)
+	}
+	return false
 }
 
 func anyStartsWith(args []string, prefixes ...string) bool {

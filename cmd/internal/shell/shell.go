@@ -89,12 +89,16 @@ func (a *analysis) walk(root syntax.Node, depth int) {
 				a.mentions(value)
 			}
 		case *syntax.WordIter:
+			// A name in capitals may be one that commands heed, such as PATH.
+			a.ReadOnly = a.ReadOnly && node.Name.Value == strings.ToLower(node.Name.Value)
 			for _, item := range node.Items {
-				value, _ := a.literal(item)
-				a.argument(value)
+				values, _ := a.fields(item)
+				for _, value := range values {
+					a.argument(value)
+				}
 			}
-		case *syntax.FuncDecl, *syntax.DeclClause, *syntax.CoprocClause:
-			a.ReadOnly = false
+		default:
+			a.ReadOnly = a.ReadOnly && !mayRunText(node)
 		}
 		return true
 	})
@@ -120,13 +124,13 @@ func (a *analysis) call(call *syntax.CallExpr, depth int) {
 	if len(call.Args) == 0 {
 		return
 	}
-	words, allKnown := make([]string, len(call.Args)), true
-	for i, arg := range call.Args {
-		var known bool
-		words[i], known = a.literal(arg)
-		allKnown = allKnown && known
+	var words []string
+	allFixed := true
+	for _, arg := range call.Args {
+		fields, fixed := a.fields(arg)
+		words, allFixed = append(words, fields...), allFixed && fixed
 	}
-	a.ReadOnly = a.ReadOnly && onlyReads(words, allKnown)
+	a.ReadOnly = a.ReadOnly && onlyReads(words, allFixed)
 	if words[0] == "cd" || words[0] == "pushd" {
 		a.changeDirectory(words[1:])
 		return

@@ -14,6 +14,7 @@ func TestReadOnly(t *testing.T) {
 	for _, line := range []string{
 		"cat a | grep -c b", "cd docs && ls -la", "git -C x --no-pager log -3 2>&1 | head", "rg x 2>/dev/null",
 		"sed -n 1,20p a.go", "find . -name '*.go' | sort | uniq -c", "echo $(cat a)", "wc -l <a", "git branch -a",
+		"cat {a,b}.go", "rg x src/{a,b} src/*.go", "[ -f a ] && cat a", "for f in *; do cat $f; done", `rg x "$HOME/a"`, "git grep -n x",
 	} {
 		if !Analyze(line, getenv).ReadOnly {
 			t.Errorf("%q only reads", line)
@@ -23,6 +24,10 @@ func TestReadOnly(t *testing.T) {
 		"cat a >b", "cat a >&b", "cat a &>>b", "cat <>b", "echo $(rm a)", "cat <(make)", "ls; make", "sed -i s/a/b/ a", "sed -n 'w out' a",
 		"find . -delete", "find . $FLAGS", "sort -o a a", "uniq a b", "git log --output=a", "git -c alias.log=x log", "git branch new",
 		"rg --pre ./x y", "PATH=. cat a", "cat() { rm a; }; cat", "./cat a", "$CMD a", "cat 'unclosed", "cat <<E\n$(rm a)\nE",
+		"git grep -Orm x", "git grep -lOrm x", "git grep --open=rm x", "git log {--output=a,-1}", "find . -{print,delete}", "find . {,-delete}",
+		"sed -n 1p {-i,a}", `find . \-delete`, `find . -de\lete`, `find . $'\x2ddelete'`, "find . *", "find . -de?ete", "find . $WORD",
+		"find . {1..99999999} -name a", "[ -v 'a[$(rm a)]' ]", "[[ 'a[$(rm a)]' -eq 0 ]]", "echo $((x))", "echo ${x@P}", "echo ${!x}",
+		"ls *(e:'rm a':)", "for PATH in .; do cat a; done",
 	} {
 		if Analyze(line, getenv).ReadOnly {
 			t.Errorf("%q may write", line)
@@ -43,6 +48,7 @@ func TestPlaces(t *testing.T) {
 		"sudo bash -lc 'cd ../a && make'":          "../a",
 		`python -c "open('/srv/a/f', 'w')"`:        "/srv/a/f",
 		"python <<'E'\nopen('/srv/a/f', 'w')\nE\n": "/srv/a/f",
+		"touch /srv/{a,b}/f":                       "/srv/b/f",
 		"touch other/new.txt":                      "other/new.txt",
 		"if broken /srv/a/f":                       "/srv/a/f",
 	} {

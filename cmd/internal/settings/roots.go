@@ -38,14 +38,14 @@ func (s *Settings) SetEnabled(dir string, enabled bool) error {
 	if err != nil {
 		return err
 	}
-	values, _ := parse(text)
+	values, _ := parse(text, s.env)
 	entries := s.Options.Scope.Workspaces
 	if value, set := values[rootsName]; set {
 		entries = split(value)
 	}
 	value := strings.Join(s.withRoot(entries, dir, enabled), ":")
 	edited := withSetting(text, rootsName, value)
-	if check, _ := parse(edited); check[rootsName] != value {
+	if check, _ := parse(edited, s.env); check[rootsName] != value {
 		return fmt.Errorf("cannot write %q into %s\nhint: set %s there by hand", dir, s.File, rootsName)
 	}
 	return renameio.WriteFile(filters.RealPath(s.File), []byte(edited), 0o600)
@@ -74,18 +74,14 @@ func (s *Settings) withRoot(entries []string, dir string, enabled bool) []string
 
 // withSetting sets one variable in dotenv text, and leaves the other lines as they are.
 func withSetting(text, name, value string) string {
-	if strings.Contains(value, "'") {
-		value = `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`).Replace(value) + `"`
-	} else if strings.ContainsAny(value, " \t#$\"\\") {
-		value = "'" + value + "'"
-	}
+	value = quote(value)
 	newline := "\n"
 	if strings.Contains(text, "\r\n") {
 		newline = "\r\n"
 	}
 	lines, found := slices.Collect(strings.Lines(text)), false
 	for i, line := range lines {
-		if values, _ := parse(line); len(values) == 1 {
+		if values, _ := parse(line, nil); len(values) == 1 {
 			if _, ours := values[name]; ours {
 				lines[i], found = line[:strings.Index(strings.ToUpper(line), name)]+name+"="+value+newline, true
 			}

@@ -44,7 +44,7 @@ func Load(environ []string) (*Settings, error) {
 		return nil, errors.New("HOME is not set to an absolute path")
 	}
 	s.File = filepath.Join(s.xdg("XDG_CONFIG_HOME", ".config"), "config.env")
-	s.file, s.Problems = readFile(s.File)
+	s.file, s.Problems = readFile(s.File, s.env)
 
 	o := &s.Options
 	o.StateDir = s.xdg("XDG_STATE_HOME", ".local/state")
@@ -68,7 +68,7 @@ func Load(environ []string) (*Settings, error) {
 	if o.MixedWhole = mixed == "whole"; !o.MixedWhole && mixed != "hold" && mixed != "" {
 		s.reject("GIT_HOOK_MIXED", "hold or whole")
 	}
-	s.Session, s.WebhookSecret = s.text("GIT_HOOK_SESSION"), s.text("GIT_HOOK_WEBHOOK_SECRET")
+	s.Session, s.WebhookSecret = s.text("GIT_HOOK_SESSION"), s.text(secretName)
 	s.DefaultTarget = ExpandHome(s.Home, s.text("GIT_HOOK_DEFAULT_TARGET"))
 
 	for name := range s.file {
@@ -96,9 +96,9 @@ func (s *Settings) loadScope() {
 		workspaces = []string{root}
 	}
 	scope := &s.Options.Scope
-	scope.HermesHome = filters.RealPath(s.HermesHome)
+	scope.HermesHome = filters.StoredPath(s.HermesHome)
 	for _, workspace := range slices.Compact(workspaces) {
-		scope.Workspaces = append(scope.Workspaces, filters.RealPath(workspace))
+		scope.Workspaces = append(scope.Workspaces, filters.StoredPath(workspace))
 	}
 	scope.Roots = scope.Workspaces
 	if value, set := s.lookup(rootsName); set {
@@ -121,7 +121,7 @@ func (s *Settings) parseRoots(value string) (roots []string, ok bool) {
 		switch {
 		case pattern == "*" || strings.HasPrefix(pattern, "**/"):
 		case filepath.IsAbs(pattern):
-			pattern = filters.RealPath(filepath.Clean(pattern))
+			pattern = filters.StoredPath(filepath.Clean(pattern))
 		default:
 			ok = false
 			continue

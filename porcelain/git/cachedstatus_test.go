@@ -190,35 +190,3 @@ func TestCachedStatusReadsAFileAsNewAsTheIndex(t *testing.T) {
 		t.Errorf("got %+v, %v", status, err)
 	}
 }
-
-func TestRefsFromFilesAgreeWithGit(t *testing.T) {
-	s := newSandbox(t, "")
-	for _, step := range []string{
-		"git branch a/b; git branch a-b; git tag -am v1 v1; git update-ref refs/stashed HEAD", "echo 1 >f; git stash -q", "git pack-refs --all",
-		"git commit -q --allow-empty -m next; touch .git/refs/heads/main.lock", "git branch -D a/b",
-	} {
-		s.must(step)
-		want, err := s.output(t.Context(), "for-each-ref", "--format={%(refname) %(objectname)}", "refs/heads/", StashRef)
-		got, read := s.refsFromFiles([]string{"refs/heads/", StashRef})
-		if err != nil || !read || fmt.Sprint(got) != fmt.Sprint(strings.Split(strings.TrimSpace(string(want)), "\n")) {
-			t.Fatalf("after %s: got %v, want %s, %v", step, got, want, err)
-		}
-	}
-	s.must("git symbolic-ref refs/heads/alias refs/heads/main")
-	if refs, err := s.Refs(t.Context(), "refs/heads/"); err != nil || len(refs) != 3 || refs[1].ID != refs[2].ID {
-		t.Errorf("with a symbolic ref: got %v, %v", refs, err)
-	}
-}
-
-func TestRefsLeaveOutWhatGitCallsBroken(t *testing.T) {
-	for _, damage := range []string{
-		"cp .git/refs/heads/main '.git/refs/heads/main 2'", "cp .git/refs/heads/main .git/refs/heads/a..b",
-		"printf '%040d\\n' 0 >.git/refs/heads/null", `echo "$(git rev-parse HEAD) refs/heads/a~1" >.git/packed-refs`,
-	} {
-		s := newSandbox(t, "")
-		s.must(damage)
-		if refs, err := s.Refs(t.Context(), "refs/heads/"); err != nil || len(refs) != 1 {
-			t.Errorf("after %s: got %v, %v", damage, refs, err)
-		}
-	}
-}

@@ -6,15 +6,14 @@ import (
 	"slices"
 )
 
-const noInventedIdentity = "user.useConfigOnly=true"
-
 // Commit commits the index with `git commit`, so that the user's hooks and
 // signing apply. The reflog entry starts with action, by which the commit can
 // be found again whatever has happened to HEAD since. It starts no maintenance: call Maintain afterwards.
 func (r *Repo) Commit(ctx context.Context, message, action string) error {
+	defer r.keepPendingMessages(ctx)()
 	_, err := r.run(ctx, command{
 		args:    []string{"commit", "--quiet", "--untracked-files=no", "--cleanup=whitespace", "--file=-"},
-		config:  append([]string{noInventedIdentity, "core.logAllRefUpdates=true", "i18n.commitEncoding=UTF-8"}, noMaintenance...),
+		config:  append(append(r.identitySettings(ctx), "core.logAllRefUpdates=true", "i18n.commitEncoding=UTF-8"), noMaintenance...),
 		env:     []string{"GIT_REFLOG_ACTION=" + action},
 		stdin:   []byte(message),
 		changes: true,
@@ -65,7 +64,7 @@ func (r *Repo) commitTree(ctx context.Context, commit Commit, sign bool) (ID, er
 	}
 	out, err := r.run(ctx, command{
 		args:   args,
-		config: []string{noInventedIdentity, "i18n.commitEncoding=UTF-8"},
+		config: append(r.identitySettings(ctx), "i18n.commitEncoding=UTF-8"),
 		env: []string{
 			"GIT_AUTHOR_NAME=" + commit.Author.Name, "GIT_AUTHOR_EMAIL=" + commit.Author.Email, "GIT_AUTHOR_DATE=@" + commit.Author.Date,
 		},

@@ -120,9 +120,3 @@ func (r *Repo) Submodules(ctx context.Context) ([]string, error) {
 	}
 	return paths, err
 }
-
-// CheckIdentity fails if git would have to invent a name or an address for a commit.
-func (r *Repo) CheckIdentity(ctx context.Context) error {
-	_, err := r.run(ctx, command{args: []string{"var", "GIT_COMMITTER_IDENT"}, config: []string{noInventedIdentity}})
-	return err
-}

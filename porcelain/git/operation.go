@@ -9,6 +9,7 @@ import (
 
 // Operation names the merge, rebase or the like that is in progress, if any.
 func (r *Repo) Operation(ctx context.Context) (string, error) {
+	refsAreElsewhere := !r.hasRefFiles()
 	// REBASE_HEAD is no sign: it can outlive its rebase.
 	for _, marker := range []struct {
 		file, operation string
@@ -21,7 +22,7 @@ func (r *Repo) Operation(ctx context.Context) (string, error) {
 		if exists(filepath.Join(r.Dir, marker.file)) {
 			return marker.operation, nil
 		}
-		if marker.isRef && r.reftable() {
+		if marker.isRef && refsAreElsewhere {
 			if id, err := r.Resolve(ctx, marker.file); id != "" || err != nil {
 				return marker.operation, err
 			}
@@ -34,7 +35,7 @@ func (r *Repo) Operation(ctx context.Context) (string, error) {
 func (r *Repo) Locks(branch string) []string {
 	locks := []string{
 		filepath.Join(r.Dir, "index.lock"), filepath.Join(r.Dir, "HEAD.lock"),
-		filepath.Join(r.commonDir, BranchRef(branch)+".lock"),
+		filepath.Join(r.commonDir, BranchRef(branch)+".lock"), filepath.Join(r.commonDir, "reftable/tables.list.lock"),
 	}
 	return slices.DeleteFunc(locks, func(lock string) bool { return !exists(lock) })
 }

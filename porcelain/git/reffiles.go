@@ -3,12 +3,14 @@ package git
 import (
 	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // Refs are read from their files where that is plain, since a process costs a hook more than all its other work.
@@ -21,18 +23,63 @@ func (r *Repo) packedRefs() ([]byte, error) {
 	return packed, err
 }
 
-func (r *Repo) packedRef(ref string) (ID, error) {
+// hasRefFiles is false for reftable, and for refs that are stored outside the git directory. What git leaves there then is stubs.
+func (r *Repo) hasRefFiles() bool {
+	return r.runner.getenv("GIT_REFERENCE_BACKEND") == "" && !r.mentionsSetting("refstorage")
+}
+
+// mentionsSetting looks for a lower-case name in the repository's own configuration file, without parsing it.
+func (r *Repo) mentionsSetting(name string) bool {
+	config, _ := os.ReadFile(filepath.Join(r.commonDir, "config"))
+	return bytes.Contains(bytes.ToLower(config), []byte(name))
+}
+
+// readRefFile fails on a symlink, which is an old form of symbolic ref.
+func readRefFile(file string) (string, error) {
+	ref, err := os.OpenFile(file, os.O_RDONLY|syscall.O_NOFOLLOW, 0)
+	if err != nil {
+		return "", err
+	}
+	defer ref.Close()
+	line, err := io.ReadAll(ref)
+	return strings.TrimSuffix(string(line), "\n"), err
+}
+
+// headFromFiles reports false unless HEAD holds an id, or names a branch that refFromFiles can read.
+func (r *Repo) headFromFiles() (Head, bool) {
+	target, err := readRefFile(filepath.Join(r.Dir, "HEAD"))
+	if err != nil || !r.hasRefFiles() {
+		return Head{}, false
+	}
+	branch, onBranch := strings.CutPrefix(target, "ref: refs/heads/")
+	if !onBranch {
+		return Head{Commit: ID(target)}, isObjectID(target)
+	}
+	commit, ok := r.refFromFiles(BranchRef(branch))
+	return Head{Branch: branch, Commit: commit}, ok
+}
+
+// refFromFiles reports false unless the ref is missing or holds an id. An empty loose ref is broken, and hides the packed one.
+func (r *Repo) refFromFiles(ref string) (ID, bool) {
+	if !strings.HasPrefix(ref, "refs/") || !isRefName(ref) {
+		return "", false
+	}
+	loose, err := readRefFile(filepath.Join(r.commonDir, ref))
+	if noLooseRef := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.EISDIR); !noLooseRef {
+		return ID(loose), err == nil && isObjectID(loose)
+	}
 	packed, err := r.packedRefs()
 	before, _, found := bytes.Cut(packed, []byte(" "+ref+"\n"))
 	if !found {
-		return "", err
+		return "", err == nil
 	}
-	return ID(before[bytes.LastIndexByte(before, '\n')+1:]), err
+	id := string(before[bytes.LastIndexByte(before, '\n')+1:])
+	return ID(id), isObjectID(id)
 }
 
 // refsFromFiles reports false for anything that git must be asked about, such as a glob, or a symbolic or broken ref.
 func (r *Repo) refsFromFiles(prefixes []string) ([]Ref, bool) {
-	if r.reftable() || len(prefixes) == 0 {
+	if !r.hasRefFiles() || len(prefixes) == 0 {
 		return nil, false
 	}
 	// Loose refs come first, as in git: one that is being packed is then seen in one place or the other.

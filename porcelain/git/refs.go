@@ -2,7 +2,6 @@ package git
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -29,41 +28,34 @@ type Head struct {
 	Commit ID     `json:"commit,omitempty"`
 }
 
-// Head reads HEAD. Like Resolve, it starts git only in a reftable repository.
+// Head reads HEAD, and follows a branch that is an alias of another. Like Resolve, it starts git only where the ref files are not plain.
 func (r *Repo) Head(ctx context.Context) (Head, error) {
-	target := readLine(filepath.Join(r.Dir, "HEAD"))
-	ref, symbolic := strings.CutPrefix(target, "ref: ")
-	var err error
-	if r.reftable() {
-		if ref, err = r.line(ctx, "symbolic-ref", "-q", "HEAD"); exitStatus(err) == 1 {
-			commit, err := r.Resolve(ctx, "HEAD")
-			return Head{Commit: commit}, err
-		} else if err != nil {
-			return Head{}, err
-		}
-	} else if !symbolic {
-		return Head{Commit: ID(target)}, nil
+	if head, ok := r.headFromFiles(); ok {
+		return head, nil
+	}
+	ref, err := r.line(ctx, "symbolic-ref", "-q", "HEAD")
+	if detached := exitStatus(err) == 1; detached {
+		commit, err := r.Resolve(ctx, "HEAD")
+		return Head{Commit: commit}, err
+	} else if err != nil {
+		return Head{}, err
 	}
 	commit, err := r.Resolve(ctx, ref)
 	return Head{Branch: strings.TrimPrefix(ref, "refs/heads/"), Commit: commit}, err
 }
 
-func (r *Repo) reftable() bool { return exists(filepath.Join(r.commonDir, "reftable")) }
-
-// Resolve returns the object that a full ref name points to, or "" if there is no such ref.
+// Resolve returns the object that a full ref name points to, or "" if there is no such ref. A broken ref is an error.
 func (r *Repo) Resolve(ctx context.Context, ref string) (ID, error) {
-	loose := readLine(filepath.Join(r.commonDir, ref))
-	if r.reftable() || strings.HasPrefix(loose, "ref: ") {
-		id, err := r.line(ctx, "rev-parse", "-q", "--verify", "--end-of-options", ref)
-		if exitStatus(err) == 1 {
-			return "", nil
+	if r.hasRefFiles() {
+		if id, ok := r.refFromFiles(ref); ok {
+			return id, nil
 		}
-		return ID(id), err
 	}
-	if loose != "" {
-		return ID(loose), nil
+	out, err := r.run(ctx, command{args: []string{"rev-parse", "-q", "--verify", "--end-of-options", ref}})
+	if exitStatus(err) == 1 && !strings.Contains(out.stderr, "broken ref") {
+		return "", nil
 	}
-	return r.packedRef(ref)
+	return ID(strings.TrimSpace(string(out.stdout))), err
 }
 
 // Ref is a full ref name and what it points to.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -100,12 +101,10 @@ func (w *worktree) findMergedIn(ctx context.Context, c *command) error {
 	// A fast-forward to a person's commit makes none of its own, but its turn must hear why nothing is pushed.
 	persons, err := w.repo.Log(ctx, git.Range{From: []git.ID{head.Commit}, NotOnRemotes: "*", Limit: 1})
 	if len(persons) > 0 && c.ledger.Intent == nil {
-		c.commits = append(c.commits, ledger.Commit{ID: head.Commit, Parent: persons[0].Parent(), Branch: head.Branch, Blocked: notATurnsWork})
+		c.commits = append(c.commits, ledger.Commit{ID: head.Commit, Parent: persons[0].Parent(), Branch: head.Branch, Blocked: claims.NotATurnsWork})
 	}
 	return err
 }
-
-const notATurnsWork = "it is not a finished turn's work"
 
 // knownCommit returns a turn's record of a commit, from any branch or worktree, or nil.
 func (w *worktree) knownCommit(ctx context.Context, c *command, id git.ID) *ledger.Commit {
@@ -131,20 +130,4 @@ func (w *worktree) knownCommit(ctx context.Context, c *command, id git.ID) *ledg
 		return &ledger.Commit{ID: id}
 	}
 	return nil
-}
-
-// recordAgentCommits gives commits to the call's turn, and to any other whose command was running.
-func recordAgentCommits(l *ledger.Ledger, call *ledger.Call, commits []ledger.Commit) {
-	for _, commit := range commits {
-		if record := l.Commit(commit.ID, commit.Branch); record != nil && record.Branch == commit.Branch {
-			continue
-		}
-		commit.Turns = slices.DeleteFunc(appendNew(slices.Clone(commit.Turns), call.Turn), func(id ledger.TurnID) bool { return l.Turns[id] == nil })
-		for _, other := range l.Calls {
-			if other.Kind == ledger.ShellCall && running(other) {
-				commit.Turns = appendNew(commit.Turns, other.Turn)
-			}
-		}
-		l.Record(commit)
-	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -36,21 +38,16 @@ type item struct {
 	// untracked files stay on disk, ignored, while the commit deletes them.
 	untracked bool
 	skipped   bool
-	hold      *hold
-}
-
-type hold struct {
-	reason Reason
-	detail string
+	hold      *hold.Hold
 }
 
 func (b *batch) pending() []*item {
 	return slices.DeleteFunc(slices.Clone(b.items), func(it *item) bool { return it.skipped || it.hold != nil })
 }
 
-func (b *batch) holdPending(h hold) {
+func (b *batch) holdPending(h *hold.Hold) {
 	for _, it := range b.pending() {
-		it.hold = &h
+		it.hold = h
 	}
 }
 
@@ -65,7 +62,7 @@ func (w *worktree) gather(ctx context.Context, id ledger.TurnID) (*batch, error)
 	}
 	b := &batch{ledger: l, inFlux: inFlux, turn: l.Turns[id], survey: &survey{}}
 	for _, path := range l.Claims.Paths() {
-		if claim := l.Claims[path]; b.turn != nil && committingTurn(l, claim) == b.turn {
+		if claim := l.Claims[path]; b.turn != nil && claims.CommittingTurn(l, claim) == b.turn {
 			b.items = append(b.items, &item{path: path, claim: claim})
 		}
 	}

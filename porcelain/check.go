@@ -6,6 +6,8 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -25,12 +27,12 @@ func (w *worktree) check(ctx context.Context, intent *ledger.CommitIntent, commi
 		return verdict{}, err
 	}
 	altered := alterations(intent.Files, actual)
-	refuse := func(why string) verdict { return verdict{failure: &hold{HeldCommitFailed, why}} }
+	refuse := func(why string) verdict { return verdict{failure: hold.New(hold.CommitFailed, why)} }
 	if len(actual) == 0 {
 		return refuse("the git hooks left nothing in the commit"), nil
 	}
 	if len(altered) > 0 && intent.Confirmed {
-		return refuse("a git hook changed " + show(altered[0].Path) + " after it was scanned"), nil
+		return refuse("a git hook changed " + phrase.Show(altered[0].Path) + " after it was scanned"), nil
 	}
 	if len(altered) == 0 && strings.TrimSpace(commit.Message) == strings.TrimSpace(intent.Message) {
 		return verdict{}, nil
@@ -47,7 +49,7 @@ func (w *worktree) check(ctx context.Context, intent *ledger.CommitIntent, commi
 	}
 	s, err := w.screen(ctx, policy, altered)
 	if paths := s.holds.Paths(); err != nil || len(paths) > 0 {
-		return refuse("a git hook added " + list(paths) + ", which must not be published"), err
+		return refuse("a git hook added " + phrase.List(paths) + ", which must not be published"), err
 	}
 	for _, change := range altered {
 		file, planned := intent.Files[change.Path]
@@ -88,7 +90,7 @@ func (w *worktree) checkOwnership(ctx context.Context, intent *ledger.CommitInte
 			file, planned := intent.Files[change.Path]
 			claim := l.Claims[change.Path]
 			_, wasDirty := before.Dirty[change.Path]
-			inUse := len(w.writers(l, change.Path, ledger.Image{Mode: change.New.Mode, Digest: change.New.ID})) > 0
+			inUse := len(w.book(l).Writers(change.Path, ledger.Image{Mode: change.New.Mode, Digest: change.New.ID})) > 0
 			switch {
 			case !planned:
 				if before.Taken.IsZero() || wasDirty || before.WasIgnored(change.Path) || claim != nil || inUse || filters.Litter(change.Path, change.Old.Exists()) {
@@ -97,11 +99,11 @@ func (w *worktree) checkOwnership(ctx context.Context, intent *ledger.CommitInte
 			case claim == nil || !claim.After.Same(file.Content):
 				v.again = true
 			case file.Separated:
-				claim.Mixed, v.again = "a git hook stages the whole file, with lines that are not the turn's", true
+				claim.Mixed, v.again = hold.StagedWholeByHook, true
 			}
 		}
 		if len(foreign) > 0 {
-			v = verdict{failure: &hold{HeldCommitFailed, "a git hook added " + list(foreign) + " to the commit, which is not the turn's work"}}
+			v = verdict{failure: hold.New(hold.CommitFailed, "a git hook added "+phrase.List(foreign)+" to the commit, which is not the turn's work")}
 		}
 	})
 	return v, err

@@ -6,6 +6,10 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -16,7 +20,7 @@ type verdict struct {
 	// again asks for a new batch, because this one was out of date.
 	again bool
 	// failure is why the commit was not made, or not kept.
-	failure *hold
+	failure *hold.Hold
 }
 
 // commitTurn commits what it can of one finished turn's work, and holds the rest.
@@ -36,13 +40,13 @@ func (w *worktree) commitTurn(ctx context.Context, id ledger.TurnID) error {
 		}
 		switch {
 		case err != nil:
-			b.holdPending(hold{HeldCommitFailed, describe(err)})
+			b.holdPending(hold.New(hold.CommitFailed, phrase.ErrorText(err)))
 		case v.again && attempt < maxCommitAttempts:
 			continue
 		case v.again:
-			b.holdPending(hold{HeldBusy, errChangedMeanwhile.Error()})
+			b.holdPending(hold.New(hold.Busy, errChangedMeanwhile.Error()))
 		case v.failure != nil:
-			b.holdPending(*v.failure)
+			b.holdPending(v.failure)
 		}
 		return errors.Join(err, w.recordHolds(ctx, b))
 	}
@@ -59,14 +63,14 @@ func (w *worktree) attempt(ctx context.Context, b *batch) (verdict, error) {
 	}
 	intent := &ledger.CommitIntent{Head: b.head, Turns: []ledger.TurnID{b.turn.ID}, Files: ledger.ByPath[ledger.PlannedFile]{}}
 	for _, it := range b.pending() {
-		intent.Turns = appendNew(intent.Turns, turnIDs(b.ledger.OwnersIn(it.claim, ledger.Finished))...)
+		intent.Turns = lists.AppendNew(intent.Turns, claims.TurnIDs(b.ledger.OwnersIn(it.claim, ledger.Finished))...)
 		intent.Files[it.path] = ledger.PlannedFile{
 			Old: it.head, New: it.entry, IndexFrom: it.index, IndexTo: it.indexTo, Separated: it.separated, Content: it.claim.After,
 		}
 	}
 	if w.store.Rehearsing() {
 		for _, path := range intent.Files.Paths() {
-			w.note(Notice, "would commit %s", show(path))
+			w.note(Notice, "would commit %s", phrase.Show(path))
 		}
 		return verdict{}, nil
 	}
@@ -76,7 +80,7 @@ func (w *worktree) attempt(ctx context.Context, b *batch) (verdict, error) {
 	}
 	intent.Message = w.commitMessage(ctx, b, intent, policy)
 	if secret, err := secretInMessage(policy, intent.Message); err != nil || secret != "" {
-		return verdict{failure: &hold{HeldSecretContent, secret}}, err
+		return verdict{failure: hold.New(hold.SecretContent, secret)}, err
 	}
 	v, err := w.commit(ctx, b.index, intent)
 	if v != (verdict{}) || err != nil {
@@ -89,12 +93,12 @@ func (w *worktree) attempt(ctx context.Context, b *batch) (verdict, error) {
 		// A formatter may have put the file back as it was.
 		now, err := w.capture(ctx, it.path, it.claim.After, ledger.LargestImage)
 		if it.skipped = err == nil && !now.Same(it.claim.After); !it.skipped {
-			it.hold = &hold{HeldCommitFailed, "a git hook took it out of the commit"}
+			it.hold = hold.New(hold.CommitFailed, "a git hook took it out of the commit")
 		}
 	}
 	if len(b.remarks) > 0 {
-		w.tell(Notice, listenersOf(b.ledger, intent.Turns), "", "committed what may be personal data: %s\nhint: to take the commit back, run: %s",
-			strings.Join(b.remarks[:min(len(b.remarks), maxListed)], "; "), w.hint("undo"))
+		w.tell(Notice, claims.Listeners(b.ledger, intent.Turns), "", "committed what may be personal data: %s\nhint: to take the commit back, run: %s",
+			strings.Join(b.remarks[:min(len(b.remarks), phrase.MaxListed)], "; "), w.hints().For("undo"))
 	}
 	return verdict{}, nil
 }
@@ -105,7 +109,7 @@ func (w *worktree) unstageLeftovers(ctx context.Context, b *batch) error {
 	entries := map[string]git.Entry{}
 	for _, it := range b.items {
 		claim := it.claim
-		undone := it.skipped && it.head == entryOf(claim.After) && b.ledger.AllFinished(ownerIDs(claim))
+		undone := it.skipped && it.head == entryOf(claim.After) && b.ledger.AllFinished(claims.OwnerIDs(claim))
 		// A `git rm --cached` that was never held is meant to stay.
 		leftover := it.index != it.head && claim.Staged != nil && *claim.Staged == it.index && (it.index.Exists() || claim.Hold != nil)
 		if undone && leftover {
@@ -152,7 +156,7 @@ func (w *worktree) commit(ctx context.Context, index *git.Repo, intent *ledger.C
 	if head, err := w.repo.Head(ctx); err != nil || head != intent.Head || git.IsLocked(failure) || failure == nil {
 		return verdict{again: true}, err
 	}
-	return verdict{failure: &hold{HeldCommitFailed, describe(failure)}}, nil
+	return verdict{failure: hold.New(hold.CommitFailed, phrase.ErrorText(failure))}, nil
 }
 
 // adoptRewrites gives the turn what a failing hook has done to its files, as a formatter does.
@@ -167,7 +171,7 @@ func (w *worktree) adoptRewrites(ctx context.Context, b *batch) (rewritten bool,
 			if err != nil {
 				return err
 			}
-			if !now.Same(claim.After) && len(w.writers(l, it.path, now)) == 0 {
+			if !now.Same(claim.After) && len(w.book(l).Writers(it.path, now)) == 0 {
 				claim.After, it.claim.After, rewritten = now, now, true
 			}
 		}

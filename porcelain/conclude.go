@@ -3,13 +3,15 @@ package porcelain
 import (
 	"context"
 	"errors"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/index"
 	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -37,7 +39,7 @@ func (w *worktree) conclude(ctx context.Context, intent *ledger.CommitIntent, se
 			return verdict{}, err
 		}
 		// An index that cannot learn of the commit would revert it in the person's next.
-		v, err = verdict{failure: &hold{HeldBusy, "index.lock exists, so another git is running or has crashed"}}, nil
+		v, err = verdict{failure: hold.New(hold.Busy, "index.lock exists, so another git is running or has crashed")}, nil
 	}
 	return v, errors.Join(err, w.takeBack(ctx, intent, commit))
 }
@@ -134,13 +136,6 @@ func (w *worktree) keepCommit(ctx context.Context, intent *ledger.CommitIntent, 
 				return allCommitted && (!open || intent.Confirmed) || !open && slices.Contains(intent.Turns, owner.Turn)
 			})
 		}
-		w.made = append(w.made, madeCommit{id: commit.ID, files: filesPhrase(paths), listeners: listenersOf(l, intent.Turns)})
+		w.made = append(w.made, madeCommit{id: commit.ID, files: phrase.Files(paths), listeners: claims.Listeners(l, intent.Turns)})
 	})
-}
-
-func filesPhrase(paths []string) string {
-	if len(paths) == 1 {
-		return show(path.Base(paths[0]))
-	}
-	return count(len(paths), "file")
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -61,27 +63,23 @@ func (w *worktree) sourceOf(s sources, file ledger.Image) string {
 	return s.byDigest[file.Digest]
 }
 
-func copyOf(source string) string {
-	return "it has the content of " + show(source) + ", which was uncommitted"
-}
-
 // findCopies marks a command's files that have the content of one that was uncommitted.
 func (w *worktree) findCopies(ctx context.Context, c *command) error {
 	s := newSources(c.before, func(string) bool { return false })
 	for i, e := range c.edits {
-		source := w.sourceOf(s, e.after)
-		if source == "" && e.before == nil && e.after.Exists() && e.after.Stamp.Changed < c.before.Taken.UnixNano() && !c.after.Dirty[e.path].Head.Exists() {
+		source := w.sourceOf(s, e.After)
+		if source == "" && e.Before == nil && e.After.Exists() && e.After.Stamp.Changed < c.before.Taken.UnixNano() && !c.after.Dirty[e.Path].Head.Exists() {
 			source = w.movedFolder(c) // Moving a folder leaves the timestamps of its files alone.
 		}
-		if source == "" || source == e.path {
+		if source == "" || source == e.Path {
 			continue
 		}
 		authors, err := w.authorsOf(ctx, c, source)
 		if err != nil {
 			return err
 		}
-		if c.copied[e.path] = authors; len(authors) == 0 {
-			c.edits[i].mixed = copyOf(source)
+		if c.copied[e.Path] = authors; len(authors) == 0 {
+			c.edits[i].Mixed = hold.CopyOf(source)
 		}
 	}
 	return nil
@@ -110,14 +108,14 @@ func (w *worktree) authorsOf(ctx context.Context, c *command, path string) ([]le
 	if err != nil || !clean && !claim.Whole {
 		return nil, err
 	}
-	return ownerIDs(claim), nil
+	return claims.OwnerIDs(claim), nil
 }
 
 // findFileToolCopies does for a batch what findCopies does for a command. It
 // waits for the commit because a file tool may not start git.
 func (w *worktree) findFileToolCopies(ctx context.Context, b *batch) error {
 	created := slices.DeleteFunc(b.pending(), func(it *item) bool {
-		return it.claim.Created == "" || it.claim.Whole || !isNew(it.claim, it.head) || it.claim.After.Size < shortestCopy
+		return it.claim.Created == "" || it.claim.Whole || !claims.IsNew(it.claim, it.head) || it.claim.After.Size < shortestCopy
 	})
 	if len(created) == 0 {
 		return nil
@@ -134,12 +132,12 @@ func (w *worktree) findFileToolCopies(ctx context.Context, b *batch) error {
 		file, dirty := snapshot.Dirty[path]
 		switch claim := l.Claims[path]; {
 		case claim != nil:
-			return claim.OwnedBy(b.turn.ID) || claim.Hold == nil || Reason(claim.Hold.Reason) != HeldMixed
+			return claim.OwnedBy(b.turn.ID) || claim.Hold == nil || hold.Reason(claim.Hold.Reason) != hold.Mixed
 		case !dirty || l.Withheld[path] != nil:
 			// An ignored or withheld file has no claim, but may be the turn's own.
 			return max(file.Image.Stamp.Changed, snapshot.Ignored[path].Stamp.Changed) >= b.turn.Started.UnixNano()
 		}
-		return len(w.writers(l, path, file.Image)) > 0
+		return len(w.book(l).Writers(path, file.Image)) > 0
 	})
 	for _, it := range b.items {
 		if it.claim.Before == nil || !slices.ContainsFunc(created, func(c *item) bool { return c.claim.Created == it.claim.Before.Digest }) {
@@ -155,7 +153,7 @@ func (w *worktree) findFileToolCopies(ctx context.Context, b *batch) error {
 		first := it.claim.After
 		first.Digest = it.claim.Created
 		if source := w.sourceOf(s, first); source != "" {
-			it.claim.Mixed = copyOf(source)
+			it.claim.Mixed = hold.CopyOf(source)
 		}
 	}
 	return nil

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 )
 
 // A lock older than this is more likely left over than in use.
@@ -36,7 +38,7 @@ const (
 func (e *Engine) Diagnose(ctx context.Context, dir string) []Check {
 	version, err := e.opts.Git.Version(ctx)
 	if err != nil {
-		return []Check{{"git", oneLine(err.Error()), "install git 2.39 or later", Failure}}
+		return []Check{{"git", phrase.OneLine(err.Error()), "install git 2.39 or later", Failure}}
 	}
 	checks := []Check{{Name: "git", Detail: "version " + version, Level: OK}}
 	var major, minor int
@@ -52,7 +54,7 @@ func (e *Engine) Diagnose(ctx context.Context, dir string) []Check {
 		checks = append(checks, identityCheck("identity", e.opts.Git.CheckIdentity(ctx)))
 	}
 	for _, w := range j.worktrees {
-		name := show(filepath.Base(w.repo.Top))
+		name := phrase.Show(filepath.Base(w.repo.Top))
 		checks = append(checks, identityCheck(name+": identity", w.repo.CheckIdentity(ctx)))
 		for _, check := range append(w.checkWork(ctx), w.checkRemote(ctx)) {
 			check.Name = name + ": " + check.Name
@@ -73,30 +75,30 @@ func (w *worktree) checkRemote(ctx context.Context) Check {
 	head, headErr := w.repo.Head(ctx)
 	to, _, err := w.pushTarget(ctx, head.Branch)
 	if err = errors.Join(headErr, err); err != nil {
-		return Check{"remote", describe(err), w.shellHint("git status"), Failure}
+		return Check{"remote", phrase.ErrorText(err), w.hints().Shell("git status"), Failure}
 	}
 	if to.Remote == "" {
-		return Check{"remote", "there is none, so commits stay local", w.shellHint("git remote add origin URL"), Warning}
+		return Check{"remote", "there is none, so commits stay local", w.hints().Shell("git remote add origin URL"), Warning}
 	}
 	ctx, end := w.slowStep(ctx, w.opts.PullTimeout, "trying "+to.Remote)
 	defer end()
 	if _, err := w.repo.DefaultBranch(ctx, to.Remote); err != nil {
-		return Check{"remote", show(to.Remote) + " cannot be reached without a terminal: " + describe(err), w.shellHint("git ls-remote " + shellWord(to.Remote)), Failure}
+		return Check{"remote", phrase.Show(to.Remote) + " cannot be reached without a terminal: " + phrase.ErrorText(err), w.hints().Shell("git ls-remote " + phrase.ShellWord(to.Remote)), Failure}
 	}
-	return Check{Name: "remote", Detail: show(to.Remote) + " answers", Level: OK}
+	return Check{Name: "remote", Detail: phrase.Show(to.Remote) + " answers", Level: OK}
 }
 
 func (w *worktree) checkWork(ctx context.Context) []Check {
 	var checks []Check
 	status := w.newStatus(nil)
 	if err := w.describe(ctx, &status); err != nil {
-		return []Check{{"work", describe(err), w.hint("status"), Failure}}
+		return []Check{{"work", phrase.ErrorText(err), w.hints().For("status"), Failure}}
 	}
 	for _, note := range w.report.Notes {
 		_, text, _ := strings.Cut(note.Text, ": ")
 		problem, fix, found := strings.Cut(text, "\nhint: ")
 		if !found {
-			fix = w.hint("status")
+			fix = w.hints().For("status")
 		}
 		if note.Kind == Problem {
 			checks = append(checks, Check{"work", problem, fix, Failure})
@@ -110,7 +112,7 @@ func (w *worktree) checkWork(ctx context.Context) []Check {
 		if info, err := os.Stat(lock); err == nil && time.Since(info.ModTime()) > staleLockAge {
 			level = Failure
 		}
-		checks = append(checks, Check{"locks", show(lock) + " stops every commit", "if no git is running there: rm " + shellWord(lock), level})
+		checks = append(checks, Check{"locks", phrase.Show(lock) + " stops every commit", "if no git is running there: rm " + phrase.ShellWord(lock), level})
 	}
 	return checks
 }

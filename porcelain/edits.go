@@ -5,6 +5,8 @@ import (
 	"maps"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -25,7 +27,7 @@ func (w *worktree) findEdits(ctx context.Context, c *command) error {
 		}
 		e, changed := editSince(c.before, path, now.Image)
 		// A checkout moves a submodule's pointer, but not the submodule.
-		if changed && e.before == nil && (!checkedOut || now.Image.Mode == git.Gitlink) {
+		if changed && e.Before == nil && (!checkedOut || now.Image.Mode == git.Gitlink) {
 			moved, err := w.between(ctx, c.before.Head.Commit, c.after.Head.Commit)
 			if err != nil {
 				return err
@@ -36,13 +38,13 @@ func (w *worktree) findEdits(ctx context.Context, c *command) error {
 		if !changed {
 			continue
 		}
-		if e.after.Exists() && e.after.Digest == "" {
-			if e.after, err = w.capture(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
+		if e.After.Exists() && e.After.Digest == "" {
+			if e.After, err = w.capture(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
 				return err
 			}
 		}
-		if e.head.Branch = c.after.Head.Branch; e.before == nil && checkedOut {
-			e.head = c.after.Head
+		if e.Head.Branch = c.after.Head.Branch; e.Before == nil && checkedOut {
+			e.Head = c.after.Head
 		}
 		c.edits = append(c.edits, e)
 	}
@@ -62,16 +64,16 @@ func (w *worktree) checkedOut(ctx context.Context, c *command) (bool, error) {
 }
 
 // editSince compares a file that is or was dirty with a snapshot.
-func editSince(snapshot *ledger.Snapshot, path string, now ledger.Image) (e edit, changed bool) {
-	e = edit{path: path, head: snapshot.Head, after: now}
+func editSince(snapshot *ledger.Snapshot, path string, now ledger.Image) (e claims.Edit, changed bool) {
+	e = claims.Edit{Path: path, Head: snapshot.Head, After: now}
 	if file, dirty := snapshot.Dirty[path]; dirty {
-		e.before = &file.Image
+		e.Before = &file.Image
 		return e, !file.Image.Same(now)
 	}
 	if !snapshot.WasIgnored(path) {
 		return e, true
 	}
-	e.mixed = "it was ignored before the turn"
+	e.Mixed = hold.WasIgnored
 	if before, listed := snapshot.Ignored[path]; listed {
 		return e, !before.Same(now)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -28,7 +29,7 @@ func (w *worktree) endTurn(ctx context.Context, end ending) error {
 	}
 	_, err := w.store.Update(ctx, func(l *ledger.Ledger) error {
 		turn := w.turn
-		endCalls(l, turn.ID)
+		claims.EndCalls(l, turn.ID)
 		if err := w.lastLook(ctx, l, turn.ID); err != nil {
 			return err
 		}
@@ -37,7 +38,7 @@ func (w *worktree) endTurn(ctx context.Context, end ending) error {
 			turn.State = ledger.Finished
 			l.Calls = slices.DeleteFunc(l.Calls, func(call *ledger.Call) bool { return call.Over && l.Turns[call.Turn].Session == turn.Session })
 			if end.adopts && !turn.Solo {
-				adopt(l, &turn)
+				claims.Adopt(l, &turn)
 			}
 		}
 		w.store.Sweep(l)
@@ -46,15 +47,13 @@ func (w *worktree) endTurn(ctx context.Context, end ending) error {
 	return err
 }
 
-func watchID(turn ledger.TurnID) string { return "watch " + string(turn) }
-
 // endWatch claims what a turn that sync-read opened has changed.
 func (w *worktree) endWatch(ctx context.Context, end ending) error {
-	if l, err := w.store.Read(ctx); err != nil || findCall(l, watchID(w.turn.ID)) == nil {
+	if l, err := w.store.Read(ctx); err != nil || claims.FindCall(l, claims.WatchID(w.turn.ID)) == nil {
 		return err
 	}
 	err := w.update(ctx, func(l *ledger.Ledger) {
-		if call := findCall(l, watchID(w.turn.ID)); call != nil && end.finished && !end.resumed {
+		if call := claims.FindCall(l, claims.WatchID(w.turn.ID)); call != nil && end.finished && !end.resumed {
 			call.Finishing = time.Now()
 			w.openTurn(l)
 		}
@@ -62,7 +61,7 @@ func (w *worktree) endWatch(ctx context.Context, end ending) error {
 	if err != nil {
 		return err
 	}
-	return w.endShellCall(ctx, watchID(w.turn.ID), end)
+	return w.endShellCall(ctx, claims.WatchID(w.turn.ID), end)
 }
 
 // resumeEndings finishes the turns whose commit-turn was killed while it looked for their changes.
@@ -83,14 +82,6 @@ func (w *worktree) resumeEndings(ctx context.Context) error {
 	return nil
 }
 
-// endCalls stops a turn's calls from counting as running.
-func endCalls(l *ledger.Ledger, id ledger.TurnID) {
-	l.Calls = slices.DeleteFunc(l.Calls, func(call *ledger.Call) bool { return call.Turn == id && call.Kind == ledger.WatchCall })
-	for _, call := range l.Calls {
-		call.Over = call.Over || call.Turn == id
-	}
-}
-
 // lastLook takes in what a formatter has done to an open turn's files since their edits.
 func (w *worktree) lastLook(ctx context.Context, l *ledger.Ledger, id ledger.TurnID) error {
 	if turn := l.Turns[id]; turn == nil || turn.State != ledger.Open {
@@ -108,7 +99,7 @@ func (w *worktree) lastLook(ctx context.Context, l *ledger.Ledger, id ledger.Tur
 		if err != nil {
 			return err
 		}
-		if now.Same(claim.After) || len(w.writers(l, path, now)) == 0 {
+		if now.Same(claim.After) || len(w.book(l).Writers(path, now)) == 0 {
 			claim.After = now
 			claim.Join(id)
 		}
@@ -119,39 +110,11 @@ func (w *worktree) lastLook(ctx context.Context, l *ledger.Ledger, id ledger.Tur
 	return nil
 }
 
-// adopt hands the unfinished work of a session's earlier turns to turn.
-func adopt(l *ledger.Ledger, turn *ledger.Turn) {
-	earlier := func(id ledger.TurnID) bool {
-		return l.Turns[id].Session == turn.Session && l.Turns[id].State == ledger.Unfinished
-	}
-	for _, claim := range l.Claims {
-		if adopted := slices.DeleteFunc(ownerIDs(claim), func(id ledger.TurnID) bool { return !earlier(id) }); len(adopted) > 0 {
-			claim.Release(adopted...)
-			claim.Join(turn.ID)
-		}
-	}
-	for _, commit := range l.Commits {
-		if slices.ContainsFunc(commit.Turns, earlier) {
-			commit.Turns = appendNew(slices.DeleteFunc(commit.Turns, earlier), turn.ID)
-		}
-	}
-}
-
 // abandonTurn marks a turn that ended unseen. A person may have edited its files
 // since, so they are not looked at again.
 func (w *worktree) abandonTurn(ctx context.Context, id ledger.TurnID) error {
 	if !w.store.Exists() {
 		return nil
 	}
-	return w.update(ctx, func(l *ledger.Ledger) { abandon(l, id) })
-}
-
-func abandon(l *ledger.Ledger, id ledger.TurnID) {
-	if watch := findCall(l, watchID(id)); watch != nil && !watch.Finishing.IsZero() {
-		return
-	}
-	endCalls(l, id)
-	if turn := l.Turns[id]; turn != nil && turn.State == ledger.Open {
-		turn.State, turn.Ended = ledger.Unfinished, time.Now()
-	}
+	return w.update(ctx, func(l *ledger.Ledger) { claims.Abandon(l, id, time.Now()) })
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -65,11 +66,11 @@ var ErrNotEnabled = errors.New("not enabled")
 // discover finds the worktree that holds dir, enabled or not.
 func (e *Engine) discover(dir string) (*git.Repo, error) {
 	if _, err := os.Stat(dir); err != nil {
-		return nil, fmt.Errorf("cannot work in %s: %w\nhint: name a worktree with -C DIR", show(dir), errors.Unwrap(err))
+		return nil, fmt.Errorf("cannot work in %s: %w\nhint: name a worktree with -C DIR", phrase.Show(dir), errors.Unwrap(err))
 	}
 	repo, ok := e.opts.Git.Discover(filters.RealPath(dir))
 	if !ok {
-		return nil, fmt.Errorf("%s is %w\nhint: change to one, or name one with -C DIR", show(dir), ErrNotWorktree)
+		return nil, fmt.Errorf("%s is %w\nhint: change to one, or name one with -C DIR", phrase.Show(dir), ErrNotWorktree)
 	}
 	return repo, nil
 }
@@ -77,12 +78,12 @@ func (e *Engine) discover(dir string) (*git.Repo, error) {
 func (e *Engine) checkEnabled(top string) error {
 	switch e.opts.Scope.Standing(top) {
 	case filters.OutsideRoots:
-		return fmt.Errorf("%s is %w\nhint: hermes-git enable %s", show(top), ErrNotEnabled, shellWord(top))
+		return fmt.Errorf("%s is %w\nhint: hermes-git enable %s", phrase.Show(top), ErrNotEnabled, phrase.ShellWord(top))
 	case filters.InPlugins:
-		return fmt.Errorf("%s is %w, and cannot be: Hermes' plugins are never synced\nhint: use git itself there", show(top), ErrNotEnabled)
+		return fmt.Errorf("%s is %w, and cannot be: Hermes' plugins are never synced\nhint: use git itself there", phrase.Show(top), ErrNotEnabled)
 	case filters.InSystemDirectory:
 		return fmt.Errorf("%s is %w: system and temporary directories are never synced\nhint: for a trial, run with PROJECTS_ROOT=%s",
-			show(top), ErrNotEnabled, shellWord(top))
+			phrase.Show(top), ErrNotEnabled, phrase.ShellWord(top))
 	}
 	return nil
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 )
 
 // everything is all that a worktree has not published.
@@ -33,10 +35,10 @@ func (w *worktree) gatherEverything(ctx context.Context) (all everything, err er
 		return all, err
 	}
 	if listing.Unmerged && busy == nil {
-		busy = &hold{HeldBusy, "the index has unmerged paths"}
+		busy = hold.New(hold.Busy, "the index has unmerged paths")
 	}
 	if busy != nil {
-		return all, fmt.Errorf("cannot publish %s: %s\nhint: git status says what to do first", show(w.repo.Top), busy.detail)
+		return all, fmt.Errorf("cannot publish %s: %s\nhint: git status says what to do first", phrase.Show(w.repo.Top), busy.Detail)
 	}
 	to, pushes, err := w.pushTarget(ctx, all.head.Branch)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -57,7 +58,7 @@ func (w *worktree) maintain(ctx context.Context) {
 		err = w.repo.Maintain(ctx, config)
 	}
 	if err != nil {
-		w.log("git's maintenance failed: " + describe(err))
+		w.log("git's maintenance failed: " + phrase.ErrorText(err))
 	}
 }
 

@@ -6,12 +6,14 @@ import (
 	"fmt"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 func (w *worktree) deletedBranchNote(branch git.RemoteBranch) string {
 	return fmt.Sprintf("%s was removed from the remote, and nothing is pushed that would put it back\nhint: switch to another branch, or run: %s",
-		show(branch.String()), w.shellHint("git push -u "+shellWord(branch.Remote)+" "+shellWord(branch.Branch)))
+		phrase.Show(branch.String()), w.hints().Shell("git push -u "+phrase.ShellWord(branch.Remote)+" "+phrase.ShellWord(branch.Branch)))
 }
 
 func (w *worktree) fetchTip(ctx context.Context, branch git.RemoteBranch) (git.ID, error) {
@@ -45,7 +47,7 @@ func (w *worktree) fetch(ctx context.Context, branch git.RemoteBranch) (deleted 
 	return false, w.update(ctx, func(l *ledger.Ledger) {
 		l.FetchProblem = ""
 		if delete(l.Deleted, branch.Tracking); !kept {
-			l.Removed[branch.Tracking] = append(latest(l.Removed[branch.Tracking], maxRemovedTips-1), known)
+			l.Removed[branch.Tracking] = append(lists.Latest(l.Removed[branch.Tracking], maxRemovedTips-1), known)
 		}
 	})
 }

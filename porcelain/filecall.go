@@ -4,7 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -75,12 +77,12 @@ func (w *worktree) endFileCall(ctx context.Context, id string, reported ledger.B
 		return err
 	}
 	_, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
-		call := takeCall(l, id)
+		call := claims.TakeCall(l, id)
 		if call == nil {
 			call = &ledger.Call{Head: head}
 		}
 		call.Turn = w.openTurn(l).ID
-		for _, path := range appendNew(call.Before.Paths(), reported.Paths()...) {
+		for _, path := range lists.AppendNew(call.Before.Paths(), reported.Paths()...) {
 			if err := w.claimFile(ctx, l, call, path, reported[path], late); err != nil {
 				return err
 			}
@@ -96,33 +98,28 @@ func (w *worktree) claimFile(ctx context.Context, l *ledger.Ledger, call *ledger
 	if err != nil || known && before.Same(after) {
 		return err
 	}
-	e := edit{path: path, head: call.Head, before: &before, after: after}
+	e := claims.Edit{Path: path, Head: call.Head, Before: &before, After: after}
 	earlier := l.Claims[path]
 	switch {
 	case known:
 	case earlier != nil && (late || len(l.OwnersIn(earlier, ledger.Open)) > 0):
 		before = earlier.After
-	case original != nil && after.Mode.IsFile() && w.nameHold(path, nil) == nil:
+	case original != nil && after.Mode.IsFile() && w.rules().ByName(path, nil) == nil:
 		if before, err = w.store.Keep([]byte(*original), after.Mode); err != nil {
 			return err
 		}
 	case late:
-		e.before = nil
+		e.Before = nil
 	default:
-		e.before, e.mixed = nil, "its content from before the edit is unknown"
+		e.Before, e.Mixed = nil, hold.UnknownBefore
 		if earlier != nil {
-			e.before = &earlier.After
+			e.Before = &earlier.After
 		}
 	}
 	claim := w.claim(l, call, e)
 	claim.Whole = claim.Whole || late && claim != earlier
-	if claim != earlier && e.before != nil && e.before.Size == 0 {
+	if claim != earlier && e.Before != nil && e.Before.Size == 0 {
 		claim.Created = after.Digest
 	}
 	return nil
-}
-
-// isNew reports whether a claim's file did not exist before its first edit.
-func isNew(claim *ledger.Claim, head git.Entry) bool {
-	return !head.Exists() && claim.After.Exists() && (claim.Before == nil || claim.Before.Size == 0)
 }

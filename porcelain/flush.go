@@ -6,6 +6,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -36,7 +38,7 @@ func (w *worktree) finishEverything(ctx context.Context) error {
 		return err
 	}
 	for id := range l.Turns {
-		if err := w.endShellCall(ctx, watchID(id), ending{}); err != nil {
+		if err := w.endShellCall(ctx, claims.WatchID(id), ending{}); err != nil {
 			return err
 		}
 	}
@@ -45,8 +47,8 @@ func (w *worktree) finishEverything(ctx context.Context) error {
 		return err
 	}
 	_, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
-		for _, work := range pendingWork(l) {
-			w.note(Notice, "taking the %s turn of %s: %s", work.State, show(work.Session), cmp.Or(list(work.paths()), "its commits"))
+		for _, work := range claims.Pending(l) {
+			w.note(Notice, "taking the %s turn of %s: %s", work.State, phrase.Show(work.Session), claims.Describe(work))
 		}
 		for id, turn := range l.Turns {
 			if turn.Unlimited = true; turn.State == ledger.Finished {
@@ -71,16 +73,11 @@ func (w *worktree) noteUnfinished(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, work := range pendingWork(l) {
+	for _, work := range claims.Pending(l) {
 		if work.State == ledger.Unfinished {
 			w.note(Notice, "left the unfinished turn of %s alone: %s\nhint: %s",
-				show(work.Session), cmp.Or(list(work.paths()), "its commits"), w.flushAllHint())
+				phrase.Show(work.Session), claims.Describe(work), w.hints().FlushAll())
 		}
 	}
 	return nil
-}
-
-// flushAllHint warns that the command takes more than the work in question.
-func (w *worktree) flushAllHint() string {
-	return "to publish it as it is, with every other open or unfinished turn here, run: " + w.hint("flush --all")
 }

@@ -8,6 +8,9 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 	"github.com/hermes-git/hermes-git/protect"
 )
@@ -36,18 +39,18 @@ func planReset(l *ledger.Ledger, branch string, tip git.ID) (protect.Reset, bool
 // guard answers a refusal that no retry can get past: it drops our commits and leaves their changes staged.
 func (w *worktree) guard(ctx context.Context, o *outgoing, class protect.Class, push protect.Push) error {
 	w.report.PushFailure = class
-	h := hold{HeldRefused, fmt.Sprintf("%s refused the commit: %s", show(o.to.Remote), wordsOf(push))}
+	h := hold.New(hold.Refused, fmt.Sprintf("%s refused the commit: %s", phrase.Show(o.to.Remote), wordsOf(push)))
 	if class == protect.Protected {
 		cause := wordsOf(push)
 		if protect.NeedsPullRequest(push) {
 			cause = "a pull request is required"
 		}
-		h = hold{HeldProtected, fmt.Sprintf("%s rejects direct pushes to %s (%s)", show(o.to.Remote), show(o.branch), cause)}
-		if err := w.closeBranch(ctx, o, h.detail); err != nil {
+		h = hold.New(hold.Protected, fmt.Sprintf("%s rejects direct pushes to %s (%s)", phrase.Show(o.to.Remote), phrase.Show(o.branch), cause))
+		if err := w.closeBranch(ctx, o, h.Detail); err != nil {
 			return err
 		}
 	}
-	if err := w.recordProblem(ctx, class, h.detail); err != nil {
+	if err := w.recordProblem(ctx, class, h.Detail); err != nil {
 		return err
 	}
 	dropped, err := w.softReset(ctx, o, h)
@@ -56,13 +59,13 @@ func (w *worktree) guard(ctx context.Context, o *outgoing, class protect.Class, 
 	}
 	stranded := o.commits[len(dropped)].ID.Short() + " is stranded, unpushed: it is not hermes-git's to drop, or has other commits on top"
 	if class == protect.Protected {
-		w.noteProtected(listenersOf(o.ledger, o.turns()), o.branch, h.detail, stranded)
+		w.noteProtected(claims.Listeners(o.ledger, o.turns()), o.branch, h.Detail, stranded)
 		return nil
 	}
-	return w.pushProblem(ctx, o, class, fmt.Sprintf("%s, so %s\nhint: mend it with git rebase -i, then run: %s", h.detail, stranded, w.hint("safe-push")))
+	return w.pushProblem(ctx, o, class, fmt.Sprintf("%s, so %s\nhint: mend it with git rebase -i, then run: %s", h.Detail, stranded, w.hints().For("safe-push")))
 }
 
-func (w *worktree) softReset(ctx context.Context, o *outgoing, h hold) (dropped []git.ID, err error) {
+func (w *worktree) softReset(ctx context.Context, o *outgoing, h *hold.Hold) (dropped []git.ID, err error) {
 	head, err := w.repo.Head(ctx)
 	if err != nil {
 		return nil, err
@@ -76,14 +79,14 @@ func (w *worktree) softReset(ctx context.Context, o *outgoing, h hold) (dropped 
 	if !ok {
 		return nil, nil
 	}
-	intent := &ledger.ResetIntent{Branch: o.branch, Tip: head.Commit, Base: git.ID(reset.Base), Hold: ledger.Hold{Reason: string(h.reason), Detail: h.detail}}
+	intent := &ledger.ResetIntent{Branch: o.branch, Tip: head.Commit, Base: git.ID(reset.Base), Hold: ledger.Hold{Reason: string(h.Reason), Detail: h.Detail}}
 	for _, id := range reset.Dropped {
 		intent.Dropped = append(intent.Dropped, git.ID(id))
 	}
 	if err := w.intend(ctx, ledger.Intent{Reset: intent}); err != nil {
 		return nil, err
 	}
-	if h.reason == HeldProtected {
+	if h.Reason == hold.Protected {
 		if err := errors.Join(w.expireKeptRefs(ctx), reset.Keep(refs{ctx, w.repo}, time.Now())); err != nil {
 			return nil, errors.Join(err, w.clearIntent(ctx))
 		}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -76,7 +77,7 @@ func (j *job) pullAtStart(ctx context.Context) {
 	worktrees := j.cover([]string{"."})
 	for _, w := range j.visited() {
 		if j.session.Visit(w.repo.Top).Behind {
-			worktrees = appendNew(worktrees, w)
+			worktrees = lists.AppendNew(worktrees, w)
 		}
 	}
 	pullEach(ctx, worktrees, true)

@@ -8,6 +8,8 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -84,8 +86,8 @@ func (j *job) in(repo *git.Repo) *worktree {
 }
 
 func (w *worktree) damageNote(aside string) string {
-	return "the ledger was damaged, and is now " + show(aside) + "; no file was touched, but queued work must be named again\n" +
-		"hint: delete that file, see git status, then run: " + w.hint("commit-turn PATH...")
+	return "the ledger was damaged, and is now " + phrase.Show(aside) + "; no file was touched, but queued work must be named again\n" +
+		"hint: delete that file, see git status, then run: " + w.hints().For("commit-turn PATH...")
 }
 
 // enabledAt returns the enabled worktree that holds a resolved path, or nil.
@@ -180,4 +182,8 @@ func byPath(changes []git.Change) ledger.ByPath[git.Change] {
 		indexed[change.Path] = change
 	}
 	return indexed
+}
+
+func (w *worktree) rules() hold.Rules {
+	return hold.Rules{Top: w.repo.Top, Scope: w.opts.Scope, Exclude: w.opts.Exclude, MaxFileBytes: w.opts.MaxFileBytes}
 }

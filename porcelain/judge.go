@@ -6,6 +6,8 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -25,7 +27,7 @@ func (w *worktree) judgeCommits(ctx context.Context, c *command, made []git.Comm
 	uncommitted := newSources(c.before, func(string) bool { return false })
 	for _, change := range changes {
 		if stashed.has(change.Path, change.New.ID) {
-			return "it holds " + show(change.Path) + " as restored from a stash", nil, nil
+			return "it holds " + phrase.Show(change.Path) + " as restored from a stash", nil, nil
 		}
 		source := w.uncommittedSource(ctx, c, uncommitted, change)
 		if source == "" {
@@ -33,9 +35,9 @@ func (w *worktree) judgeCommits(ctx context.Context, c *command, made []git.Comm
 		}
 		turns, err := w.authorsOf(ctx, c, source)
 		if err != nil || len(turns) == 0 || personStaged(c, change) {
-			return "it holds a change to " + show(source) + " that was uncommitted before the turn", nil, err
+			return "it holds a change to " + phrase.Show(source) + " that was uncommitted before the turn", nil, err
 		}
-		authors = appendNew(authors, turns...)
+		authors = lists.AppendNew(authors, turns...)
 	}
 	return "", authors, nil
 }

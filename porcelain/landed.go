@@ -7,6 +7,9 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 	"github.com/hermes-git/hermes-git/protect"
 )
@@ -24,16 +27,16 @@ func (w *worktree) landed(ctx context.Context, o *outgoing, push protect.Push) e
 			w.made[i].pushedTo, earlier = o.to.String(), earlier-1
 		}
 	}
-	listeners := listenersOf(o.ledger, o.turns())
+	listeners := claims.Listeners(o.ledger, o.turns())
 	if earlier > 0 {
-		w.tell(Success, listeners, "", "pushed %s to %s", count(earlier, "commit"), show(o.to.String()))
+		w.tell(Success, listeners, "", "pushed %s to %s", phrase.Count(earlier, "commit"), phrase.Show(o.to.String()))
 	}
-	w.pullRequestLink = pullRequestLink(push.Remote)
+	w.pullRequestLink = forge.LinkFrom(push.Remote)
 	err := w.recordLanded(ctx, o, ids)
 	if protect.Bypassed(push) {
-		why := fmt.Sprintf("%s rejects direct pushes to %s (the last one landed only by bypassing its rules)", show(o.to.Remote), show(o.branch))
+		why := fmt.Sprintf("%s rejects direct pushes to %s (the last one landed only by bypassing its rules)", phrase.Show(o.to.Remote), phrase.Show(o.branch))
 		w.tell(Notice, listeners, "bypassed "+o.branch, "%s took the push to %s only by bypassing its rules, so later turns' work will be held\nhint: %s",
-			show(o.to.Remote), show(o.branch), w.hint("propose BRANCH"))
+			phrase.Show(o.to.Remote), phrase.Show(o.branch), w.hints().For("propose BRANCH"))
 		err = errors.Join(err, w.closeBranch(ctx, o, why))
 	}
 	return err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 )
 
 // cover returns the enabled worktrees that hold the places.
@@ -13,7 +14,7 @@ func (j *job) cover(places []string) []*worktree {
 	var worktrees []*worktree
 	for _, place := range places {
 		if w := j.enabledAt(filters.RealPath(filters.Absolute(j.dir, place))); w != nil {
-			worktrees = appendNew(worktrees, w)
+			worktrees = lists.AppendNew(worktrees, w)
 		}
 	}
 	return worktrees
@@ -26,7 +27,7 @@ func (j *job) locate(files []string) map[*worktree][]string {
 	for _, file := range files {
 		file = filters.Absolute(j.dir, file)
 		link := filepath.Join(filters.RealPath(filepath.Dir(file)), filepath.Base(file))
-		for _, resolved := range appendNew([]string{link}, filters.RealPath(link)) {
+		for _, resolved := range lists.AppendNew([]string{link}, filters.RealPath(link)) {
 			if w := j.enabledAt(filepath.Dir(resolved)); w != nil {
 				if path, ok := w.relative(resolved); ok {
 					located[w] = append(located[w], path)

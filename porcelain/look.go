@@ -48,7 +48,7 @@ func (w *worktree) look(ctx context.Context, l *ledger.Ledger, path string, know
 
 // keep stores a before-image, unless the file's name says that it must never be copied.
 func (w *worktree) keep(path string, image ledger.Image) error {
-	if w.nameHold(path, nil) != nil {
+	if w.rules().ByName(path, nil) != nil {
 		return nil
 	}
 	return w.store.KeepFile(w.file(path), image)

@@ -7,6 +7,8 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 )
 
 // loosened shows how the scanner's settings differ from the published ones, and
@@ -23,7 +25,7 @@ func (w *worktree) loosened(ctx context.Context, base git.ID, all everything, fi
 			return nil, err
 		}
 		for _, line := range lineChanges(string(published[name]), string(now)) {
-			lines = append(lines, name+": "+show(scan.Redact(line)))
+			lines = append(lines, name+": "+phrase.Show(scan.Redact(line)))
 		}
 	}
 	steps := []git.Commit{{ID: all.tree, Parents: []git.ID{all.head.Commit}}}
@@ -38,7 +40,7 @@ func (w *worktree) loosened(ctx context.Context, base git.ID, all everything, fi
 			return nil, err
 		}
 		for _, path := range commented {
-			lines = appendNew(lines, show(scan.Redact(path))+": a line with gitleaks:allow changes")
+			lines = lists.AppendNew(lines, phrase.Show(scan.Redact(path))+": a line with gitleaks:allow changes")
 		}
 	}
 	return lines, nil

@@ -12,6 +12,8 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -37,7 +39,7 @@ func (w *worktree) claimWhole(ctx context.Context, paths []string, opts CommitOp
 			}
 			l.Claims[path] = &ledger.Claim{Head: head, After: now, Whole: true}
 			l.Claims[path].Join(turn.ID)
-			explain(l, path, now)
+			claims.MarkAccountedFor(l, path, now)
 		}
 		return nil
 	})
@@ -72,7 +74,7 @@ func (w *worktree) changedUnder(ctx context.Context, names []string) ([]string, 
 			}
 		}
 		if missing != nil {
-			return nil, fmt.Errorf("%s does not exist, and is no deleted file\nhint: git status lists what has changed", show(name))
+			return nil, fmt.Errorf("%s does not exist, and is no deleted file\nhint: git status lists what has changed", phrase.Show(name))
 		}
 	}
 	return chosen.Paths(), nil
@@ -87,7 +89,7 @@ func (w *worktree) namedPath(name string) (string, error) {
 	file = filepath.Join(filters.RealPath(filepath.Dir(file)), filepath.Base(file))
 	path, inside := w.relative(file)
 	if holder, ok := w.opts.Git.Discover(filepath.Dir(file)); !inside || !ok || holder.Top != w.repo.Top {
-		return "", fmt.Errorf("%s is not in the worktree %s\nhint: name its own worktree with -C DIR", show(name), show(w.repo.Top))
+		return "", fmt.Errorf("%s is not in the worktree %s\nhint: name its own worktree with -C DIR", phrase.Show(name), phrase.Show(w.repo.Top))
 	}
 	return path, nil
 }

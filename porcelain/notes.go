@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -12,7 +11,8 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/filters"
-	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -33,7 +33,7 @@ func (w *worktree) ownListener() []ledger.SessionKey {
 // tell reports and logs a note, and leaves it with the listeners. With a topic,
 // a listener that has heard of that topic is not told again.
 func (w *worktree) tell(kind NoteKind, listeners []ledger.SessionKey, topic, format string, args ...any) {
-	text := show(filepath.Base(w.repo.Top)) + ": " + fmt.Sprintf(format, args...)
+	text := phrase.Show(filepath.Base(w.repo.Top)) + ": " + fmt.Sprintf(format, args...)
 	w.report.Notes = append(w.report.Notes, Note{kind, text})
 	w.report.NeedsPerson = w.report.NeedsPerson || kind == Problem
 	if w.store.Rehearsing() {
@@ -62,15 +62,13 @@ func leaveNote(session *ledger.Session, note Note, topic string) {
 		return
 	}
 	if topic != "" {
-		session.Said = latest(append(session.Said, topic), maxSaidTopics)
+		session.Said = lists.Latest(append(session.Said, topic), maxSaidTopics)
 	}
 	if note.Kind == Success && len(session.Notes) >= maxWaitingNotes {
 		return
 	}
-	session.Notes = latest(append(session.Notes, ledger.Note{Text: note.Text, ForPerson: true, ForModel: note.Kind != Success}), maxWaitingNotes)
+	session.Notes = lists.Latest(append(session.Notes, ledger.Note{Text: note.Text, ForPerson: true, ForModel: note.Kind != Success}), maxWaitingNotes)
 }
-
-func latest[T any](items []T, n int) []T { return items[max(0, len(items)-n):] }
 
 func (w *worktree) log(text string) {
 	w.state.Log(ledger.Entry{Session: w.session.Name, Worktree: ledger.Path(w.repo.Top), Text: text})
@@ -79,47 +77,9 @@ func (w *worktree) log(text string) {
 // failed reports an error that has no caller to return to.
 func (w *worktree) failed(doing string, err error) {
 	if err != nil {
-		words := describe(err)
-		w.tell(Problem, w.ownListener(), words, "could not %s: %s\nhint: %s", doing, words, w.hint("doctor"))
+		words := phrase.ErrorText(err)
+		w.tell(Problem, w.ownListener(), words, "could not %s: %s\nhint: %s", doing, words, w.hints().For("doctor"))
 	}
-}
-
-// describe puts an error into a note.
-func describe(err error) string {
-	if failure, ok := errors.AsType[*git.Error](err); ok && failure.TimedOut {
-		return failure.Error()
-	}
-	return excerpt(err.Error())
-}
-
-// hint writes a hermes-git command so that it works from the caller's directory.
-func (w *worktree) hint(command string) string { return w.shellHint("hermes-git " + command) }
-
-func (w *worktree) shellHint(command string) string {
-	if filters.RealPath(w.dir) == w.repo.Top {
-		return command
-	}
-	return "cd " + shellWord(w.repo.Top) + " && " + command
-}
-
-// listenersOf returns the sessions that hear about the turns.
-func listenersOf(l *ledger.Ledger, turns []ledger.TurnID) []ledger.SessionKey {
-	var listeners []ledger.SessionKey
-	for _, id := range turns {
-		if turn := l.Turns[id]; turn != nil {
-			listeners = appendNew(listeners, turn.Listener)
-		}
-	}
-	return listeners
-}
-
-func appendNew[T comparable](items []T, more ...T) []T {
-	for _, item := range more {
-		if !slices.Contains(items, item) {
-			items = append(items, item)
-		}
-	}
-	return items
 }
 
 // Readers says who can be reached by the reply to an event.
@@ -160,7 +120,11 @@ func (e *Engine) TakeNotes(ctx context.Context, key ledger.SessionKey, readers R
 }
 
 // Log adds a line to the log, without any credentials or control characters in it.
-func (e *Engine) Log(text string) { e.state.Log(ledger.Entry{Text: oneLine(text)}) }
+func (e *Engine) Log(text string) { e.state.Log(ledger.Entry{Text: phrase.OneLine(text)}) }
 
 // ReadLog returns a reader at the start of the log.
 func (e *Engine) ReadLog() *ledger.LogReader { return e.state.ReadLog() }
+
+func (w *worktree) hints() phrase.Hints {
+	return phrase.Hints{Top: w.repo.Top, Dir: filters.RealPath(w.dir)}
+}

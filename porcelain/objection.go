@@ -8,6 +8,9 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -23,17 +26,17 @@ func (w *worktree) objection(ctx context.Context, o *outgoing) (string, error) {
 	var unscanned []git.Commit
 	for _, commit := range slices.Backward(mine) {
 		record := o.ledger.Commit(commit.ID, o.branch)
-		why, remedy := "", "a person can review and publish it with: "+w.hint("safe-push")
+		why, remedy := "", "a person can review and publish it with: "+w.hints().For("safe-push")
 		switch {
 		case w.confirmed[commit.ID]:
 		case w.wasRemoved(ctx, o, commit.ID):
-			why, remedy = "it was removed from "+show(o.to.Remote), "to drop it here too, run: "+w.shellHint("git rebase --onto "+shellWord(o.to.String())+" "+commit.ID.Short())
+			why, remedy = "it was removed from "+phrase.Show(o.to.Remote), "to drop it here too, run: "+w.hints().Shell("git rebase --onto "+phrase.ShellWord(o.to.String())+" "+commit.ID.Short())
 		case record == nil || record.Pushed && record.Branch == o.branch:
-			why = notATurnsWork
+			why = claims.NotATurnsWork
 		case record.Blocked != "":
 			why = record.Blocked
 		case !o.ledger.AllFinished(record.Turns):
-			why, remedy = "its turn has not finished", w.flushAllHint()
+			why, remedy = "its turn has not finished", w.hints().FlushAll()
 		case !record.Own:
 			unscanned = append(unscanned, commit)
 		}
@@ -48,7 +51,7 @@ func (w *worktree) objection(ctx context.Context, o *outgoing) (string, error) {
 }
 
 func notPushed(commit git.Commit, why, remedy string) string {
-	return fmt.Sprintf("nothing was pushed, since that would publish %s %s, and %s\nhint: %s", commit.ID.Short(), excerpt(commit.Subject()), why, remedy)
+	return fmt.Sprintf("nothing was pushed, since that would publish %s %s, and %s\nhint: %s", commit.ID.Short(), phrase.Excerpt(commit.Subject()), why, remedy)
 }
 
 // branchRemoved asks the remote again about a branch that an earlier fetch found deleted.
@@ -107,7 +110,7 @@ func (w *worktree) screenCommits(ctx context.Context, o *outgoing, commits []git
 		return "", err
 	}
 	for _, commit := range commits {
-		remedy := "take that out of the commit, starting with: " + w.shellHint("git reset "+commit.ID.Short()+"^")
+		remedy := "take that out of the commit, starting with: " + w.hints().Shell("git reset "+commit.ID.Short()+"^")
 		if secret, err := secretInMessage(policy, commit.Message); err != nil || secret != "" {
 			return notPushed(commit, secret, remedy), err
 		}
@@ -124,7 +127,7 @@ func (w *worktree) screenCommits(ctx context.Context, o *outgoing, commits []git
 		}
 		if paths := s.holds.Paths(); len(paths) > 0 {
 			h := s.holds[paths[0]]
-			return notPushed(commit, fmt.Sprintf("it changes %s (%s): %s", show(paths[0]), h.reason, h.detail), remedy), nil
+			return notPushed(commit, fmt.Sprintf("it changes %s (%s): %s", phrase.Show(paths[0]), h.Reason, h.Detail), remedy), nil
 		}
 	}
 	return "", nil
@@ -138,7 +141,7 @@ func (w *worktree) judgeDeletions(ctx context.Context, o *outgoing, commit git.C
 	if deletes == "" {
 		return "", err
 	}
-	return notPushed(commit, "it "+deletes, "if that is meant, run: "+w.hint("flush --all")), nil
+	return notPushed(commit, "it "+deletes, "if that is meant, run: "+w.hints().For("flush --all")), nil
 }
 
 // screenBorrowed looks for secrets in what a push to a fork takes along from the upstream.
@@ -157,9 +160,9 @@ func (w *worktree) screenBorrowed(ctx context.Context, o *outgoing) (objection s
 		return "", err
 	}
 	err = w.scanChanges(ctx, policy, changes, func(change git.Change, _ int64, findings []scan.Finding) {
-		if h := secretHold(findings); h != nil && objection == "" {
+		if h := hold.BySecret(findings); h != nil && objection == "" {
 			objection = notPushed(borrowed[slices.Index(git.IDs(borrowed), change.Commit)],
-				show(o.to.Remote)+" does not have that yet: in "+show(change.Path)+", "+h.detail, "a person can review and publish it with: "+w.hint("safe-push"))
+				phrase.Show(o.to.Remote)+" does not have that yet: in "+phrase.Show(change.Path)+", "+h.Detail, "a person can review and publish it with: "+w.hints().For("safe-push"))
 		}
 	})
 	return objection, err

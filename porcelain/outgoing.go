@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -28,7 +29,7 @@ func (o *outgoing) turns() []ledger.TurnID {
 	var turns []ledger.TurnID
 	for _, commit := range o.commits {
 		if record := o.ledger.Commit(commit.ID, o.branch); record != nil {
-			turns = appendNew(turns, record.Turns...)
+			turns = lists.AppendNew(turns, record.Turns...)
 		}
 	}
 	return turns

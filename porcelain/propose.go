@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"slices"
-	"strings"
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -37,8 +37,8 @@ func (w *worktree) propose(ctx context.Context, branch string) error {
 	}
 	if busy, err := w.obstacle(ctx, old); err != nil {
 		return err
-	} else if busy != nil && busy.reason == HeldBusy {
-		return fmt.Errorf("cannot switch branches: %s\nhint: once that is over, run: %s", busy.detail, w.hint("propose "+shellWord(branch)))
+	} else if busy != nil && busy.Reason == hold.Busy {
+		return fmt.Errorf("cannot switch branches: %s\nhint: once that is over, run: %s", busy.Detail, w.hints().For("propose "+phrase.ShellWord(branch)))
 	}
 	to, pushes, err := w.pushTarget(ctx, branch)
 	if err != nil {
@@ -50,18 +50,18 @@ func (w *worktree) propose(ctx context.Context, branch string) error {
 	if err := w.handOver(ctx, old, branch); err != nil {
 		return err
 	}
-	w.note(Notice, "switched to the new branch %s", show(branch))
+	w.note(Notice, "switched to the new branch %s", phrase.Show(branch))
 	if err := w.commitAndPush(ctx, publishing{}); err != nil {
 		return err
 	}
 	config, err := w.gitConfig(ctx)
 	if w.pullRequestLink == "" {
-		w.pullRequestLink = compareLink(config.RemoteURL(to.Remote), old.Branch, branch)
+		w.pullRequestLink = forge.CompareLink(config.RemoteURL(to.Remote), old.Branch, branch)
 	}
 	if w.report.Pushed && w.pullRequestLink != "" {
-		w.note(Notice, "open a pull request at %s", show(w.pullRequestLink))
+		w.note(Notice, "open a pull request at %s", phrase.Show(w.pullRequestLink))
 	} else if len(w.report.Commits)+len(w.report.Held) == 0 && !w.report.Pushed && !w.report.NeedsPerson {
-		w.note(Notice, "no work was waiting, so nothing was pushed; later turns will land on %s", show(branch))
+		w.note(Notice, "no work was waiting, so nothing was pushed; later turns will land on %s", phrase.Show(branch))
 	}
 	return err
 }
@@ -71,15 +71,15 @@ func (w *worktree) checkNewBranch(ctx context.Context, branch string, to git.Rem
 	if valid, err := w.repo.ValidBranchName(ctx, branch); err != nil {
 		return err
 	} else if !valid {
-		return errors.New(show(branch) + " is not a valid branch name" + another)
+		return errors.New(phrase.Show(branch) + " is not a valid branch name" + another)
 	}
 	if filters.MatchBranch(w.opts.Protected, branch) {
-		return errors.New(show(branch) + " matches GIT_HOOK_PROTECTED" + another)
+		return errors.New(phrase.Show(branch) + " matches GIT_HOOK_PROTECTED" + another)
 	}
 	if local, err := w.repo.Resolve(ctx, git.BranchRef(branch)); err != nil {
 		return err
 	} else if local != "" {
-		return errors.New("the branch " + show(branch) + " already exists" + another)
+		return errors.New("the branch " + phrase.Show(branch) + " already exists" + another)
 	}
 	if !pushes {
 		return nil
@@ -89,7 +89,7 @@ func (w *worktree) checkNewBranch(ctx context.Context, branch string, to git.Rem
 	if theirs, err := w.repo.Resolve(ctx, to.Tracking); err != nil || theirs == "" {
 		return err
 	}
-	return errors.New("the branch " + show(to.String()) + " already exists" + another)
+	return errors.New("the branch " + phrase.Show(to.String()) + " already exists" + another)
 }
 
 // handOver switches to the new branch with the old one's work and unpushed commits.
@@ -127,40 +127,4 @@ func (w *worktree) handOver(ctx context.Context, old git.Head, branch string) er
 		return reset.Apply(refs{ctx, w.repo})
 	}
 	return nil
-}
-
-// pullRequestLink picks the link that forges print after the push of a new branch.
-func pullRequestLink(serverLines []string) string {
-	for word := range strings.FieldsSeq(strings.Join(serverLines, " ")) {
-		link, err := url.Parse(word)
-		if err == nil && strings.HasPrefix(link.Scheme, "http") && slices.ContainsFunc([]string{"/pull", "/compare/", "/merge_requests"},
-			func(part string) bool { return strings.Contains(link.Path, part) }) {
-			link.User = nil
-			return link.String()
-		}
-	}
-	return ""
-}
-
-// compareLink builds the link for the forges that can be told by their host name.
-func compareLink(remoteURL, base, branch string) string {
-	if !strings.Contains(remoteURL, "://") {
-		remoteURL = "ssh://" + strings.Replace(remoteURL, ":", "/", 1)
-	}
-	remote, err := url.Parse(remoteURL)
-	if err != nil {
-		return ""
-	}
-	link := url.URL{Scheme: "https", Host: remote.Hostname(), Path: strings.TrimSuffix(strings.TrimSuffix(remote.Path, "/"), ".git")}
-	switch host := link.Host; {
-	case strings.Contains(host, "gitlab"):
-		link.Path, link.RawQuery = link.Path+"/-/merge_requests/new", url.Values{"merge_request[source_branch]": {branch}}.Encode()
-	case host == "bitbucket.org":
-		link.Path, link.RawQuery = link.Path+"/pull-requests/new", url.Values{"source": {branch}}.Encode()
-	case strings.Contains(host, "github"), host == "codeberg.org", strings.Contains(host, "gitea"), strings.Contains(host, "forgejo"):
-		link.Path += "/compare/" + strings.TrimPrefix(base+"..."+branch, "...")
-	default:
-		return ""
-	}
-	return link.String()
 }

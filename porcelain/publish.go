@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -34,7 +37,7 @@ func (w *worktree) commitAndPush(ctx context.Context, p publishing) error {
 		if err != nil {
 			return err
 		}
-		turns := slices.DeleteFunc(queuedTurns(l), func(t *ledger.Turn) bool { return tried[t.ID] || p.only != "" && t.ID != p.only })
+		turns := slices.DeleteFunc(claims.Queued(l), func(t *ledger.Turn) bool { return tried[t.ID] || p.only != "" && t.ID != p.only })
 		if len(turns) == 0 {
 			break
 		}
@@ -45,33 +48,6 @@ func (w *worktree) commitAndPush(ctx context.Context, p publishing) error {
 		errs = append(errs, w.pushAll(ctx, p.noPush), w.update(ctx, w.store.Sweep))
 	}
 	return errors.Join(errs...)
-}
-
-// queuedTurns lists the finished turns that have uncommitted work, oldest first.
-func queuedTurns(l *ledger.Ledger) []*ledger.Turn {
-	seen := map[*ledger.Turn]bool{}
-	var turns []*ledger.Turn
-	for _, claim := range l.Claims {
-		if turn := committingTurn(l, claim); turn != nil && !seen[turn] {
-			seen[turn], turns = true, append(turns, turn)
-		}
-	}
-	slices.SortFunc(turns, byEnd)
-	return turns
-}
-
-func byEnd(a, b *ledger.Turn) int { return a.Ended.Compare(b.Ended) }
-
-// committingTurn is the last finished turn to have edited a file, or the other name of its rename.
-func committingTurn(l *ledger.Ledger, claim *ledger.Claim) *ledger.Turn {
-	finished := l.OwnersIn(claim, ledger.Finished)
-	if len(finished) == 0 {
-		return nil
-	}
-	if partner := l.Claims[string(claim.Partner)]; partner != nil {
-		finished = append(finished, l.OwnersIn(partner, ledger.Finished)...)
-	}
-	return slices.MaxFunc(finished, byEnd)
 }
 
 // due reports, without starting git, whether a publish could get any further than the last.
@@ -92,20 +68,10 @@ func (w *worktree) due(ctx context.Context) bool {
 	if err != nil {
 		return true
 	}
+	_, closed := w.closed(head.Branch)
 	for _, claim := range l.Claims {
-		if committingTurn(l, claim) == nil {
-			continue
-		}
-		if claim.Hold == nil || claim.Hold.At != head {
+		if claims.CommittingTurn(l, claim) != nil && hold.WorthRetrying(claim.Hold, hold.Moment{Head: head, Closed: closed}) {
 			return true
-		}
-		switch Reason(claim.Hold.Reason) {
-		case HeldBusy, HeldCommitFailed, HeldShared, HeldSubmodule:
-			return true
-		case HeldProtected:
-			if _, closed := w.closed(head.Branch); !closed {
-				return true
-			}
 		}
 	}
 	return false
@@ -123,7 +89,7 @@ func (w *worktree) reportCommits() {
 	for _, made := range w.made {
 		w.report.Commits = append(w.report.Commits, made.id)
 		if made.pushedTo != "" {
-			w.tell(Success, made.listeners, "", "committed %s as %s and pushed to %s", made.files, made.id.Short(), show(made.pushedTo))
+			w.tell(Success, made.listeners, "", "committed %s as %s and pushed to %s", made.files, made.id.Short(), phrase.Show(made.pushedTo))
 		} else {
 			w.tell(Success, made.listeners, "", "committed %s as %s", made.files, made.id.Short())
 		}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -75,7 +77,7 @@ func (w *worktree) pull(ctx context.Context, visit *ledger.Visit) error {
 	if !visit.Fetched {
 		switch deleted, err := w.fetch(ctx, upstream); {
 		case err != nil:
-			text := fmt.Sprintf("could not fetch %s, so the files may be out of date: %s\nhint: %s", show(upstream.String()), describe(err), w.hint("sync-read"))
+			text := fmt.Sprintf("could not fetch %s, so the files may be out of date: %s\nhint: %s", phrase.Show(upstream.String()), phrase.ErrorText(err), w.hints().For("sync-read"))
 			w.tell(Problem, w.ownListener(), "fetch "+upstream.Tracking, "%s", text)
 			return w.update(context.WithoutCancel(ctx), func(l *ledger.Ledger) { l.FetchProblem = text })
 		case deleted:
@@ -93,9 +95,9 @@ func (w *worktree) pull(ctx context.Context, visit *ledger.Visit) error {
 	switch visit.Behind = obstacle != "" || err != nil; {
 	case obstacle != "":
 		w.tell(Problem, w.ownListener(), "behind "+string(theirs), "%s is %s behind %s, and was not pulled: %s\nhint: once that is resolved, run: %s",
-			show(head.Branch), count(behind, "commit"), show(upstream.String()), obstacle, w.shellHint("git pull"))
+			phrase.Show(head.Branch), phrase.Count(behind, "commit"), phrase.Show(upstream.String()), obstacle, w.hints().Shell("git pull"))
 	case behind > 0 && err == nil:
-		w.note(Notice, "pulled %s from %s; %s is now at %s", count(behind, "commit"), show(upstream.String()), show(head.Branch), theirs.Short())
+		w.note(Notice, "pulled %s from %s; %s is now at %s", phrase.Count(behind, "commit"), phrase.Show(upstream.String()), phrase.Show(head.Branch), theirs.Short())
 	}
 	return err
 }
@@ -111,7 +113,7 @@ func (w *worktree) fastForward(ctx context.Context, to git.ID, evenIfDirty bool)
 		return 0, "", err
 	}
 	if ahead > 0 {
-		return behind, "it has " + count(ahead, "unpushed commit"), nil
+		return behind, "it has " + phrase.Count(ahead, "unpushed commit"), nil
 	}
 	if operation, err := w.repo.Operation(ctx); err != nil || operation != "" {
 		return behind, "a " + operation + " is in progress", err
@@ -121,17 +123,17 @@ func (w *worktree) fastForward(ctx context.Context, to git.ID, evenIfDirty bool)
 		return behind, "", err
 	}
 	if dirty := w.dirtyPaths(status); len(dirty) > 0 && !evenIfDirty {
-		return behind, "there are uncommitted changes in " + list(dirty), nil
+		return behind, "there are uncommitted changes in " + phrase.List(dirty), nil
 	}
 	incoming, err := w.between(ctx, head.Commit, to)
 	if err != nil {
 		return behind, "", err
 	}
 	if paths := w.inTheWay(incoming, status); len(paths) > 0 {
-		return behind, "that would overwrite " + list(paths), nil
+		return behind, "that would overwrite " + phrase.List(paths), nil
 	}
 	if err := w.repo.FastForward(ctx, head.Branch, to); err != nil {
-		return behind, describe(err), nil
+		return behind, phrase.ErrorText(err), nil
 	}
 	return behind, "", w.explainIncoming(ctx, incoming)
 }
@@ -140,7 +142,7 @@ func (w *worktree) fastForward(ctx context.Context, to git.ID, evenIfDirty bool)
 func (w *worktree) dirtyPaths(status git.Status) []string {
 	var paths []string
 	for _, file := range status.Dirty {
-		if file.Tracked() || !filters.Litter(file.Path, false) && w.nameHold(file.Path, nil) == nil {
+		if file.Tracked() || !filters.Litter(file.Path, false) && w.rules().ByName(file.Path, nil) == nil {
 			paths = append(paths, file.Path)
 		}
 	}
@@ -157,7 +159,7 @@ func (w *worktree) explainIncoming(ctx context.Context, incoming ledger.ByPath[g
 			return
 		}
 		for path, change := range incoming {
-			explain(l, path, ledger.Image{Mode: change.New.Mode, Digest: change.New.ID})
+			claims.MarkAccountedFor(l, path, ledger.Image{Mode: change.New.Mode, Digest: change.New.ID})
 		}
 	})
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 	"github.com/hermes-git/hermes-git/protect"
 )
@@ -26,7 +28,7 @@ func (w *worktree) pushAll(ctx context.Context, keepLocal bool) error {
 		unpushed := l.Unpushed()
 		i := slices.IndexFunc(unpushed, func(commit *ledger.Commit) bool { return !done[commit.Branch] })
 		if i < 0 {
-			return w.update(ctx, forgetSolvedProblem)
+			return w.update(ctx, claims.ForgetSolvedProblem)
 		}
 		branch := unpushed[i].Branch
 		done[branch] = true
@@ -58,18 +60,6 @@ func (w *worktree) pushTarget(ctx context.Context, branch string) (git.RemoteBra
 	return to, ok && branch != "" && w.opts.Push && !filters.MatchBranch(w.opts.LocalBranches, branch), err
 }
 
-func forgetSolvedProblem(l *ledger.Ledger) {
-	if slices.ContainsFunc(l.Unpushed(), func(commit *ledger.Commit) bool { return !commit.Local }) {
-		return
-	}
-	for _, claim := range l.Claims {
-		if claim.Refused != "" || claim.Hold != nil && Reason(claim.Hold.Reason) == HeldProtected {
-			return
-		}
-	}
-	l.PushProblem = nil
-}
-
 // pushBranch pushes until the commits land, the remote refuses them, or the time is up.
 func (w *worktree) pushBranch(ctx context.Context, branch string, to git.RemoteBranch, mayReplay bool) error {
 	defer w.reportReplays(to)
@@ -87,7 +77,7 @@ func (w *worktree) pushBranch(ctx context.Context, branch string, to git.RemoteB
 			return w.pushProblem(ctx, o, "", objection)
 		}
 		if why, closed := w.closed(branch); closed {
-			w.noteProtected(listenersOf(o.ledger, o.turns()), branch, why, count(len(o.commits), "commit")+" cannot be pushed")
+			w.noteProtected(claims.Listeners(o.ledger, o.turns()), branch, why, phrase.Count(len(o.commits), "commit")+" cannot be pushed")
 			return nil
 		}
 		if deadline.IsZero() {
@@ -124,7 +114,7 @@ func (w *worktree) pushBranch(ctx context.Context, branch string, to git.RemoteB
 			race.backOff(deadline)
 			// What the fetch finds removed from the remote is judged at the top of the loop.
 			if _, err := w.fetch(ctx, to); err != nil {
-				return w.pushProblem(ctx, o, class, w.keptNote(o, "someone pushed first, and the fetch failed: "+describe(err)))
+				return w.pushProblem(ctx, o, class, w.keptNote(o, "someone pushed first, and the fetch failed: "+phrase.ErrorText(err)))
 			}
 			behind = true
 		case class == protect.Transient && protect.Contended(push) && mayReplay && contended < maxContendedPushes:
@@ -155,21 +145,21 @@ func wordsOf(push protect.Push) string {
 		return "it timed out, and may have landed"
 	}
 	if push.Status == "" {
-		return excerpt(slices.Concat(push.Remote, push.Local)...)
+		return phrase.Excerpt(slices.Concat(push.Remote, push.Local)...)
 	}
-	return excerpt(append(slices.Clone(push.Remote), push.Reason)...)
+	return phrase.Excerpt(append(slices.Clone(push.Remote), push.Reason)...)
 }
 
 func (w *worktree) keptNote(o *outgoing, why string) string {
 	return fmt.Sprintf("%s is committed but not pushed to %s: %s\nhint: the next turn end tries again, or run: %s",
-		o.commits[0].ID.Short(), show(o.to.String()), why, w.hint("flush"))
+		o.commits[0].ID.Short(), phrase.Show(o.to.String()), why, w.hints().For("flush"))
 }
 
 // pushProblem records why commits stay unpushed. A session hears once of one cause for one oldest commit.
 func (w *worktree) pushProblem(ctx context.Context, o *outgoing, class protect.Class, text string) error {
 	w.report.PushFailure = class
 	oldest := o.commits[len(o.commits)-1]
-	w.tell(Problem, listenersOf(o.ledger, o.turns()), fmt.Sprint("push ", class, oldest.Author, oldest.Message), "%s", text)
+	w.tell(Problem, claims.Listeners(o.ledger, o.turns()), fmt.Sprint("push ", class, oldest.Author, oldest.Message), "%s", text)
 	return w.recordProblem(ctx, class, text)
 }
 

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -24,7 +26,7 @@ func (w *worktree) pairRenames(ctx context.Context, b *batch) error {
 		}
 		anyHeld = anyHeld || it.hold != nil
 	}
-	if !anyHeld || len(deleted) == 0 || len(added) == 0 || len(b.items) > maxFilesOfTurn {
+	if !anyHeld || len(deleted) == 0 || len(added) == 0 || len(b.items) > hold.MaxFilesOfTurn {
 		return nil
 	}
 	renames, err := w.renamesOnDisk(ctx, b.head.Commit, added)
@@ -37,10 +39,10 @@ func (w *worktree) pairRenames(ctx context.Context, b *batch) error {
 			continue
 		}
 		from.claim.Partner, to.claim.Partner = ledger.Path(to.path), ledger.Path(from.path)
-		if from.hold == nil || to.hold != nil && to.hold.reason.forName() && !from.hold.reason.forName() {
-			from.hold = &hold{to.hold.reason, "it was renamed to " + show(to.path) + ", which is held"}
-		} else if to.hold == nil || from.hold.reason.forName() && !to.hold.reason.forName() {
-			to.hold = &hold{from.hold.reason, "it was renamed from " + show(from.path) + ", which is held"}
+		if from.hold == nil || to.hold != nil && to.hold.Reason.ForName() && !from.hold.Reason.ForName() {
+			from.hold = hold.New(to.hold.Reason, "it was renamed to "+phrase.Show(to.path)+", which is held")
+		} else if to.hold == nil || from.hold.Reason.ForName() && !to.hold.Reason.ForName() {
+			to.hold = hold.New(from.hold.Reason, "it was renamed from "+phrase.Show(from.path)+", which is held")
 		}
 	}
 	return nil

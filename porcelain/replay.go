@@ -9,6 +9,9 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 	"github.com/hermes-git/hermes-git/protect"
 )
@@ -23,22 +26,22 @@ func (w *worktree) catchUp(ctx context.Context, o *outgoing, mayReplay bool, dea
 		obstacle, err = w.describeIncoming(ctx, o)
 	default:
 		if obstacle, err = w.replay(ctx, o); err != nil {
-			obstacle, err = "the replay failed: "+describe(err), nil
+			obstacle, err = "the replay failed: "+phrase.ErrorText(err), nil
 		}
 	}
 	if err != nil || obstacle == "" {
 		return err == nil, err
 	}
 	return false, w.pushProblem(ctx, o, protect.Behind, fmt.Sprintf("%s is committed but not pushed, since %s has moved on, and %s\nhint: %s",
-		o.commits[0].ID.Short(), show(o.to.String()), obstacle,
-		w.shellHint("git pull --rebase "+shellWord(o.to.Remote)+" "+shellWord(o.branch)+" && hermes-git safe-push")))
+		o.commits[0].ID.Short(), phrase.Show(o.to.String()), obstacle,
+		w.hints().Shell("git pull --rebase "+phrase.ShellWord(o.to.Remote)+" "+phrase.ShellWord(o.branch)+" && hermes-git safe-push")))
 }
 
 func (w *worktree) describeIncoming(ctx context.Context, o *outgoing) (string, error) {
-	incoming, err := w.repo.Log(ctx, git.Range{From: []git.ID{o.theirs}, Not: []git.ID{o.tip}, Limit: 2 * maxListed})
+	incoming, err := w.repo.Log(ctx, git.Range{From: []git.ID{o.theirs}, Not: []git.ID{o.tip}, Limit: 2 * phrase.MaxListed})
 	lines := []string{"has these commits:"}
 	for _, commit := range incoming {
-		lines = append(lines, "  "+commit.ID.Short()+" "+excerpt(commit.Subject()))
+		lines = append(lines, "  "+commit.ID.Short()+" "+phrase.Excerpt(commit.Subject()))
 	}
 	return strings.Join(lines, "\n"), err
 }
@@ -53,9 +56,9 @@ func (w *worktree) replay(ctx context.Context, o *outgoing) (obstacle string, er
 	case err != nil:
 		return "", err
 	case busy != nil:
-		return busy.detail, nil
+		return busy.Detail, nil
 	case head.Branch != o.branch:
-		return show(o.branch) + " is not checked out", nil
+		return phrase.Show(o.branch) + " is not checked out", nil
 	case head.Commit != o.commits[0].ID:
 		return "there are other commits on top", nil
 	case slices.ContainsFunc(o.commits, isMerge):
@@ -68,7 +71,7 @@ func (w *worktree) replay(ctx context.Context, o *outgoing) (obstacle string, er
 	move := &ledger.MoveIntent{Branch: o.branch, From: head.Commit, To: o.theirs, Replaced: git.IDs(o.commits)}
 	renamed, conflicts, err := w.pickAll(ctx, o, move)
 	if errors.Is(err, git.ErrConflict) {
-		return "its changes conflict in " + list(conflicts), nil
+		return "its changes conflict in " + phrase.List(conflicts), nil
 	} else if err != nil {
 		return "", err
 	}
@@ -81,7 +84,7 @@ func (w *worktree) replay(ctx context.Context, o *outgoing) (obstacle string, er
 		return "", err
 	}
 	if paths := w.inTheWay(incoming, status); len(paths) > 0 {
-		return "its changes would overwrite the uncommitted " + list(paths), nil
+		return "its changes would overwrite the uncommitted " + phrase.List(paths), nil
 	}
 	if err := w.intend(ctx, ledger.Intent{Move: move}); err != nil {
 		return "", err
@@ -99,7 +102,7 @@ func (w *worktree) replay(ctx context.Context, o *outgoing) (obstacle string, er
 		}
 	}
 	w.made = slices.DeleteFunc(w.made, func(made madeCommit) bool { return made.id == "" })
-	w.replayed.listeners = appendNew(w.replayed.listeners, listenersOf(o.ledger, o.turns())...)
+	w.replayed.listeners = lists.AppendNew(w.replayed.listeners, claims.Listeners(o.ledger, o.turns())...)
 	w.replayed.paths = append(w.replayed.paths, incoming.Paths()...)
 	return "", w.explainIncoming(ctx, incoming)
 }
@@ -112,7 +115,7 @@ type replayed struct {
 
 func (w *worktree) reportReplays(from git.RemoteBranch) {
 	if paths := slices.Compact(slices.Sorted(slices.Values(w.replayed.paths))); len(paths) > 0 {
-		w.tell(Notice, w.replayed.listeners, "", "pulled %s from %s, and put the turn's work on top", list(paths), show(from.String()))
+		w.tell(Notice, w.replayed.listeners, "", "pulled %s from %s, and put the turn's work on top", phrase.List(paths), phrase.Show(from.String()))
 	}
 	w.replayed = replayed{}
 }

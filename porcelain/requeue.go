@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -17,7 +19,7 @@ func (w *worktree) requeue(ctx context.Context, reset *ledger.ResetIntent) (*bat
 	if err != nil {
 		return nil, err
 	}
-	claims, err := w.claimsOfDropped(ctx, l, reset)
+	requeued, err := w.claimsOfDropped(ctx, l, reset)
 	if err != nil {
 		return nil, err
 	}
@@ -25,30 +27,30 @@ func (w *worktree) requeue(ctx context.Context, reset *ledger.ResetIntent) (*bat
 	if err != nil {
 		return nil, err
 	}
-	h := &hold{Reason(reset.Hold.Reason), reset.Hold.Detail}
+	h := hold.New(hold.Reason(reset.Hold.Reason), reset.Hold.Detail)
 	b := &batch{survey: &survey{head: git.Head{Branch: reset.Branch, Commit: reset.Base}}}
 	b.ledger, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
 		// Work whose turn has been forgotten becomes a turn of its own.
 		orphan := &ledger.Turn{ID: ledger.TurnID(newName()), Name: byHand + "/" + newName(), State: ledger.Finished, Ended: time.Now(), Solo: true}
 		l.Turns[orphan.ID] = orphan
 		for _, change := range slices.Backward(authors) {
-			if claim, record := claims[change.Path], l.Commit(change.Commit, reset.Branch); claim != nil && record != nil {
+			if claim, record := requeued[change.Path], l.Commit(change.Commit, reset.Branch); claim != nil && record != nil {
 				for _, turn := range record.Turns {
 					claim.Join(turn)
 				}
 			}
 		}
-		for _, path := range claims.Paths() {
-			claim := claims[path]
+		for _, path := range requeued.Paths() {
+			claim := requeued[path]
 			if len(claim.Owners) == 0 {
 				claim.Join(orphan.ID)
 			}
-			if h.reason == HeldRefused {
-				claim.Refused = h.detail
+			if h.Reason == hold.Refused {
+				claim.Refused = h.Detail
 			}
 			if later := l.Claims[path]; later != nil {
 				claim.After = later.After
-				claim.Release(ownerIDs(later)...)
+				claim.Release(claims.OwnerIDs(later)...)
 				claim.Owners = append(claim.Owners, later.Owners...)
 			}
 			l.Claims[path] = claim
@@ -67,10 +69,10 @@ func (w *worktree) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset 
 	if err != nil {
 		return nil, err
 	}
-	claims := ledger.ByPath[*ledger.Claim]{}
+	requeued := ledger.ByPath[*ledger.Claim]{}
 	for path, change := range dropped {
 		claim := &ledger.Claim{Head: git.Head{Branch: reset.Branch, Commit: reset.Base}, Staged: &change.New}
-		claims[path] = claim
+		requeued[path] = claim
 		if claim.After, err = w.capture(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
 			return nil, err
 		}
@@ -92,7 +94,7 @@ func (w *worktree) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset 
 			return nil, err
 		}
 	}
-	return claims, nil
+	return requeued, nil
 }
 
 // asStored returns a file as `git add` would store it over the entry known.
@@ -118,7 +120,7 @@ func (w *worktree) subtract(ctx context.Context, claim *ledger.Claim, found git.
 		merged, err = w.repo.MergeBlobs(ctx, found.ID, change.New.ID, change.Old.ID)
 	}
 	if errors.Is(err, git.ErrConflict) {
-		claim.Mixed = "someone has changed it since the turn"
+		claim.Mixed = hold.ChangedByPerson
 		return nil
 	} else if err != nil {
 		return err

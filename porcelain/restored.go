@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 )
 
 const maxStashes = 50
@@ -38,11 +39,11 @@ func (w *worktree) findRestored(ctx context.Context, c *command) error {
 		if err != nil {
 			return err
 		}
-		if stashed.has(e.path, e.after.Digest) {
-			c.edits[i].mixed = "it was restored from a stash"
+		if stashed.has(e.Path, e.After.Digest) {
+			c.edits[i].Mixed = hold.FromStash
 		}
 		// A squash, a cherry-pick and a checkout of files all stage what they bring.
-		now := c.after.Dirty[e.path]
+		now := c.after.Dirty[e.Path]
 		if now.Index == now.Head {
 			continue
 		}
@@ -52,8 +53,8 @@ func (w *worktree) findRestored(ctx context.Context, c *command) error {
 				return err
 			}
 		}
-		if picked.has(e.path, now.Index.ID) {
-			c.edits[i].mixed = "it has changes from a commit that a person has not pushed"
+		if picked.has(e.Path, now.Index.ID) {
+			c.edits[i].Mixed = hold.FromUnpushedCommit
 		}
 	}
 	return nil

@@ -45,32 +45,6 @@ type Held struct {
 	Detail string      `json:"detail"`
 }
 
-// Reason is why a file is held.
-type Reason string
-
-// The reasons for holding a file.
-const (
-	HeldSecretName    Reason = "secret-name"
-	HeldAgentState    Reason = "agent-state"
-	HeldExcluded      Reason = "excluded"
-	HeldSecretContent Reason = "secret-content"
-	HeldTooLarge      Reason = "too-large"
-	HeldSubmodule     Reason = "submodule"
-	HeldMixed         Reason = "mixed"
-	HeldShared        Reason = "shared"
-	HeldBranchChanged Reason = "branch-changed"
-	HeldBusy          Reason = "busy"
-	HeldDetached      Reason = "detached"
-	HeldCommitFailed  Reason = "commit-failed"
-	HeldProtected     Reason = "protected"
-	HeldRefused       Reason = "refused"
-)
-
-// forName reports whether the reason is the file's name, which no retry would change.
-func (r Reason) forName() bool {
-	return r == HeldSecretName || r == HeldAgentState || r == HeldExcluded
-}
-
 // Note is a message about one worktree.
 type Note struct {
 	Kind NoteKind

@@ -3,17 +3,16 @@ package porcelain
 import (
 	"cmp"
 	"context"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/message"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
-
-const maxSubject = 72
 
 // Review is what SafePush would publish, and what a scan makes of it.
 type Review struct {
@@ -47,7 +46,7 @@ type UnpushedCommit struct {
 }
 
 // Review scans all changes and unpushed commits of any repository. It changes nothing there.
-func (e *Engine) Review(ctx context.Context, dir, message string) (Review, error) {
+func (e *Engine) Review(ctx context.Context, dir, text string) (Review, error) {
 	repo, err := e.discover(dir)
 	if err != nil {
 		return Review{}, err
@@ -58,17 +57,17 @@ func (e *Engine) Review(ctx context.Context, dir, message string) (Review, error
 	err = w.inQuarantine(func() error {
 		all, err := w.gatherEverything(ctx)
 		if err == nil {
-			review, err = w.reviewEverything(ctx, all, message)
+			review, err = w.reviewEverything(ctx, all, text)
 		}
 		return err
 	})
-	if err == nil && review.Confirm != "" && e.state.Message(review.Confirm) != message {
-		err = e.state.KeepMessage(review.Confirm, message)
+	if err == nil && review.Confirm != "" && e.state.Message(review.Confirm) != text {
+		err = e.state.KeepMessage(review.Confirm, text)
 	}
 	return review, err
 }
 
-func (w *worktree) reviewEverything(ctx context.Context, all everything, message string) (Review, error) {
+func (w *worktree) reviewEverything(ctx context.Context, all everything, text string) (Review, error) {
 	review := Review{
 		Path: ledger.Path(w.repo.Top), Branch: all.head.Branch, Confirm: all.confirm,
 		Files: []FileStat{}, Commits: []UnpushedCommit{}, Loosened: []string{},
@@ -86,8 +85,8 @@ func (w *worktree) reviewEverything(ctx context.Context, all everything, message
 		review.Commits = append(review.Commits, UnpushedCommit{commit.ID, scan.Redact(commit.Subject())})
 	}
 	if changes = append(changes, all.changes...); len(all.changes) > 0 {
-		message = cmp.Or(strings.TrimSpace(message), imperativeSubject(all.changes))
-		review.Message, commits = scan.Redact(message), append(commits, git.Commit{Message: message})
+		text = cmp.Or(strings.TrimSpace(text), message.Imperative(all.changes))
+		review.Message, commits = scan.Redact(text), append(commits, git.Commit{Message: text})
 	}
 	if review.ScanReport, err = w.review(ctx, changes, commits); err != nil {
 		return review, err
@@ -95,7 +94,7 @@ func (w *worktree) reviewEverything(ctx context.Context, all everything, message
 	for _, change := range changes {
 		if change.New.Exists() && !filters.SecretName(change.Path) && w.opts.Scope.AgentState(w.file(change.Path)) && !filters.Excluded(nil, change.Path) && !filters.Match("memories/", change.Path) {
 			review.Findings = append(review.Findings, scan.Finding{
-				Category: scan.SecretFile, Rule: string(HeldAgentState), Path: change.Path, Commit: string(change.Commit), Summary: "the agent's own state",
+				Category: scan.SecretFile, Rule: string(hold.AgentState), Path: change.Path, Commit: string(change.Commit), Summary: "the agent's own state",
 			})
 		}
 	}
@@ -113,21 +112,4 @@ func (w *worktree) reviewEverything(ctx context.Context, all everything, message
 	}
 	review.Loosened, err = w.loosened(ctx, base, all, review.Findings)
 	return review, err
-}
-
-// imperativeSubject names the files while they fit, and counts them after that.
-func imperativeSubject(changes []git.Change) string {
-	verb, names := "Update", make([]string, len(changes))
-	if !slices.ContainsFunc(changes, func(c git.Change) bool { return c.Old.Exists() }) {
-		verb = "Add"
-	} else if !slices.ContainsFunc(changes, func(c git.Change) bool { return c.New.Exists() }) {
-		verb = "Remove"
-	}
-	for i, change := range changes {
-		names[i] = show(path.Base(change.Path))
-	}
-	if subject := verb + " " + strings.Join(names, ", "); len(subject) <= maxSubject {
-		return subject
-	}
-	return verb + " " + count(len(changes), "file")
 }

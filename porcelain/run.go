@@ -1,8 +1,6 @@
 package porcelain
 
-import (
-	"context"
-)
+import "context"
 
 // Command is what Run runs.
 type Command struct {
@@ -35,7 +33,7 @@ func (e *Engine) Run(ctx context.Context, dir string, command Command, opts Comm
 	result, err := j.commitTurnByHand(ctx, w, opts, ending{finished: succeeded, appliesStash: command.AppliesStash})
 	report.NeedsPerson = report.NeedsPerson || pullProblem && !report.Pushed
 	if err == nil && !succeeded {
-		w.note(Notice, "the command failed, so its work was not committed\nhint: %s", w.flushAllHint())
+		w.note(Notice, "the command failed, so its work was not committed\nhint: %s", w.hints().FlushAll())
 	}
 	return result, err
 }

@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/message"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -59,14 +62,14 @@ func (w *worktree) safePush(ctx context.Context, c Confirmation, review Review) 
 		return cmp.Or(err, errStale)
 	}
 	if why, closed := w.closed(all.head.Branch); closed {
-		w.note(Problem, "%s, so nothing was committed or pushed. Run: %s", why, w.shellHint("git switch -c BRANCH && hermes-git safe-push"))
+		w.note(Problem, "%s, so nothing was committed or pushed. Run: %s", why, w.hints().Shell("git switch -c BRANCH && hermes-git safe-push"))
 		return nil
 	}
 	if review.Verdict == Blocked {
-		w.note(Notice, "[OVERRIDE] publishing despite the findings: %s", excerpt(c.Override))
+		w.note(Notice, "[OVERRIDE] publishing despite the findings: %s", phrase.Excerpt(c.Override))
 	}
 	if len(all.changes) > 0 {
-		if kept, err := w.commitEverything(ctx, all, cmp.Or(strings.TrimSpace(c.Message), imperativeSubject(all.changes))); err != nil || !kept {
+		if kept, err := w.commitEverything(ctx, all, cmp.Or(strings.TrimSpace(c.Message), message.Imperative(all.changes))); err != nil || !kept {
 			return err
 		}
 	}
@@ -77,7 +80,7 @@ func (w *worktree) safePush(ctx context.Context, c Confirmation, review Review) 
 	for _, commit := range all.unpushed.commits {
 		w.confirmed[commit.ID] = true
 	}
-	return errors.Join(w.pushBranch(ctx, all.head.Branch, all.unpushed.to, false), w.update(ctx, forgetSolvedProblem))
+	return errors.Join(w.pushBranch(ctx, all.head.Branch, all.unpushed.to, false), w.update(ctx, claims.ForgetSolvedProblem))
 }
 
 func (w *worktree) commitEverything(ctx context.Context, all everything, message string) (kept bool, err error) {
@@ -103,7 +106,7 @@ func (w *worktree) commitEverything(ctx context.Context, all everything, message
 	case v.again:
 		return false, errStale
 	case v.failure != nil:
-		w.note(Problem, "nothing was committed or pushed: %s\nhint: fix that, then run: %s", v.failure.detail, w.hint("safe-push"))
+		w.note(Problem, "nothing was committed or pushed: %s\nhint: fix that, then run: %s", v.failure.Detail, w.hints().For("safe-push"))
 		return false, nil
 	}
 	return true, nil

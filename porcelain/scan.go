@@ -12,6 +12,7 @@ import (
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -76,7 +77,7 @@ func (e *Engine) Scan(ctx context.Context, dir string, opts ScanOptions) (ScanRe
 func (w *worktree) changesToScan(ctx context.Context, opts ScanOptions) (changes []git.Change, commits []git.Commit, err error) {
 	if opts.Range != "" {
 		if commits, err = w.repo.LogRevisions(ctx, opts.Range); err != nil {
-			return nil, nil, fmt.Errorf("cannot read the range %s: %w\nhint: give two commits, as in --range origin/main..HEAD", show(opts.Range), err)
+			return nil, nil, fmt.Errorf("cannot read the range %s: %w\nhint: give two commits, as in --range origin/main..HEAD", phrase.Show(opts.Range), err)
 		}
 		slices.Reverse(commits)
 		changes, err = w.repo.CommitChanges(ctx, git.IDs(commits), git.FindRenames)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 )
 
 // scanChanges scans the new names and added lines of changes. It is the one way
@@ -49,7 +50,7 @@ func (w *worktree) scanChanges(ctx context.Context, scanner *scan.Scanner, chang
 				before.close()
 				after.close()
 				if err != nil {
-					return fmt.Errorf("cannot scan %s: %w", show(change.Path), err)
+					return fmt.Errorf("cannot scan %s: %w", phrase.Show(change.Path), err)
 				}
 				findings = append(findings, added...)
 			}

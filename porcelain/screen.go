@@ -1,31 +1,33 @@
 package porcelain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
-	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // screening is what the filters make of changes that are to be published unattended.
 type screening struct {
-	holds ledger.ByPath[*hold]
+	holds ledger.ByPath[*hold.Hold]
 	// remarks are about personal data, which holds nothing back.
 	remarks []string
 }
 
 // screen applies every filter, by name, size and content, to changes that git has stored.
 func (w *worktree) screen(ctx context.Context, policy *scan.Scanner, changes []git.Change) (screening, error) {
-	s := screening{holds: ledger.ByPath[*hold]{}}
+	s := screening{holds: ledger.ByPath[*hold.Hold]{}}
 	var readable []git.Change
 	for _, change := range changes {
-		h := w.nameHold(change.Path, policy)
+		h := w.rules().ByName(change.Path, policy)
 		if h == nil && change.RenamedFrom != "" {
-			h = w.nameHold(change.RenamedFrom, policy)
+			h = w.rules().ByName(change.RenamedFrom, policy)
 		}
 		if h == nil && change.New.Mode == git.Gitlink {
 			var err error
@@ -40,41 +42,16 @@ func (w *worktree) screen(ctx context.Context, policy *scan.Scanner, changes []g
 		}
 	}
 	err := w.scanChanges(ctx, policy, readable, func(change git.Change, size int64, findings []scan.Finding) {
-		if size > w.opts.MaxFileBytes {
-			s.holds[change.Path] = w.sizeHold(size)
-		}
-		if h := secretHold(findings); h != nil {
+		if h := cmp.Or(hold.BySecret(findings), w.rules().BySize(size)); h != nil {
 			s.holds[change.Path] = h
 		}
 		for _, finding := range findings {
 			if !finding.Allowed && s.holds[change.Path] == nil {
-				s.remarks = append(s.remarks, fmt.Sprintf("line %d of %s looks like %s", finding.Line, show(finding.Path), finding.Summary))
+				s.remarks = append(s.remarks, fmt.Sprintf("line %d of %s looks like %s", finding.Line, phrase.Show(finding.Path), finding.Summary))
 			}
 		}
 	})
 	return s, err
-}
-
-// secretHold describes the first secret among findings, with the allowlist lines for all of them.
-func secretHold(findings []scan.Finding) *hold {
-	var first string
-	var allowLines []string
-	for _, finding := range findings {
-		if finding.Allowed || finding.Category != scan.Secret {
-			continue
-		}
-		if first == "" {
-			first = fmt.Sprintf("line %d looks like %s", finding.Line, finding.Summary)
-			if finding.Line == 0 {
-				first = "its name looks like " + finding.Summary
-			}
-		}
-		allowLines = appendNew(allowLines, `"`+show(finding.AllowLine())+`"`)
-	}
-	if first == "" {
-		return nil
-	}
-	return &hold{HeldSecretContent, first + "; if that is wrong, a person can commit and push " + strings.Join(allowLines, " and ") + " in " + filters.AllowlistFile}
 }
 
 // secretInMessage says what a commit message must not contain, if it does.
@@ -93,7 +70,7 @@ func (w *worktree) screenBatch(ctx context.Context, b *batch) error {
 		if deletes, err := w.describeMassDeletion(ctx, b.head.Commit, b.changes); err != nil {
 			return err
 		} else if deletes != "" {
-			b.holdPending(hold{HeldTooLarge, "the turn " + deletes})
+			b.holdPending(hold.New(hold.TooLarge, "the turn "+deletes))
 			return nil
 		}
 	}

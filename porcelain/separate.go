@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -23,7 +24,7 @@ func (w *worktree) separateAll(ctx context.Context, b *batch) error {
 		case mixed != "" && w.opts.MixedWhole:
 			it.entry, it.indexTo, it.separated = whole, whole, false
 		case mixed != "":
-			it.hold = &hold{HeldMixed, mixed}
+			it.hold = hold.New(hold.Mixed, mixed)
 		}
 	}
 	return w.syncIndex(ctx, b)
@@ -52,20 +53,20 @@ func (w *worktree) separate(ctx context.Context, head git.ID, it *item) (mixed s
 	case before.ID == after.ID && before.Exists() == after.Exists() && (keptMode || !it.head.Exists() || !after.Exists()):
 		it.entry = it.head
 	case !it.head.Exists():
-		return "it was untracked before the turn", nil
+		return hold.WasUntracked, nil
 	case !before.Exists():
-		return "it had been deleted before the turn", nil
+		return hold.WasDeleted, nil
 	case !after.Exists():
-		return "it had uncommitted changes when the turn deleted it", nil
+		return hold.DeletedWhileDirty, nil
 	case before.ID == "" || !before.Mode.IsFile() || !after.Mode.IsFile() || !it.head.Mode.IsFile():
-		return "it had uncommitted changes before the turn", nil
+		return hold.WasDirty, nil
 	default:
 		if driver, err := w.repo.Attribute(ctx, it.path, "merge"); err != nil || driver == "unset" || driver == "binary" {
-			return "it is binary, and had uncommitted changes before the turn", err
+			return hold.DirtyBinary, err
 		}
 		it.entry.ID, err = w.repo.MergeBlobs(ctx, it.head.ID, before.ID, after.ID)
 		if errors.Is(err, git.ErrConflict) {
-			return "the turn's lines cannot be told from those that were uncommitted before it", nil
+			return hold.Overlapping, nil
 		}
 	}
 	it.separated, it.skipped = it.entry != after, it.entry == it.head
@@ -142,5 +143,5 @@ func (w *worktree) carryStaged(ctx context.Context, it *item, whole git.Entry) (
 	if turnsOwn {
 		return "", nil
 	}
-	return "its staged copy cannot take the turn's change", nil
+	return hold.StagedCopyClashes, nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -159,7 +160,7 @@ func advance(session *ledger.Session, ev Event, now time.Time) step {
 func openTurn(session *ledger.Session, ev Event) *ledger.SessionTurn {
 	turn := newTurn()
 	turn.HostID, turn.Hidden = ev.Turn, ev.Hidden
-	session.Turns = latest(append(session.Turns, turn), rememberedTurns)
+	session.Turns = lists.Latest(append(session.Turns, turn), rememberedTurns)
 	return turn
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -13,11 +14,11 @@ func (w *worktree) settle(ctx context.Context) (l *ledger.Ledger, inFlux map[str
 	inFlux = map[string]bool{}
 	l, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
 		for id, turn := range l.Turns {
-			if turn.State != ledger.Open || findCall(l, watchID(id)) != nil {
+			if turn.State != ledger.Open || claims.FindCall(l, claims.WatchID(id)) != nil {
 				continue
 			}
 			if session, err := w.state.Session(turn.Session); err == nil && time.Since(session.Seen) > silenceLimit {
-				abandon(l, id)
+				claims.Abandon(l, id, time.Now())
 			}
 		}
 		var theirs []string
@@ -31,14 +32,16 @@ func (w *worktree) settle(ctx context.Context) (l *ledger.Ledger, inFlux map[str
 				return err
 			case now.Same(claim.After):
 				claim.After = now
-			case len(w.writers(l, path, now)) > 0:
+			case len(w.book(l).Writers(path, now)) > 0:
 				inFlux[path] = true
 			default:
 				theirs = append(theirs, path)
 			}
 		}
 		if len(theirs) > 0 {
-			w.giveUp(l, theirs)
+			book := w.book(l)
+			book.ReleaseToPerson(theirs)
+			w.reportReleased(book)
 		}
 		return nil
 	})

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -68,7 +71,7 @@ type command struct {
 	stashed *versions
 	// others are the commits that turns have made in the repository's other worktrees, likewise.
 	others map[git.ID]bool
-	edits  []edit
+	edits  []claims.Edit
 	// copied maps a new file to the turns whose uncommitted work it is a copy of.
 	copied  map[string][]ledger.TurnID
 	commits []ledger.Commit
@@ -80,7 +83,7 @@ func (w *worktree) endShellCall(ctx context.Context, id string, end ending) erro
 	if err != nil {
 		return err
 	}
-	call := findCall(atStart, id)
+	call := claims.FindCall(atStart, id)
 	if call == nil {
 		return nil
 	}
@@ -89,8 +92,8 @@ func (w *worktree) endShellCall(ctx context.Context, id string, end ending) erro
 		return errors.Join(err, w.forgetCall(context.WithoutCancel(ctx), id))
 	}
 	for i, e := range c.edits {
-		if end.resumed && e.after.Stamp.Changed > call.Finishing.UnixNano() {
-			c.edits[i].mixed = "it has changed since the turn ended"
+		if end.resumed && e.After.Stamp.Changed > call.Finishing.UnixNano() {
+			c.edits[i].Mixed = hold.ChangedAfterTurn
 		}
 	}
 	defer w.store.RetireSnapshot(call.Snapshot)
@@ -130,10 +133,10 @@ func (w *worktree) claimCommand(l *ledger.Ledger, call *ledger.Call, c *command)
 	turn := l.Turns[call.Turn]
 	turn.State = ledger.Open
 	for _, e := range c.edits {
-		if explained, ok := call.Explained[e.path]; ok && explained.Same(e.after) && !call.Touched[e.path] {
+		if explained, ok := call.Explained[e.Path]; ok && explained.Same(e.After) && !call.Touched[e.Path] {
 			continue
 		}
-		writers := w.writers(l, e.path, e.after)
+		writers := w.book(l).Writers(e.Path, e.After)
 		if slices.ContainsFunc(writers, func(other *ledger.Call) bool {
 			return other.Kind == ledger.FileCall && l.Turns[other.Turn].Session != turn.Session
 		}) {
@@ -143,7 +146,7 @@ func (w *worktree) claimCommand(l *ledger.Ledger, call *ledger.Call, c *command)
 		for _, other := range writers {
 			claim.Join(other.Turn)
 		}
-		for _, author := range c.copied[e.path] {
+		for _, author := range c.copied[e.Path] {
 			if l.Turns[author] != nil {
 				claim.Join(author)
 			}
@@ -162,5 +165,5 @@ func (w *worktree) claimCommand(l *ledger.Ledger, call *ledger.Call, c *command)
 		}
 	}
 	maps.DeleteFunc(l.Withheld, func(path string, _ *ledger.Hold) bool { _, dirty := c.after.Dirty[path]; return !dirty })
-	recordAgentCommits(l, call, c.commits)
+	claims.RecordAgentCommits(l, call, c.commits, time.Now())
 }

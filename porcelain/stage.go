@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -67,7 +69,7 @@ func (b *batch) add(ctx context.Context, files []*item) {
 	switch err := b.index.Stage(ctx, paths); {
 	case err == nil:
 	case len(files) == 1:
-		files[0].hold = &hold{HeldCommitFailed, describe(err)}
+		files[0].hold = hold.New(hold.CommitFailed, phrase.ErrorText(err))
 	default:
 		b.add(ctx, files[:len(files)/2])
 		b.add(ctx, files[len(files)/2:])
@@ -110,7 +112,7 @@ func (b *batch) holdCollisions(staged ledger.ByPath[git.Change]) {
 		}
 		for _, it := range pending {
 			if strings.HasPrefix(it.path, path+"/") || strings.HasPrefix(path, it.path+"/") {
-				it.hold = &hold{HeldMixed, "it takes the place of " + show(path) + ", whose deletion is not being committed"}
+				it.hold = hold.New(hold.Mixed, hold.InPlaceOf(path))
 			}
 		}
 	}

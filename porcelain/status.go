@@ -1,7 +1,6 @@
 package porcelain
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -11,6 +10,9 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 	"github.com/hermes-git/hermes-git/protect"
 )
@@ -27,21 +29,6 @@ type Status struct {
 	Sessions []LiveSession `json:"sessions"`
 }
 
-// PendingTurn is a turn whose work is not to be published yet.
-type PendingTurn struct {
-	Session string           `json:"session"`
-	State   ledger.TurnState `json:"state"`
-	Paths   []ledger.Path    `json:"paths"`
-}
-
-func (t PendingTurn) paths() []string {
-	paths := make([]string, len(t.Paths))
-	for i, path := range t.Paths {
-		paths[i] = string(path)
-	}
-	return paths
-}
-
 // Status describes the worktree that holds dir or, outside any, all known ones. It changes nothing.
 func (e *Engine) Status(ctx context.Context, dir string) ([]Status, error) {
 	j, err := e.jobForStatus(dir)
@@ -55,7 +42,7 @@ func (e *Engine) Status(ctx context.Context, dir string) ([]Status, error) {
 		if err := w.describe(ctx, &status); err != nil && len(j.worktrees) == 1 {
 			return nil, err
 		} else if err != nil {
-			w.note(Problem, "cannot be read: %s", describe(err))
+			w.note(Problem, "cannot be read: %s", phrase.ErrorText(err))
 		}
 		statuses = append(statuses, status)
 	}
@@ -104,14 +91,14 @@ func (w *worktree) describe(ctx context.Context, status *Status) error {
 	if err := w.describeCommits(ctx, l, status); err != nil {
 		return err
 	}
-	status.Turns = append(status.Turns, pendingWork(l)...)
+	status.Turns = append(status.Turns, claims.Pending(l)...)
 	for _, turn := range status.Turns {
 		if turn.State == ledger.Unfinished {
-			w.note(Problem, "a turn of %s did not finish, so its work waits for that session's next, if it has one\nhint: %s", show(turn.Session), w.flushAllHint())
+			w.note(Problem, "a turn of %s did not finish, so its work waits for that session's next, if it has one\nhint: %s", phrase.Show(turn.Session), w.hints().FlushAll())
 		}
 	}
 	if !w.report.NeedsPerson && (len(status.Queued) > 0 || l.Intent != nil) {
-		w.note(Problem, "finished work has not been published yet\nhint: unless a turn end is at it now, run: %s", w.hint("flush"))
+		w.note(Problem, "finished work has not been published yet\nhint: unless a turn end is at it now, run: %s", w.hints().For("flush"))
 	}
 	return nil
 }
@@ -127,22 +114,22 @@ func (w *worktree) describeFiles(ctx context.Context, l *ledger.Ledger, status *
 		dirty[file.Path] = true
 	}
 	maps.DeleteFunc(l.Claims, func(path string, _ *ledger.Claim) bool { return !dirty[path] })
-	byReason := map[Reason][]string{}
+	byReason := map[hold.Reason][]string{}
 	for _, path := range dirty.Paths() {
 		switch claim, withheld := l.Claims[path], l.Withheld[path]; {
 		case withheld != nil && (claim == nil || claim.Hold == nil):
-			w.reportHeld(path, hold{Reason(withheld.Reason), withheld.Detail})
-		case claim == nil || committingTurn(l, claim) == nil:
+			w.reportHeld(path, hold.New(hold.Reason(withheld.Reason), withheld.Detail))
+		case claim == nil || claims.CommittingTurn(l, claim) == nil:
 		case claim.Hold == nil:
 			status.Queued = append(status.Queued, ledger.Path(path))
 		default:
-			reason := Reason(claim.Hold.Reason)
-			w.reportHeld(path, hold{reason, claim.Hold.Detail})
+			reason := hold.Reason(claim.Hold.Reason)
+			w.reportHeld(path, hold.New(reason, claim.Hold.Detail))
 			byReason[reason] = append(byReason[reason], path)
 		}
 	}
 	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
-		w.note(Problem, "%s held as %s\nhint: %s", count(len(byReason[reason]), "file"), reason, scan.Redact(w.remedy(reason, byReason[reason])))
+		w.note(Problem, "%s held as %s\nhint: %s", phrase.Count(len(byReason[reason]), "file"), reason, scan.Redact(hold.Remedy(reason, byReason[reason], w.hints())))
 	}
 	return nil
 }
@@ -172,36 +159,11 @@ func (w *worktree) describeCommits(ctx context.Context, l *ledger.Ledger, status
 		status.Unpushed = append(status.Unpushed, commit.ID)
 		stuck = stuck || !commit.Local && l.AllFinished(commit.Turns)
 	}
-	if forgetSolvedProblem(l); l.PushProblem != nil {
+	if claims.ForgetSolvedProblem(l); l.PushProblem != nil {
 		w.report.PushFailure = protect.Class(l.PushProblem.Class)
 		w.note(Problem, "%s", l.PushProblem.Text)
 	} else if stuck {
-		w.note(Problem, "%s not pushed yet\nhint: %s", count(len(status.Unpushed), "commit"), w.hint("flush"))
+		w.note(Problem, "%s not pushed yet\nhint: %s", phrase.Count(len(status.Unpushed), "commit"), w.hints().For("flush"))
 	}
 	return nil
-}
-
-// pendingWork lists the open and unfinished turns that have files or commits.
-func pendingWork(l *ledger.Ledger) []PendingTurn {
-	work := map[*ledger.Turn][]ledger.Path{}
-	for _, commit := range l.Unpushed() {
-		for _, id := range commit.Turns {
-			if turn := l.Turns[id]; turn.State != ledger.Finished {
-				work[turn] = []ledger.Path{}
-			}
-		}
-	}
-	for _, path := range l.Claims.Paths() {
-		for _, turn := range l.OwnersIn(l.Claims[path], ledger.Open, ledger.Unfinished) {
-			work[turn] = append(work[turn], ledger.Path(scan.Redact(path)))
-		}
-	}
-	var turns []PendingTurn
-	for turn, paths := range work {
-		turns = append(turns, PendingTurn{turn.Name, turn.State, paths})
-	}
-	slices.SortFunc(turns, func(a, b PendingTurn) int {
-		return cmp.Or(cmp.Compare(a.Session, b.Session), cmp.Compare(a.State, b.State))
-	})
-	return turns
 }

@@ -7,8 +7,10 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/index"
 	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -29,7 +31,7 @@ type survey struct {
 	// plain is that index, if a private one may ever take its place.
 	plain *index.Index
 	// obstacle stops every commit.
-	obstacle *hold
+	obstacle *hold.Hold
 }
 
 func (w *worktree) surveyFor(ctx context.Context, paths []string) (*survey, error) {
@@ -73,7 +75,7 @@ func (w *worktree) surveyFor(ctx context.Context, paths []string) (*survey, erro
 	}
 	s.staged = byPath(staged)
 	if s.obstacle == nil && s.unmerged {
-		s.obstacle = &hold{HeldBusy, "the index has unmerged paths"}
+		s.obstacle = hold.New(hold.Busy, "the index has unmerged paths")
 	}
 	w.survey = s
 	return s, nil
@@ -91,13 +93,13 @@ func lookUp(plain *index.Index, wanted map[string]bool) map[string]git.IndexEntr
 }
 
 // obstacle says what stops any commit now, if anything does. It gives a lock time to go away.
-func (w *worktree) obstacle(ctx context.Context, head git.Head) (*hold, error) {
+func (w *worktree) obstacle(ctx context.Context, head git.Head) (*hold.Hold, error) {
 	operation, err := w.repo.Operation(ctx)
 	switch {
 	case err != nil || operation != "":
-		return &hold{HeldBusy, "a " + operation + " is in progress"}, err
+		return hold.New(hold.Busy, "a "+operation+" is in progress"), err
 	case head.Branch == "":
-		return &hold{HeldDetached, "HEAD is on no branch"}, nil
+		return hold.New(hold.Detached, "HEAD is on no branch"), nil
 	}
 	for deadline := time.Now().Add(lockPatience); ; time.Sleep(20 * time.Millisecond) {
 		locks := w.repo.Locks(head.Branch)
@@ -105,7 +107,7 @@ func (w *worktree) obstacle(ctx context.Context, head git.Head) (*hold, error) {
 			return nil, nil
 		}
 		if time.Now().After(deadline) {
-			return &hold{HeldBusy, show(filepath.Base(locks[0])) + " exists, so another git is running or has crashed"}, nil
+			return hold.New(hold.Busy, phrase.Show(filepath.Base(locks[0]))+" exists, so another git is running or has crashed"), nil
 		}
 	}
 }

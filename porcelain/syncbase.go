@@ -6,6 +6,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 )
 
 // SyncBase fast-forwards the local default branch of the caller's repository.
@@ -40,13 +41,13 @@ func (w *worktree) syncBase(ctx context.Context) error {
 	}
 	if remote = cmp.Or(w.opts.BaseRemote, remote); config.RemoteURL(remote) == "" {
 		if w.opts.BaseRemote != "" {
-			w.tell(Problem, w.ownListener(), "base remote", "GIT_HOOK_BASE_REMOTE names %s, which is no remote here\nhint: %s", show(remote), w.shellHint("git remote -v"))
+			w.tell(Problem, w.ownListener(), "base remote", "GIT_HOOK_BASE_REMOTE names %s, which is no remote here\nhint: %s", phrase.Show(remote), w.hints().Shell("git remote -v"))
 		}
 		return nil
 	}
 	base, theirs, err := w.fetchBase(ctx, config, remote)
 	if err != nil {
-		w.tell(Problem, w.ownListener(), "fetch base", "could not fetch the default branch from %s: %s\nhint: %s", show(remote), describe(err), w.hint("sync-base"))
+		w.tell(Problem, w.ownListener(), "fetch base", "could not fetch the default branch from %s: %s\nhint: %s", phrase.Show(remote), phrase.ErrorText(err), w.hints().For("sync-base"))
 		return nil
 	}
 	ctx = context.WithoutCancel(ctx)
@@ -58,7 +59,7 @@ func (w *worktree) syncBase(ctx context.Context) error {
 	if err != nil || behind == 0 {
 		return err
 	}
-	obstacle := "it has diverged, with " + count(ahead, "commit") + " of its own"
+	obstacle := "it has diverged, with " + phrase.Count(ahead, "commit") + " of its own"
 	if ahead == 0 {
 		if obstacle, err = w.advanceBase(ctx, base.Branch, theirs); err != nil {
 			return err
@@ -66,10 +67,10 @@ func (w *worktree) syncBase(ctx context.Context) error {
 	}
 	if obstacle != "" {
 		w.tell(Problem, w.ownListener(), "behind "+string(theirs), "%s is %s behind %s, and was left alone: %s\nhint: branch from %s, or resolve that and run: %s",
-			show(base.Branch), count(behind, "commit"), show(base.String()), obstacle, show(base.String()), w.hint("sync-base"))
+			phrase.Show(base.Branch), phrase.Count(behind, "commit"), phrase.Show(base.String()), obstacle, phrase.Show(base.String()), w.hints().For("sync-base"))
 		return nil
 	}
-	w.note(Notice, "pulled %s from %s; %s is now at %s", count(behind, "commit"), show(base.String()), show(base.Branch), theirs.Short())
+	w.note(Notice, "pulled %s from %s; %s is now at %s", phrase.Count(behind, "commit"), phrase.Show(base.String()), phrase.Show(base.Branch), theirs.Short())
 	return nil
 }
 
@@ -101,14 +102,14 @@ func (w *worktree) advanceBase(ctx context.Context, branch string, to git.ID) (o
 	}
 	if top == "" {
 		if err := w.repo.FastForwardElsewhere(ctx, branch, to); err != nil {
-			return describe(err), nil
+			return phrase.ErrorText(err), nil
 		}
 		return "", nil
 	}
 	resolved := filters.RealPath(top)
 	holder := w.enabledAt(resolved)
 	if holder == nil || holder.repo.Top != resolved {
-		return "it is checked out in " + show(top) + ", which is not enabled", nil
+		return "it is checked out in " + phrase.Show(top) + ", which is not enabled", nil
 	}
 	obstacle = "a turn is being published there"
 	err = holder.exclusively(ctx, false, func() error {

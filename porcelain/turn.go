@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -102,10 +103,10 @@ func (w *worktree) watch(ctx context.Context, activity string) error {
 	w.setTurn(turn)
 	pullEach(ctx, []*worktree{w}, opened)
 	l, err := w.store.Read(ctx)
-	if err != nil || !w.opts.Commit || findCall(l, watchID(turn.ID)) != nil {
+	if err != nil || !w.opts.Commit || claims.FindCall(l, claims.WatchID(turn.ID)) != nil {
 		return err
 	}
-	return w.beginShellCall(ctx, watchID(turn.ID), ledger.WatchCall)
+	return w.beginShellCall(ctx, claims.WatchID(turn.ID), ledger.WatchCall)
 }
 
 // CommitOptions say what CommitTurn commits.
@@ -142,7 +143,7 @@ func (j *job) commitTurnByHand(ctx context.Context, w *worktree, opts CommitOpti
 	}
 	open, err := j.endByHand(ctx, opts, end)
 	if err == nil && !open {
-		w.note(Notice, "no turn is open, so nothing was committed\nhint: name the files with %s, or take every change with --all", w.hint("commit-turn PATH..."))
+		w.note(Notice, "no turn is open, so nothing was committed\nhint: name the files with %s, or take every change with --all", w.hints().For("commit-turn PATH..."))
 	}
 	for _, w := range slices.Clone(j.worktrees) {
 		if err == nil && open && end.finished {

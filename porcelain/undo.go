@@ -6,6 +6,8 @@ import (
 	"fmt"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -48,10 +50,10 @@ func (w *worktree) undo(ctx context.Context) error {
 	case err != nil:
 		return err
 	case record == nil || !record.Own:
-		w.note(Problem, "%s is not a commit that hermes-git made, so it was left alone\nhint: %s", head.Commit.Short(), w.shellHint(instead))
+		w.note(Problem, "%s is not a commit that hermes-git made, so it was left alone\nhint: %s", head.Commit.Short(), w.hints().Shell(instead))
 		return nil
 	case busy != nil:
-		w.note(Problem, "nothing was undone: %s\nhint: once that is over, run: %s", busy.detail, w.shellHint(instead))
+		w.note(Problem, "nothing was undone: %s\nhint: once that is over, run: %s", busy.Detail, w.hints().Shell(instead))
 		return nil
 	case pushed:
 		return w.revert(ctx, head.Commit)
@@ -62,7 +64,7 @@ func (w *worktree) undo(ctx context.Context) error {
 	w.note(Notice, "took back %s; its changes are staged, and will not be committed again by themselves", head.Commit.Short())
 	return w.update(ctx, func(l *ledger.Ledger) {
 		l.Forget(head.Branch, head.Commit)
-		forgetSolvedProblem(l)
+		claims.ForgetSolvedProblem(l)
 	})
 }
 
@@ -95,7 +97,7 @@ func (w *worktree) revert(ctx context.Context, id git.ID) error {
 	}
 	if paths := w.inTheWay(reverse, status); len(paths) > 0 {
 		w.note(Problem, "%s is pushed, and reverting it would overwrite the uncommitted %s\nhint: commit or stash that, then run: %s",
-			id.Short(), list(paths), w.shellHint("git revert "+id.Short()))
+			id.Short(), phrase.List(paths), w.hints().Shell("git revert "+id.Short()))
 		return nil
 	}
 	if err := w.repo.SwitchFiles(ctx, id, commit.Parent()); err != nil {

@@ -1,0 +1,134 @@
+// Package claims decides which turn owns a change, and which work is queued. It does no
+// I/O: its rules work on a ledger that the caller has read, and will write.
+package claims
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Book is a ledger at one moment, with the snapshots of its calls. It decides whose a change is.
+type Book struct {
+	*ledger.Ledger
+	Now time.Time
+	// SnapshotOf returns nil for a call whose snapshot is not stored yet, and which has thus not started.
+	SnapshotOf func(*ledger.Call) *ledger.Snapshot
+	// Released collects the work that has turned out to be a person's, for the caller to report.
+	Released []Release
+}
+
+// Release is queued work that a person has taken over.
+type Release struct {
+	Paths     []string
+	Listeners []ledger.SessionKey
+}
+
+// Edit is a change to one file that a call has made.
+type Edit struct {
+	Path string
+	// Head is the commit that the edit started from, and the branch that it is meant for.
+	Head git.Head
+	// Before is nil if the file was as in Head's commit.
+	Before *ledger.Image
+	After  ledger.Image
+	// Mixed says why the change cannot be told from a person's, if so.
+	Mixed string
+}
+
+// Claim gives a file to a call's turn, beside the turns whose uncommitted work is in it already.
+func (b *Book) Claim(call *ledger.Call, e Edit) *ledger.Claim {
+	found := e.Before
+	if explained, ok := call.Explained[e.Path]; ok {
+		found = &explained
+	}
+	claim := b.Claims[e.Path]
+	if claim == nil || !b.continues(e.Path, claim, found) {
+		claim = &ledger.Claim{Head: e.Head, Before: e.Before}
+		b.Claims[e.Path] = claim
+		b.markTouched(e.Path, found)
+	} else if call.Touched[e.Path] {
+		// The claim's before-image has this call's lines in it, as if they were a person's.
+		claim.Before, claim.Head.Commit = e.Before, e.Head.Commit
+	}
+	if claim.Hold != nil {
+		claim.Hold.At = git.Head{}
+	}
+	claim.After, claim.Refused, claim.Mixed = e.After, "", cmp.Or(e.Mixed, claim.Mixed)
+	claim.Join(call.Turn)
+	MarkAccountedFor(b.Ledger, e.Path, e.After)
+	return claim
+}
+
+// continues reports whether a new edit found the file as an earlier claim left it.
+func (b *Book) continues(path string, claim *ledger.Claim, found *ledger.Image) bool {
+	switch {
+	case len(b.OwnersIn(claim, ledger.Open)) > 0:
+		return true
+	case found == nil:
+		return false // Someone has committed or reverted it.
+	case !found.Same(claim.After):
+		b.ReleaseToPerson([]string{path})
+		return false
+	}
+	// What a lone call by hand left unfinished has no next turn to wait for.
+	return slices.ContainsFunc(claim.Owners, func(owner ledger.Owner) bool {
+		turn := b.Turns[owner.Turn]
+		return !turn.Solo || turn.State == ledger.Finished
+	})
+}
+
+// markTouched tells the commands in progress that a file had changed before another call's
+// edit. That change becomes theirs with their after-event, and stays a person's without one.
+func (b *Book) markTouched(path string, found *ledger.Image) {
+	for _, call := range b.Calls {
+		if found == nil || call.Kind == ledger.FileCall || !b.mayHaveWritten(call, path, *found) {
+			continue
+		}
+		if snapshot := b.SnapshotOf(call); snapshot != nil && found.Stamp.Changed >= snapshot.Taken.UnixNano() {
+			call.Touched[path] = true
+		}
+	}
+}
+
+// ReleaseToPerson drops the claims on files that a person has changed since their turns.
+func (b *Book) ReleaseToPerson(paths []string) {
+	var turns []ledger.TurnID
+	for _, path := range slices.Clone(paths) {
+		if partner := string(b.Claims[path].Partner); b.Claims[partner] != nil {
+			paths = lists.AppendNew(paths, partner)
+		}
+	}
+	for _, path := range paths {
+		turns = lists.AppendNew(turns, OwnerIDs(b.Claims[path])...)
+		delete(b.Claims, path)
+	}
+	b.Released = append(b.Released, Release{paths, Listeners(b.Ledger, turns)})
+}
+
+// Writers returns the running calls that may have made a file what it now is.
+func (b *Book) Writers(path string, now ledger.Image) []*ledger.Call {
+	return slices.DeleteFunc(slices.Clone(b.Calls), func(call *ledger.Call) bool {
+		return !Running(call, b.Now) || !b.mayHaveWritten(call, path, now)
+	})
+}
+
+func (b *Book) mayHaveWritten(call *ledger.Call, path string, now ledger.Image) bool {
+	if explained, ok := call.Explained[path]; ok {
+		return !explained.Same(now)
+	}
+	if call.Kind == ledger.FileCall {
+		before, named := call.Before[path]
+		return named && !before.Same(now)
+	}
+	snapshot := b.SnapshotOf(call)
+	if snapshot == nil {
+		return false
+	}
+	before, dirty := snapshot.Dirty[path]
+	return !dirty || !before.Image.Same(now)
+}

@@ -1,0 +1,54 @@
+package claims
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// A call with no after-event stops counting as running after this long.
+const longestCall = 10 * time.Minute
+
+// FindCall returns the newest call with this id. Where a host has no call ids,
+// an older one with the same input was denied.
+func FindCall(l *ledger.Ledger, id string) *ledger.Call {
+	for _, call := range slices.Backward(l.Calls) {
+		if call.ID == id {
+			return call
+		}
+	}
+	return nil
+}
+
+// TakeCall is FindCall, and also removes the call.
+func TakeCall(l *ledger.Ledger, id string) *ledger.Call {
+	call := FindCall(l, id)
+	l.Calls = slices.DeleteFunc(l.Calls, func(other *ledger.Call) bool { return other == call })
+	return call
+}
+
+// WatchID names the call that watches the worktree for a turn that sync-read opened.
+func WatchID(turn ledger.TurnID) string { return "watch " + string(turn) }
+
+// EndCalls stops a turn's calls from counting as running.
+func EndCalls(l *ledger.Ledger, id ledger.TurnID) {
+	l.Calls = slices.DeleteFunc(l.Calls, func(call *ledger.Call) bool { return call.Turn == id && call.Kind == ledger.WatchCall })
+	for _, call := range l.Calls {
+		call.Over = call.Over || call.Turn == id
+	}
+}
+
+// MarkAccountedFor tells the calls in progress that a file's present state is accounted for.
+func MarkAccountedFor(l *ledger.Ledger, path string, image ledger.Image) {
+	for _, call := range l.Calls {
+		if _, named := call.Before[path]; named || call.Kind != ledger.FileCall {
+			call.Explained[path] = image
+		}
+	}
+}
+
+// Running reports whether a call may be changing files now. Nobody waits for the watch that sync-read opens.
+func Running(call *ledger.Call, now time.Time) bool {
+	return call.Kind != ledger.WatchCall && !call.Over && now.Sub(call.Started) < longestCall
+}

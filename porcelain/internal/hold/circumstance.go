@@ -1,0 +1,41 @@
+package hold
+
+import "github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+
+// Circumstances are where and when a file is being committed.
+type Circumstances struct {
+	// Branch is checked out, and MadeOn was when the work was made. Either is empty for none.
+	Branch, MadeOn string
+	// Overlooked is true for a skip-worktree or assume-unchanged entry.
+	Overlooked bool
+	// Obstacle stops every commit in the worktree, if it is set.
+	Obstacle *Hold
+	// WaitingFor names the sessions whose work in the file has not finished.
+	WaitingFor   []string
+	BeingWritten bool
+	// Refused is what the remote said against this content, and Closed why the branch takes no commit.
+	Refused, Closed string
+}
+
+// ByCircumstance holds a file whatever is in it. The first cause that applies is given.
+func ByCircumstance(c Circumstances) *Hold {
+	switch {
+	case c.Overlooked:
+		return New(Excluded, "git is set to overlook changes to it (skip-worktree or assume-unchanged)")
+	case c.Obstacle != nil:
+		return c.Obstacle
+	case c.MadeOn == "":
+		return New(BranchChanged, "the work was made on no branch, and "+phrase.Show(c.Branch)+" is checked out")
+	case c.MadeOn != c.Branch:
+		return New(BranchChanged, "the work was made on "+phrase.Show(c.MadeOn)+", and "+phrase.Show(c.Branch)+" is checked out")
+	case len(c.WaitingFor) > 0:
+		return New(Shared, "a turn of "+phrase.List(c.WaitingFor)+" has work there too, and has not finished")
+	case c.BeingWritten:
+		return New(Shared, "a tool call that is still running has changed it")
+	case c.Refused != "":
+		return New(Refused, c.Refused)
+	case c.Closed != "":
+		return New(Protected, c.Closed)
+	}
+	return nil
+}

@@ -1,0 +1,42 @@
+// Package hold decides why a file stays uncommitted, when it is worth another try, and
+// what resolves it. It does no I/O.
+package hold
+
+import "github.com/hermes-git/hermes-git/porcelain/ledger"
+
+// Reason is why a file is held.
+type Reason string
+
+// The reasons for holding a file.
+const (
+	SecretName    Reason = "secret-name"
+	AgentState    Reason = "agent-state"
+	Excluded      Reason = "excluded"
+	SecretContent Reason = "secret-content"
+	TooLarge      Reason = "too-large"
+	Submodule     Reason = "submodule"
+	Mixed         Reason = "mixed"
+	Shared        Reason = "shared"
+	BranchChanged Reason = "branch-changed"
+	Busy          Reason = "busy"
+	Detached      Reason = "detached"
+	CommitFailed  Reason = "commit-failed"
+	Protected     Reason = "protected"
+	Refused       Reason = "refused"
+)
+
+// ForName reports whether the reason is the file's name, which no retry would change.
+func (r Reason) ForName() bool { return r == SecretName || r == AgentState || r == Excluded }
+
+// Hold is why one file stays uncommitted.
+type Hold struct {
+	Reason Reason
+	// Detail is the cause, in words for a person.
+	Detail string
+}
+
+// New returns a Hold.
+func New(reason Reason, detail string) *Hold { return &Hold{reason, detail} }
+
+// Stored reads a Hold from the ledger's record of it.
+func Stored(record *ledger.Hold) Hold { return Hold{Reason(record.Reason), record.Detail} }

@@ -1,0 +1,39 @@
+package hold
+
+import "github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+
+// These are all the causes for which a file is Mixed. They are plain strings, since the ledger stores their words.
+const (
+	// The file had a person's changes, and the turn's lines cannot be parted from them.
+
+	UnknownBefore     = "its content from before the edit is unknown"
+	WasIgnored        = "it was ignored before the turn"
+	WasUntracked      = "it was untracked before the turn"
+	WasDeleted        = "it had been deleted before the turn"
+	DeletedWhileDirty = "it had uncommitted changes when the turn deleted it"
+	WasDirty          = "it had uncommitted changes before the turn"
+	DirtyBinary       = "it is binary, and had uncommitted changes before the turn"
+	Overlapping       = "the turn's lines cannot be told from those that were uncommitted before it"
+	StagedCopyClashes = "its staged copy cannot take the turn's change"
+
+	// The turn brought in content that is a person's.
+
+	FromStash          = "it was restored from a stash"
+	FromUnpushedCommit = "it has changes from a commit that a person has not pushed"
+
+	// Someone else wrote to it as well.
+
+	ChangedAfterTurn  = "it has changed since the turn ended"
+	ChangedByPerson   = "someone has changed it since the turn"
+	StagedWholeByHook = "a git hook stages the whole file, with lines that are not the turn's"
+)
+
+// CopyOf is the cause for a new file with the content of an uncommitted one.
+func CopyOf(source string) string {
+	return "it has the content of " + phrase.Show(source) + ", which was uncommitted"
+}
+
+// InPlaceOf is the cause for a file that needs the name, or the folder, of one that must stay.
+func InPlaceOf(path string) string {
+	return "it takes the place of " + phrase.Show(path) + ", whose deletion is not being committed"
+}

@@ -1,0 +1,92 @@
+package hold
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+)
+
+// Rules are the filters of one worktree that need no file's content.
+type Rules struct {
+	Top   string
+	Scope filters.Scope
+	// Exclude holds the user's path globs.
+	Exclude      []string
+	MaxFileBytes int64
+}
+
+// ByName applies the filters by path. Without a policy, the allowlist lifts nothing.
+func (r Rules) ByName(path string, policy *scan.Scanner) *Hold {
+	switch {
+	case filters.SecretName(path) && (policy == nil || !policy.AllowsName(path)):
+		return New(SecretName, "files of that name hold secrets")
+	case r.Scope.AgentState(filepath.Join(r.Top, path)):
+		return New(AgentState, "that is the agent's own state")
+	case filters.Excluded(nil, path):
+		return New(Excluded, "only a person may change what the scanner allows")
+	case filters.Excluded(r.Exclude, path):
+		return New(Excluded, "GIT_HOOK_EXCLUDE matches")
+	}
+	return nil
+}
+
+// BySize holds a file that is over the limit. It is for files that LFS does not track.
+func (r Rules) BySize(size int64) *Hold {
+	const mb = 1 << 20
+	if size <= r.MaxFileBytes {
+		return nil
+	}
+	return New(TooLarge, fmt.Sprintf("it has %.1f MB, GIT_HOOK_MAX_FILE_MB is %g, and LFS does not track it", float64(size)/mb, float64(r.MaxFileBytes)/mb))
+}
+
+const (
+	// MaxFilesOfTurn is the most files that a turn commits unasked.
+	MaxFilesOfTurn    = 10_000
+	maxQuietDeletions = 20
+)
+
+// ByCount holds all files of a turn that has too many.
+func ByCount(files int) *Hold {
+	if files <= MaxFilesOfTurn {
+		return nil
+	}
+	return New(TooLarge, fmt.Sprintf("the turn changed %d files, and the limit is %d", files, MaxFilesOfTurn))
+}
+
+// MassDeletion reports whether changes delete so much that a person should look first. Renames delete nothing.
+func MassDeletion(changes []git.Change, tracked int) (deleted int, mass bool) {
+	for _, change := range changes {
+		if !change.New.Exists() {
+			deleted++
+		}
+	}
+	return deleted, deleted > maxQuietDeletions && 2*deleted > tracked
+}
+
+// BySecret describes the first secret among findings, with the allowlist lines for all of them.
+func BySecret(findings []scan.Finding) *Hold {
+	var first string
+	var allowLines []string
+	for _, finding := range findings {
+		if finding.Allowed || finding.Category != scan.Secret {
+			continue
+		}
+		if first == "" {
+			first = fmt.Sprintf("line %d looks like %s", finding.Line, finding.Summary)
+			if finding.Line == 0 {
+				first = "its name looks like " + finding.Summary
+			}
+		}
+		allowLines = lists.AppendNew(allowLines, `"`+phrase.Show(finding.AllowLine())+`"`)
+	}
+	if first == "" {
+		return nil
+	}
+	return &Hold{SecretContent, first + "; if that is wrong, a person can commit and push " + strings.Join(allowLines, " and ") + " in " + filters.AllowlistFile}
+}

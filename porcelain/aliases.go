@@ -3,6 +3,8 @@ package porcelain
 import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 )
 
 // Reason is why a file is held. It is a string, such as "mixed".
@@ -28,3 +30,38 @@ const (
 
 // PendingTurn is a turn whose work is not to be published yet. It has a Session, a State and Paths.
 type PendingTurn = claims.PendingTurn
+
+// Report is what a verb did in one worktree. It has the worktree's Path and Branch, how far that is Ahead and
+// Behind, the Commits that were made and kept, Pushed, PushFailure, the Held files, the Notes, and NeedsPerson.
+type Report = report.Report
+
+// Held is a file that a turn changed, and that stays uncommitted. It has a Path, a Reason and a Detail.
+type Held = report.Held
+
+// Note is a message about one worktree. It has a Kind and a Text.
+type Note = report.Note
+
+// Notes are a list of texts in JSON, less those that only repeat Commits and Pushed.
+type Notes = report.Notes
+
+// NoteKind says who needs to hear a Note.
+type NoteKind = report.NoteKind
+
+// The kinds of Note.
+const (
+	Success = report.Success // a commit or a push, for the person only
+	Notice  = report.Notice  // anything else that needs no action, for the model too
+	Problem = report.Problem // for both, and needs a person
+)
+
+// Readers says who can be reached by the reply to an event: the Person, the Model, or
+// both. NoPerson is for a host that never shows hook output, so that nothing is kept for it to show.
+type Readers = report.Readers
+
+// Progress is a step that may be slow, and is under way. Doing describes it, and a scan
+// also counts Files, TotalFiles and Bytes. The zero value says that the step has ended.
+type Progress = report.Progress
+
+// LiveSession is a session that has been active within the hour, and has not ended. It has
+// a Name, a Host, an Activity, when it was last Seen, and for a sub-agent a Parent and a Role.
+type LiveSession = session.LiveSession

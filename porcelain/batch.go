@@ -42,8 +42,10 @@ type item struct {
 }
 
 func (b *batch) pending() []*item {
-	return slices.DeleteFunc(slices.Clone(b.items), func(it *item) bool { return it.skipped || it.hold != nil })
+	return slices.DeleteFunc(slices.Clone(b.items), func(it *item) bool { return !it.isPending() })
 }
+
+func (it *item) isPending() bool { return !it.skipped && it.hold == nil }
 
 func (b *batch) holdPending(h *hold.Hold) {
 	for _, it := range b.pending() {
@@ -55,7 +57,7 @@ func (b *batch) holdPending(h *hold.Hold) {
 var errChangedMeanwhile = errors.New("files kept changing while they were being committed")
 
 // gather starts the batch of a turn's work.
-func (w *worktree) gather(ctx context.Context, id ledger.TurnID) (*batch, error) {
+func (w *site) gather(ctx context.Context, id ledger.TurnID) (*batch, error) {
 	l, inFlux, err := w.settle(ctx)
 	if err != nil {
 		return nil, err
@@ -70,7 +72,7 @@ func (w *worktree) gather(ctx context.Context, id ledger.TurnID) (*batch, error)
 }
 
 // prepare decides each file's fate, and builds the private index of those that are to be committed.
-func (w *worktree) prepare(ctx context.Context, b *batch) error {
+func (w *site) prepare(ctx context.Context, b *batch) error {
 	s, err := w.surveyFor(ctx, b.ledger.Claims.Paths())
 	if err != nil {
 		return err
@@ -99,7 +101,7 @@ func (w *worktree) prepare(ctx context.Context, b *batch) error {
 }
 
 // stageAndLoadRules has the scanner read its rules, which it does on first use, while git is at work.
-func (w *worktree) stageAndLoadRules(ctx context.Context, b *batch) error {
+func (w *site) stageAndLoadRules(ctx context.Context, b *batch) error {
 	policy, err := w.policyAt(ctx, b.head.Commit)
 	if err != nil {
 		return err
@@ -111,9 +113,9 @@ func (w *worktree) stageAndLoadRules(ctx context.Context, b *batch) error {
 }
 
 // checkUnchanged makes sure that what was staged is what the turn left.
-func (w *worktree) checkUnchanged(ctx context.Context, b *batch) error {
+func (w *site) checkUnchanged(ctx context.Context, b *batch) error {
 	for _, it := range b.pending() {
-		now, err := w.capture(ctx, it.path, it.claim.After, ledger.LargestImage)
+		now, err := w.tree.ReadFile(ctx, it.path, it.claim.After, ledger.LargestImage)
 		if err != nil {
 			return err
 		}

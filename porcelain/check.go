@@ -13,8 +13,8 @@ import (
 
 // check compares a commit with its plan. What the user's hooks changed must pass
 // the filters like the rest, and is then added to the intent.
-func (w *worktree) check(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) (verdict, error) {
-	tip, err := w.repo.Resolve(ctx, git.BranchRef(intent.Head.Branch))
+func (w *site) check(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) (verdict, error) {
+	tip, err := w.tree.Repo.Resolve(ctx, git.BranchRef(intent.Head.Branch))
 	if err != nil {
 		return verdict{}, err
 	}
@@ -22,7 +22,7 @@ func (w *worktree) check(ctx context.Context, intent *ledger.CommitIntent, commi
 	if len(commit.Parents) > 1 || commit.Parent() != intent.Head.Commit || tip == intent.Head.Commit {
 		return verdict{again: true}, nil
 	}
-	actual, err := w.between(ctx, intent.Head.Commit, commit.ID)
+	actual, err := w.tree.Between(ctx, intent.Head.Commit, commit.ID)
 	if err != nil {
 		return verdict{}, err
 	}
@@ -82,15 +82,15 @@ func alterations(planned ledger.ByPath[ledger.PlannedFile], actual ledger.ByPath
 }
 
 // checkOwnership accepts a hook's formatting and generated files, but nobody else's work.
-func (w *worktree) checkOwnership(ctx context.Context, intent *ledger.CommitIntent, altered []git.Change) (v verdict, err error) {
-	err = w.update(ctx, func(l *ledger.Ledger) {
-		before := w.beforeHooks(l)
+func (w *site) checkOwnership(ctx context.Context, intent *ledger.CommitIntent, altered []git.Change) (v verdict, err error) {
+	err = w.tree.Update(ctx, func(l *ledger.Ledger) {
+		before := w.tree.BeforeHooks(l)
 		var foreign []string
 		for _, change := range altered {
 			file, planned := intent.Files[change.Path]
 			claim := l.Claims[change.Path]
 			_, wasDirty := before.Dirty[change.Path]
-			inUse := len(w.book(l).Writers(change.Path, ledger.Image{Mode: change.New.Mode, Digest: change.New.ID})) > 0
+			inUse := len(w.tree.Book(l).Writers(change.Path, ledger.Image{Mode: change.New.Mode, Digest: change.New.ID})) > 0
 			switch {
 			case !planned:
 				if before.Taken.IsZero() || wasDirty || before.WasIgnored(change.Path) || claim != nil || inUse || filters.Litter(change.Path, change.Old.Exists()) {

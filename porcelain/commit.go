@@ -10,6 +10,9 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -24,7 +27,7 @@ type verdict struct {
 }
 
 // commitTurn commits what it can of one finished turn's work, and holds the rest.
-func (w *worktree) commitTurn(ctx context.Context, id ledger.TurnID) error {
+func (w *site) commitTurn(ctx context.Context, id ledger.TurnID) error {
 	hookMayRetry := true
 	for attempt := 1; ; attempt++ {
 		b, err := w.gather(ctx, id)
@@ -52,7 +55,7 @@ func (w *worktree) commitTurn(ctx context.Context, id ledger.TurnID) error {
 	}
 }
 
-func (w *worktree) attempt(ctx context.Context, b *batch) (verdict, error) {
+func (w *site) attempt(ctx context.Context, b *batch) (verdict, error) {
 	if err := w.prepare(ctx, b); errors.Is(err, errChangedMeanwhile) {
 		return verdict{again: true}, nil
 	} else if err != nil {
@@ -68,9 +71,9 @@ func (w *worktree) attempt(ctx context.Context, b *batch) (verdict, error) {
 			Old: it.head, New: it.entry, IndexFrom: it.index, IndexTo: it.indexTo, Separated: it.separated, Content: it.claim.After,
 		}
 	}
-	if w.store.Rehearsing() {
+	if w.tree.Store.Rehearsing() {
 		for _, path := range intent.Files.Paths() {
-			w.note(Notice, "would commit %s", phrase.Show(path))
+			w.reporter.Note(report.Noticef("would commit %s", phrase.Show(path)))
 		}
 		return verdict{}, nil
 	}
@@ -91,60 +94,60 @@ func (w *worktree) attempt(ctx context.Context, b *batch) (verdict, error) {
 			continue
 		}
 		// A formatter may have put the file back as it was.
-		now, err := w.capture(ctx, it.path, it.claim.After, ledger.LargestImage)
+		now, err := w.tree.ReadFile(ctx, it.path, it.claim.After, ledger.LargestImage)
 		if it.skipped = err == nil && !now.Same(it.claim.After); !it.skipped {
 			it.hold = hold.New(hold.CommitFailed, "a git hook took it out of the commit")
 		}
 	}
 	if len(b.remarks) > 0 {
-		w.tell(Notice, claims.Listeners(b.ledger, intent.Turns), "", "committed what may be personal data: %s\nhint: to take the commit back, run: %s",
-			strings.Join(b.remarks[:min(len(b.remarks), phrase.MaxListed)], "; "), w.hints().For("undo"))
+		w.reporter.Tell(claims.Listeners(b.ledger, intent.Turns), report.Noticef("committed what may be personal data: %s", strings.Join(b.remarks[:min(len(b.remarks), phrase.MaxListed)], "; ")).
+			Hint("to take the commit back, run: "+w.reporter.Hints.For("undo")))
 	}
 	return verdict{}, nil
 }
 
 // unstageLeftovers takes out of the real index what a turn, or the guard, staged of a change
 // that was then undone. It would stop every pull, and go into the person's next commit.
-func (w *worktree) unstageLeftovers(ctx context.Context, b *batch) error {
+func (w *site) unstageLeftovers(ctx context.Context, b *batch) error {
 	entries := map[string]git.Entry{}
 	for _, it := range b.items {
 		claim := it.claim
-		undone := it.skipped && it.head == entryOf(claim.After) && b.ledger.AllFinished(claims.OwnerIDs(claim))
+		undone := it.skipped && it.head == worktree.EntryOf(claim.After) && b.ledger.AllFinished(claims.OwnerIDs(claim))
 		// A `git rm --cached` that was never held is meant to stay.
 		leftover := it.index != it.head && claim.Staged != nil && *claim.Staged == it.index && (it.index.Exists() || claim.Hold != nil)
 		if undone && leftover {
 			entries[it.path] = it.head
 		}
 	}
-	if len(entries) == 0 || b.obstacle != nil || w.store.Rehearsing() {
+	if len(entries) == 0 || b.obstacle != nil || w.tree.Store.Rehearsing() {
 		return nil
 	}
 	w.survey = nil
-	return patiently(func() error { return w.repo.SetEntries(ctx, entries) })
+	return worktree.RetryOnLock(func() error { return w.tree.Repo.SetEntries(ctx, entries) })
 }
 
 // commit runs `git commit` on a private index, and concludes as recovery would after a crash.
-func (w *worktree) commit(ctx context.Context, index *git.Repo, intent *ledger.CommitIntent) (verdict, error) {
+func (w *site) commit(ctx context.Context, index *git.Repo, intent *ledger.CommitIntent) (verdict, error) {
 	replaceable := w.survey.replaceable(intent.Files)
 	w.survey = nil
-	config, err := w.gitConfig(ctx)
+	config, err := w.tree.Config(ctx)
 	if err != nil {
 		return verdict{}, err
 	}
-	intent.Action = "hermes-git " + newName()
-	if w.repo.MayRunPreCommit(config) {
-		intent.Snapshot = newName()
-		if err := w.intend(ctx, ledger.Intent{}); err != nil { // Keeps the snapshot from being swept.
+	intent.Action = "hermes-git " + session.NewName()
+	if w.tree.Repo.MayRunPreCommit(config) {
+		intent.Snapshot = session.NewName()
+		if err := w.locked.Intend(ctx, ledger.Intent{}); err != nil { // Keeps the snapshot from being swept.
 			return verdict{}, err
 		}
-		if err := w.takeSnapshot(ctx, intent.Snapshot, func(*ledger.Snapshot) error { return nil }); err != nil {
-			return verdict{}, errors.Join(err, w.clearIntent(ctx))
+		if err := w.tree.SaveSnapshot(ctx, intent.Snapshot, func(*ledger.Snapshot) error { return nil }); err != nil {
+			return verdict{}, errors.Join(err, w.locked.ClearIntent(ctx))
 		}
 	}
-	if err := w.intend(ctx, ledger.Intent{Commit: intent}); err != nil {
+	if err := w.locked.Intend(ctx, ledger.Intent{Commit: intent}); err != nil {
 		return verdict{}, err
 	}
-	limited, end := w.slowStep(ctx, w.opts.CommitTimeout, "committing")
+	limited, end := w.reporter.Step(ctx, w.opts.CommitTimeout, "committing")
 	defer end()
 	failure := index.Commit(limited, intent.Message, intent.Action)
 
@@ -153,25 +156,25 @@ func (w *worktree) commit(ctx context.Context, index *git.Repo, intent *ledger.C
 	if !errors.Is(err, errNotMade) {
 		return v, err
 	}
-	if head, err := w.repo.Head(ctx); err != nil || head != intent.Head || git.IsLocked(failure) || failure == nil {
+	if head, err := w.tree.Repo.Head(ctx); err != nil || head != intent.Head || git.IsLocked(failure) || failure == nil {
 		return verdict{again: true}, err
 	}
 	return verdict{failure: hold.New(hold.CommitFailed, phrase.ErrorText(failure))}, nil
 }
 
 // adoptRewrites gives the turn what a failing hook has done to its files, as a formatter does.
-func (w *worktree) adoptRewrites(ctx context.Context, b *batch) (rewritten bool, err error) {
-	_, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
+func (w *site) adoptRewrites(ctx context.Context, b *batch) (rewritten bool, err error) {
+	_, err = w.tree.Store.Update(ctx, func(l *ledger.Ledger) error {
 		for _, it := range b.pending() {
 			claim := l.Claims[it.path]
 			if claim == nil || !claim.After.Same(it.claim.After) {
 				continue
 			}
-			now, err := w.capture(ctx, it.path, claim.After, ledger.LargestImage)
+			now, err := w.tree.ReadFile(ctx, it.path, claim.After, ledger.LargestImage)
 			if err != nil {
 				return err
 			}
-			if !now.Same(claim.After) && len(w.book(l).Writers(it.path, now)) == 0 {
+			if !now.Same(claim.After) && len(w.tree.Book(l).Writers(it.path, now)) == 0 {
 				claim.After, it.claim.After, rewritten = now, now, true
 			}
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/index"
 	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
-	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -26,10 +26,10 @@ type witnessed struct {
 
 // conclude finds the commit that an intent led to, checks it, and then keeps it or
 // takes it back. It needs only the intent, so it serves after a crash too.
-func (w *worktree) conclude(ctx context.Context, intent *ledger.CommitIntent, seen witnessed) (verdict, error) {
+func (w *site) conclude(ctx context.Context, intent *ledger.CommitIntent, seen witnessed) (verdict, error) {
 	commit, err := w.findCommit(ctx, intent, seen.succeeded)
 	if errors.Is(err, errNotMade) {
-		return verdict{}, errors.Join(w.clearIntent(ctx), errNotMade)
+		return verdict{}, errors.Join(w.locked.ClearIntent(ctx), errNotMade)
 	} else if err != nil {
 		return verdict{}, err
 	}
@@ -45,8 +45,8 @@ func (w *worktree) conclude(ctx context.Context, intent *ledger.CommitIntent, se
 }
 
 // findCommit goes by the reflog, since a hook or a person may have moved HEAD again.
-func (w *worktree) findCommit(ctx context.Context, intent *ledger.CommitIntent, succeeded bool) (git.Commit, error) {
-	head, err := w.repo.Head(ctx)
+func (w *site) findCommit(ctx context.Context, intent *ledger.CommitIntent, succeeded bool) (git.Commit, error) {
+	head, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return git.Commit{}, err
 	}
@@ -55,9 +55,9 @@ func (w *worktree) findCommit(ctx context.Context, intent *ledger.CommitIntent, 
 	}
 	var moves []git.Commit
 	err = parallel.Do(
-		func() (err error) { moves, err = w.repo.Reflog(ctx, "HEAD", recentHeadMoves); return err },
+		func() (err error) { moves, err = w.tree.Repo.Reflog(ctx, "HEAD", recentHeadMoves); return err },
 		// HEAD is nearly always the commit, whose check needs this next.
-		func() error { _, _ = w.between(ctx, intent.Head.Commit, head.Commit); return nil },
+		func() error { _, _ = w.tree.Between(ctx, intent.Head.Commit, head.Commit); return nil },
 	)
 	if err != nil {
 		return git.Commit{}, err
@@ -81,19 +81,19 @@ func (w *worktree) findCommit(ctx context.Context, intent *ledger.CommitIntent, 
 			i = later
 		}
 	}
-	tip, err := w.repo.Resolve(ctx, git.BranchRef(intent.Head.Branch))
+	tip, err := w.tree.Repo.Resolve(ctx, git.BranchRef(intent.Head.Branch))
 	if err != nil || head.Commit == moves[i].ID {
 		return moves[i], err
 	}
-	if still, err := w.repo.Contains(ctx, tip, moves[i].ID); err != nil || still {
+	if still, err := w.tree.Repo.Contains(ctx, tip, moves[i].ID); err != nil || still {
 		return moves[i], err
 	}
 	return git.Commit{}, errNotMade
 }
 
 // takeBack removes an unchecked commit. If someone has committed on top, it stays, and is never pushed.
-func (w *worktree) takeBack(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) error {
-	head, err := w.repo.Head(ctx)
+func (w *site) takeBack(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) error {
+	head, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return err
 	}
@@ -101,8 +101,8 @@ func (w *worktree) takeBack(ctx context.Context, intent *ledger.CommitIntent, co
 	if head.Commit == commit.ID {
 		ref = "HEAD"
 	}
-	failure := w.repo.SwapRef(ctx, ref, commit.ID, commit.Parent(), "take back an unchecked commit")
-	return w.update(ctx, func(l *ledger.Ledger) {
+	failure := w.tree.Repo.SwapRef(ctx, ref, commit.ID, commit.Parent(), "take back an unchecked commit")
+	return w.tree.Update(ctx, func(l *ledger.Ledger) {
 		l.Intent = nil
 		if l.Forget(intent.Head.Branch, commit.ID); failure != nil {
 			l.Record(ledger.Commit{
@@ -114,14 +114,14 @@ func (w *worktree) takeBack(ctx context.Context, intent *ledger.CommitIntent, co
 }
 
 // keepCommit tells the real index and the ledger of a checked commit.
-func (w *worktree) keepCommit(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit, replaceable *index.Index) error {
+func (w *site) keepCommit(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit, replaceable *index.Index) error {
 	undone, err := w.updateRealIndex(ctx, intent, commit, replaceable)
 	if err != nil {
 		return err
 	}
 	w.lastMade = commit
 	paths := slices.DeleteFunc(intent.Files.Paths(), func(path string) bool { return intent.Files[path].New == intent.Files[path].Old })
-	return w.update(ctx, func(l *ledger.Ledger) {
+	return w.tree.Update(ctx, func(l *ledger.Ledger) {
 		l.Intent = nil
 		l.Record(ledger.Commit{ID: commit.ID, Parent: commit.Parent(), Branch: intent.Head.Branch, Turns: intent.Turns, Own: true})
 		for _, path := range paths {
@@ -136,6 +136,6 @@ func (w *worktree) keepCommit(ctx context.Context, intent *ledger.CommitIntent, 
 				return allCommitted && (!open || intent.Confirmed) || !open && slices.Contains(intent.Turns, owner.Turn)
 			})
 		}
-		w.made = append(w.made, madeCommit{id: commit.ID, files: phrase.Files(paths), listeners: claims.Listeners(l, intent.Turns)})
+		w.reporter.Made(report.Commit{ID: commit.ID, Paths: paths, Listeners: claims.Listeners(l, intent.Turns)})
 	})
 }

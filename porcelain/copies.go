@@ -50,9 +50,9 @@ func (s sources) add(path string, image ledger.Image) {
 }
 
 // sourceOf returns the path whose content a new file has, or "".
-func (w *worktree) sourceOf(s sources, file ledger.Image) string {
+func (w *site) sourceOf(s sources, file ledger.Image) string {
 	for path, source := range s.unhashed[file.Size] {
-		now, err := ledger.Capture(w.file(path), ledger.Image{}, ledger.LargestImage)
+		now, err := ledger.Capture(w.tree.File(path), ledger.Image{}, ledger.LargestImage)
 		if err == nil && now.Stamp == source.Stamp && now.Digest != "" {
 			s.byDigest[now.Digest] = path
 			delete(s.unhashed[file.Size], path)
@@ -64,7 +64,7 @@ func (w *worktree) sourceOf(s sources, file ledger.Image) string {
 }
 
 // findCopies marks a command's files that have the content of one that was uncommitted.
-func (w *worktree) findCopies(ctx context.Context, c *command) error {
+func (w *site) findCopies(ctx context.Context, c *command) error {
 	s := newSources(c.before, func(string) bool { return false })
 	for i, e := range c.edits {
 		source := w.sourceOf(s, e.After)
@@ -86,10 +86,10 @@ func (w *worktree) findCopies(ctx context.Context, c *command) error {
 }
 
 // movedFolder names an ignored folder that is gone after a command, or is "".
-func (w *worktree) movedFolder(c *command) string {
+func (w *site) movedFolder(c *command) string {
 	for _, path := range c.before.Ignored.Paths() {
 		if _, still := c.after.Ignored[path]; !still && strings.HasSuffix(path, "/") {
-			if _, err := os.Lstat(w.file(path)); err != nil {
+			if _, err := os.Lstat(w.tree.File(path)); err != nil {
 				return path
 			}
 		}
@@ -99,12 +99,12 @@ func (w *worktree) movedFolder(c *command) string {
 
 // authorsOf returns the turns that made all of a file's uncommitted content
 // from before a command. It returns none if a person made any of it.
-func (w *worktree) authorsOf(ctx context.Context, c *command, path string) ([]ledger.TurnID, error) {
+func (w *site) authorsOf(ctx context.Context, c *command, path string) ([]ledger.TurnID, error) {
 	claim, file := c.ledger.Claims[path], c.before.Dirty[path]
 	if claim == nil || claim.Mixed != "" || len(c.ledger.OwnersIn(claim, ledger.Open)) == 0 && !claim.After.Same(file.Image) {
 		return nil, nil
 	}
-	_, clean, err := w.beforeImage(ctx, path, claim, c.before.Head.Commit, file.Head)
+	_, clean, err := w.tree.BeforeImage(ctx, path, claim, c.before.Head.Commit, file.Head)
 	if err != nil || !clean && !claim.Whole {
 		return nil, err
 	}
@@ -113,18 +113,18 @@ func (w *worktree) authorsOf(ctx context.Context, c *command, path string) ([]le
 
 // findFileToolCopies does for a batch what findCopies does for a command. It
 // waits for the commit because a file tool may not start git.
-func (w *worktree) findFileToolCopies(ctx context.Context, b *batch) error {
+func (w *site) findFileToolCopies(ctx context.Context, b *batch) error {
 	created := slices.DeleteFunc(b.pending(), func(it *item) bool {
 		return it.claim.Created == "" || it.claim.Whole || !claims.IsNew(it.claim, it.head) || it.claim.After.Size < shortestCopy
 	})
 	if len(created) == 0 {
 		return nil
 	}
-	snapshot, err := w.observe(ctx, w.store.LastSnapshot())
+	snapshot, err := w.tree.Snapshot(ctx, w.tree.Store.LastSnapshot())
 	if err != nil {
 		return err
 	}
-	l, err := w.store.Read(ctx)
+	l, err := w.tree.Store.Read(ctx)
 	if err != nil {
 		return err
 	}
@@ -137,13 +137,13 @@ func (w *worktree) findFileToolCopies(ctx context.Context, b *batch) error {
 			// An ignored or withheld file has no claim, but may be the turn's own.
 			return max(file.Image.Stamp.Changed, snapshot.Ignored[path].Stamp.Changed) >= b.turn.Started.UnixNano()
 		}
-		return len(w.book(l).Writers(path, file.Image)) > 0
+		return len(w.tree.Book(l).Writers(path, file.Image)) > 0
 	})
 	for _, it := range b.items {
 		if it.claim.Before == nil || !slices.ContainsFunc(created, func(c *item) bool { return c.claim.Created == it.claim.Before.Digest }) {
 			continue
 		}
-		if _, clean, err := w.beforeImage(ctx, it.path, it.claim, b.head.Commit, it.head); err != nil {
+		if _, clean, err := w.tree.BeforeImage(ctx, it.path, it.claim, b.head.Commit, it.head); err != nil {
 			return err
 		} else if !clean {
 			s.add(it.path, *it.claim.Before)

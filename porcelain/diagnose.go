@@ -1,12 +1,12 @@
 package porcelain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
@@ -47,15 +47,15 @@ func (e *Engine) Diagnose(ctx context.Context, dir string) []Check {
 	}
 	j, err := e.jobForStatus(dir)
 	if err != nil {
-		problem, fix, _ := strings.Cut(err.Error(), "\nhint: ")
-		return append(checks, identityCheck("identity", e.opts.Git.CheckIdentity(ctx)), Check{"worktree", problem, fix, Failure})
+		problem := phrase.ProblemOf(err)
+		return append(checks, identityCheck("identity", e.opts.Git.CheckIdentity(ctx)), Check{"worktree", problem.Err.Error(), problem.Remedy, Failure})
 	}
-	if len(j.worktrees) == 0 {
+	if len(j.sites) == 0 {
 		checks = append(checks, identityCheck("identity", e.opts.Git.CheckIdentity(ctx)))
 	}
-	for _, w := range j.worktrees {
-		name := phrase.Show(filepath.Base(w.repo.Top))
-		checks = append(checks, identityCheck(name+": identity", w.repo.CheckIdentity(ctx)))
+	for _, w := range j.sites {
+		name := phrase.Show(filepath.Base(w.tree.Repo.Top))
+		checks = append(checks, identityCheck(name+": identity", w.tree.Repo.CheckIdentity(ctx)))
 		for _, check := range append(w.checkWork(ctx), w.checkRemote(ctx)) {
 			check.Name = name + ": " + check.Name
 			checks = append(checks, check)
@@ -71,43 +71,36 @@ func identityCheck(name string, err error) Check {
 	return Check{Name: name, Detail: "set", Level: OK}
 }
 
-func (w *worktree) checkRemote(ctx context.Context) Check {
-	head, headErr := w.repo.Head(ctx)
+func (w *site) checkRemote(ctx context.Context) Check {
+	head, headErr := w.tree.Repo.Head(ctx)
 	to, _, err := w.pushTarget(ctx, head.Branch)
 	if err = errors.Join(headErr, err); err != nil {
-		return Check{"remote", phrase.ErrorText(err), w.hints().Shell("git status"), Failure}
+		return Check{"remote", phrase.ErrorText(err), w.reporter.Hints.Shell("git status"), Failure}
 	}
 	if to.Remote == "" {
-		return Check{"remote", "there is none, so commits stay local", w.hints().Shell("git remote add origin URL"), Warning}
+		return Check{"remote", "there is none, so commits stay local", w.reporter.Hints.Shell("git remote add origin URL"), Warning}
 	}
-	ctx, end := w.slowStep(ctx, w.opts.PullTimeout, "trying "+to.Remote)
+	ctx, end := w.reporter.Step(ctx, w.opts.PullTimeout, "trying "+to.Remote)
 	defer end()
-	if _, err := w.repo.DefaultBranch(ctx, to.Remote); err != nil {
-		return Check{"remote", phrase.Show(to.Remote) + " cannot be reached without a terminal: " + phrase.ErrorText(err), w.hints().Shell("git ls-remote " + phrase.ShellWord(to.Remote)), Failure}
+	if _, err := w.tree.Repo.DefaultBranch(ctx, to.Remote); err != nil {
+		return Check{"remote", phrase.Show(to.Remote) + " cannot be reached without a terminal: " + phrase.ErrorText(err), w.reporter.Hints.Shell("git ls-remote " + phrase.ShellWord(to.Remote)), Failure}
 	}
 	return Check{Name: "remote", Detail: phrase.Show(to.Remote) + " answers", Level: OK}
 }
 
-func (w *worktree) checkWork(ctx context.Context) []Check {
+func (w *site) checkWork(ctx context.Context) []Check {
 	var checks []Check
 	status := w.newStatus(nil)
 	if err := w.describe(ctx, &status); err != nil {
-		return []Check{{"work", phrase.ErrorText(err), w.hints().For("status"), Failure}}
+		return []Check{{"work", phrase.ErrorText(err), w.reporter.Hints.For("status"), Failure}}
 	}
-	for _, note := range w.report.Notes {
-		_, text, _ := strings.Cut(note.Text, ": ")
-		problem, fix, found := strings.Cut(text, "\nhint: ")
-		if !found {
-			fix = w.hints().For("status")
-		}
-		if note.Kind == Problem {
-			checks = append(checks, Check{"work", problem, fix, Failure})
-		}
+	for _, problem := range w.reporter.Problems() {
+		checks = append(checks, Check{"work", problem.What, cmp.Or(problem.Remedy, w.reporter.Hints.For("status")), Failure})
 	}
 	if len(checks) == 0 {
 		checks = append(checks, Check{Name: "work", Detail: "nothing is stuck", Level: OK})
 	}
-	for _, lock := range w.repo.Locks(w.report.Branch) {
+	for _, lock := range w.tree.Repo.Locks(w.reporter.Report.Branch) {
 		level := Warning
 		if info, err := os.Stat(lock); err == nil && time.Since(info.ModTime()) > staleLockAge {
 			level = Failure

@@ -7,10 +7,11 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-func (w *worktree) findEdits(ctx context.Context, c *command) error {
+func (w *site) findEdits(ctx context.Context, c *command) error {
 	checkedOut, err := w.checkedOut(ctx, c)
 	if err != nil {
 		return err
@@ -21,25 +22,25 @@ func (w *worktree) findEdits(ctx context.Context, c *command) error {
 	for _, path := range paths.Paths() {
 		now, dirty := c.after.Dirty[path]
 		if !dirty {
-			if now.Image, err = w.capture(ctx, path, paths[path].Image, ledger.LargestImage); err != nil {
+			if now.Image, err = w.tree.ReadFile(ctx, path, paths[path].Image, ledger.LargestImage); err != nil {
 				return err
 			}
 		}
 		e, changed := editSince(c.before, path, now.Image)
 		// A checkout moves a submodule's pointer, but not the submodule.
 		if changed && e.Before == nil && (!checkedOut || now.Image.Mode == git.Gitlink) {
-			moved, err := w.between(ctx, c.before.Head.Commit, c.after.Head.Commit)
+			moved, err := w.tree.Between(ctx, c.before.Head.Commit, c.after.Head.Commit)
 			if err != nil {
 				return err
 			}
 			change, differs := moved[path]
-			changed = !differs || change.Old != entryOf(now.Image)
+			changed = !differs || change.Old != worktree.EntryOf(now.Image)
 		}
 		if !changed {
 			continue
 		}
 		if e.After.Exists() && e.After.Digest == "" {
-			if e.After, err = w.capture(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
+			if e.After, err = w.tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
 				return err
 			}
 		}
@@ -53,9 +54,9 @@ func (w *worktree) findEdits(ctx context.Context, c *command) error {
 
 // checkedOut reports whether files that were clean can be taken to have started
 // from the new HEAD. After a reset they keep what the dropped commits had.
-func (w *worktree) checkedOut(ctx context.Context, c *command) (bool, error) {
+func (w *site) checkedOut(ctx context.Context, c *command) (bool, error) {
 	from, to := c.before.Head, c.after.Head
-	if forward, err := w.repo.Contains(ctx, to.Commit, from.Commit); err != nil || forward || from.Branch == to.Branch {
+	if forward, err := w.tree.Repo.Contains(ctx, to.Commit, from.Commit); err != nil || forward || from.Branch == to.Branch {
 		return forward, err
 	}
 	// A switch may hide a reset, which matters only if it left a person's commits behind.

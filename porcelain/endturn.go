@@ -20,14 +20,14 @@ type ending struct {
 }
 
 // endTurn records the end of the job's turn. It starts git only for a turn that sync-read opened.
-func (w *worktree) endTurn(ctx context.Context, end ending) error {
-	if !w.store.Exists() {
+func (w *site) endTurn(ctx context.Context, end ending) error {
+	if !w.tree.Store.Exists() {
 		return nil
 	}
 	if err := w.endWatch(ctx, end); err != nil {
 		return err
 	}
-	_, err := w.store.Update(ctx, func(l *ledger.Ledger) error {
+	_, err := w.tree.Store.Update(ctx, func(l *ledger.Ledger) error {
 		turn := w.turn
 		claims.EndCalls(l, turn.ID)
 		if err := w.lastLook(ctx, l, turn.ID); err != nil {
@@ -41,18 +41,18 @@ func (w *worktree) endTurn(ctx context.Context, end ending) error {
 				claims.Adopt(l, &turn)
 			}
 		}
-		w.store.Sweep(l)
+		w.tree.Store.Sweep(l)
 		return nil
 	})
 	return err
 }
 
 // endWatch claims what a turn that sync-read opened has changed.
-func (w *worktree) endWatch(ctx context.Context, end ending) error {
-	if l, err := w.store.Read(ctx); err != nil || claims.FindCall(l, claims.WatchID(w.turn.ID)) == nil {
+func (w *site) endWatch(ctx context.Context, end ending) error {
+	if l, err := w.tree.Store.Read(ctx); err != nil || claims.FindCall(l, claims.WatchID(w.turn.ID)) == nil {
 		return err
 	}
-	err := w.update(ctx, func(l *ledger.Ledger) {
+	err := w.tree.Update(ctx, func(l *ledger.Ledger) {
 		if call := claims.FindCall(l, claims.WatchID(w.turn.ID)); call != nil && end.finished && !end.resumed {
 			call.Finishing = time.Now()
 			w.openTurn(l)
@@ -65,8 +65,8 @@ func (w *worktree) endWatch(ctx context.Context, end ending) error {
 }
 
 // resumeEndings finishes the turns whose commit-turn was killed while it looked for their changes.
-func (w *worktree) resumeEndings(ctx context.Context) error {
-	l, err := w.store.Read(ctx)
+func (w *site) resumeEndings(ctx context.Context) error {
+	l, err := w.tree.Store.Read(ctx)
 	if err != nil {
 		return err
 	}
@@ -83,11 +83,11 @@ func (w *worktree) resumeEndings(ctx context.Context) error {
 }
 
 // lastLook takes in what a formatter has done to an open turn's files since their edits.
-func (w *worktree) lastLook(ctx context.Context, l *ledger.Ledger, id ledger.TurnID) error {
+func (w *site) lastLook(ctx context.Context, l *ledger.Ledger, id ledger.TurnID) error {
 	if turn := l.Turns[id]; turn == nil || turn.State != ledger.Open {
 		return nil
 	}
-	head, err := w.repo.Head(ctx)
+	head, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return err
 	}
@@ -95,11 +95,11 @@ func (w *worktree) lastLook(ctx context.Context, l *ledger.Ledger, id ledger.Tur
 		if !claim.OwnedBy(id) {
 			continue
 		}
-		now, err := w.look(ctx, l, path, claim.After)
+		now, err := w.tree.ReadUnstashed(ctx, l, path, claim.After)
 		if err != nil {
 			return err
 		}
-		if now.Same(claim.After) || len(w.book(l).Writers(path, now)) == 0 {
+		if now.Same(claim.After) || len(w.tree.Book(l).Writers(path, now)) == 0 {
 			claim.After = now
 			claim.Join(id)
 		}
@@ -112,9 +112,9 @@ func (w *worktree) lastLook(ctx context.Context, l *ledger.Ledger, id ledger.Tur
 
 // abandonTurn marks a turn that ended unseen. A person may have edited its files
 // since, so they are not looked at again.
-func (w *worktree) abandonTurn(ctx context.Context, id ledger.TurnID) error {
-	if !w.store.Exists() {
+func (w *site) abandonTurn(ctx context.Context, id ledger.TurnID) error {
+	if !w.tree.Store.Exists() {
 		return nil
 	}
-	return w.update(ctx, func(l *ledger.Ledger) { claims.Abandon(l, id, time.Now()) })
+	return w.tree.Update(ctx, func(l *ledger.Ledger) { claims.Abandon(l, id, time.Now()) })
 }

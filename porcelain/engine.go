@@ -4,7 +4,6 @@ package porcelain
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"time"
 
@@ -66,11 +65,11 @@ var ErrNotEnabled = errors.New("not enabled")
 // discover finds the worktree that holds dir, enabled or not.
 func (e *Engine) discover(dir string) (*git.Repo, error) {
 	if _, err := os.Stat(dir); err != nil {
-		return nil, fmt.Errorf("cannot work in %s: %w\nhint: name a worktree with -C DIR", phrase.Show(dir), errors.Unwrap(err))
+		return nil, phrase.Problemf("cannot work in %s: %w", phrase.Show(dir), errors.Unwrap(err)).Hint("name a worktree with -C DIR")
 	}
 	repo, ok := e.opts.Git.Discover(filters.RealPath(dir))
 	if !ok {
-		return nil, fmt.Errorf("%s is %w\nhint: change to one, or name one with -C DIR", phrase.Show(dir), ErrNotWorktree)
+		return nil, phrase.Problemf("%s is %w", phrase.Show(dir), ErrNotWorktree).Hint("change to one, or name one with -C DIR")
 	}
 	return repo, nil
 }
@@ -78,12 +77,11 @@ func (e *Engine) discover(dir string) (*git.Repo, error) {
 func (e *Engine) checkEnabled(top string) error {
 	switch e.opts.Scope.Standing(top) {
 	case filters.OutsideRoots:
-		return fmt.Errorf("%s is %w\nhint: hermes-git enable %s", phrase.Show(top), ErrNotEnabled, phrase.ShellWord(top))
+		return phrase.Problemf("%s is %w", phrase.Show(top), ErrNotEnabled).Hint("hermes-git enable " + phrase.ShellWord(top))
 	case filters.InPlugins:
-		return fmt.Errorf("%s is %w, and cannot be: Hermes' plugins are never synced\nhint: use git itself there", phrase.Show(top), ErrNotEnabled)
+		return phrase.Problemf("%s is %w, and cannot be: Hermes' plugins are never synced", phrase.Show(top), ErrNotEnabled).Hint("use git itself there")
 	case filters.InSystemDirectory:
-		return fmt.Errorf("%s is %w: system and temporary directories are never synced\nhint: for a trial, run with PROJECTS_ROOT=%s",
-			phrase.Show(top), ErrNotEnabled, phrase.ShellWord(top))
+		return phrase.Problemf("%s is %w: system and temporary directories are never synced", phrase.Show(top), ErrNotEnabled).Hint("for a trial, run with PROJECTS_ROOT=" + phrase.ShellWord(top))
 	}
 	return nil
 }

@@ -1,84 +1,50 @@
 package porcelain
 
-import "github.com/hermes-git/hermes-git/porcelain/ledger"
+import "github.com/hermes-git/hermes-git/porcelain/internal/session"
+
+// Event is something that an agent has done or is about to do. It needs a Kind, a Host, a Session,
+// and the absolute Dir that anchors relative paths. The events around a tool call have a Tool.
+//
+// Agent and Role name a sub-agent. Turn is set by hosts whose turns overlap, and Hidden marks one that
+// runs beside the conversation. DirIsOrigin says that shell calls move Dir, and Late that the event
+// comes after the fact. Prompt, Reply and Compacted serve commit subjects.
+type Event = session.Event
 
 // EventKind is a moment in an agent's life, whatever its host calls it.
-type EventKind string
+type EventKind = session.EventKind
 
 // The kinds of Event.
 const (
-	SessionStart EventKind = "session-start"
-	SessionEnd   EventKind = "session-end"
-	TurnStart    EventKind = "turn-start"
-	TurnFinished EventKind = "turn-finished"
-	TurnCutShort EventKind = "turn-cut-short"
-	BeforeTool   EventKind = "before-tool"
-	AfterTool    EventKind = "after-tool"
+	SessionStart = session.SessionStart
+	SessionEnd   = session.SessionEnd
+	TurnStart    = session.TurnStart
+	TurnFinished = session.TurnFinished
+	TurnCutShort = session.TurnCutShort
+	BeforeTool   = session.BeforeTool
+	AfterTool    = session.AfterTool
 	// SubagentStart comes in the parent's session, for a sub-agent with a session id of its own.
-	SubagentStart EventKind = "subagent-start"
+	SubagentStart = session.SubagentStart
+	// Replied only carries the model's reply, for a host whose turn end has none.
+	Replied = session.Replied
 )
 
-// Event is something that an agent has done or is about to do. It holds no prompt and no reply.
-type Event struct {
-	Kind    EventKind `json:"kind"`
-	Host    string    `json:"host"`
-	Session string    `json:"session"`
-	// Agent names a sub-agent that shares its parent's session id, or the new session of a SubagentStart.
-	Agent string `json:"agent,omitempty"`
-	Role  string `json:"role,omitempty"`
-	// Turn is set by hosts whose turns overlap. It must be unique among all of the host's sessions.
-	Turn string `json:"turn,omitempty"`
-	// Hidden marks the start of a turn that runs beside the conversation.
-	Hidden bool `json:"hidden,omitempty"`
-	// Dir is the absolute directory that anchors relative paths.
-	Dir string `json:"dir"`
-	// DirIsOrigin says that Dir is only where the session started, and that shell calls move it.
-	DirIsOrigin bool `json:"dir_is_origin,omitempty"`
-	// Late events come after the fact, so there are no before-images.
-	Late bool `json:"late,omitempty"`
-	Tool Tool `json:"tool,omitzero"`
-}
+// Tool is one tool call. It has a Kind, a CallID that pairs its two events, the Paths that it names, its
+// own Dir if it has one, and the Activity that `status` shows.
+//
+// The after-event says whether it was Denied or Failed, which files its result names as Changed, and the
+// Duration of a command. A command may go on in the Background, and one that MovesShell has an EndDir.
+type Tool = session.Tool
 
 // ToolKind says what a tool can do to files.
-type ToolKind string
+type ToolKind = session.ToolKind
 
 // The kinds of Tool. One with no kind touches no file.
 const (
-	ReadTool  ToolKind = "read"
-	FileTool  ToolKind = "file"
-	ShellTool ToolKind = "shell"
-	SpawnTool ToolKind = "spawn"
+	ReadTool  = session.ReadTool
+	FileTool  = session.FileTool
+	ShellTool = session.ShellTool
+	SpawnTool = session.SpawnTool
 )
 
-// Tool is one tool call.
-type Tool struct {
-	Kind ToolKind `json:"kind,omitempty"`
-	// CallID pairs the before-event with the after-event.
-	CallID string `json:"call_id,omitempty"`
-	// Dir is the call's own working directory, if it has one.
-	Dir string `json:"dir,omitempty"`
-	// Paths are a FileTool's files, or the places that another tool names.
-	Paths []string `json:"paths,omitempty"`
-	// AppliesStash is true for a command that runs `git stash pop` or `apply`.
-	AppliesStash bool `json:"applies_stash,omitempty"`
-	// Activity is what `status` shows, such as "editing app.go".
-	Activity string `json:"activity,omitempty"`
-
-	// Denied calls did not run, and Failed ones reported an error.
-	Denied bool `json:"denied,omitempty"`
-	Failed bool `json:"failed,omitempty"`
-	// Changed are the files that the result names.
-	Changed []ChangedFile `json:"changed,omitempty"`
-	// MovesShell marks the tool whose working directory lasts, and EndDir is where it ended, if it moved.
-	MovesShell bool   `json:"moves_shell,omitempty"`
-	EndDir     string `json:"end_dir,omitempty"`
-}
-
-// ChangedFile is a file that a tool reports having changed.
-type ChangedFile struct {
-	Path string `json:"path"`
-	// Original is the file's earlier content, if the result has it. It is never stored with the event.
-	Original *string `json:"-"`
-}
-
-func (ev Event) rootKey() ledger.SessionKey { return ledger.SessionKey(ev.Host + "/" + ev.Session) }
+// ChangedFile is a file that a tool reports having changed: its Path, and its Original content if the result has that.
+type ChangedFile = session.ChangedFile

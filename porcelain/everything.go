@@ -22,15 +22,15 @@ type everything struct {
 	confirm  string
 }
 
-func (w *worktree) gatherEverything(ctx context.Context) (all everything, err error) {
-	if all.head, err = w.repo.Head(ctx); err != nil {
+func (w *site) gatherEverything(ctx context.Context) (all everything, err error) {
+	if all.head, err = w.tree.Repo.Head(ctx); err != nil {
 		return all, err
 	}
-	busy, err := w.obstacle(ctx, all.head)
+	busy, err := w.tree.Obstacle(ctx, all.head)
 	if err != nil {
 		return all, err
 	}
-	listing, err := w.repo.ListIndex(ctx, nil)
+	listing, err := w.tree.Repo.ListIndex(ctx, nil)
 	if err != nil {
 		return all, err
 	}
@@ -38,7 +38,7 @@ func (w *worktree) gatherEverything(ctx context.Context) (all everything, err er
 		busy = hold.New(hold.Busy, "the index has unmerged paths")
 	}
 	if busy != nil {
-		return all, fmt.Errorf("cannot publish %s: %s\nhint: git status says what to do first", phrase.Show(w.repo.Top), busy.Detail)
+		return all, phrase.Problemf("cannot publish %s: %s", phrase.Show(w.tree.Repo.Top), busy.Detail).Hint("git status says what to do first")
 	}
 	to, pushes, err := w.pushTarget(ctx, all.head.Branch)
 	if err != nil {
@@ -58,12 +58,12 @@ func (w *worktree) gatherEverything(ctx context.Context) (all everything, err er
 	if all.tree, err = all.index.WriteTree(ctx); err != nil {
 		return all, err
 	}
-	if all.changes, err = w.repo.Between(ctx, all.head.Commit, all.tree, git.FindRenames); err != nil {
+	if all.changes, err = w.tree.Repo.Between(ctx, all.head.Commit, all.tree, git.FindRenames); err != nil {
 		return all, err
 	}
-	config, err := w.gitConfig(ctx)
+	config, err := w.tree.Config(ctx)
 	if len(all.changes)+len(all.unpushed.commits) > 0 {
-		bound := fmt.Sprintf("%q", []any{w.repo.Top, all.head, all.tree, to, config.RemoteURL(to.Remote), git.IDs(all.unpushed.commits)})
+		bound := fmt.Sprintf("%q", []any{w.tree.Repo.Top, all.head, all.tree, to, config.RemoteURL(to.Remote), git.IDs(all.unpushed.commits)})
 		all.confirm = fmt.Sprintf("%.6x", sha256.Sum256([]byte(bound)))
 	}
 	return all, err
@@ -71,14 +71,14 @@ func (w *worktree) gatherEverything(ctx context.Context) (all everything, err er
 
 // askRemote finds out what the remote really has. It may have been rewound, or replaced,
 // since the last fetch. If it is out of reach, the remote-tracking refs have to do.
-func (w *worktree) askRemote(ctx context.Context, to git.RemoteBranch) error {
-	config, err := w.gitConfig(ctx)
+func (w *site) askRemote(ctx context.Context, to git.RemoteBranch) error {
+	config, err := w.tree.Config(ctx)
 	if err != nil {
 		return err
 	}
-	limited, end := w.slowStep(ctx, w.opts.PullTimeout, "asking "+to.Remote+" for its branches")
+	limited, end := w.reporter.Step(ctx, w.opts.PullTimeout, "asking "+to.Remote+" for its branches")
 	defer end()
-	branches, err := w.repo.RemoteBranches(limited, cmp.Or(config.Get("remote."+to.Remote+".pushurl"), to.Remote))
+	branches, err := w.tree.Repo.RemoteBranches(limited, cmp.Or(config.Get("remote."+to.Remote+".pushurl"), to.Remote))
 	if err != nil {
 		return nil
 	}
@@ -88,7 +88,7 @@ func (w *worktree) askRemote(ctx context.Context, to git.RemoteBranch) error {
 	w.onRemote = []git.ID{}
 	for branch, tip := range branches {
 		if tip == "" {
-			if tip, err = w.repo.Resolve(ctx, config.RemoteBranch(to.Remote, branch).Tracking); err != nil {
+			if tip, err = w.tree.Repo.Resolve(ctx, config.RemoteBranch(to.Remote, branch).Tracking); err != nil {
 				return err
 			}
 		}

@@ -11,22 +11,22 @@ import (
 )
 
 // beginFileCall keeps the before-images of the files that a tool names. It starts no git.
-func (w *worktree) beginFileCall(ctx context.Context, id string, paths []string) error {
-	if err := w.visit(ctx); err != nil {
+func (w *site) beginFileCall(ctx context.Context, id string, paths []string) error {
+	if err := w.session.WorkIn(ctx, w.tree.Repo.Top); err != nil {
 		return err
 	}
-	head, err := w.repo.Head(ctx)
+	head, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return err
 	}
-	_, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
+	_, err = w.tree.Store.Update(ctx, func(l *ledger.Ledger) error {
 		call := &ledger.Call{ID: id, Kind: ledger.FileCall, Head: head, Before: ledger.ByPath[ledger.Image]{}}
 		for _, path := range paths {
-			image, err := w.look(ctx, l, path, ledger.Image{})
+			image, err := w.tree.ReadUnstashed(ctx, l, path, ledger.Image{})
 			if err != nil {
 				return err
 			}
-			if err := w.keep(path, image); err != nil {
+			if err := w.tree.Keep(path, image); err != nil {
 				return err
 			}
 			call.Before[path] = image
@@ -39,8 +39,8 @@ func (w *worktree) beginFileCall(ctx context.Context, id string, paths []string)
 
 // endFileCalls claims the files that a tool named, and any that its result names.
 func (j *job) endFileCalls(ctx context.Context, ev Event) {
-	id := j.callID(ev.Tool)
-	reported := map[*worktree]ledger.ByPath[*string]{}
+	id := j.session.CallID(ev.Tool)
+	reported := map[*site]ledger.ByPath[*string]{}
 	report := func(file ChangedFile) {
 		for w, paths := range j.locate([]string{file.Path}) {
 			if reported[w] == nil {
@@ -60,23 +60,23 @@ func (j *job) endFileCalls(ctx context.Context, ev Event) {
 		}
 	}
 	j.visited()
-	for _, w := range slices.Clone(j.worktrees) {
-		if reported[w] != nil || w.store.Exists() {
-			w.failed("record an edit, so that will not be committed", w.endFileCall(ctx, id, reported[w], ev.Late))
+	for _, w := range slices.Clone(j.sites) {
+		if reported[w] != nil || w.tree.Store.Exists() {
+			w.reporter.Failed("record an edit, so that will not be committed", w.endFileCall(ctx, id, reported[w], ev.Late))
 		}
 	}
 }
 
 // endFileCall takes the reported paths with their earlier content, where the result has it.
-func (w *worktree) endFileCall(ctx context.Context, id string, reported ledger.ByPath[*string], late bool) error {
-	if err := w.visit(ctx); err != nil {
+func (w *site) endFileCall(ctx context.Context, id string, reported ledger.ByPath[*string], late bool) error {
+	if err := w.session.WorkIn(ctx, w.tree.Repo.Top); err != nil {
 		return err
 	}
-	head, err := w.repo.Head(ctx)
+	head, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return err
 	}
-	_, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
+	_, err = w.tree.Store.Update(ctx, func(l *ledger.Ledger) error {
 		call := claims.TakeCall(l, id)
 		if call == nil {
 			call = &ledger.Call{Head: head}
@@ -92,9 +92,9 @@ func (w *worktree) endFileCall(ctx context.Context, id string, reported ledger.B
 	return err
 }
 
-func (w *worktree) claimFile(ctx context.Context, l *ledger.Ledger, call *ledger.Call, path string, original *string, late bool) error {
+func (w *site) claimFile(ctx context.Context, l *ledger.Ledger, call *ledger.Call, path string, original *string, late bool) error {
 	before, known := call.Before[path]
-	after, err := w.look(ctx, l, path, before)
+	after, err := w.tree.ReadUnstashed(ctx, l, path, before)
 	if err != nil || known && before.Same(after) {
 		return err
 	}
@@ -104,8 +104,8 @@ func (w *worktree) claimFile(ctx context.Context, l *ledger.Ledger, call *ledger
 	case known:
 	case earlier != nil && (late || len(l.OwnersIn(earlier, ledger.Open)) > 0):
 		before = earlier.After
-	case original != nil && after.Mode.IsFile() && w.rules().ByName(path, nil) == nil:
-		if before, err = w.store.Keep([]byte(*original), after.Mode); err != nil {
+	case original != nil && after.Mode.IsFile() && w.tree.Rules.ByName(path, nil) == nil:
+		if before, err = w.tree.Store.Keep([]byte(*original), after.Mode); err != nil {
 			return err
 		}
 	case late:

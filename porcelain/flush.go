@@ -8,6 +8,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -18,7 +19,7 @@ func (e *Engine) Flush(ctx context.Context, c Caller, all bool) (Result, error) 
 	if err != nil {
 		return Result{}, err
 	}
-	err = j.introduce(ctx)
+	err = j.session.Introduce(ctx)
 	if all && err == nil && e.opts.Commit {
 		err = w.finishEverything(ctx)
 	}
@@ -32,7 +33,7 @@ func (e *Engine) Flush(ctx context.Context, c Caller, all bool) (Result, error) 
 	return j.result(ctx), err
 }
 
-func (w *worktree) finishEverything(ctx context.Context) error {
+func (w *site) finishEverything(ctx context.Context) error {
 	l, _, err := w.settle(ctx)
 	if err != nil {
 		return err
@@ -42,13 +43,13 @@ func (w *worktree) finishEverything(ctx context.Context) error {
 			return err
 		}
 	}
-	head, err := w.repo.Head(ctx)
+	head, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return err
 	}
-	_, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
+	_, err = w.tree.Store.Update(ctx, func(l *ledger.Ledger) error {
 		for _, work := range claims.Pending(l) {
-			w.note(Notice, "taking the %s turn of %s: %s", work.State, phrase.Show(work.Session), claims.Describe(work))
+			w.reporter.Note(report.Noticef("taking the %s turn of %s: %s", work.State, phrase.Show(work.Session), claims.Describe(work)))
 		}
 		for id, turn := range l.Turns {
 			if turn.Unlimited = true; turn.State == ledger.Finished {
@@ -68,15 +69,15 @@ func (w *worktree) finishEverything(ctx context.Context) error {
 	return err
 }
 
-func (w *worktree) noteUnfinished(ctx context.Context) error {
+func (w *site) noteUnfinished(ctx context.Context) error {
 	l, _, err := w.settle(ctx)
 	if err != nil {
 		return err
 	}
 	for _, work := range claims.Pending(l) {
 		if work.State == ledger.Unfinished {
-			w.note(Notice, "left the unfinished turn of %s alone: %s\nhint: %s",
-				phrase.Show(work.Session), claims.Describe(work), w.hints().FlushAll())
+			w.reporter.Note(report.Noticef("left the unfinished turn of %s alone: %s", phrase.Show(work.Session), claims.Describe(work)).
+				Hint(w.reporter.Hints.FlushAll()))
 		}
 	}
 	return nil

@@ -4,13 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 	"github.com/hermes-git/hermes-git/protect"
 )
@@ -22,7 +23,7 @@ type refs struct {
 }
 
 func (r refs) Swap(ref, from, to string) error {
-	return patiently(func() error { return r.repo.SwapRef(r.ctx, ref, git.ID(from), git.ID(to), "take back own commits") })
+	return worktree.RetryOnLock(func() error { return r.repo.SwapRef(r.ctx, ref, git.ID(from), git.ID(to), "take back own commits") })
 }
 
 // planReset plans to drop the unpushed own commits at the tip of a branch.
@@ -37,8 +38,8 @@ func planReset(l *ledger.Ledger, branch string, tip git.ID) (protect.Reset, bool
 }
 
 // guard answers a refusal that no retry can get past: it drops our commits and leaves their changes staged.
-func (w *worktree) guard(ctx context.Context, o *outgoing, class protect.Class, push protect.Push) error {
-	w.report.PushFailure = class
+func (w *site) guard(ctx context.Context, o *outgoing, class protect.Class, push protect.Push) error {
+	w.reporter.Report.PushFailure = class
 	h := hold.New(hold.Refused, fmt.Sprintf("%s refused the commit: %s", phrase.Show(o.to.Remote), wordsOf(push)))
 	if class == protect.Protected {
 		cause := wordsOf(push)
@@ -46,7 +47,7 @@ func (w *worktree) guard(ctx context.Context, o *outgoing, class protect.Class, 
 			cause = "a pull request is required"
 		}
 		h = hold.New(hold.Protected, fmt.Sprintf("%s rejects direct pushes to %s (%s)", phrase.Show(o.to.Remote), phrase.Show(o.branch), cause))
-		if err := w.closeBranch(ctx, o, h.Detail); err != nil {
+		if err := w.branches.Close(ctx, o.branch, h.Detail, claims.Listeners(o.ledger, o.turns())); err != nil {
 			return err
 		}
 	}
@@ -59,18 +60,19 @@ func (w *worktree) guard(ctx context.Context, o *outgoing, class protect.Class, 
 	}
 	stranded := o.commits[len(dropped)].ID.Short() + " is stranded, unpushed: it is not hermes-git's to drop, or has other commits on top"
 	if class == protect.Protected {
-		w.noteProtected(claims.Listeners(o.ledger, o.turns()), o.branch, h.Detail, stranded)
+		w.reporter.TellProtected(claims.Listeners(o.ledger, o.turns()), o.branch, h.Detail, stranded)
 		return nil
 	}
-	return w.pushProblem(ctx, o, class, fmt.Sprintf("%s, so %s\nhint: mend it with git rebase -i, then run: %s", h.Detail, stranded, w.hints().For("safe-push")))
+	return w.pushProblem(ctx, o, class, report.Problemf("%s, so %s", h.Detail, stranded).
+		Hint("mend it with git rebase -i, then run: "+w.reporter.Hints.For("safe-push")))
 }
 
-func (w *worktree) softReset(ctx context.Context, o *outgoing, h *hold.Hold) (dropped []git.ID, err error) {
-	head, err := w.repo.Head(ctx)
+func (w *site) softReset(ctx context.Context, o *outgoing, h *hold.Hold) (dropped []git.ID, err error) {
+	head, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return nil, err
 	}
-	operation, err := w.repo.Operation(ctx)
+	operation, err := w.tree.Repo.Operation(ctx)
 	// On another branch, or in a merge, the dropped changes would not be left staged.
 	if err != nil || operation != "" || head != (git.Head{Branch: o.branch, Commit: o.commits[0].ID}) {
 		return nil, err
@@ -83,44 +85,44 @@ func (w *worktree) softReset(ctx context.Context, o *outgoing, h *hold.Hold) (dr
 	for _, id := range reset.Dropped {
 		intent.Dropped = append(intent.Dropped, git.ID(id))
 	}
-	if err := w.intend(ctx, ledger.Intent{Reset: intent}); err != nil {
+	if err := w.locked.Intend(ctx, ledger.Intent{Reset: intent}); err != nil {
 		return nil, err
 	}
 	if h.Reason == hold.Protected {
-		if err := errors.Join(w.expireKeptRefs(ctx), reset.Keep(refs{ctx, w.repo}, time.Now())); err != nil {
-			return nil, errors.Join(err, w.clearIntent(ctx))
+		if err := errors.Join(w.expireKeptRefs(ctx), reset.Keep(refs{ctx, w.tree.Repo}, time.Now())); err != nil {
+			return nil, errors.Join(err, w.locked.ClearIntent(ctx))
 		}
 	}
-	if reset.Apply(refs{ctx, w.repo}) != nil {
-		return nil, w.clearIntent(ctx)
+	if reset.Apply(refs{ctx, w.tree.Repo}) != nil {
+		return nil, w.locked.ClearIntent(ctx)
 	}
 	return intent.Dropped[:min(len(intent.Dropped), len(o.commits))], w.finishReset(ctx, intent)
 }
 
-func (w *worktree) expireKeptRefs(ctx context.Context) error {
-	kept, err := w.repo.Refs(ctx, protect.KeptRefs)
+func (w *site) expireKeptRefs(ctx context.Context) error {
+	kept, err := w.tree.Repo.Refs(ctx, protect.KeptRefs)
 	for _, ref := range kept {
 		if protect.Expired(ref.Name, time.Now()) {
-			err = errors.Join(err, w.repo.SwapRef(ctx, ref.Name, ref.ID, "", "expire"))
+			err = errors.Join(err, w.tree.Repo.SwapRef(ctx, ref.Name, ref.ID, "", "expire"))
 		}
 	}
 	return err
 }
 
 // finishReset queues the work of dropped commits again. It serves after a crash too.
-func (w *worktree) finishReset(ctx context.Context, reset *ledger.ResetIntent) error {
+func (w *site) finishReset(ctx context.Context, reset *ledger.ResetIntent) error {
 	w.survey = nil
-	tip, err := w.repo.Resolve(ctx, git.BranchRef(reset.Branch))
+	tip, err := w.tree.Repo.Resolve(ctx, git.BranchRef(reset.Branch))
 	if err != nil {
 		return err
 	}
-	if kept, err := w.repo.Contains(ctx, tip, reset.Tip); err != nil || kept {
-		return errors.Join(err, w.clearIntent(ctx))
+	if kept, err := w.tree.Repo.Contains(ctx, tip, reset.Tip); err != nil || kept {
+		return errors.Join(err, w.locked.ClearIntent(ctx))
 	}
 	b, err := w.requeue(ctx, reset)
 	if err != nil {
 		return err
 	}
-	w.made = slices.DeleteFunc(w.made, func(made madeCommit) bool { return slices.Contains(reset.Dropped, made.id) })
+	w.reporter.Dropped(reset.Dropped)
 	return w.recordHolds(ctx, b)
 }

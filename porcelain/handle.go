@@ -6,6 +6,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -24,15 +25,18 @@ type Outcome struct {
 // Handle does the quick part of an event: all but committing and pushing. A
 // problem in one worktree becomes a note, and does not stop the others.
 func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
-	j := e.newJob(ev.Dir)
-	s, err := j.enter(ctx, ev)
+	current, s, err := session.Enter(ctx, e.state, ev)
 	if err != nil {
 		return Outcome{}, err
 	}
-	outcome := Outcome{Session: j.session.Key, Listener: j.session.Listener(), Dir: j.dir, Hidden: s.turn != nil && s.turn.Hidden}
-	for _, id := range s.abandoned {
+	j := &job{Engine: e, session: current}
+	if s.Turn != nil {
+		j.turn = current.ForLedger(s.Turn)
+	}
+	outcome := Outcome{Session: j.session.Key, Listener: j.session.Listener(), Dir: j.session.Dir, Hidden: s.Turn != nil && s.Turn.Hidden}
+	for _, id := range s.Abandoned {
 		for _, w := range j.visited() {
-			w.failed("record an unfinished turn", w.abandonTurn(ctx, id))
+			w.reporter.Failed("record an unfinished turn", w.abandonTurn(ctx, id))
 		}
 	}
 	switch ev.Kind {
@@ -46,11 +50,11 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 		j.afterTool(ctx, ev)
 	case TurnFinished, TurnCutShort:
 		for _, w := range j.visited() {
-			if s.turn != nil {
-				w.failed("end the turn", w.endTurn(ctx, ending{finished: ev.Kind == TurnFinished, adopts: s.latest}))
+			if s.Turn != nil {
+				w.reporter.Failed("end the turn", w.endTurn(ctx, ending{finished: ev.Kind == TurnFinished, adopts: s.Latest}))
 			}
 			if ev.Kind == TurnFinished && w.due(ctx) {
-				outcome.Due = append(outcome.Due, w.repo.Top)
+				outcome.Due = append(outcome.Due, w.tree.Repo.Top)
 			}
 		}
 	}
@@ -61,22 +65,21 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 // for other turn ends in the same worktree, and may take as long as the timeouts allow.
 func (e *Engine) Publish(ctx context.Context, outcome Outcome) error {
 	j := e.newJob(outcome.Dir)
-	var err error
-	if j.session, err = e.state.Session(outcome.Session); err != nil {
+	if err := j.session.Load(outcome.Session); err != nil {
 		return err
 	}
 	for _, top := range outcome.Due {
-		if w := j.enabledAt(top); w != nil && w.repo.Top == top {
-			w.failed("publish the turn", w.publish(ctx, publishing{}))
+		if w := j.enabledAt(top); w != nil && w.tree.Repo.Top == top {
+			w.reporter.Failed("publish the turn", w.publish(ctx, publishing{}))
 		}
 	}
 	return nil
 }
 
 func (j *job) pullAtStart(ctx context.Context) {
-	worktrees := j.cover([]string{"."})
+	worktrees := j.sitesAt([]string{"."})
 	for _, w := range j.visited() {
-		if j.session.Visit(w.repo.Top).Behind {
+		if j.session.Visit(w.tree.Repo.Top).Behind {
 			worktrees = lists.AppendNew(worktrees, w)
 		}
 	}
@@ -84,36 +87,36 @@ func (j *job) pullAtStart(ctx context.Context) {
 }
 
 // pullEach leaves a quarter of the caller's time, so that a slow remote cannot cost a command its snapshot.
-func pullEach(ctx context.Context, worktrees []*worktree, turnStart bool) {
+func pullEach(ctx context.Context, worktrees []*site, turnStart bool) {
 	if deadline, ok := ctx.Deadline(); ok {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)*3/4)
 		defer cancel()
 	}
 	for _, w := range worktrees {
-		w.failed("pull", w.pullOnce(ctx, turnStart))
+		w.reporter.Failed("pull", w.pullOnce(ctx, turnStart))
 	}
 }
 
 func (j *job) beforeTool(ctx context.Context, ev Event) {
 	switch tool := ev.Tool; {
 	case tool.Kind == SpawnTool:
-		if w := j.enabledAt(filters.RealPath(j.dir)); w != nil {
-			w.failed("update the base branch", w.syncBase(ctx))
+		if w := j.enabledAt(filters.RealPath(j.session.Dir)); w != nil {
+			w.reporter.Failed("update the base branch", w.syncBase(ctx))
 		}
 	case ev.Late:
 	case tool.Kind == FileTool && j.opts.Commit:
 		for w, paths := range j.locate(tool.Paths) {
-			w.failed("keep the files' before-images", w.beginFileCall(ctx, j.callID(tool), paths))
+			w.reporter.Failed("keep the files' before-images", w.beginFileCall(ctx, j.session.CallID(tool), paths))
 		}
 	case tool.Kind == ReadTool:
-		pullEach(ctx, j.cover(tool.Paths), false)
+		pullEach(ctx, j.sitesAt(tool.Paths), false)
 	case tool.Kind == ShellTool:
-		worktrees := j.cover(append([]string{"."}, tool.Paths...))
+		worktrees := j.sitesAt(append([]string{"."}, tool.Paths...))
 		pullEach(ctx, worktrees, false)
 		for _, w := range worktrees {
 			if j.opts.Commit {
-				w.failed("take a snapshot, so this command's changes will not be committed", w.beginShellCall(ctx, j.callID(tool), ledger.ShellCall))
+				w.reporter.Failed("take a snapshot, so this command's changes will not be committed", w.beginShellCall(ctx, j.session.CallID(tool), ledger.ShellCall))
 			}
 		}
 	}
@@ -124,15 +127,13 @@ func (j *job) afterTool(ctx context.Context, ev Event) {
 	case !j.opts.Commit:
 	case tool.Denied:
 		for _, w := range j.visited() {
-			w.failed("forget a denied call", w.forgetCall(ctx, j.callID(tool)))
+			w.reporter.Failed("forget a denied call", w.forgetCall(ctx, j.session.CallID(tool)))
 		}
 	case tool.Kind == FileTool:
 		j.endFileCalls(ctx, ev)
 	case tool.Kind == ShellTool && !ev.Late:
 		for _, w := range j.visited() {
-			w.failed("tell what a command changed, so that will not be committed", w.endShellCall(ctx, j.callID(tool), ending{appliesStash: tool.AppliesStash}))
+			w.reporter.Failed("tell what a command changed, so that will not be committed", w.endShellCall(ctx, j.session.CallID(tool), ending{appliesStash: tool.AppliesStash}))
 		}
 	}
 }
-
-func (j *job) callID(tool Tool) string { return string(j.session.Key) + " " + tool.CallID }

@@ -12,8 +12,8 @@ import (
 )
 
 // judgeCommits says why an agent's commits hold a person's work, if they do, and which other turns' work they hold.
-func (w *worktree) judgeCommits(ctx context.Context, c *command, made []git.Commit, oldTip, tip git.ID) (blocked string, authors []ledger.TurnID, err error) {
-	changes, err := w.repo.CommitChanges(ctx, git.IDs(made), git.NoRenames)
+func (w *site) judgeCommits(ctx context.Context, c *command, made []git.Commit, oldTip, tip git.ID) (blocked string, authors []ledger.TurnID, err error) {
+	changes, err := w.tree.Repo.CommitChanges(ctx, git.IDs(made), git.NoRenames)
 	if err != nil {
 		return "", nil, err
 	}
@@ -43,11 +43,11 @@ func (w *worktree) judgeCommits(ctx context.Context, c *command, made []git.Comm
 }
 
 // uncommittedSource names the file that had a committed change in it before the command, or is "".
-func (w *worktree) uncommittedSource(ctx context.Context, c *command, uncommitted sources, change git.Change) string {
+func (w *site) uncommittedSource(ctx context.Context, c *command, uncommitted sources, change git.Change) string {
 	if _, dirty := c.before.Dirty[change.Path]; dirty || c.before.WasIgnored(change.Path) && !change.Old.Exists() {
 		return change.Path
 	}
-	image, _ := w.capture(ctx, change.Path, ledger.Image{}, ledger.LargestImage)
+	image, _ := w.tree.ReadFile(ctx, change.Path, ledger.Image{}, ledger.LargestImage)
 	// Snapshots leave litter out, so it goes by its age.
 	if filters.Litter(change.Path, change.Old.Exists()) && image.Exists() && w.predatesTurn(image) {
 		return change.Path
@@ -55,7 +55,7 @@ func (w *worktree) uncommittedSource(ctx context.Context, c *command, uncommitte
 	return w.sourceOf(uncommitted, image)
 }
 
-func (w *worktree) predatesTurn(image ledger.Image) bool {
+func (w *site) predatesTurn(image ledger.Image) bool {
 	return image.Stamp.Changed < w.turn.Started.UnixNano()
 }
 
@@ -67,7 +67,7 @@ func personStaged(c *command, change git.Change) bool {
 }
 
 // rewritesPersonsCommit recognises an amend, rebase, squash or cherry-pick of a person's unpushed commit.
-func (w *worktree) rewritesPersonsCommit(ctx context.Context, c *command, made []git.Commit, changes []git.Change, oldTip, tip git.ID) (bool, error) {
+func (w *site) rewritesPersonsCommit(ctx context.Context, c *command, made []git.Commit, changes []git.Change, oldTip, tip git.ID) (bool, error) {
 	if dropped, err := w.personsCommits(ctx, c, []git.ID{oldTip}, tip); err != nil || len(dropped) > 0 {
 		return true, err
 	}

@@ -10,46 +10,38 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 	"github.com/hermes-git/hermes-git/protect"
 )
 
-func (w *worktree) landed(ctx context.Context, o *outgoing, push protect.Push) error {
+func (w *site) landed(ctx context.Context, o *outgoing, push protect.Push) error {
 	pushed, ids := o.commits[0].ID, git.IDs(o.commits)
 	// git updates the tracking ref only if a fetch refspec maps the branch, which in a single-branch clone none does.
-	if seen, err := w.repo.Resolve(ctx, o.to.Tracking); err == nil && seen == o.theirs && seen != pushed {
-		_ = w.repo.SwapRef(ctx, o.to.Tracking, seen, pushed, "push")
-	}
-	w.report.Pushed, w.report.PushFailure = true, ""
-	earlier := len(ids)
-	for i := range w.made {
-		if slices.Contains(ids, w.made[i].id) {
-			w.made[i].pushedTo, earlier = o.to.String(), earlier-1
-		}
+	if seen, err := w.tree.Repo.Resolve(ctx, o.to.Tracking); err == nil && seen == o.theirs && seen != pushed {
+		_ = w.tree.Repo.SwapRef(ctx, o.to.Tracking, seen, pushed, "push")
 	}
 	listeners := claims.Listeners(o.ledger, o.turns())
-	if earlier > 0 {
-		w.tell(Success, listeners, "", "pushed %s to %s", phrase.Count(earlier, "commit"), phrase.Show(o.to.String()))
-	}
+	w.reporter.Pushed(ids, o.to.String(), listeners)
 	w.pullRequestLink = forge.LinkFrom(push.Remote)
 	err := w.recordLanded(ctx, o, ids)
 	if protect.Bypassed(push) {
 		why := fmt.Sprintf("%s rejects direct pushes to %s (the last one landed only by bypassing its rules)", phrase.Show(o.to.Remote), phrase.Show(o.branch))
-		w.tell(Notice, listeners, "bypassed "+o.branch, "%s took the push to %s only by bypassing its rules, so later turns' work will be held\nhint: %s",
-			phrase.Show(o.to.Remote), phrase.Show(o.branch), w.hints().For("propose BRANCH"))
-		err = errors.Join(err, w.closeBranch(ctx, o, why))
+		w.reporter.Tell(listeners, report.Noticef("%s took the push to %s only by bypassing its rules, so later turns' work will be held", phrase.Show(o.to.Remote), phrase.Show(o.branch)).
+			Hint(w.reporter.Hints.For("propose BRANCH")).Once("bypassed "+o.branch))
+		err = errors.Join(err, w.branches.Close(ctx, o.branch, why, claims.Listeners(o.ledger, o.turns())))
 	}
 	return err
 }
 
 // recordLanded gives the branch an upstream first, so that a crash in between is mended by doing both again.
-func (w *worktree) recordLanded(ctx context.Context, o *outgoing, ids []git.ID) error {
-	config, err := w.gitConfig(ctx)
+func (w *site) recordLanded(ctx context.Context, o *outgoing, ids []git.ID) error {
+	config, err := w.tree.Config(ctx)
 	if err == nil && config.Get("branch."+o.branch+".merge") == "" {
-		w.config = nil
-		err = w.repo.SetUpstream(ctx, o.branch, o.to)
+		w.tree.Forget()
+		err = w.tree.Repo.SetUpstream(ctx, o.branch, o.to)
 	}
-	return errors.Join(err, w.update(ctx, func(l *ledger.Ledger) {
+	return errors.Join(err, w.tree.Update(ctx, func(l *ledger.Ledger) {
 		delete(l.Deleted, o.to.Tracking)
 		l.FetchProblem = ""
 		for _, commit := range l.Commits {

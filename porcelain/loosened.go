@@ -9,18 +9,19 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 )
 
 // loosened shows how the scanner's settings differ from the published ones, and
 // the lines that gain a gitleaks:allow comment. They are why a finding may be only "known".
-func (w *worktree) loosened(ctx context.Context, base git.ID, all everything, findings []scan.Finding) ([]string, error) {
-	published, err := w.repo.FilesAt(ctx, base, policyFiles...)
+func (w *site) loosened(ctx context.Context, base git.ID, all everything, findings []scan.Finding) ([]string, error) {
+	published, err := w.tree.Repo.FilesAt(ctx, base, policyFiles...)
 	if err != nil {
 		return nil, err
 	}
 	lines := []string{}
 	for _, name := range policyFiles {
-		now, err := readIfExists(w.file(name))
+		now, err := worktree.ReadIfExists(w.tree.File(name))
 		if err != nil {
 			return nil, err
 		}
@@ -35,7 +36,7 @@ func (w *worktree) loosened(ctx context.Context, base git.ID, all everything, fi
 		}
 	}
 	for _, step := range steps {
-		commented, err := w.repo.PathsChanging(ctx, step.Parent(), step.ID, "gitleaks:allow")
+		commented, err := w.tree.Repo.PathsChanging(ctx, step.Parent(), step.ID, "gitleaks:allow")
 		if err != nil {
 			return nil, err
 		}

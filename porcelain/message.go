@@ -11,17 +11,18 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/message"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // commitMessage prefers the turn's own message, then the user's command's, then the default.
-func (w *worktree) commitMessage(ctx context.Context, b *batch, intent *ledger.CommitIntent, policy *scan.Scanner) string {
+func (w *site) commitMessage(ctx context.Context, b *batch, intent *ledger.CommitIntent, policy *scan.Scanner) string {
 	text := strings.TrimSpace(b.turn.Message)
 	if text == "" && w.opts.CommitMessageCommand != "" {
 		var err error
 		if text, err = w.askForMessage(ctx, b, policy); err != nil {
-			w.tell(Notice, claims.Listeners(b.ledger, intent.Turns), "message command",
-				"GIT_HOOK_COMMIT_MSG_CMD failed, so the commit has the default message: %s\nhint: %s", phrase.ErrorText(err), w.hints().For("doctor"))
+			w.reporter.Tell(claims.Listeners(b.ledger, intent.Turns), report.Noticef("GIT_HOOK_COMMIT_MSG_CMD failed, so the commit has the default message: %s", phrase.ErrorText(err)).
+				Hint(w.reporter.Hints.For("doctor")).Once("message command"))
 		}
 	}
 	if text == "" {
@@ -36,14 +37,14 @@ func (w *worktree) commitMessage(ctx context.Context, b *batch, intent *ledger.C
 	return message.WithTrailers(text, sessions)
 }
 
-func (w *worktree) askForMessage(ctx context.Context, b *batch, policy *scan.Scanner) (string, error) {
+func (w *site) askForMessage(ctx context.Context, b *batch, policy *scan.Scanner) (string, error) {
 	patch, err := b.index.StagedPatch(ctx, b.head.Commit)
 	if err != nil {
 		return "", err
 	}
-	ctx, end := w.slowStep(ctx, w.opts.CommitTimeout, "waiting for the commit message")
+	ctx, end := w.reporter.Step(ctx, w.opts.CommitTimeout, "waiting for the commit message")
 	defer end()
-	text, err := w.repo.Shell(ctx, w.opts.CommitMessageCommand, patch)
+	text, err := w.tree.Repo.Shell(ctx, w.opts.CommitMessageCommand, patch)
 	if err != nil {
 		return "", err
 	}

@@ -14,26 +14,27 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // claimWhole queues files as they are, in a turn of their own.
-func (w *worktree) claimWhole(ctx context.Context, paths []string, opts CommitOptions) (publishing, error) {
-	head, err := w.repo.Head(ctx)
+func (w *site) claimWhole(ctx context.Context, paths []string, opts CommitOptions) (publishing, error) {
+	head, err := w.tree.Repo.Head(ctx)
 	if err != nil || !w.opts.Commit {
 		return publishing{}, err
 	}
 	if !opts.DryRun {
-		if err := errors.Join(w.introduce(ctx), w.state.AddWorktree(w.repo.Top)); err != nil {
+		if err := errors.Join(w.session.Introduce(ctx), w.state.AddWorktree(w.tree.Repo.Top)); err != nil {
 			return publishing{}, err
 		}
 	}
-	w.setTurn(newTurn())
-	_, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
+	w.turn = w.session.ForLedger(session.NewTurn())
+	_, err = w.tree.Store.Update(ctx, func(l *ledger.Ledger) error {
 		turn := w.openTurn(l)
 		turn.State, turn.Ended, turn.Message, turn.Unlimited = ledger.Finished, time.Now(), opts.Message, true
 		for _, path := range paths {
-			now, err := w.look(ctx, l, path, ledger.Image{})
+			now, err := w.tree.ReadUnstashed(ctx, l, path, ledger.Image{})
 			if err != nil {
 				return fmt.Errorf("cannot read %w", err)
 			}
@@ -48,18 +49,18 @@ func (w *worktree) claimWhole(ctx context.Context, paths []string, opts CommitOp
 
 // changedUnder lists the files that the names stand for, or all changed ones if there
 // are no names. Files that exist need no git, so they are queued before any can be killed.
-func (w *worktree) changedUnder(ctx context.Context, names []string) ([]string, error) {
+func (w *site) changedUnder(ctx context.Context, names []string) ([]string, error) {
 	if len(names) == 0 {
-		names = []string{w.repo.Top}
+		names = []string{w.tree.Repo.Top}
 	}
-	changed := sync.OnceValues(func() (git.Status, error) { return w.repo.Status(ctx) })
+	changed := sync.OnceValues(func() (git.Status, error) { return w.tree.Repo.Status(ctx) })
 	chosen := ledger.ByPath[bool]{}
 	for _, name := range names {
 		path, err := w.namedPath(name)
 		if err != nil {
 			return nil, err
 		}
-		info, missing := os.Lstat(w.file(path))
+		info, missing := os.Lstat(w.tree.File(path))
 		if missing == nil && !info.IsDir() {
 			chosen[path] = true
 			continue
@@ -74,22 +75,22 @@ func (w *worktree) changedUnder(ctx context.Context, names []string) ([]string, 
 			}
 		}
 		if missing != nil {
-			return nil, fmt.Errorf("%s does not exist, and is no deleted file\nhint: git status lists what has changed", phrase.Show(name))
+			return nil, phrase.Problemf("%s does not exist, and is no deleted file", phrase.Show(name)).Hint("git status lists what has changed")
 		}
 	}
 	return chosen.Paths(), nil
 }
 
 // namedPath resolves a name that a person gave. A symlink stands for itself.
-func (w *worktree) namedPath(name string) (string, error) {
-	file := filters.Absolute(w.dir, name)
-	if filters.RealPath(file) == w.repo.Top {
+func (w *site) namedPath(name string) (string, error) {
+	file := filters.Absolute(w.session.Dir, name)
+	if filters.RealPath(file) == w.tree.Repo.Top {
 		return ".", nil
 	}
 	file = filepath.Join(filters.RealPath(filepath.Dir(file)), filepath.Base(file))
-	path, inside := w.relative(file)
-	if holder, ok := w.opts.Git.Discover(filepath.Dir(file)); !inside || !ok || holder.Top != w.repo.Top {
-		return "", fmt.Errorf("%s is not in the worktree %s\nhint: name its own worktree with -C DIR", phrase.Show(name), phrase.Show(w.repo.Top))
+	path, inside := w.tree.Relative(file)
+	if holder, ok := w.opts.Git.Discover(filepath.Dir(file)); !inside || !ok || holder.Top != w.tree.Repo.Top {
+		return "", phrase.Problemf("%s is not in the worktree %s", phrase.Show(name), phrase.Show(w.tree.Repo.Top)).Hint("name its own worktree with -C DIR")
 	}
 	return path, nil
 }

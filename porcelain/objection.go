@@ -11,32 +11,33 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // objection says why the outgoing commits must not be pushed, if there is a reason, and what to do.
-func (w *worktree) objection(ctx context.Context, o *outgoing) (string, error) {
+func (w *site) objection(ctx context.Context, o *outgoing) (*report.Message, error) {
 	if removed, err := w.branchRemoved(ctx, o); err != nil || removed {
-		return w.deletedBranchNote(o.to), err
+		return new(w.deletedBranchNote(o.to)), err
 	}
 	mine, err := w.withoutMergedIn(ctx, o)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	var unscanned []git.Commit
 	for _, commit := range slices.Backward(mine) {
 		record := o.ledger.Commit(commit.ID, o.branch)
-		why, remedy := "", "a person can review and publish it with: "+w.hints().For("safe-push")
+		why, remedy := "", "a person can review and publish it with: "+w.reporter.Hints.For("safe-push")
 		switch {
 		case w.confirmed[commit.ID]:
 		case w.wasRemoved(ctx, o, commit.ID):
-			why, remedy = "it was removed from "+phrase.Show(o.to.Remote), "to drop it here too, run: "+w.hints().Shell("git rebase --onto "+phrase.ShellWord(o.to.String())+" "+commit.ID.Short())
+			why, remedy = "it was removed from "+phrase.Show(o.to.Remote), "to drop it here too, run: "+w.reporter.Hints.Shell("git rebase --onto "+phrase.ShellWord(o.to.String())+" "+commit.ID.Short())
 		case record == nil || record.Pushed && record.Branch == o.branch:
 			why = claims.NotATurnsWork
 		case record.Blocked != "":
 			why = record.Blocked
 		case !o.ledger.AllFinished(record.Turns):
-			why, remedy = "its turn has not finished", w.hints().FlushAll()
+			why, remedy = "its turn has not finished", w.reporter.Hints.FlushAll()
 		case !record.Own:
 			unscanned = append(unscanned, commit)
 		}
@@ -44,19 +45,19 @@ func (w *worktree) objection(ctx context.Context, o *outgoing) (string, error) {
 			return notPushed(commit, why, remedy), nil
 		}
 	}
-	if objection, err := w.screenBorrowed(ctx, o); err != nil || objection != "" {
+	if objection, err := w.screenBorrowed(ctx, o); err != nil || objection != nil {
 		return objection, err
 	}
 	return w.screenCommits(ctx, o, unscanned)
 }
 
-func notPushed(commit git.Commit, why, remedy string) string {
-	return fmt.Sprintf("nothing was pushed, since that would publish %s %s, and %s\nhint: %s", commit.ID.Short(), phrase.Excerpt(commit.Subject()), why, remedy)
+func notPushed(commit git.Commit, why, remedy string) *report.Message {
+	return new(report.Problemf("nothing was pushed, since that would publish %s %s, and %s", commit.ID.Short(), phrase.Excerpt(commit.Subject()), why).Hint(remedy))
 }
 
 // branchRemoved asks the remote again about a branch that an earlier fetch found deleted.
-func (w *worktree) branchRemoved(ctx context.Context, o *outgoing) (bool, error) {
-	config, err := w.gitConfig(ctx)
+func (w *site) branchRemoved(ctx context.Context, o *outgoing) (bool, error) {
+	config, err := w.tree.Config(ctx)
 	if upstream, _ := config.Upstream(o.branch); err != nil || !o.ledger.Deleted[o.to.Tracking] || upstream != o.to {
 		return false, err
 	}
@@ -64,10 +65,10 @@ func (w *worktree) branchRemoved(ctx context.Context, o *outgoing) (bool, error)
 	return deleted || err != nil, nil
 }
 
-func (w *worktree) wasRemoved(ctx context.Context, o *outgoing, commit git.ID) bool {
+func (w *site) wasRemoved(ctx context.Context, o *outgoing, commit git.ID) bool {
 	for tracking, tips := range o.ledger.Removed {
 		for _, tip := range tips {
-			if contained, _ := w.repo.Contains(ctx, tip, commit); contained && strings.HasPrefix(tracking, "refs/remotes/"+o.to.Remote+"/") {
+			if contained, _ := w.tree.Repo.Contains(ctx, tip, commit); contained && strings.HasPrefix(tracking, "refs/remotes/"+o.to.Remote+"/") {
 				return true
 			}
 		}
@@ -76,11 +77,11 @@ func (w *worktree) wasRemoved(ctx context.Context, o *outgoing, commit git.ID) b
 }
 
 // withoutMergedIn leaves out what merges brought in from branches that are on a remote already.
-func (w *worktree) withoutMergedIn(ctx context.Context, o *outgoing) ([]git.Commit, error) {
+func (w *site) withoutMergedIn(ctx context.Context, o *outgoing) ([]git.Commit, error) {
 	if !slices.ContainsFunc(o.commits, isMerge) {
 		return o.commits, nil
 	}
-	private, err := w.repo.Log(ctx, git.Range{From: []git.ID{o.commits[0].ID}, NotOnRemotes: "*", Limit: maxOutgoing})
+	private, err := w.tree.Repo.Log(ctx, git.Range{From: []git.ID{o.commits[0].ID}, NotOnRemotes: "*", Limit: maxOutgoing})
 	if err != nil {
 		return nil, err
 	}
@@ -101,68 +102,68 @@ func isMerge(commit git.Commit) bool { return len(commit.Parents) > 1 }
 
 // screenCommits holds an agent's own commits to the filters that ours have passed.
 // The allowlist is that from under them, which they cannot have changed.
-func (w *worktree) screenCommits(ctx context.Context, o *outgoing, commits []git.Commit) (string, error) {
+func (w *site) screenCommits(ctx context.Context, o *outgoing, commits []git.Commit) (*report.Message, error) {
 	if len(commits) == 0 {
-		return "", nil
+		return nil, nil
 	}
 	policy, err := w.policyAt(ctx, o.commits[len(o.commits)-1].Parent())
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	for _, commit := range commits {
-		remedy := "take that out of the commit, starting with: " + w.hints().Shell("git reset "+commit.ID.Short()+"^")
+		remedy := "take that out of the commit, starting with: " + w.reporter.Hints.Shell("git reset "+commit.ID.Short()+"^")
 		if secret, err := secretInMessage(policy, commit.Message); err != nil || secret != "" {
 			return notPushed(commit, secret, remedy), err
 		}
-		changes, err := w.repo.CommitChanges(ctx, []git.ID{commit.ID}, git.FindRenames)
+		changes, err := w.tree.Repo.CommitChanges(ctx, []git.ID{commit.ID}, git.FindRenames)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
-		if objection, err := w.judgeDeletions(ctx, o, commit, changes); err != nil || objection != "" {
+		if objection, err := w.judgeDeletions(ctx, o, commit, changes); err != nil || objection != nil {
 			return objection, err
 		}
 		s, err := w.screen(ctx, policy, changes)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		if paths := s.holds.Paths(); len(paths) > 0 {
 			h := s.holds[paths[0]]
 			return notPushed(commit, fmt.Sprintf("it changes %s (%s): %s", phrase.Show(paths[0]), h.Reason, h.Detail), remedy), nil
 		}
 	}
-	return "", nil
+	return nil, nil
 }
 
-func (w *worktree) judgeDeletions(ctx context.Context, o *outgoing, commit git.Commit, changes []git.Change) (string, error) {
+func (w *site) judgeDeletions(ctx context.Context, o *outgoing, commit git.Commit, changes []git.Change) (*report.Message, error) {
 	if slices.ContainsFunc(o.turns(), func(id ledger.TurnID) bool { return o.ledger.Turns[id].Unlimited }) {
-		return "", nil
+		return nil, nil
 	}
 	deletes, err := w.describeMassDeletion(ctx, commit.Parent(), changes)
 	if deletes == "" {
-		return "", err
+		return nil, err
 	}
-	return notPushed(commit, "it "+deletes, "if that is meant, run: "+w.hints().For("flush --all")), nil
+	return notPushed(commit, "it "+deletes, "if that is meant, run: "+w.reporter.Hints.For("flush --all")), nil
 }
 
 // screenBorrowed looks for secrets in what a push to a fork takes along from the upstream.
 // Those commits are someone's finished work, but the upstream may be private.
-func (w *worktree) screenBorrowed(ctx context.Context, o *outgoing) (objection string, err error) {
-	borrowed, err := w.repo.Log(ctx, git.Range{From: []git.ID{o.borrowed}, NotOnRemotes: o.to.Remote + "/*", Limit: maxCommitsOfCall})
+func (w *site) screenBorrowed(ctx context.Context, o *outgoing) (objection *report.Message, err error) {
+	borrowed, err := w.tree.Repo.Log(ctx, git.Range{From: []git.ID{o.borrowed}, NotOnRemotes: o.to.Remote + "/*", Limit: maxCommitsOfCall})
 	if err != nil || len(borrowed) == 0 {
-		return "", err
+		return nil, err
 	}
 	policy, err := w.policyAt(ctx, o.borrowed)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	changes, err := w.repo.CommitChanges(ctx, git.IDs(borrowed), git.FindRenames)
+	changes, err := w.tree.Repo.CommitChanges(ctx, git.IDs(borrowed), git.FindRenames)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	err = w.scanChanges(ctx, policy, changes, func(change git.Change, _ int64, findings []scan.Finding) {
-		if h := hold.BySecret(findings); h != nil && objection == "" {
+		if h := hold.BySecret(findings); h != nil && objection == nil {
 			objection = notPushed(borrowed[slices.Index(git.IDs(borrowed), change.Commit)],
-				phrase.Show(o.to.Remote)+" does not have that yet: in "+phrase.Show(change.Path)+", "+h.Detail, "a person can review and publish it with: "+w.hints().For("safe-push"))
+				phrase.Show(o.to.Remote)+" does not have that yet: in "+phrase.Show(change.Path)+", "+h.Detail, "a person can review and publish it with: "+w.reporter.Hints.For("safe-push"))
 		}
 	})
 	return objection, err

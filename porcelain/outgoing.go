@@ -36,22 +36,22 @@ func (o *outgoing) turns() []ledger.TurnID {
 }
 
 // unpushed lists a branch's commits that its push target lacks, children first.
-func (w *worktree) unpushed(ctx context.Context, branch string, to git.RemoteBranch, limit int) (*outgoing, error) {
-	config, err := w.gitConfig(ctx)
+func (w *site) unpushed(ctx context.Context, branch string, to git.RemoteBranch, limit int) (*outgoing, error) {
+	config, err := w.tree.Config(ctx)
 	if err != nil {
 		return nil, err
 	}
 	o := &outgoing{branch: branch, to: to}
 	// Read first, so that no commit is recorded that the tip does not show yet.
-	if o.ledger, err = w.store.Read(ctx); err != nil {
+	if o.ledger, err = w.tree.Store.Read(ctx); err != nil {
 		return nil, err
 	}
-	if o.tip, err = w.repo.Resolve(ctx, git.BranchRef(branch)); err != nil {
+	if o.tip, err = w.tree.Repo.Resolve(ctx, git.BranchRef(branch)); err != nil {
 		return nil, err
 	}
 	span := git.Range{From: []git.ID{o.tip}, Limit: limit}
 	if to.Remote != "" {
-		if o.theirs, err = w.repo.Resolve(ctx, to.Tracking); err != nil {
+		if o.theirs, err = w.tree.Repo.Resolve(ctx, to.Tracking); err != nil {
 			return nil, err
 		}
 		if span.Not = []git.ID{o.theirs}; o.theirs == "" {
@@ -59,7 +59,7 @@ func (w *worktree) unpushed(ctx context.Context, branch string, to git.RemoteBra
 		}
 	}
 	if upstream, ok := config.Upstream(branch); ok && upstream != to {
-		pulled, err := w.repo.Resolve(ctx, upstream.Tracking)
+		pulled, err := w.tree.Repo.Resolve(ctx, upstream.Tracking)
 		if err != nil {
 			return nil, err
 		}
@@ -75,12 +75,12 @@ func (w *worktree) unpushed(ctx context.Context, branch string, to git.RemoteBra
 		o.commits = []git.Commit{made}
 		return o, nil
 	}
-	o.commits, err = w.repo.Log(ctx, span)
+	o.commits, err = w.tree.Repo.Log(ctx, span)
 	return o, err
 }
 
 // outgoing finds what to push, and squares the ledger with what people have pushed or rewritten.
-func (w *worktree) outgoing(ctx context.Context, branch string, to git.RemoteBranch) (*outgoing, error) {
+func (w *site) outgoing(ctx context.Context, branch string, to git.RemoteBranch) (*outgoing, error) {
 	o, err := w.unpushed(ctx, branch, to, maxOutgoing)
 	if err != nil {
 		return nil, err
@@ -88,15 +88,15 @@ func (w *worktree) outgoing(ctx context.Context, branch string, to git.RemoteBra
 	if err := w.reconcile(ctx, o); err != nil {
 		return nil, err
 	}
-	o.commits = under(o.commits, o.tip, func(id git.ID) bool {
+	o.commits = ancestorsOf(o.commits, o.tip, func(id git.ID) bool {
 		record := o.ledger.Commit(id, branch)
 		return w.confirmed[id] || record != nil && record.Branch == branch && !record.Pushed && o.ledger.AllFinished(record.Turns)
 	})
 	return o, nil
 }
 
-// under follows first parents from tip to a wanted commit, and returns it with its ancestors among commits.
-func under(commits []git.Commit, tip git.ID, wanted func(git.ID) bool) []git.Commit {
+// ancestorsOf follows first parents from tip to a wanted commit, and returns it with its ancestors among commits.
+func ancestorsOf(commits []git.Commit, tip git.ID, wanted func(git.ID) bool) []git.Commit {
 	var found []git.Commit
 	reached := map[git.ID]bool{}
 	for _, commit := range commits {
@@ -114,8 +114,8 @@ func under(commits []git.Commit, tip git.ID, wanted func(git.ID) bool) []git.Com
 }
 
 // reconcile settles the recorded commits that are no longer waiting on their branch.
-func (w *worktree) reconcile(ctx context.Context, o *outgoing) error {
-	head, err := w.repo.Head(ctx)
+func (w *site) reconcile(ctx context.Context, o *outgoing) error {
+	head, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return err
 	}
@@ -126,9 +126,9 @@ func (w *worktree) reconcile(ctx context.Context, o *outgoing) error {
 			continue
 		}
 		// The commit may have been garbage-collected, so an error is a no.
-		if pushed, _ := w.repo.Contains(ctx, o.theirs, record.ID); pushed {
+		if pushed, _ := w.tree.Repo.Contains(ctx, o.theirs, record.ID); pushed {
 			landed = append(landed, record.ID)
-		} else if carried, _ := w.repo.Contains(ctx, head.Commit, record.ID); carried && head.Branch != "" && o.ledger.Commit(record.ID, head.Branch).Branch != head.Branch {
+		} else if carried, _ := w.tree.Repo.Contains(ctx, head.Commit, record.ID); carried && head.Branch != "" && o.ledger.Commit(record.ID, head.Branch).Branch != head.Branch {
 			moved = append(moved, record.ID)
 		} else {
 			gone = append(gone, record.ID)
@@ -142,7 +142,7 @@ func (w *worktree) reconcile(ctx context.Context, o *outgoing) error {
 	if len(moved)+len(gone) == 0 {
 		return nil
 	}
-	return w.update(ctx, func(l *ledger.Ledger) {
+	return w.tree.Update(ctx, func(l *ledger.Ledger) {
 		l.Forget(o.branch, gone...)
 		for _, commit := range l.Commits {
 			if commit.Branch == o.branch && slices.Contains(moved, commit.ID) {

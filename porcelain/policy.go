@@ -20,7 +20,7 @@ type policy struct {
 }
 
 // policyAt reads the committed settings, and ignores comments, so that a turn cannot allow its own secret.
-func (w *worktree) policyAt(ctx context.Context, commit git.ID) (*scan.Scanner, error) {
+func (w *site) policyAt(ctx context.Context, commit git.ID) (*scan.Scanner, error) {
 	if w.policy != nil && w.policy.commit == commit {
 		return w.policy.scanner, nil
 	}
@@ -37,10 +37,10 @@ func (w *worktree) policyAt(ctx context.Context, commit git.ID) (*scan.Scanner, 
 }
 
 // readPolicy starts no git if the survey shows that the commit has no such files.
-func (w *worktree) readPolicy(ctx context.Context, commit git.ID) (map[string][]byte, error) {
+func (w *site) readPolicy(ctx context.Context, commit git.ID) (map[string][]byte, error) {
 	s := w.survey
 	if s == nil || s.head.Commit != commit || !s.pinned || s.unmerged {
-		return w.repo.FilesAt(ctx, commit, policyFiles...)
+		return w.tree.Repo.FilesAt(ctx, commit, policyFiles...)
 	}
 	var names []string
 	var ids []git.ID
@@ -50,7 +50,7 @@ func (w *worktree) readPolicy(ctx context.Context, commit git.ID) (map[string][]
 		}
 	}
 	files := map[string][]byte{}
-	return files, w.repo.ReadBlobs(ctx, ids, func(blobs *git.Blobs) error {
+	return files, w.tree.Repo.ReadBlobs(ctx, ids, func(blobs *git.Blobs) error {
 		for _, name := range names {
 			content, _, err := blobs.Next()
 			if err == nil {

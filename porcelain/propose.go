@@ -3,17 +3,17 @@ package porcelain
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-var errCommitsOff = errors.New("GIT_HOOK_COMMIT is off, so nothing is committed or pushed\nhint: run it with GIT_HOOK_COMMIT=on")
+var errCommitsOff = phrase.Problemf("GIT_HOOK_COMMIT is off, so nothing is committed or pushed").Hint("run it with GIT_HOOK_COMMIT=on")
 
 // Propose moves the work that a protected branch refused to a new branch, and pushes that.
 func (e *Engine) Propose(ctx context.Context, c Caller, branch string) (Result, error) {
@@ -24,21 +24,21 @@ func (e *Engine) Propose(ctx context.Context, c Caller, branch string) (Result, 
 	if !e.opts.Commit {
 		return Result{}, errCommitsOff
 	}
-	if err := w.exclusively(ctx, true, func() error { return w.propose(ctx, branch) }); err != nil {
+	if err := w.withRepoLock(ctx, true, func() error { return w.propose(ctx, branch) }); err != nil {
 		return Result{}, err
 	}
 	return j.result(ctx), nil
 }
 
-func (w *worktree) propose(ctx context.Context, branch string) error {
-	old, err := w.repo.Head(ctx)
+func (w *site) propose(ctx context.Context, branch string) error {
+	old, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return err
 	}
-	if busy, err := w.obstacle(ctx, old); err != nil {
+	if busy, err := w.tree.Obstacle(ctx, old); err != nil {
 		return err
 	} else if busy != nil && busy.Reason == hold.Busy {
-		return fmt.Errorf("cannot switch branches: %s\nhint: once that is over, run: %s", busy.Detail, w.hints().For("propose "+phrase.ShellWord(branch)))
+		return phrase.Problemf("cannot switch branches: %s", busy.Detail).Hint("once that is over, run: " + w.reporter.Hints.For("propose "+phrase.ShellWord(branch)))
 	}
 	to, pushes, err := w.pushTarget(ctx, branch)
 	if err != nil {
@@ -50,50 +50,52 @@ func (w *worktree) propose(ctx context.Context, branch string) error {
 	if err := w.handOver(ctx, old, branch); err != nil {
 		return err
 	}
-	w.note(Notice, "switched to the new branch %s", phrase.Show(branch))
+	w.reporter.Note(report.Noticef("switched to the new branch %s", phrase.Show(branch)))
 	if err := w.commitAndPush(ctx, publishing{}); err != nil {
 		return err
 	}
-	config, err := w.gitConfig(ctx)
+	config, err := w.tree.Config(ctx)
 	if w.pullRequestLink == "" {
 		w.pullRequestLink = forge.CompareLink(config.RemoteURL(to.Remote), old.Branch, branch)
 	}
-	if w.report.Pushed && w.pullRequestLink != "" {
-		w.note(Notice, "open a pull request at %s", phrase.Show(w.pullRequestLink))
-	} else if len(w.report.Commits)+len(w.report.Held) == 0 && !w.report.Pushed && !w.report.NeedsPerson {
-		w.note(Notice, "no work was waiting, so nothing was pushed; later turns will land on %s", phrase.Show(branch))
+	if w.reporter.Report.Pushed && w.pullRequestLink != "" {
+		w.reporter.Note(report.Noticef("open a pull request at %s", phrase.Show(w.pullRequestLink)))
+	} else if len(w.reporter.Report.Commits)+len(w.reporter.Report.Held) == 0 && !w.reporter.Report.Pushed && !w.reporter.Report.NeedsPerson {
+		w.reporter.Note(report.Noticef("no work was waiting, so nothing was pushed; later turns will land on %s", phrase.Show(branch)))
 	}
 	return err
 }
 
-func (w *worktree) checkNewBranch(ctx context.Context, branch string, to git.RemoteBranch, pushes bool) error {
-	const another = "\nhint: choose another name for hermes-git propose"
-	if valid, err := w.repo.ValidBranchName(ctx, branch); err != nil {
+func (w *site) checkNewBranch(ctx context.Context, branch string, to git.RemoteBranch, pushes bool) error {
+	refuse := func(what string) error {
+		return phrase.Problemf("%s", what).Hint("choose another name for hermes-git propose")
+	}
+	if valid, err := w.tree.Repo.ValidBranchName(ctx, branch); err != nil {
 		return err
 	} else if !valid {
-		return errors.New(phrase.Show(branch) + " is not a valid branch name" + another)
+		return refuse(phrase.Show(branch) + " is not a valid branch name")
 	}
 	if filters.MatchBranch(w.opts.Protected, branch) {
-		return errors.New(phrase.Show(branch) + " matches GIT_HOOK_PROTECTED" + another)
+		return refuse(phrase.Show(branch) + " matches GIT_HOOK_PROTECTED")
 	}
-	if local, err := w.repo.Resolve(ctx, git.BranchRef(branch)); err != nil {
+	if local, err := w.tree.Repo.Resolve(ctx, git.BranchRef(branch)); err != nil {
 		return err
 	} else if local != "" {
-		return errors.New("the branch " + phrase.Show(branch) + " already exists" + another)
+		return refuse("the branch " + phrase.Show(branch) + " already exists")
 	}
 	if !pushes {
 		return nil
 	}
 	// Someone else's branch must not get our commits. If the remote is out of reach, the last fetch has to do.
 	_, _ = w.fetchTip(ctx, to)
-	if theirs, err := w.repo.Resolve(ctx, to.Tracking); err != nil || theirs == "" {
+	if theirs, err := w.tree.Repo.Resolve(ctx, to.Tracking); err != nil || theirs == "" {
 		return err
 	}
-	return errors.New("the branch " + phrase.Show(to.String()) + " already exists" + another)
+	return refuse("the branch " + phrase.Show(to.String()) + " already exists")
 }
 
 // handOver switches to the new branch with the old one's work and unpushed commits.
-func (w *worktree) handOver(ctx context.Context, old git.Head, branch string) error {
+func (w *site) handOver(ctx context.Context, old git.Head, branch string) error {
 	to, _, err := w.pushTarget(ctx, old.Branch)
 	if err == nil && old.Branch != "" {
 		_, err = w.outgoing(ctx, old.Branch, to)
@@ -102,11 +104,11 @@ func (w *worktree) handOver(ctx context.Context, old git.Head, branch string) er
 		return err
 	}
 	// A failing post-checkout hook fails the command, but not the switch.
-	failure := w.repo.SwitchToNewBranch(ctx, branch)
-	if head, err := w.repo.Head(ctx); err != nil || head.Branch != branch {
+	failure := w.tree.Repo.SwitchToNewBranch(ctx, branch)
+	if head, err := w.tree.Repo.Head(ctx); err != nil || head.Branch != branch {
 		return errors.Join(failure, err)
 	}
-	l, err := w.store.Update(ctx, func(l *ledger.Ledger) error {
+	l, err := w.tree.Store.Update(ctx, func(l *ledger.Ledger) error {
 		for _, claim := range l.Claims {
 			if claim.Head.Branch == old.Branch {
 				claim.Head.Branch = branch
@@ -124,7 +126,7 @@ func (w *worktree) handOver(ctx context.Context, old git.Head, branch string) er
 	}
 	if reset, ok := planReset(l, branch, old.Commit); ok && old.Branch != "" {
 		reset.Branch = old.Branch
-		return reset.Apply(refs{ctx, w.repo})
+		return reset.Apply(refs{ctx, w.tree.Repo})
 	}
 	return nil
 }

@@ -11,9 +11,9 @@ import (
 func (e *Engine) Prune(ctx context.Context) {
 	e.state.Prune(func(session *ledger.Session) bool {
 		j := e.newJob("/")
-		j.session = session
-		return slices.ContainsFunc(j.visited(), func(w *worktree) bool {
-			l, err := w.store.Read(ctx)
+		j.session.Session = session
+		return slices.ContainsFunc(j.visited(), func(w *site) bool {
+			l, err := w.tree.Store.Read(ctx)
 			if err != nil {
 				return true
 			}

@@ -5,10 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
-	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -20,20 +19,20 @@ type publishing struct {
 }
 
 // publish commits every finished turn's work, oldest first, and pushes.
-func (w *worktree) publish(ctx context.Context, p publishing) error {
+func (w *site) publish(ctx context.Context, p publishing) error {
 	if !w.opts.Commit {
-		w.note(Notice, "nothing was committed or pushed, since GIT_HOOK_COMMIT is off")
+		w.reporter.Note(report.Noticef("nothing was committed or pushed, since GIT_HOOK_COMMIT is off"))
 		return nil
 	}
-	return w.exclusively(ctx, true, func() error { return w.commitAndPush(ctx, p) })
+	return w.withRepoLock(ctx, true, func() error { return w.commitAndPush(ctx, p) })
 }
 
-func (w *worktree) commitAndPush(ctx context.Context, p publishing) error {
-	defer w.reportCommits()
+func (w *site) commitAndPush(ctx context.Context, p publishing) error {
+	defer w.reporter.TellCommits()
 	errs := []error{w.resumeEndings(ctx)}
 	tried := map[ledger.TurnID]bool{}
 	for {
-		l, err := w.store.Read(ctx)
+		l, err := w.tree.Store.Read(ctx)
 		if err != nil {
 			return err
 		}
@@ -44,15 +43,15 @@ func (w *worktree) commitAndPush(ctx context.Context, p publishing) error {
 		tried[turns[0].ID] = true
 		errs = append(errs, w.commitTurn(ctx, turns[0].ID))
 	}
-	if !w.store.Rehearsing() {
-		errs = append(errs, w.pushAll(ctx, p.noPush), w.update(ctx, w.store.Sweep))
+	if !w.tree.Store.Rehearsing() {
+		errs = append(errs, w.pushAll(ctx, p.noPush), w.tree.Update(ctx, w.tree.Store.Sweep))
 	}
 	return errors.Join(errs...)
 }
 
 // due reports, without starting git, whether a publish could get any further than the last.
-func (w *worktree) due(ctx context.Context) bool {
-	l, err := w.store.Read(ctx)
+func (w *site) due(ctx context.Context) bool {
+	l, err := w.tree.Store.Read(ctx)
 	if err != nil || !w.opts.Commit {
 		return false
 	}
@@ -64,35 +63,15 @@ func (w *worktree) due(ctx context.Context) bool {
 	if len(l.Claims) == 0 {
 		return false
 	}
-	head, err := w.repo.Head(ctx)
+	head, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return true
 	}
-	_, closed := w.closed(head.Branch)
+	closed := w.branches.WhyClosed(head.Branch) != ""
 	for _, claim := range l.Claims {
 		if claims.CommittingTurn(l, claim) != nil && hold.WorthRetrying(claim.Hold, hold.Moment{Head: head, Closed: closed}) {
 			return true
 		}
 	}
 	return false
-}
-
-// madeCommit is a commit of this job's, to be reported once its fate is known.
-type madeCommit struct {
-	id        git.ID
-	files     string
-	listeners []ledger.SessionKey
-	pushedTo  string
-}
-
-func (w *worktree) reportCommits() {
-	for _, made := range w.made {
-		w.report.Commits = append(w.report.Commits, made.id)
-		if made.pushedTo != "" {
-			w.tell(Success, made.listeners, "", "committed %s as %s and pushed to %s", made.files, made.id.Short(), phrase.Show(made.pushedTo))
-		} else {
-			w.tell(Success, made.listeners, "", "committed %s as %s", made.files, made.id.Short())
-		}
-	}
-	w.made = nil
 }

@@ -20,7 +20,7 @@ const (
 // published reads what the next blob would publish: itself, or the file that it points to in LFS.
 // It takes the blob on its first Read, because the one before it is still being read until then.
 type published struct {
-	w      *worktree
+	w      *site
 	config git.Config
 	blobs  *git.Blobs
 	path   string
@@ -52,9 +52,9 @@ func (p *published) open() (io.Reader, error) {
 	}
 	// The pointer is published too, whatever else it holds.
 	pointer := io.MultiReader(strings.NewReader("\n"), bytes.NewReader(small))
-	file, err := os.Open(p.w.repo.LFSObject(p.config, sum))
-	if err != nil && hasSHA256(p.w.file(p.path), sum) {
-		file, err = os.Open(p.w.file(p.path))
+	file, err := os.Open(p.w.tree.Repo.LFSObject(p.config, sum))
+	if err != nil && hasSHA256(p.w.tree.File(p.path), sum) {
+		file, err = os.Open(p.w.tree.File(p.path))
 	}
 	switch {
 	case err == nil:

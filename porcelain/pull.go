@@ -3,22 +3,22 @@ package porcelain
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // pullOnce pulls if the session has not yet. At the start of a turn it also
 // retries a fast-forward that is still owed. Otherwise it starts no git.
-func (w *worktree) pullOnce(ctx context.Context, turnStart bool) error {
+func (w *site) pullOnce(ctx context.Context, turnStart bool) error {
 	owed := func() (ledger.Visit, bool) {
 		var visit ledger.Visit
-		if known := w.session.Worktrees[w.repo.Top]; known != nil {
+		if known := w.session.Worktrees[w.tree.Repo.Top]; known != nil {
 			visit = *known
 		}
 		return visit, w.session.TurnsEnded >= visit.NextTry && (!visit.Fetched || visit.Behind && turnStart)
@@ -26,31 +26,31 @@ func (w *worktree) pullOnce(ctx context.Context, turnStart bool) error {
 	if _, due := owed(); !due {
 		return nil
 	}
-	if err := w.visit(ctx); err != nil || ctx.Err() != nil {
+	if err := w.session.WorkIn(ctx, w.tree.Repo.Top); err != nil || ctx.Err() != nil {
 		return err
 	}
 	// A call by hand may wait for a push, and tool calls must not queue up behind it.
-	if !w.byHand {
-		unlock, err := w.store.LockPull(ctx)
+	if !w.interactive {
+		unlock, err := w.tree.Store.LockPull(ctx)
 		if err != nil {
 			return unlessLocked(err)
 		}
 		defer unlock()
 	}
 	// A parallel call of this session may have pulled while we waited.
-	if err := w.changeSession(ctx, func(*ledger.Session) {}); err != nil {
+	if err := w.session.Change(ctx, func(*ledger.Session) {}); err != nil {
 		return err
 	}
 	visit, due := owed()
 	if !due {
 		return nil
 	}
-	err := w.exclusively(ctx, w.byHand, func() error { return w.pull(ctx, &visit) })
+	err := w.withRepoLock(ctx, w.interactive, func() error { return w.pull(ctx, &visit) })
 	if errors.Is(err, ledger.ErrLocked) {
 		return nil // A tool call never waits for a push. The next one tries again.
 	}
 	visit.NextTry = w.session.TurnsEnded + 1
-	return errors.Join(err, w.changeSession(ctx, func(session *ledger.Session) { *session.Visit(w.repo.Top) = visit }))
+	return errors.Join(err, w.session.Change(ctx, func(session *ledger.Session) { *session.Visit(w.tree.Repo.Top) = visit }))
 }
 
 func unlessLocked(err error) error {
@@ -60,12 +60,12 @@ func unlessLocked(err error) error {
 	return err
 }
 
-func (w *worktree) pull(ctx context.Context, visit *ledger.Visit) error {
-	head, err := w.repo.Head(ctx)
+func (w *site) pull(ctx context.Context, visit *ledger.Visit) error {
+	head, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return err
 	}
-	config, err := w.gitConfig(ctx)
+	config, err := w.tree.Config(ctx)
 	if err != nil {
 		return err
 	}
@@ -77,15 +77,16 @@ func (w *worktree) pull(ctx context.Context, visit *ledger.Visit) error {
 	if !visit.Fetched {
 		switch deleted, err := w.fetch(ctx, upstream); {
 		case err != nil:
-			text := fmt.Sprintf("could not fetch %s, so the files may be out of date: %s\nhint: %s", phrase.Show(upstream.String()), phrase.ErrorText(err), w.hints().For("sync-read"))
-			w.tell(Problem, w.ownListener(), "fetch "+upstream.Tracking, "%s", text)
-			return w.update(context.WithoutCancel(ctx), func(l *ledger.Ledger) { l.FetchProblem = text })
+			problem := report.Problemf("could not fetch %s, so the files may be out of date: %s", phrase.Show(upstream.String()), phrase.ErrorText(err)).
+				Hint(w.reporter.Hints.For("sync-read"))
+			w.reporter.Note(problem.Once("fetch " + upstream.Tracking))
+			return w.tree.Update(context.WithoutCancel(ctx), func(l *ledger.Ledger) { l.FetchProblem = problem.Text() })
 		case deleted:
-			w.note(Problem, "%s", w.deletedBranchNote(upstream))
+			w.reporter.Note(w.deletedBranchNote(upstream))
 		}
 		visit.Fetched = true
 	}
-	theirs, err := w.repo.Resolve(ctx, upstream.Tracking)
+	theirs, err := w.tree.Repo.Resolve(ctx, upstream.Tracking)
 	if err != nil {
 		return err
 	}
@@ -94,55 +95,55 @@ func (w *worktree) pull(ctx context.Context, visit *ledger.Visit) error {
 	behind, obstacle, err := w.fastForward(ctx, theirs, w.opts.PullDirty)
 	switch visit.Behind = obstacle != "" || err != nil; {
 	case obstacle != "":
-		w.tell(Problem, w.ownListener(), "behind "+string(theirs), "%s is %s behind %s, and was not pulled: %s\nhint: once that is resolved, run: %s",
-			phrase.Show(head.Branch), phrase.Count(behind, "commit"), phrase.Show(upstream.String()), obstacle, w.hints().Shell("git pull"))
+		w.reporter.Note(report.Problemf("%s is %s behind %s, and was not pulled: %s", phrase.Show(head.Branch), phrase.Count(behind, "commit"), phrase.Show(upstream.String()), obstacle).
+			Hint("once that is resolved, run: " + w.reporter.Hints.Shell("git pull")).Once("behind " + string(theirs)))
 	case behind > 0 && err == nil:
-		w.note(Notice, "pulled %s from %s; %s is now at %s", phrase.Count(behind, "commit"), phrase.Show(upstream.String()), phrase.Show(head.Branch), theirs.Short())
+		w.reporter.Note(report.Noticef("pulled %s from %s; %s is now at %s", phrase.Count(behind, "commit"), phrase.Show(upstream.String()), phrase.Show(head.Branch), theirs.Short()))
 	}
 	return err
 }
 
 // fastForward takes the checked-out branch to a later commit, or says what is in the way.
-func (w *worktree) fastForward(ctx context.Context, to git.ID, evenIfDirty bool) (behind int, obstacle string, err error) {
-	head, err := w.repo.Head(ctx)
+func (w *site) fastForward(ctx context.Context, to git.ID, evenIfDirty bool) (behind int, obstacle string, err error) {
+	head, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return 0, "", err
 	}
-	ahead, behind, err := w.repo.AheadBehind(ctx, head.Commit, to)
+	ahead, behind, err := w.tree.Repo.AheadBehind(ctx, head.Commit, to)
 	if err != nil || behind == 0 {
 		return 0, "", err
 	}
 	if ahead > 0 {
 		return behind, "it has " + phrase.Count(ahead, "unpushed commit"), nil
 	}
-	if operation, err := w.repo.Operation(ctx); err != nil || operation != "" {
+	if operation, err := w.tree.Repo.Operation(ctx); err != nil || operation != "" {
 		return behind, "a " + operation + " is in progress", err
 	}
-	status, err := w.repo.Status(ctx)
+	status, err := w.tree.Repo.Status(ctx)
 	if err != nil {
 		return behind, "", err
 	}
 	if dirty := w.dirtyPaths(status); len(dirty) > 0 && !evenIfDirty {
 		return behind, "there are uncommitted changes in " + phrase.List(dirty), nil
 	}
-	incoming, err := w.between(ctx, head.Commit, to)
+	incoming, err := w.tree.Between(ctx, head.Commit, to)
 	if err != nil {
 		return behind, "", err
 	}
-	if paths := w.inTheWay(incoming, status); len(paths) > 0 {
+	if paths := w.tree.InTheWay(incoming, status); len(paths) > 0 {
 		return behind, "that would overwrite " + phrase.List(paths), nil
 	}
-	if err := w.repo.FastForward(ctx, head.Branch, to); err != nil {
+	if err := w.tree.Repo.FastForward(ctx, head.Branch, to); err != nil {
 		return behind, phrase.ErrorText(err), nil
 	}
 	return behind, "", w.explainIncoming(ctx, incoming)
 }
 
 // dirtyPaths leaves out untracked files that would never be committed, or one .env would stop every pull.
-func (w *worktree) dirtyPaths(status git.Status) []string {
+func (w *site) dirtyPaths(status git.Status) []string {
 	var paths []string
 	for _, file := range status.Dirty {
-		if file.Tracked() || !filters.Litter(file.Path, false) && w.rules().ByName(file.Path, nil) == nil {
+		if file.Tracked() || !filters.Litter(file.Path, false) && w.tree.Rules.ByName(file.Path, nil) == nil {
 			paths = append(paths, file.Path)
 		}
 	}
@@ -150,11 +151,11 @@ func (w *worktree) dirtyPaths(status git.Status) []string {
 }
 
 // explainIncoming keeps pulled changes from becoming the claim of a call in progress.
-func (w *worktree) explainIncoming(ctx context.Context, incoming ledger.ByPath[git.Change]) error {
-	if !w.store.Exists() {
+func (w *site) explainIncoming(ctx context.Context, incoming ledger.ByPath[git.Change]) error {
+	if !w.tree.Store.Exists() {
 		return nil
 	}
-	return w.update(ctx, func(l *ledger.Ledger) {
+	return w.tree.Update(ctx, func(l *ledger.Ledger) {
 		if !slices.ContainsFunc(l.Calls, func(call *ledger.Call) bool { return call.Kind == ledger.ShellCall }) {
 			return
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 	"github.com/hermes-git/hermes-git/protect"
 )
@@ -18,17 +19,17 @@ import (
 const maxContendedPushes = 4
 
 // pushAll pushes every branch that has finished turns' commits.
-func (w *worktree) pushAll(ctx context.Context, keepLocal bool) error {
+func (w *site) pushAll(ctx context.Context, keepLocal bool) error {
 	done := map[string]bool{}
 	for {
-		l, err := w.store.Read(ctx)
+		l, err := w.tree.Store.Read(ctx)
 		if err != nil {
 			return err
 		}
 		unpushed := l.Unpushed()
 		i := slices.IndexFunc(unpushed, func(commit *ledger.Commit) bool { return !done[commit.Branch] })
 		if i < 0 {
-			return w.update(ctx, claims.ForgetSolvedProblem)
+			return w.tree.Update(ctx, claims.ForgetSolvedProblem)
 		}
 		branch := unpushed[i].Branch
 		done[branch] = true
@@ -37,7 +38,7 @@ func (w *worktree) pushAll(ctx context.Context, keepLocal bool) error {
 			return err
 		}
 		pushes = pushes && !keepLocal
-		err = w.update(ctx, func(l *ledger.Ledger) {
+		err = w.tree.Update(ctx, func(l *ledger.Ledger) {
 			for _, commit := range l.Unpushed() {
 				if commit.Branch == branch {
 					commit.Local = !pushes
@@ -54,14 +55,14 @@ func (w *worktree) pushAll(ctx context.Context, keepLocal bool) error {
 }
 
 // pushTarget reports false for a branch whose commits stay local by choice.
-func (w *worktree) pushTarget(ctx context.Context, branch string) (git.RemoteBranch, bool, error) {
-	config, err := w.gitConfig(ctx)
+func (w *site) pushTarget(ctx context.Context, branch string) (git.RemoteBranch, bool, error) {
+	config, err := w.tree.Config(ctx)
 	to, ok := config.PushTarget(branch)
 	return to, ok && branch != "" && w.opts.Push && !filters.MatchBranch(w.opts.LocalBranches, branch), err
 }
 
 // pushBranch pushes until the commits land, the remote refuses them, or the time is up.
-func (w *worktree) pushBranch(ctx context.Context, branch string, to git.RemoteBranch, mayReplay bool) error {
+func (w *site) pushBranch(ctx context.Context, branch string, to git.RemoteBranch, mayReplay bool) error {
 	defer w.reportReplays(to)
 	var deadline time.Time
 	behind, contended := false, 0
@@ -73,11 +74,11 @@ func (w *worktree) pushBranch(ctx context.Context, branch string, to git.RemoteB
 		}
 		if objection, err := w.objection(ctx, o); err != nil {
 			return err
-		} else if objection != "" {
-			return w.pushProblem(ctx, o, "", objection)
+		} else if objection != nil {
+			return w.pushProblem(ctx, o, "", *objection)
 		}
-		if why, closed := w.closed(branch); closed {
-			w.noteProtected(claims.Listeners(o.ledger, o.turns()), branch, why, phrase.Count(len(o.commits), "commit")+" cannot be pushed")
+		if why := w.branches.WhyClosed(branch); why != "" {
+			w.reporter.TellProtected(claims.Listeners(o.ledger, o.turns()), branch, why, phrase.Count(len(o.commits), "commit")+" cannot be pushed")
 			return nil
 		}
 		if deadline.IsZero() {
@@ -85,7 +86,7 @@ func (w *worktree) pushBranch(ctx context.Context, branch string, to git.RemoteB
 		}
 		if behind {
 			behind = false
-			level, err := w.repo.Contains(ctx, o.commits[0].ID, o.theirs)
+			level, err := w.tree.Repo.Contains(ctx, o.commits[0].ID, o.theirs)
 			if err != nil {
 				return err
 			}
@@ -126,14 +127,14 @@ func (w *worktree) pushBranch(ctx context.Context, branch string, to git.RemoteB
 	}
 }
 
-func (w *worktree) pushOnce(ctx context.Context, o *outgoing, deadline time.Time) (push protect.Push, landed bool, err error) {
-	config, err := w.gitConfig(ctx)
+func (w *site) pushOnce(ctx context.Context, o *outgoing, deadline time.Time) (push protect.Push, landed bool, err error) {
+	config, err := w.tree.Config(ctx)
 	if err != nil {
 		return push, false, err
 	}
-	ctx, end := w.slowStep(ctx, time.Until(deadline), "pushing to "+o.to.String())
+	ctx, end := w.reporter.Step(ctx, time.Until(deadline), "pushing to "+o.to.String())
 	defer end()
-	result, err := w.repo.Configured(config).Push(ctx, o.commits[0].ID, o.to)
+	result, err := w.tree.Repo.Configured(config).Push(ctx, o.commits[0].ID, o.to)
 	return protect.Push{
 		Status: result.Status, Reason: result.Reason, Remote: result.Remote, Local: result.Local,
 		HookFailed: result.HookFailed, TimedOut: result.TimedOut,
@@ -150,19 +151,19 @@ func wordsOf(push protect.Push) string {
 	return phrase.Excerpt(append(slices.Clone(push.Remote), push.Reason)...)
 }
 
-func (w *worktree) keptNote(o *outgoing, why string) string {
-	return fmt.Sprintf("%s is committed but not pushed to %s: %s\nhint: the next turn end tries again, or run: %s",
-		o.commits[0].ID.Short(), phrase.Show(o.to.String()), why, w.hints().For("flush"))
+func (w *site) keptNote(o *outgoing, why string) report.Message {
+	return report.Problemf("%s is committed but not pushed to %s: %s", o.commits[0].ID.Short(), phrase.Show(o.to.String()), why).
+		Hint("the next turn end tries again, or run: " + w.reporter.Hints.For("flush"))
 }
 
 // pushProblem records why commits stay unpushed. A session hears once of one cause for one oldest commit.
-func (w *worktree) pushProblem(ctx context.Context, o *outgoing, class protect.Class, text string) error {
-	w.report.PushFailure = class
+func (w *site) pushProblem(ctx context.Context, o *outgoing, class protect.Class, problem report.Message) error {
+	w.reporter.Report.PushFailure = class
 	oldest := o.commits[len(o.commits)-1]
-	w.tell(Problem, claims.Listeners(o.ledger, o.turns()), fmt.Sprint("push ", class, oldest.Author, oldest.Message), "%s", text)
-	return w.recordProblem(ctx, class, text)
+	w.reporter.Tell(claims.Listeners(o.ledger, o.turns()), problem.Once(fmt.Sprint("push ", class, oldest.Author, oldest.Message)))
+	return w.recordProblem(ctx, class, problem.Text())
 }
 
-func (w *worktree) recordProblem(ctx context.Context, class protect.Class, text string) error {
-	return w.update(ctx, func(l *ledger.Ledger) { l.PushProblem = &ledger.PushProblem{Class: string(class), Text: text} })
+func (w *site) recordProblem(ctx context.Context, class protect.Class, text string) error {
+	return w.tree.Update(ctx, func(l *ledger.Ledger) { l.PushProblem = &ledger.PushProblem{Class: string(class), Text: text} })
 }

@@ -4,43 +4,39 @@ import (
 	"context"
 	"encoding/hex"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/index"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-func (w *worktree) realIndex() string    { return filepath.Join(w.repo.Dir, "index") }
-func (w *worktree) privateIndex() string { return filepath.Join(w.scratch, "index") }
-func (w *worktree) pinnedIndex() string  { return filepath.Join(w.scratch, "surveyed") }
-
 // updateRealIndex leaves alone any entry that someone has staged since the plan. It returns the
 // paths that a person's commit, made on top in the instant before, has reverted.
-func (w *worktree) updateRealIndex(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit, replaceable *index.Index) (undone map[string]bool, err error) {
-	head, err := w.repo.Head(ctx)
+func (w *site) updateRealIndex(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit, replaceable *index.Index) (undone map[string]bool, err error) {
+	head, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if replaceable != nil && head.Commit == commit.ID && w.promoteIndex(ctx, commit.ID, replaceable) {
 		return nil, nil
 	}
-	if under, err := w.repo.Contains(ctx, head.Commit, commit.ID); err != nil || !under {
+	if ancestorsOf, err := w.tree.Repo.Contains(ctx, head.Commit, commit.ID); err != nil || !ancestorsOf {
 		return nil, err
 	}
-	since, err := w.between(ctx, commit.ID, head.Commit)
+	since, err := w.tree.Between(ctx, commit.ID, head.Commit)
 	if err != nil {
 		return nil, err
 	}
 	undone = map[string]bool{}
-	err = patiently(func() error {
-		staged, err := w.repo.Staged(ctx, commit.ID, git.NoRenames)
+	err = worktree.RetryOnLock(func() error {
+		staged, err := w.tree.Repo.Staged(ctx, commit.ID, git.NoRenames)
 		if err != nil {
 			return err
 		}
 		entries := map[string]git.Entry{}
-		differing := byPath(staged)
+		differing := worktree.ByPath(staged)
 		for path, file := range intent.Files {
 			now, differs := differing[path]
 			if change, changed := since[path]; changed {
@@ -49,30 +45,32 @@ func (w *worktree) updateRealIndex(ctx context.Context, intent *ledger.CommitInt
 				entries[path] = file.IndexTo
 			}
 		}
-		return w.repo.SetEntries(ctx, entries)
+		return w.tree.Repo.SetEntries(ctx, entries)
 	})
 	present := slices.DeleteFunc(intent.Files.Paths(), func(path string) bool { return !intent.Files[path].IndexTo.Exists() })
 	if err == nil && len(present) > 0 {
 		// Plumbing takes entries without stat data for edits. If the index is locked, the next git status mends that.
-		_ = w.repo.RefreshEntries(ctx, present)
+		_ = w.tree.Repo.RefreshEntries(ctx, present)
 	}
 	return undone, err
 }
 
+const pinnedIndex = "pinned"
+
 // pinIndex links to the real index. git replaces that file whenever it writes, so the link keeps this version.
-func (w *worktree) pinIndex() bool {
-	_ = os.Remove(w.pinnedIndex())
-	info, err := os.Lstat(w.realIndex())
-	return err == nil && info.Mode().IsRegular() && os.Link(w.realIndex(), w.pinnedIndex()) == nil
+func (w *site) pinIndex() bool {
+	_ = os.Remove(w.locked.Scratch(pinnedIndex))
+	info, err := os.Lstat(w.locked.RealIndex())
+	return err == nil && info.Mode().IsRegular() && os.Link(w.locked.RealIndex(), w.locked.Scratch(pinnedIndex)) == nil
 }
 
 // plainIndex reads the pinned index. It returns nil for one with skip-worktree or assume-unchanged
 // flags, which a hook or a restored entry may have dropped from the private one, and for any unusual one.
-func (w *worktree) plainIndex(s *survey) *index.Index {
+func (w *site) plainIndex(s *survey) *index.Index {
 	if !s.pinned || s.head.Commit == "" {
 		return nil
 	}
-	pinned, err := index.Read(w.pinnedIndex(), hex.DecodedLen(len(s.head.Commit)))
+	pinned, err := index.Read(w.locked.Scratch(pinnedIndex), hex.DecodedLen(len(s.head.Commit)))
 	if err != nil || pinned.Overlooks() {
 		return nil
 	}
@@ -99,32 +97,19 @@ func (s *survey) replaceable(files ledger.ByPath[ledger.PlannedFile]) *index.Ind
 
 // promoteIndex makes the private index the real one, as `git commit -a` does, unless someone has
 // written the real one since the survey. That saves three processes, and writing the index twice.
-func (w *worktree) promoteIndex(ctx context.Context, commit git.ID, surveyed *index.Index) bool {
-	if config, err := w.gitConfig(ctx); err != nil {
+func (w *site) promoteIndex(ctx context.Context, commit git.ID, surveyed *index.Index) bool {
+	if config, err := w.tree.Config(ctx); err != nil {
 		return false
-	} else if w.repo.MayRunHooks(config) {
+	} else if w.tree.Repo.MayRunHooks(config) {
 		// A hook may have staged more after the commit.
-		if staged, err := w.repo.UsingIndex(w.privateIndex()).Staged(ctx, commit, git.NoRenames); err != nil || len(staged) > 0 {
+		if staged, err := w.tree.Repo.UsingIndex(w.locked.PrivateIndex()).Staged(ctx, commit, git.NoRenames); err != nil || len(staged) > 0 {
 			return false
 		}
 	}
 	// A link fails if its name is taken, so it takes git's lock as git would.
-	if os.Link(w.privateIndex(), w.realIndex()+".lock") != nil {
+	if os.Link(w.locked.PrivateIndex(), w.locked.RealIndex()+".lock") != nil {
 		return false
 	}
-	defer w.unlockIndex()
-	return sameFile(w.pinnedIndex(), w.realIndex()) && surveyed.Current() && os.Rename(w.realIndex()+".lock", w.realIndex()) == nil
-}
-
-// unlockIndex removes index.lock if promoteIndex has made it, in this run or in one that was killed.
-func (w *worktree) unlockIndex() {
-	if lock := w.realIndex() + ".lock"; sameFile(lock, w.privateIndex()) {
-		_ = os.Remove(lock)
-	}
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Lstat(a)
-	infoB, errB := os.Lstat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	defer w.locked.UnlockIndex()
+	return worktree.SameFile(w.locked.Scratch(pinnedIndex), w.locked.RealIndex()) && surveyed.Current() && os.Rename(w.locked.RealIndex()+".lock", w.locked.RealIndex()) == nil
 }

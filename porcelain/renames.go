@@ -2,7 +2,6 @@ package porcelain
 
 import (
 	"context"
-	"path/filepath"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
@@ -12,7 +11,7 @@ import (
 
 // pairRenames holds both names of a rename if either is held: half of one would
 // delete a file, or publish a held one under another name.
-func (w *worktree) pairRenames(ctx context.Context, b *batch) error {
+func (w *site) pairRenames(ctx context.Context, b *batch) error {
 	deleted, added := map[string]*item{}, map[string]*item{}
 	anyHeld := false
 	for _, it := range b.items {
@@ -51,8 +50,8 @@ func (w *worktree) pairRenames(ctx context.Context, b *batch) error {
 // renamesOnDisk lets git compare new files where they lie, since a file held
 // for its name must not be copied into the repository. Index entries without
 // stat data make it read the worktree.
-func (w *worktree) renamesOnDisk(ctx context.Context, head git.ID, added map[string]*item) ([]git.Change, error) {
-	probe, err := w.repo.CopyIndex(filepath.Join(w.scratch, "renames"))
+func (w *site) renamesOnDisk(ctx context.Context, head git.ID, added map[string]*item) ([]git.Change, error) {
+	probe, err := w.tree.Repo.CopyIndex(w.locked.Scratch("renames"))
 	if err != nil {
 		return nil, err
 	}

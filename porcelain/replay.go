@@ -3,7 +3,6 @@ package porcelain
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -12,12 +11,14 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 	"github.com/hermes-git/hermes-git/protect"
 )
 
 // catchUp puts the outgoing commits on top of the remote's new tip, or reports why not.
-func (w *worktree) catchUp(ctx context.Context, o *outgoing, mayReplay bool, deadline time.Time) (caughtUp bool, err error) {
+func (w *site) catchUp(ctx context.Context, o *outgoing, mayReplay bool, deadline time.Time) (caughtUp bool, err error) {
 	var obstacle string
 	switch {
 	case time.Now().After(deadline):
@@ -32,13 +33,12 @@ func (w *worktree) catchUp(ctx context.Context, o *outgoing, mayReplay bool, dea
 	if err != nil || obstacle == "" {
 		return err == nil, err
 	}
-	return false, w.pushProblem(ctx, o, protect.Behind, fmt.Sprintf("%s is committed but not pushed, since %s has moved on, and %s\nhint: %s",
-		o.commits[0].ID.Short(), phrase.Show(o.to.String()), obstacle,
-		w.hints().Shell("git pull --rebase "+phrase.ShellWord(o.to.Remote)+" "+phrase.ShellWord(o.branch)+" && hermes-git safe-push")))
+	return false, w.pushProblem(ctx, o, protect.Behind, report.Problemf("%s is committed but not pushed, since %s has moved on, and %s", o.commits[0].ID.Short(), phrase.Show(o.to.String()), obstacle).
+		Hint(w.reporter.Hints.Shell("git pull --rebase "+phrase.ShellWord(o.to.Remote)+" "+phrase.ShellWord(o.branch)+" && hermes-git safe-push")))
 }
 
-func (w *worktree) describeIncoming(ctx context.Context, o *outgoing) (string, error) {
-	incoming, err := w.repo.Log(ctx, git.Range{From: []git.ID{o.theirs}, Not: []git.ID{o.tip}, Limit: 2 * phrase.MaxListed})
+func (w *site) describeIncoming(ctx context.Context, o *outgoing) (string, error) {
+	incoming, err := w.tree.Repo.Log(ctx, git.Range{From: []git.ID{o.theirs}, Not: []git.ID{o.tip}, Limit: 2 * phrase.MaxListed})
 	lines := []string{"has these commits:"}
 	for _, commit := range incoming {
 		lines = append(lines, "  "+commit.ID.Short()+" "+phrase.Excerpt(commit.Subject()))
@@ -47,12 +47,12 @@ func (w *worktree) describeIncoming(ctx context.Context, o *outgoing) (string, e
 }
 
 // replay builds the new commits beside the worktree, and moves there only if nothing is in the way.
-func (w *worktree) replay(ctx context.Context, o *outgoing) (obstacle string, err error) {
-	head, err := w.repo.Head(ctx)
+func (w *site) replay(ctx context.Context, o *outgoing) (obstacle string, err error) {
+	head, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return "", err
 	}
-	switch busy, err := w.obstacle(ctx, head); {
+	switch busy, err := w.tree.Obstacle(ctx, head); {
 	case err != nil:
 		return "", err
 	case busy != nil:
@@ -65,7 +65,7 @@ func (w *worktree) replay(ctx context.Context, o *outgoing) (obstacle string, er
 		return "a merge cannot be replayed", nil
 	}
 	// Commits pulled from another upstream would be left behind.
-	if based, err := w.repo.Contains(ctx, o.theirs, o.commits[len(o.commits)-1].Parent()); err != nil || !based {
+	if based, err := w.tree.Repo.Contains(ctx, o.theirs, o.commits[len(o.commits)-1].Parent()); err != nil || !based {
 		return "the branch has been rebased", err
 	}
 	move := &ledger.MoveIntent{Branch: o.branch, From: head.Commit, To: o.theirs, Replaced: git.IDs(o.commits)}
@@ -75,33 +75,28 @@ func (w *worktree) replay(ctx context.Context, o *outgoing) (obstacle string, er
 	} else if err != nil {
 		return "", err
 	}
-	incoming, err := w.between(ctx, move.From, move.To)
+	incoming, err := w.tree.Between(ctx, move.From, move.To)
 	if err != nil {
 		return "", err
 	}
-	status, err := w.repo.Status(ctx)
+	status, err := w.tree.Repo.Status(ctx)
 	if err != nil {
 		return "", err
 	}
-	if paths := w.inTheWay(incoming, status); len(paths) > 0 {
+	if paths := w.tree.InTheWay(incoming, status); len(paths) > 0 {
 		return "its changes would overwrite the uncommitted " + phrase.List(paths), nil
 	}
-	if err := w.intend(ctx, ledger.Intent{Move: move}); err != nil {
+	if err := w.locked.Intend(ctx, ledger.Intent{Move: move}); err != nil {
 		return "", err
 	}
-	failure := patiently(func() error { return w.repo.SwitchFiles(ctx, move.From, move.To) })
+	failure := worktree.RetryOnLock(func() error { return w.tree.Repo.SwitchFiles(ctx, move.From, move.To) })
 	if failure != nil {
-		return "", errors.Join(failure, w.clearIntent(ctx))
+		return "", errors.Join(failure, w.locked.ClearIntent(ctx))
 	}
 	if moved, err := w.finishMove(ctx, move); err != nil || !moved {
 		return "someone committed meanwhile", err
 	}
-	for i := range w.made {
-		if id, ok := renamed[w.made[i].id]; ok {
-			w.made[i].id = id
-		}
-	}
-	w.made = slices.DeleteFunc(w.made, func(made madeCommit) bool { return made.id == "" })
+	w.reporter.Renamed(renamed)
 	w.replayed.listeners = lists.AppendNew(w.replayed.listeners, claims.Listeners(o.ledger, o.turns())...)
 	w.replayed.paths = append(w.replayed.paths, incoming.Paths()...)
 	return "", w.explainIncoming(ctx, incoming)
@@ -113,29 +108,29 @@ type replayed struct {
 	listeners []ledger.SessionKey
 }
 
-func (w *worktree) reportReplays(from git.RemoteBranch) {
+func (w *site) reportReplays(from git.RemoteBranch) {
 	if paths := slices.Compact(slices.Sorted(slices.Values(w.replayed.paths))); len(paths) > 0 {
-		w.tell(Notice, w.replayed.listeners, "", "pulled %s from %s, and put the turn's work on top", phrase.List(paths), phrase.Show(from.String()))
+		w.reporter.Tell(w.replayed.listeners, report.Noticef("pulled %s from %s, and put the turn's work on top", phrase.List(paths), phrase.Show(from.String())))
 	}
 	w.replayed = replayed{}
 }
 
 // pickAll rewrites the outgoing commits onto move.To, and maps the old ids to the
 // new. A commit whose changes are there already is left out.
-func (w *worktree) pickAll(ctx context.Context, o *outgoing, move *ledger.MoveIntent) (renamed map[git.ID]git.ID, conflicts []string, err error) {
-	config, err := w.gitConfig(ctx)
+func (w *site) pickAll(ctx context.Context, o *outgoing, move *ledger.MoveIntent) (renamed map[git.ID]git.ID, conflicts []string, err error) {
+	config, err := w.tree.Config(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, w.opts.CommitTimeout)
 	defer cancel()
-	tip, err := w.repo.Log(ctx, git.Range{From: []git.ID{move.To}, Limit: 1})
+	tip, err := w.tree.Repo.Log(ctx, git.Range{From: []git.ID{move.To}, Limit: 1})
 	if err != nil {
 		return nil, nil, err
 	}
 	renamed, current := map[git.ID]git.ID{}, tip[0].Tree
 	for _, commit := range slices.Backward(o.commits) {
-		tree, conflicts, err := w.repo.Pick(ctx, commit, move.To)
+		tree, conflicts, err := w.tree.Repo.Pick(ctx, commit, move.To)
 		if err != nil {
 			return nil, conflicts, err
 		}
@@ -144,7 +139,7 @@ func (w *worktree) pickAll(ctx context.Context, o *outgoing, move *ledger.MoveIn
 		}
 		record := *o.ledger.Commit(commit.ID, o.branch)
 		record.Parent, record.Branch, record.Pushed = move.To, o.branch, false
-		if record.ID, err = w.repo.Rewrite(ctx, config, commit, tree, move.To); err != nil {
+		if record.ID, err = w.tree.Repo.Rewrite(ctx, config, commit, tree, move.To); err != nil {
 			return nil, nil, err
 		}
 		renamed[commit.ID], move.To, current = record.ID, record.ID, tree
@@ -154,14 +149,14 @@ func (w *worktree) pickAll(ctx context.Context, o *outgoing, move *ledger.MoveIn
 }
 
 // finishMove moves the branch after its files, if they have moved. It serves after a crash too.
-func (w *worktree) finishMove(ctx context.Context, move *ledger.MoveIntent) (moved bool, err error) {
+func (w *site) finishMove(ctx context.Context, move *ledger.MoveIntent) (moved bool, err error) {
 	w.survey = nil
 	ref := git.BranchRef(move.Branch)
-	tip, err := w.repo.Resolve(ctx, ref)
+	tip, err := w.tree.Repo.Resolve(ctx, ref)
 	if err != nil {
 		return false, err
 	}
-	if moved, err = w.repo.Contains(ctx, tip, move.To); err != nil {
+	if moved, err = w.tree.Repo.Contains(ctx, tip, move.To); err != nil {
 		return false, err
 	}
 	if !moved {
@@ -169,14 +164,14 @@ func (w *worktree) finishMove(ctx context.Context, move *ledger.MoveIntent) (mov
 		if err != nil {
 			return false, err
 		}
-		moved = switched && patiently(func() error { return w.repo.SwapRef(ctx, ref, move.From, move.To, "replay") }) == nil
+		moved = switched && worktree.RetryOnLock(func() error { return w.tree.Repo.SwapRef(ctx, ref, move.From, move.To, "replay") }) == nil
 		if switched && !moved && tip == move.From {
-			if err := w.repo.SwitchFiles(ctx, move.To, move.From); err != nil {
+			if err := w.tree.Repo.SwitchFiles(ctx, move.To, move.From); err != nil {
 				return false, err
 			}
 		}
 	}
-	return moved, w.update(ctx, func(l *ledger.Ledger) {
+	return moved, w.tree.Update(ctx, func(l *ledger.Ledger) {
 		if l.Intent = nil; moved {
 			l.Forget(move.Branch, move.Replaced...)
 			for _, commit := range move.Commits {
@@ -187,16 +182,16 @@ func (w *worktree) finishMove(ctx context.Context, move *ledger.MoveIntent) (mov
 }
 
 // filesSwitched reports whether the index has left move.From for move.To.
-func (w *worktree) filesSwitched(ctx context.Context, move *ledger.MoveIntent) (bool, error) {
-	head, err := w.repo.Head(ctx)
+func (w *site) filesSwitched(ctx context.Context, move *ledger.MoveIntent) (bool, error) {
+	head, err := w.tree.Repo.Head(ctx)
 	if err != nil || head.Branch != move.Branch {
 		return false, err
 	}
-	incoming, err := w.between(ctx, move.From, move.To)
+	incoming, err := w.tree.Between(ctx, move.From, move.To)
 	if err != nil {
 		return false, err
 	}
-	staged, err := w.repo.Staged(ctx, move.To, git.NoRenames)
+	staged, err := w.tree.Repo.Staged(ctx, move.To, git.NoRenames)
 	return !slices.ContainsFunc(staged, func(change git.Change) bool {
 		arriving, ok := incoming[change.Path]
 		return ok && change.New == arriving.Old

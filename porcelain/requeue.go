@@ -3,19 +3,20 @@ package porcelain
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // requeue makes a claim of each file that the dropped commits changed, and returns them as a held batch.
-func (w *worktree) requeue(ctx context.Context, reset *ledger.ResetIntent) (*batch, error) {
-	l, err := w.store.Read(ctx)
+func (w *site) requeue(ctx context.Context, reset *ledger.ResetIntent) (*batch, error) {
+	l, err := w.tree.Store.Read(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -23,15 +24,15 @@ func (w *worktree) requeue(ctx context.Context, reset *ledger.ResetIntent) (*bat
 	if err != nil {
 		return nil, err
 	}
-	authors, err := w.repo.CommitChanges(ctx, reset.Dropped, git.NoRenames)
+	authors, err := w.tree.Repo.CommitChanges(ctx, reset.Dropped, git.NoRenames)
 	if err != nil {
 		return nil, err
 	}
 	h := hold.New(hold.Reason(reset.Hold.Reason), reset.Hold.Detail)
 	b := &batch{survey: &survey{head: git.Head{Branch: reset.Branch, Commit: reset.Base}}}
-	b.ledger, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
+	b.ledger, err = w.tree.Store.Update(ctx, func(l *ledger.Ledger) error {
 		// Work whose turn has been forgotten becomes a turn of its own.
-		orphan := &ledger.Turn{ID: ledger.TurnID(newName()), Name: byHand + "/" + newName(), State: ledger.Finished, Ended: time.Now(), Solo: true}
+		orphan := &ledger.Turn{ID: ledger.TurnID(session.NewName()), Name: session.CLIHost + "/" + session.NewName(), State: ledger.Finished, Ended: time.Now(), Solo: true}
 		l.Turns[orphan.ID] = orphan
 		for _, change := range slices.Backward(authors) {
 			if claim, record := requeued[change.Path], l.Commit(change.Commit, reset.Branch); claim != nil && record != nil {
@@ -64,8 +65,8 @@ func (w *worktree) requeue(ctx context.Context, reset *ledger.ResetIntent) (*bat
 }
 
 // claimsOfDropped works out each file's before-image: what it would be without the dropped changes.
-func (w *worktree) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset *ledger.ResetIntent) (ledger.ByPath[*ledger.Claim], error) {
-	dropped, err := w.between(ctx, reset.Base, reset.Tip)
+func (w *site) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset *ledger.ResetIntent) (ledger.ByPath[*ledger.Claim], error) {
+	dropped, err := w.tree.Between(ctx, reset.Base, reset.Tip)
 	if err != nil {
 		return nil, err
 	}
@@ -73,14 +74,14 @@ func (w *worktree) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset 
 	for path, change := range dropped {
 		claim := &ledger.Claim{Head: git.Head{Branch: reset.Branch, Commit: reset.Base}, Staged: &change.New}
 		requeued[path] = claim
-		if claim.After, err = w.capture(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
+		if claim.After, err = w.tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
 			return nil, err
 		}
 		// found is the file with the dropped changes and a person's, but no later turn's.
 		var found git.Entry
 		if later := l.Claims[path]; later != nil {
 			var clean bool
-			if found, clean, err = w.beforeImage(ctx, path, later, reset.Tip, change.New); clean {
+			if found, clean, err = w.tree.BeforeImage(ctx, path, later, reset.Tip, change.New); clean {
 				found = change.New
 			}
 			claim.Mixed, claim.Whole = later.Mixed, later.Whole
@@ -98,11 +99,11 @@ func (w *worktree) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset 
 }
 
 // asStored returns a file as `git add` would store it over the entry known.
-func (w *worktree) asStored(ctx context.Context, path string, file ledger.Image, known git.Entry) (git.Entry, error) {
-	if raw := entryOf(file); raw == known || !file.Mode.IsFile() {
+func (w *site) asStored(ctx context.Context, path string, file ledger.Image, known git.Entry) (git.Entry, error) {
+	if raw := worktree.EntryOf(file); raw == known || !file.Mode.IsFile() {
 		return raw, nil
 	}
-	index := w.repo.UsingIndex(filepath.Join(w.scratch, newName()))
+	index := w.tree.Repo.UsingIndex(w.locked.Scratch(session.NewName()))
 	if err := index.SetEntries(ctx, map[string]git.Entry{path: known}); err != nil {
 		return git.Entry{}, err
 	}
@@ -114,10 +115,10 @@ func (w *worktree) asStored(ctx context.Context, path string, file ledger.Image,
 }
 
 // subtract gives a claim the before-image that is found without change.
-func (w *worktree) subtract(ctx context.Context, claim *ledger.Claim, found git.Entry, change git.Change) error {
+func (w *site) subtract(ctx context.Context, claim *ledger.Claim, found git.Entry, change git.Change) error {
 	merged, err := git.ID(""), git.ErrConflict
 	if found.ID != "" && found.Mode.IsFile() && change.Old.Mode.IsFile() && change.New.Mode.IsFile() {
-		merged, err = w.repo.MergeBlobs(ctx, found.ID, change.New.ID, change.Old.ID)
+		merged, err = w.tree.Repo.MergeBlobs(ctx, found.ID, change.New.ID, change.Old.ID)
 	}
 	if errors.Is(err, git.ErrConflict) {
 		claim.Mixed = hold.ChangedByPerson
@@ -125,7 +126,7 @@ func (w *worktree) subtract(ctx context.Context, claim *ledger.Claim, found git.
 	} else if err != nil {
 		return err
 	}
-	content, err := w.repo.Blob(ctx, merged)
+	content, err := w.tree.Repo.Blob(ctx, merged)
 	if err != nil {
 		return err
 	}
@@ -133,7 +134,7 @@ func (w *worktree) subtract(ctx context.Context, claim *ledger.Claim, found git.
 	if change.Old.Mode == change.New.Mode {
 		mode = found.Mode
 	}
-	before, err := w.store.Keep(content, mode)
+	before, err := w.tree.Store.Keep(content, mode)
 	claim.Before = &before
 	return err
 }

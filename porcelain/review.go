@@ -52,7 +52,7 @@ func (e *Engine) Review(ctx context.Context, dir, text string) (Review, error) {
 		return Review{}, err
 	}
 	w := e.newJob(dir).in(repo)
-	w.store.Rehearse()
+	w.rehearse()
 	var review Review
 	err = w.inQuarantine(func() error {
 		all, err := w.gatherEverything(ctx)
@@ -67,9 +67,9 @@ func (e *Engine) Review(ctx context.Context, dir, text string) (Review, error) {
 	return review, err
 }
 
-func (w *worktree) reviewEverything(ctx context.Context, all everything, text string) (Review, error) {
+func (w *site) reviewEverything(ctx context.Context, all everything, text string) (Review, error) {
 	review := Review{
-		Path: ledger.Path(w.repo.Top), Branch: all.head.Branch, Confirm: all.confirm,
+		Path: ledger.Path(w.tree.Repo.Top), Branch: all.head.Branch, Confirm: all.confirm,
 		Files: []FileStat{}, Commits: []UnpushedCommit{}, Loosened: []string{},
 	}
 	if all.pushes {
@@ -77,7 +77,7 @@ func (w *worktree) reviewEverything(ctx context.Context, all everything, text st
 	}
 	commits := slices.Clone(all.unpushed.commits)
 	slices.Reverse(commits)
-	changes, err := w.repo.CommitChanges(ctx, git.IDs(commits), git.FindRenames)
+	changes, err := w.tree.Repo.CommitChanges(ctx, git.IDs(commits), git.FindRenames)
 	if err != nil {
 		return review, err
 	}
@@ -92,14 +92,14 @@ func (w *worktree) reviewEverything(ctx context.Context, all everything, text st
 		return review, err
 	}
 	for _, change := range changes {
-		if change.New.Exists() && !filters.SecretName(change.Path) && w.opts.Scope.AgentState(w.file(change.Path)) && !filters.Excluded(nil, change.Path) && !filters.Match("memories/", change.Path) {
+		if change.New.Exists() && !filters.SecretName(change.Path) && w.opts.Scope.AgentState(w.tree.File(change.Path)) && !filters.Excluded(nil, change.Path) && !filters.Match("memories/", change.Path) {
 			review.Findings = append(review.Findings, scan.Finding{
 				Category: scan.SecretFile, Rule: string(hold.AgentState), Path: change.Path, Commit: string(change.Commit), Summary: "the agent's own state",
 			})
 		}
 	}
 	review.judge(nil)
-	stats, err := w.repo.Stat(ctx, all.head.Commit, all.tree)
+	stats, err := w.tree.Repo.Stat(ctx, all.head.Commit, all.tree)
 	if err != nil {
 		return review, err
 	}

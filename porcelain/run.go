@@ -1,6 +1,11 @@
 package porcelain
 
-import "context"
+import (
+	"context"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+)
 
 // Command is what Run runs.
 type Command struct {
@@ -13,27 +18,26 @@ type Command struct {
 
 // Run makes one turn of a command, in a session of its own. If the command fails, its work stays unfinished.
 func (e *Engine) Run(ctx context.Context, dir string, command Command, opts CommitOptions) (Result, error) {
-	j, w, err := e.begin(Caller{Dir: dir, Session: newName()})
+	j, w, err := e.begin(Caller{Dir: dir, Session: session.NewName()})
 	if err != nil {
 		return Result{}, err
 	}
-	j.solo = true
+	j.session.Sessionless = true
 	defer e.state.Remove(j.session.Key)
 	if err := w.watch(ctx, command.Activity); err != nil {
 		return Result{}, err
 	}
-	pullProblem := w.report.NeedsPerson
+	pullProblem := w.reporter.Report.NeedsPerson
 	succeeded := command.Run()
 
 	// The command may have changed anything that was read before it.
-	report := w.report
-	j.worktrees, report.NeedsPerson = nil, false
-	w = j.in(w.repo)
-	w.report = report
+	w.tree.Forget()
+	outcome := w.reporter.Report
+	outcome.NeedsPerson = false
 	result, err := j.commitTurnByHand(ctx, w, opts, ending{finished: succeeded, appliesStash: command.AppliesStash})
-	report.NeedsPerson = report.NeedsPerson || pullProblem && !report.Pushed
+	outcome.NeedsPerson = outcome.NeedsPerson || pullProblem && !outcome.Pushed
 	if err == nil && !succeeded {
-		w.note(Notice, "the command failed, so its work was not committed\nhint: %s", w.hints().FlushAll())
+		w.reporter.Note(report.Noticef("the command failed, so its work was not committed").Hint(w.reporter.Hints.FlushAll()))
 	}
 	return result, err
 }

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/message"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -40,33 +41,33 @@ func (e *Engine) SafePush(ctx context.Context, dir string, c Confirmation) (Revi
 	case c.ID == "" || c.ID != review.Confirm:
 		return review, Result{}, errStale
 	case review.Verdict == Blocked && strings.TrimSpace(c.Override) == "":
-		return review, Result{}, fmt.Errorf("%w: the verdict is BLOCKED\nhint: fix the findings, or add --override REASON", ErrNotConfirmed)
+		return review, Result{}, phrase.Problemf("%w: the verdict is BLOCKED", ErrNotConfirmed).Hint("fix the findings, or add --override REASON")
 	}
 	repo, err := e.discover(dir)
 	if err != nil {
 		return review, Result{}, err
 	}
 	j := e.newJob(dir)
-	j.byHand, j.solo = true, true
+	j.interactive, j.session.Sessionless = true, true
 	w := j.in(repo)
-	err = w.exclusively(ctx, true, func() error { return w.safePush(ctx, c, review) })
+	err = w.withRepoLock(ctx, true, func() error { return w.safePush(ctx, c, review) })
 	return review, j.result(ctx), err
 }
 
-var errStale = fmt.Errorf("%w: that id is not for the present content, branch and remote\nhint: run hermes-git safe-push again, and read the new report", ErrNotConfirmed)
+var errStale error = phrase.Problemf("%w: that id is not for the present content, branch and remote", ErrNotConfirmed).Hint("run hermes-git safe-push again, and read the new report")
 
-func (w *worktree) safePush(ctx context.Context, c Confirmation, review Review) error {
-	defer w.reportCommits()
+func (w *site) safePush(ctx context.Context, c Confirmation, review Review) error {
+	defer w.reporter.TellCommits()
 	all, err := w.gatherEverything(ctx)
 	if err != nil || all.confirm != c.ID {
 		return cmp.Or(err, errStale)
 	}
-	if why, closed := w.closed(all.head.Branch); closed {
-		w.note(Problem, "%s, so nothing was committed or pushed. Run: %s", why, w.hints().Shell("git switch -c BRANCH && hermes-git safe-push"))
+	if why := w.branches.WhyClosed(all.head.Branch); why != "" {
+		w.reporter.Note(report.Problemf("%s, so nothing was committed or pushed. Run: %s", why, w.reporter.Hints.Shell("git switch -c BRANCH && hermes-git safe-push")))
 		return nil
 	}
 	if review.Verdict == Blocked {
-		w.note(Notice, "[OVERRIDE] publishing despite the findings: %s", phrase.Excerpt(c.Override))
+		w.reporter.Note(report.Noticef("[OVERRIDE] publishing despite the findings: %s", phrase.Excerpt(c.Override)))
 	}
 	if len(all.changes) > 0 {
 		if kept, err := w.commitEverything(ctx, all, cmp.Or(strings.TrimSpace(c.Message), message.Imperative(all.changes))); err != nil || !kept {
@@ -80,22 +81,22 @@ func (w *worktree) safePush(ctx context.Context, c Confirmation, review Review) 
 	for _, commit := range all.unpushed.commits {
 		w.confirmed[commit.ID] = true
 	}
-	return errors.Join(w.pushBranch(ctx, all.head.Branch, all.unpushed.to, false), w.update(ctx, claims.ForgetSolvedProblem))
+	return errors.Join(w.pushBranch(ctx, all.head.Branch, all.unpushed.to, false), w.tree.Update(ctx, claims.ForgetSolvedProblem))
 }
 
-func (w *worktree) commitEverything(ctx context.Context, all everything, message string) (kept bool, err error) {
-	staged, err := w.repo.Staged(ctx, all.head.Commit, git.NoRenames)
+func (w *site) commitEverything(ctx context.Context, all everything, message string) (kept bool, err error) {
+	staged, err := w.tree.Repo.Staged(ctx, all.head.Commit, git.NoRenames)
 	if err != nil {
 		return false, err
 	}
 	intent := &ledger.CommitIntent{Head: all.head, Message: message, Confirmed: true, Files: ledger.ByPath[ledger.PlannedFile]{}}
-	inIndex := byPath(staged)
-	for path, change := range byPath(all.changes) {
+	inIndex := worktree.ByPath(staged)
+	for path, change := range worktree.ByPath(all.changes) {
 		file := ledger.PlannedFile{Old: change.Old, New: change.New, IndexFrom: change.Old, IndexTo: change.New}
 		if change, ok := inIndex[path]; ok {
 			file.IndexFrom = change.New
 		}
-		if file.Content, err = w.capture(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
+		if file.Content, err = w.tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
 			return false, err
 		}
 		intent.Files[path] = file
@@ -106,7 +107,8 @@ func (w *worktree) commitEverything(ctx context.Context, all everything, message
 	case v.again:
 		return false, errStale
 	case v.failure != nil:
-		w.note(Problem, "nothing was committed or pushed: %s\nhint: fix that, then run: %s", v.failure.Detail, w.hints().For("safe-push"))
+		w.reporter.Note(report.Problemf("nothing was committed or pushed: %s", v.failure.Detail).
+			Hint("fix that, then run: " + w.reporter.Hints.For("safe-push")))
 		return false, nil
 	}
 	return true, nil

@@ -3,9 +3,6 @@ package porcelain
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -13,6 +10,7 @@ import (
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -61,8 +59,8 @@ func (e *Engine) Scan(ctx context.Context, dir string, opts ScanOptions) (ScanRe
 	}
 	w := e.newJob(dir).in(repo)
 	var report ScanReport
-	w.progress(Progress{Doing: "listing the changes"})
-	defer w.progress(Progress{})
+	w.reporter.Show(Progress{Doing: "listing the changes"})
+	defer w.reporter.Show(Progress{})
 	err = w.inQuarantine(func() error {
 		changes, commits, err := w.changesToScan(ctx, opts)
 		if err == nil {
@@ -74,20 +72,20 @@ func (e *Engine) Scan(ctx context.Context, dir string, opts ScanOptions) (ScanRe
 	return report, err
 }
 
-func (w *worktree) changesToScan(ctx context.Context, opts ScanOptions) (changes []git.Change, commits []git.Commit, err error) {
+func (w *site) changesToScan(ctx context.Context, opts ScanOptions) (changes []git.Change, commits []git.Commit, err error) {
 	if opts.Range != "" {
-		if commits, err = w.repo.LogRevisions(ctx, opts.Range); err != nil {
-			return nil, nil, fmt.Errorf("cannot read the range %s: %w\nhint: give two commits, as in --range origin/main..HEAD", phrase.Show(opts.Range), err)
+		if commits, err = w.tree.Repo.LogRevisions(ctx, opts.Range); err != nil {
+			return nil, nil, phrase.Problemf("cannot read the range %s: %w", phrase.Show(opts.Range), err).Hint("give two commits, as in --range origin/main..HEAD")
 		}
 		slices.Reverse(commits)
-		changes, err = w.repo.CommitChanges(ctx, git.IDs(commits), git.FindRenames)
+		changes, err = w.tree.Repo.CommitChanges(ctx, git.IDs(commits), git.FindRenames)
 		return changes, commits, err
 	}
-	head, err := w.repo.Head(ctx)
+	head, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	staged, err := w.repo.Staged(ctx, head.Commit, git.FindRenames)
+	staged, err := w.tree.Repo.Staged(ctx, head.Commit, git.FindRenames)
 	if err != nil || !opts.Worktree {
 		return staged, nil, err
 	}
@@ -99,24 +97,24 @@ func (w *worktree) changesToScan(ctx context.Context, opts ScanOptions) (changes
 		return nil, nil, err
 	}
 	// A secret that is staged and then edited away is still uncommitted.
-	inWorktree := byPath(changes)
+	inWorktree := worktree.ByPath(changes)
 	return append(changes, slices.DeleteFunc(staged, func(c git.Change) bool { return c.New == inWorktree[c.Path].New })...), nil, nil
 }
 
 // stageEverything does to a private index what `git add -A` would do to the real one.
-func (w *worktree) stageEverything(ctx context.Context) (*git.Repo, error) {
-	status, err := w.repo.Status(ctx)
+func (w *site) stageEverything(ctx context.Context) (*git.Repo, error) {
+	status, err := w.tree.Repo.Status(ctx)
 	if err != nil {
 		return nil, err
 	}
-	index, err := w.repo.CopyIndex(w.privateIndex())
+	index, err := w.tree.Repo.CopyIndex(w.locked.PrivateIndex())
 	if err != nil {
 		return nil, err
 	}
 	gone := map[string]git.Entry{}
 	var present []string
 	for _, file := range status.Dirty {
-		switch image, err := w.capture(ctx, file.Path, ledger.Image{}, 0); {
+		switch image, err := w.tree.ReadFile(ctx, file.Path, ledger.Image{}, 0); {
 		case err != nil:
 			return nil, err
 		case !image.Exists(), !file.Index.Exists() && file.Head.Exists() && slices.Contains(status.Ignored, file.Path):
@@ -132,10 +130,10 @@ func (w *worktree) stageEverything(ctx context.Context) (*git.Repo, error) {
 }
 
 // review scans changes and commit messages for a person, with the worktree's own allowlist and comments.
-func (w *worktree) review(ctx context.Context, changes []git.Change, commits []git.Commit) (ScanReport, error) {
+func (w *site) review(ctx context.Context, changes []git.Change, commits []git.Commit) (ScanReport, error) {
 	report := ScanReport{PIIReview: []ledger.Path{}, Findings: []scan.Finding{}, Empty: len(changes)+len(commits) == 0}
-	allowlist, allowlistErr := readIfExists(w.file(filters.AllowlistFile))
-	rules, rulesErr := readIfExists(w.file(filters.GitleaksFile))
+	allowlist, allowlistErr := worktree.ReadIfExists(w.tree.File(filters.AllowlistFile))
+	rules, rulesErr := worktree.ReadIfExists(w.tree.File(filters.GitleaksFile))
 	if err := errors.Join(allowlistErr, rulesErr); err != nil {
 		return report, err
 	}
@@ -161,7 +159,7 @@ func (w *worktree) review(ctx context.Context, changes []git.Change, commits []g
 		}
 		add(findings)
 	}
-	changed := byPath(changes)
+	changed := worktree.ByPath(changes)
 	for _, path := range changed.Paths() {
 		report.ReadmeAudit = report.ReadmeAudit || filters.MatchAny([]string{"skills/", "knowledge/", "AGENTS.md"}, path)
 		if changed[path].New.Exists() && filters.Match("memories/", path) {
@@ -178,12 +176,4 @@ func (r *ScanReport) judge(failOn []scan.Category) {
 	}) {
 		r.Verdict = Blocked
 	}
-}
-
-func readIfExists(file string) ([]byte, error) {
-	data, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return data, err
 }

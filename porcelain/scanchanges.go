@@ -9,11 +9,12 @@ import (
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 )
 
 // scanChanges scans the new names and added lines of changes. It is the one way
 // from git's objects to the scanner, and streams, so memory does not grow with the change.
-func (w *worktree) scanChanges(ctx context.Context, scanner *scan.Scanner, changes []git.Change, found func(change git.Change, size int64, findings []scan.Finding)) error {
+func (w *site) scanChanges(ctx context.Context, scanner *scan.Scanner, changes []git.Change, found func(change git.Change, size int64, findings []scan.Finding)) error {
 	isBlob := func(entry git.Entry) bool { return entry.Exists() && entry.Mode != git.Gitlink }
 	addsLines := func(change git.Change) bool { return isBlob(change.New) && change.New.ID != change.Old.ID }
 	var ids []git.ID
@@ -25,16 +26,16 @@ func (w *worktree) scanChanges(ctx context.Context, scanner *scan.Scanner, chang
 			ids = append(ids, change.New.ID)
 		}
 	}
-	config, err := w.gitConfig(ctx)
+	config, err := w.tree.Config(ctx)
 	if err != nil {
 		return err
 	}
 	step := Progress{Doing: "scanning", TotalFiles: len(changes)}
-	defer w.progress(Progress{})
-	return w.repo.ReadBlobs(ctx, ids, func(blobs *git.Blobs) error {
+	defer w.reporter.Show(Progress{})
+	return w.tree.Repo.ReadBlobs(ctx, ids, func(blobs *git.Blobs) error {
 		for i, change := range changes {
 			step.Files = i
-			w.progress(step)
+			w.reporter.Show(step)
 			source := scan.Source{Path: change.Path, Commit: string(change.Commit)}
 			var findings []scan.Finding
 			if change.New.Exists() && (!change.Old.Exists() || change.RenamedFrom != "") {
@@ -46,7 +47,7 @@ func (w *worktree) scanChanges(ctx context.Context, scanner *scan.Scanner, chang
 				if !isBlob(change.Old) {
 					before.content = strings.NewReader("")
 				}
-				added, err := scanner.Added(source, before, io.TeeReader(after, byteCounter{w.Engine, &step}))
+				added, err := scanner.Added(source, before, io.TeeReader(after, byteCounter{w.reporter.Meter, &step}))
 				before.close()
 				after.close()
 				if err != nil {
@@ -58,4 +59,16 @@ func (w *worktree) scanChanges(ctx context.Context, scanner *scan.Scanner, chang
 		}
 		return nil
 	})
+}
+
+// byteCounter reports what is written to it as the progress of a step.
+type byteCounter struct {
+	meter report.Meter
+	step  *Progress
+}
+
+func (c byteCounter) Write(data []byte) (int, error) {
+	c.step.Bytes += int64(len(data))
+	c.meter.Show(*c.step)
+	return len(data), nil
 }

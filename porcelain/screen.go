@@ -21,13 +21,13 @@ type screening struct {
 }
 
 // screen applies every filter, by name, size and content, to changes that git has stored.
-func (w *worktree) screen(ctx context.Context, policy *scan.Scanner, changes []git.Change) (screening, error) {
+func (w *site) screen(ctx context.Context, policy *scan.Scanner, changes []git.Change) (screening, error) {
 	s := screening{holds: ledger.ByPath[*hold.Hold]{}}
 	var readable []git.Change
 	for _, change := range changes {
-		h := w.rules().ByName(change.Path, policy)
+		h := w.tree.Rules.ByName(change.Path, policy)
 		if h == nil && change.RenamedFrom != "" {
-			h = w.rules().ByName(change.RenamedFrom, policy)
+			h = w.tree.Rules.ByName(change.RenamedFrom, policy)
 		}
 		if h == nil && change.New.Mode == git.Gitlink {
 			var err error
@@ -42,7 +42,7 @@ func (w *worktree) screen(ctx context.Context, policy *scan.Scanner, changes []g
 		}
 	}
 	err := w.scanChanges(ctx, policy, readable, func(change git.Change, size int64, findings []scan.Finding) {
-		if h := cmp.Or(hold.BySecret(findings), w.rules().BySize(size)); h != nil {
+		if h := cmp.Or(hold.BySecret(findings), w.tree.Rules.BySize(size)); h != nil {
 			s.holds[change.Path] = h
 		}
 		for _, finding := range findings {
@@ -65,7 +65,7 @@ func secretInMessage(policy *scan.Scanner, message string) (string, error) {
 	return "", err
 }
 
-func (w *worktree) screenBatch(ctx context.Context, b *batch) error {
+func (w *site) screenBatch(ctx context.Context, b *batch) error {
 	if !b.turn.Unlimited {
 		if deletes, err := w.describeMassDeletion(ctx, b.head.Commit, b.changes); err != nil {
 			return err

@@ -1,17 +1,15 @@
 package porcelain
 
 import (
-	"bytes"
 	"context"
 	"errors"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
-	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // separateAll reduces each pending file to the turn's own lines.
-func (w *worktree) separateAll(ctx context.Context, b *batch) error {
+func (w *site) separateAll(ctx context.Context, b *batch) error {
 	for _, it := range b.pending() {
 		whole := it.entry
 		mixed, err := w.separate(ctx, b.head.Commit, it)
@@ -32,7 +30,7 @@ func (w *worktree) separateAll(ctx context.Context, b *batch) error {
 
 // separate applies to HEAD's copy only the difference between the before-image
 // and the finished file. It says why that cannot be done, if it cannot.
-func (w *worktree) separate(ctx context.Context, head git.ID, it *item) (mixed string, err error) {
+func (w *site) separate(ctx context.Context, head git.ID, it *item) (mixed string, err error) {
 	claim, after := it.claim, it.entry
 	if claim.Whole || it.untracked {
 		return "", nil
@@ -40,7 +38,7 @@ func (w *worktree) separate(ctx context.Context, head git.ID, it *item) (mixed s
 	if claim.Mixed != "" {
 		return claim.Mixed, nil
 	}
-	before, clean, err := w.beforeImage(ctx, it.path, claim, head, it.head)
+	before, clean, err := w.tree.BeforeImage(ctx, it.path, claim, head, it.head)
 	if err != nil {
 		return "", err
 	}
@@ -61,10 +59,10 @@ func (w *worktree) separate(ctx context.Context, head git.ID, it *item) (mixed s
 	case before.ID == "" || !before.Mode.IsFile() || !after.Mode.IsFile() || !it.head.Mode.IsFile():
 		return hold.WasDirty, nil
 	default:
-		if driver, err := w.repo.Attribute(ctx, it.path, "merge"); err != nil || driver == "unset" || driver == "binary" {
+		if driver, err := w.tree.Repo.Attribute(ctx, it.path, "merge"); err != nil || driver == "unset" || driver == "binary" {
 			return hold.DirtyBinary, err
 		}
-		it.entry.ID, err = w.repo.MergeBlobs(ctx, it.head.ID, before.ID, after.ID)
+		it.entry.ID, err = w.tree.Repo.MergeBlobs(ctx, it.head.ID, before.ID, after.ID)
 		if errors.Is(err, git.ErrConflict) {
 			return hold.Overlapping, nil
 		}
@@ -73,55 +71,9 @@ func (w *worktree) separate(ctx context.Context, head git.ID, it *item) (mixed s
 	return "", err
 }
 
-// beforeImage returns a claim's before-image as git would store it, with no ID
-// if no copy was kept. It is clean if it has no lines that commit, where the
-// file is current, would lack.
-func (w *worktree) beforeImage(ctx context.Context, path string, claim *ledger.Claim, commit git.ID, current git.Entry) (before git.Entry, clean bool, err error) {
-	since, err := w.between(ctx, claim.Head.Commit, commit)
-	if err != nil {
-		return before, false, err
-	}
-	base := current
-	if change, changed := since[path]; changed {
-		base = change.Old
-	}
-	switch image := claim.Before; {
-	case image == nil:
-		before = base
-	case !image.Exists(), image.Size == 0 && image.Mode.IsFile() && !base.Exists():
-	case image.Digest != "" && (image.Digest == base.ID || image.Digest == current.ID), !image.Mode.IsFile():
-		before = entryOf(*image)
-	default:
-		before.Mode = image.Mode
-		if content, kept := w.store.Content(*image); kept {
-			if before.ID, err = w.storeLike(ctx, path, content, current); err != nil {
-				return before, false, err
-			}
-		}
-	}
-	same := func(other git.Entry) bool { return before.ID == other.ID && before.Exists() == other.Exists() }
-	if same(current) || !same(base) {
-		return before, same(current), nil
-	}
-	// After a reset, what was committed at the first edit is uncommitted again.
-	clean, err = w.repo.Contains(ctx, commit, claim.Head.Commit)
-	return before, clean, err
-}
-
-// storeLike stores content as `git add` would over current. That keeps CRLF in a
-// file that was committed with it, a rule that hash-object does not know.
-func (w *worktree) storeLike(ctx context.Context, path string, content []byte, current git.Entry) (git.ID, error) {
-	if crlf := []byte("\r\n"); current.Mode.IsFile() && bytes.Contains(content, crlf) {
-		if committed, err := w.repo.Blob(ctx, current.ID); err == nil && bytes.Contains(committed, crlf) {
-			return w.repo.StoreBlob(ctx, content)
-		}
-	}
-	return w.repo.StoreFile(ctx, path, content)
-}
-
 // carryStaged works out the real index's entry after the commit, so that what a
 // person had staged stays staged. whole is the file as it is in the worktree.
-func (w *worktree) carryStaged(ctx context.Context, it *item, whole git.Entry) (mixed string, err error) {
+func (w *site) carryStaged(ctx context.Context, it *item, whole git.Entry) (mixed string, err error) {
 	it.indexTo = it.entry
 	turnsOwn := it.claim.Staged != nil && *it.claim.Staged == it.index
 	announced := it.index.Empty() && !it.head.Exists()
@@ -132,7 +84,7 @@ func (w *worktree) carryStaged(ctx context.Context, it *item, whole git.Entry) (
 		it.indexTo = whole
 		return "", nil
 	case it.index.Mode.IsFile() && it.head.Mode.IsFile() && it.entry.Mode.IsFile():
-		merged, err := w.repo.MergeBlobs(ctx, it.index.ID, it.head.ID, it.entry.ID)
+		merged, err := w.tree.Repo.MergeBlobs(ctx, it.index.ID, it.head.ID, it.entry.ID)
 		if !errors.Is(err, git.ErrConflict) {
 			if it.indexTo.ID = merged; it.entry.Mode == it.head.Mode {
 				it.indexTo.Mode = it.index.Mode

@@ -5,19 +5,20 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // settle brings the ledger up to date with what has happened outside any turn.
 // It returns the files that a running call seems to be changing.
-func (w *worktree) settle(ctx context.Context) (l *ledger.Ledger, inFlux map[string]bool, err error) {
+func (w *site) settle(ctx context.Context) (l *ledger.Ledger, inFlux map[string]bool, err error) {
 	inFlux = map[string]bool{}
-	l, err = w.store.Update(ctx, func(l *ledger.Ledger) error {
+	l, err = w.tree.Store.Update(ctx, func(l *ledger.Ledger) error {
 		for id, turn := range l.Turns {
 			if turn.State != ledger.Open || claims.FindCall(l, claims.WatchID(id)) != nil {
 				continue
 			}
-			if session, err := w.state.Session(turn.Session); err == nil && time.Since(session.Seen) > silenceLimit {
+			if owner, err := w.state.Session(turn.Session); err == nil && time.Since(owner.Seen) > session.SilenceLimit {
 				claims.Abandon(l, id, time.Now())
 			}
 		}
@@ -27,19 +28,19 @@ func (w *worktree) settle(ctx context.Context) (l *ledger.Ledger, inFlux map[str
 			if len(l.OwnersIn(claim, ledger.Open)) > 0 {
 				continue
 			}
-			switch now, err := w.look(ctx, l, path, claim.After); {
+			switch now, err := w.tree.ReadUnstashed(ctx, l, path, claim.After); {
 			case err != nil:
 				return err
 			case now.Same(claim.After):
 				claim.After = now
-			case len(w.book(l).Writers(path, now)) > 0:
+			case len(w.tree.Book(l).Writers(path, now)) > 0:
 				inFlux[path] = true
 			default:
 				theirs = append(theirs, path)
 			}
 		}
 		if len(theirs) > 0 {
-			book := w.book(l)
+			book := w.tree.Book(l)
 			book.ReleaseToPerson(theirs)
 			w.reportReleased(book)
 		}

@@ -10,25 +10,26 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // beginShellCall snapshots the worktree for a call that may change anything in it.
-func (w *worktree) beginShellCall(ctx context.Context, id string, kind ledger.CallKind) error {
-	if err := w.visit(ctx); err != nil {
+func (w *site) beginShellCall(ctx context.Context, id string, kind ledger.CallKind) error {
+	if err := w.session.WorkIn(ctx, w.tree.Repo.Top); err != nil {
 		return err
 	}
-	call := &ledger.Call{ID: id, Kind: kind, Snapshot: newName()}
-	atStart, err := w.store.Update(ctx, func(l *ledger.Ledger) error { w.openCall(l, call); return nil })
+	call := &ledger.Call{ID: id, Kind: kind, Snapshot: session.NewName()}
+	atStart, err := w.tree.Store.Update(ctx, func(l *ledger.Ledger) error { w.openCall(l, call); return nil })
 	if err != nil {
 		return err
 	}
-	err = w.takeSnapshot(ctx, call.Snapshot, func(snapshot *ledger.Snapshot) error {
+	err = w.tree.SaveSnapshot(ctx, call.Snapshot, func(snapshot *ledger.Snapshot) error {
 		_, err := w.completeSnapshot(ctx, atStart, snapshot)
 		if err != nil || snapshot.Refs[git.StashRef] == "" {
 			return err
 		}
-		snapshot.Stashes, err = w.repo.Stashes(ctx, maxStashes)
+		snapshot.Stashes, err = w.tree.Repo.Stashes(ctx, maxStashes)
 		return err
 	})
 	if err != nil {
@@ -38,8 +39,8 @@ func (w *worktree) beginShellCall(ctx context.Context, id string, kind ledger.Ca
 }
 
 // completeSnapshot adds what tells an agent's commits from older ones, and returns the ledger as it is now.
-func (w *worktree) completeSnapshot(ctx context.Context, atStart *ledger.Ledger, snapshot *ledger.Snapshot) (*ledger.Ledger, error) {
-	refs, err := w.repo.Refs(ctx, "refs/heads/", git.StashRef)
+func (w *site) completeSnapshot(ctx context.Context, atStart *ledger.Ledger, snapshot *ledger.Snapshot) (*ledger.Ledger, error) {
+	refs, err := w.tree.Repo.Refs(ctx, "refs/heads/", git.StashRef)
 	if err != nil {
 		return nil, err
 	}
@@ -47,15 +48,15 @@ func (w *worktree) completeSnapshot(ctx context.Context, atStart *ledger.Ledger,
 	for _, ref := range refs {
 		snapshot.Refs[ref.Name] = ref.ID
 	}
-	operation, err := w.repo.Operation(ctx)
+	operation, err := w.tree.Repo.Operation(ctx)
 	if err != nil {
 		return nil, err
 	}
 	snapshot.Rebasing = operation == "rebase"
-	l, err := w.store.Read(ctx)
+	l, err := w.tree.Store.Read(ctx)
 	if err == nil {
-		w.unpark(atStart, snapshot)
-		w.unpark(l, snapshot)
+		w.tree.Unstash(atStart, snapshot)
+		w.tree.Unstash(l, snapshot)
 	}
 	return l, err
 }
@@ -78,8 +79,8 @@ type command struct {
 }
 
 // endShellCall claims what changed during a call, and the commits that were made in it.
-func (w *worktree) endShellCall(ctx context.Context, id string, end ending) error {
-	atStart, err := w.store.Read(ctx)
+func (w *site) endShellCall(ctx context.Context, id string, end ending) error {
+	atStart, err := w.tree.Store.Read(ctx)
 	if err != nil {
 		return err
 	}
@@ -96,8 +97,8 @@ func (w *worktree) endShellCall(ctx context.Context, id string, end ending) erro
 			c.edits[i].Mixed = hold.ChangedAfterTurn
 		}
 	}
-	defer w.store.RetireSnapshot(call.Snapshot)
-	return w.update(ctx, func(l *ledger.Ledger) {
+	defer w.tree.Store.RetireSnapshot(call.Snapshot)
+	return w.tree.Update(ctx, func(l *ledger.Ledger) {
 		i := slices.IndexFunc(l.Calls, func(other *ledger.Call) bool { return other.Snapshot == call.Snapshot })
 		if i >= 0 {
 			call = l.Calls[i]
@@ -107,12 +108,12 @@ func (w *worktree) endShellCall(ctx context.Context, id string, end ending) erro
 	})
 }
 
-func (w *worktree) examine(ctx context.Context, atStart *ledger.Ledger, call *ledger.Call, appliesStash bool) (c *command, err error) {
+func (w *site) examine(ctx context.Context, atStart *ledger.Ledger, call *ledger.Call, appliesStash bool) (c *command, err error) {
 	c = &command{appliesStash: appliesStash, copied: map[string][]ledger.TurnID{}}
-	if c.before, err = w.snapshot(call.Snapshot); err != nil {
+	if c.before, err = w.tree.LoadSnapshot(call.Snapshot); err != nil {
 		return nil, err
 	}
-	if c.after, err = w.observe(ctx, c.before); err != nil {
+	if c.after, err = w.tree.Snapshot(ctx, c.before); err != nil {
 		return nil, err
 	}
 	if c.ledger, err = w.completeSnapshot(ctx, atStart, c.after); err != nil {
@@ -126,7 +127,7 @@ func (w *worktree) examine(ctx context.Context, atStart *ledger.Ledger, call *le
 	return c, nil
 }
 
-func (w *worktree) claimCommand(l *ledger.Ledger, call *ledger.Call, c *command) {
+func (w *site) claimCommand(l *ledger.Ledger, call *ledger.Call, c *command) {
 	if call.Over {
 		call.Turn = w.openTurn(l).ID
 	}
@@ -136,7 +137,7 @@ func (w *worktree) claimCommand(l *ledger.Ledger, call *ledger.Call, c *command)
 		if explained, ok := call.Explained[e.Path]; ok && explained.Same(e.After) && !call.Touched[e.Path] {
 			continue
 		}
-		writers := w.book(l).Writers(e.Path, e.After)
+		writers := w.tree.Book(l).Writers(e.Path, e.After)
 		if slices.ContainsFunc(writers, func(other *ledger.Call) bool {
 			return other.Kind == ledger.FileCall && l.Turns[other.Turn].Session != turn.Session
 		}) {

@@ -8,12 +8,13 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // stage puts the pending files, whole, into a private index that is otherwise HEAD.
-func (w *worktree) stage(ctx context.Context, b *batch) (err error) {
-	if b.index, err = w.repo.CopyIndex(w.privateIndex()); err != nil {
+func (w *site) stage(ctx context.Context, b *batch) (err error) {
+	if b.index, err = w.tree.Repo.CopyIndex(w.locked.PrivateIndex()); err != nil {
 		return err
 	}
 	entries := map[string]git.Entry{}
@@ -57,7 +58,7 @@ func (b *batch) stageOver(ctx context.Context, entries map[string]git.Entry, fil
 	}
 	b.add(ctx, files)
 	b.changes, err = b.index.Staged(ctx, b.head.Commit, git.FindRenames)
-	return byPath(b.changes), err
+	return worktree.ByPath(b.changes), err
 }
 
 // add narrows a failure down by halves: one unreadable file, or one that a filter refuses, must not stop the others.
@@ -77,11 +78,11 @@ func (b *batch) add(ctx context.Context, files []*item) {
 }
 
 // syncIndex makes the private index differ from HEAD by the pending entries, and by nothing else.
-func (w *worktree) syncIndex(ctx context.Context, b *batch) error {
+func (w *site) syncIndex(ctx context.Context, b *batch) error {
 	if b.index == nil {
 		return nil
 	}
-	staged := byPath(b.changes)
+	staged := worktree.ByPath(b.changes)
 	b.holdCollisions(staged)
 	entries := map[string]git.Entry{}
 	for _, it := range b.pending() {

@@ -13,6 +13,8 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 	"github.com/hermes-git/hermes-git/protect"
 )
@@ -35,14 +37,14 @@ func (e *Engine) Status(ctx context.Context, dir string) ([]Status, error) {
 	if err != nil {
 		return nil, err
 	}
-	sessions := e.state.SeenSince(time.Now().Add(-silenceLimit))
+	sessions := e.state.SeenSince(time.Now().Add(-session.SilenceLimit))
 	statuses := []Status{}
-	for _, w := range j.worktrees {
+	for _, w := range j.sites {
 		status := w.newStatus(sessions)
-		if err := w.describe(ctx, &status); err != nil && len(j.worktrees) == 1 {
+		if err := w.describe(ctx, &status); err != nil && len(j.sites) == 1 {
 			return nil, err
 		} else if err != nil {
-			w.note(Problem, "cannot be read: %s", phrase.ErrorText(err))
+			w.reporter.Note(report.Problemf("cannot be read: %s", phrase.ErrorText(err)))
 		}
 		statuses = append(statuses, status)
 	}
@@ -62,12 +64,12 @@ func (e *Engine) jobForStatus(dir string) (*job, error) {
 	return j, err
 }
 
-func (w *worktree) newStatus(sessions []*ledger.Session) Status {
-	return Status{Report: w.report, Turns: []PendingTurn{}, Queued: []ledger.Path{}, Unpushed: []git.ID{}, Sessions: liveIn(w.repo.Top, sessions)}
+func (w *site) newStatus(sessions []*ledger.Session) Status {
+	return Status{Report: w.reporter.Report, Turns: []PendingTurn{}, Queued: []ledger.Path{}, Unpushed: []git.ID{}, Sessions: session.LiveIn(w.tree.Repo.Top, sessions)}
 }
 
-func (w *worktree) describe(ctx context.Context, status *Status) error {
-	w.store.Rehearse()
+func (w *site) describe(ctx context.Context, status *Status) error {
+	w.rehearse()
 	if err := w.describeBranch(ctx); err != nil {
 		return err
 	}
@@ -76,12 +78,12 @@ func (w *worktree) describe(ctx context.Context, status *Status) error {
 		return err
 	}
 	// What a person has taken over is no longer news.
-	w.report.Notes = nil
+	w.reporter.Report.Notes = nil
 	if _, err := os.Stat(string(l.SetAside)); err == nil {
-		w.note(Problem, "%s", w.damageNote(string(l.SetAside)))
+		w.reporter.Damaged(string(l.SetAside))
 	}
 	if l.FetchProblem != "" {
-		w.note(Notice, "%s", l.FetchProblem)
+		w.reporter.Note(report.Stored(Notice, l.FetchProblem))
 	}
 	if len(l.Claims)+len(l.Withheld) > 0 {
 		if err := w.describeFiles(ctx, l, status); err != nil {
@@ -94,18 +96,20 @@ func (w *worktree) describe(ctx context.Context, status *Status) error {
 	status.Turns = append(status.Turns, claims.Pending(l)...)
 	for _, turn := range status.Turns {
 		if turn.State == ledger.Unfinished {
-			w.note(Problem, "a turn of %s did not finish, so its work waits for that session's next, if it has one\nhint: %s", phrase.Show(turn.Session), w.hints().FlushAll())
+			w.reporter.Note(report.Problemf("a turn of %s did not finish, so its work waits for that session's next, if it has one", phrase.Show(turn.Session)).
+				Hint(w.reporter.Hints.FlushAll()))
 		}
 	}
-	if !w.report.NeedsPerson && (len(status.Queued) > 0 || l.Intent != nil) {
-		w.note(Problem, "finished work has not been published yet\nhint: unless a turn end is at it now, run: %s", w.hints().For("flush"))
+	if !w.reporter.Report.NeedsPerson && (len(status.Queued) > 0 || l.Intent != nil) {
+		w.reporter.Note(report.Problemf("finished work has not been published yet").
+			Hint("unless a turn end is at it now, run: " + w.reporter.Hints.For("flush")))
 	}
 	return nil
 }
 
 // describeFiles lists held and queued files, and drops from l those that are no longer dirty.
-func (w *worktree) describeFiles(ctx context.Context, l *ledger.Ledger, status *Status) error {
-	now, err := w.repo.Status(ctx)
+func (w *site) describeFiles(ctx context.Context, l *ledger.Ledger, status *Status) error {
+	now, err := w.tree.Repo.Status(ctx)
 	if err != nil {
 		return err
 	}
@@ -118,24 +122,25 @@ func (w *worktree) describeFiles(ctx context.Context, l *ledger.Ledger, status *
 	for _, path := range dirty.Paths() {
 		switch claim, withheld := l.Claims[path], l.Withheld[path]; {
 		case withheld != nil && (claim == nil || claim.Hold == nil):
-			w.reportHeld(path, hold.New(hold.Reason(withheld.Reason), withheld.Detail))
+			w.reporter.Held(path, hold.Stored(withheld))
 		case claim == nil || claims.CommittingTurn(l, claim) == nil:
 		case claim.Hold == nil:
 			status.Queued = append(status.Queued, ledger.Path(path))
 		default:
 			reason := hold.Reason(claim.Hold.Reason)
-			w.reportHeld(path, hold.New(reason, claim.Hold.Detail))
+			w.reporter.Held(path, hold.Stored(claim.Hold))
 			byReason[reason] = append(byReason[reason], path)
 		}
 	}
 	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
-		w.note(Problem, "%s held as %s\nhint: %s", phrase.Count(len(byReason[reason]), "file"), reason, scan.Redact(hold.Remedy(reason, byReason[reason], w.hints())))
+		w.reporter.Note(report.Problemf("%s held as %s", phrase.Count(len(byReason[reason]), "file"), reason).
+			Hint(scan.Redact(hold.Remedy(reason, byReason[reason], w.reporter.Hints))))
 	}
 	return nil
 }
 
 // describeCommits lists unpushed commits, and drops from l those that people have pushed or rewritten.
-func (w *worktree) describeCommits(ctx context.Context, l *ledger.Ledger, status *Status) error {
+func (w *site) describeCommits(ctx context.Context, l *ledger.Ledger, status *Status) error {
 	waiting, stuck := map[string][]git.ID{}, false
 	for _, commit := range l.Unpushed() {
 		if commit.Branch == "" {
@@ -160,10 +165,10 @@ func (w *worktree) describeCommits(ctx context.Context, l *ledger.Ledger, status
 		stuck = stuck || !commit.Local && l.AllFinished(commit.Turns)
 	}
 	if claims.ForgetSolvedProblem(l); l.PushProblem != nil {
-		w.report.PushFailure = protect.Class(l.PushProblem.Class)
-		w.note(Problem, "%s", l.PushProblem.Text)
+		w.reporter.Report.PushFailure = protect.Class(l.PushProblem.Class)
+		w.reporter.Note(report.Stored(Problem, l.PushProblem.Text))
 	} else if stuck {
-		w.note(Problem, "%s not pushed yet\nhint: %s", phrase.Count(len(status.Unpushed), "commit"), w.hints().For("flush"))
+		w.reporter.Note(report.Problemf("%s not pushed yet", phrase.Count(len(status.Unpushed), "commit")).Hint(w.reporter.Hints.For("flush")))
 	}
 	return nil
 }

@@ -7,13 +7,14 @@ import (
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 )
 
 // SyncBase fast-forwards the local default branch of the caller's repository.
 func (e *Engine) SyncBase(ctx context.Context, c Caller) (Result, error) {
 	j, w, err := e.begin(c)
 	if err == nil {
-		err = j.introduce(ctx)
+		err = j.session.Introduce(ctx)
 	}
 	if err != nil {
 		return Result{}, err
@@ -21,17 +22,17 @@ func (e *Engine) SyncBase(ctx context.Context, c Caller) (Result, error) {
 	if err := w.syncBase(ctx); err != nil {
 		return Result{}, err
 	}
-	j.worktrees = j.worktrees[:1]
+	j.sites = j.sites[:1]
 	return j.result(ctx), nil
 }
 
-func (w *worktree) syncBase(ctx context.Context) error {
-	unlock, err := w.store.LockPull(ctx)
+func (w *site) syncBase(ctx context.Context) error {
+	unlock, err := w.tree.Store.LockPull(ctx)
 	if err != nil {
 		return unlessLocked(err)
 	}
 	defer unlock()
-	config, err := w.gitConfig(ctx)
+	config, err := w.tree.Config(ctx)
 	if err != nil {
 		return err
 	}
@@ -41,21 +42,23 @@ func (w *worktree) syncBase(ctx context.Context) error {
 	}
 	if remote = cmp.Or(w.opts.BaseRemote, remote); config.RemoteURL(remote) == "" {
 		if w.opts.BaseRemote != "" {
-			w.tell(Problem, w.ownListener(), "base remote", "GIT_HOOK_BASE_REMOTE names %s, which is no remote here\nhint: %s", phrase.Show(remote), w.hints().Shell("git remote -v"))
+			w.reporter.Note(report.Problemf("GIT_HOOK_BASE_REMOTE names %s, which is no remote here", phrase.Show(remote)).
+				Hint(w.reporter.Hints.Shell("git remote -v")).Once("base remote"))
 		}
 		return nil
 	}
 	base, theirs, err := w.fetchBase(ctx, config, remote)
 	if err != nil {
-		w.tell(Problem, w.ownListener(), "fetch base", "could not fetch the default branch from %s: %s\nhint: %s", phrase.Show(remote), phrase.ErrorText(err), w.hints().For("sync-base"))
+		w.reporter.Note(report.Problemf("could not fetch the default branch from %s: %s", phrase.Show(remote), phrase.ErrorText(err)).
+			Hint(w.reporter.Hints.For("sync-base")).Once("fetch base"))
 		return nil
 	}
 	ctx = context.WithoutCancel(ctx)
-	ours, err := w.repo.Resolve(ctx, git.BranchRef(base.Branch))
+	ours, err := w.tree.Repo.Resolve(ctx, git.BranchRef(base.Branch))
 	if err != nil || ours == "" || theirs == "" {
 		return err
 	}
-	ahead, behind, err := w.repo.AheadBehind(ctx, ours, theirs)
+	ahead, behind, err := w.tree.Repo.AheadBehind(ctx, ours, theirs)
 	if err != nil || behind == 0 {
 		return err
 	}
@@ -66,20 +69,21 @@ func (w *worktree) syncBase(ctx context.Context) error {
 		}
 	}
 	if obstacle != "" {
-		w.tell(Problem, w.ownListener(), "behind "+string(theirs), "%s is %s behind %s, and was left alone: %s\nhint: branch from %s, or resolve that and run: %s",
-			phrase.Show(base.Branch), phrase.Count(behind, "commit"), phrase.Show(base.String()), obstacle, phrase.Show(base.String()), w.hints().For("sync-base"))
+		w.reporter.Note(report.Problemf("%s is %s behind %s, and was left alone: %s", phrase.Show(base.Branch), phrase.Count(behind, "commit"), phrase.Show(base.String()), obstacle).
+			Hint("branch from " + phrase.Show(base.String()) + ", or resolve that and run: " + w.reporter.Hints.For("sync-base")).
+			Once("behind " + string(theirs)))
 		return nil
 	}
-	w.note(Notice, "pulled %s from %s; %s is now at %s", phrase.Count(behind, "commit"), phrase.Show(base.String()), phrase.Show(base.Branch), theirs.Short())
+	w.reporter.Note(report.Noticef("pulled %s from %s; %s is now at %s", phrase.Count(behind, "commit"), phrase.Show(base.String()), phrase.Show(base.Branch), theirs.Short()))
 	return nil
 }
 
-func (w *worktree) fetchBase(ctx context.Context, config git.Config, remote string) (base git.RemoteBranch, tip git.ID, err error) {
-	limited, end := w.slowStep(ctx, w.opts.PullTimeout, "asking "+remote+" for its default branch")
+func (w *site) fetchBase(ctx context.Context, config git.Config, remote string) (base git.RemoteBranch, tip git.ID, err error) {
+	limited, end := w.reporter.Step(ctx, w.opts.PullTimeout, "asking "+remote+" for its default branch")
 	defer end()
 	branch := w.opts.BaseBranch
 	if branch == "" {
-		if branch, err = w.repo.DefaultBranch(limited, remote); err != nil || branch == "" {
+		if branch, err = w.tree.Repo.DefaultBranch(limited, remote); err != nil || branch == "" {
 			return base, "", err
 		}
 	}
@@ -89,30 +93,30 @@ func (w *worktree) fetchBase(ctx context.Context, config git.Config, remote stri
 	} else if deleted {
 		return base, "", git.ErrNoRemoteBranch
 	}
-	tip, err = w.repo.Resolve(context.WithoutCancel(ctx), base.Tracking)
+	tip, err = w.tree.Repo.Resolve(context.WithoutCancel(ctx), base.Tracking)
 	return base, tip, err
 }
 
 // advanceBase moves a branch with its files where it is checked out: moving the
 // ref alone would leave the reverse of the incoming commits staged there.
-func (w *worktree) advanceBase(ctx context.Context, branch string, to git.ID) (obstacle string, err error) {
-	top, err := w.repo.WorktreeOf(ctx, branch)
+func (w *site) advanceBase(ctx context.Context, branch string, to git.ID) (obstacle string, err error) {
+	top, err := w.tree.Repo.WorktreeOf(ctx, branch)
 	if err != nil {
 		return "", err
 	}
 	if top == "" {
-		if err := w.repo.FastForwardElsewhere(ctx, branch, to); err != nil {
+		if err := w.tree.Repo.FastForwardElsewhere(ctx, branch, to); err != nil {
 			return phrase.ErrorText(err), nil
 		}
 		return "", nil
 	}
 	resolved := filters.RealPath(top)
 	holder := w.enabledAt(resolved)
-	if holder == nil || holder.repo.Top != resolved {
+	if holder == nil || holder.tree.Repo.Top != resolved {
 		return "it is checked out in " + phrase.Show(top) + ", which is not enabled", nil
 	}
 	obstacle = "a turn is being published there"
-	err = holder.exclusively(ctx, false, func() error {
+	err = holder.withRepoLock(ctx, false, func() error {
 		_, obstacle, err = holder.fastForward(ctx, to, false)
 		return err
 	})

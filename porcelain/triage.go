@@ -10,10 +10,11 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 )
 
 // triage skips and holds what it can without reading any file.
-func (w *worktree) triage(ctx context.Context, b *batch) error {
+func (w *site) triage(ctx context.Context, b *batch) error {
 	if err := w.skipNonWork(ctx, b); err != nil {
 		return err
 	}
@@ -21,9 +22,9 @@ func (w *worktree) triage(ctx context.Context, b *batch) error {
 	if err != nil {
 		return err
 	}
-	whyClosed, _ := w.closed(b.head.Branch)
+	whyClosed := w.branches.WhyClosed(b.head.Branch)
 	for _, it := range b.pending() {
-		it.hold = cmp.Or(w.rules().ByName(it.path, policy), hold.ByCircumstance(b.circumstances(it, whyClosed)))
+		it.hold = cmp.Or(w.tree.Rules.ByName(it.path, policy), hold.ByCircumstance(b.circumstances(it, whyClosed)))
 		if it.hold == nil {
 			if it.hold, err = w.bulkHold(ctx, it); err != nil {
 				return err
@@ -37,7 +38,7 @@ func (w *worktree) triage(ctx context.Context, b *batch) error {
 }
 
 // skipNonWork skips the files that are unchanged, litter or ignored.
-func (w *worktree) skipNonWork(ctx context.Context, b *batch) error {
+func (w *site) skipNonWork(ctx context.Context, b *batch) error {
 	var mayBeIgnored []string
 	for _, it := range b.items {
 		// With unmerged paths, the index does not say what HEAD has.
@@ -47,7 +48,7 @@ func (w *worktree) skipNonWork(ctx context.Context, b *batch) error {
 			mayBeIgnored = append(mayBeIgnored, it.path)
 		}
 	}
-	ignored, err := w.repo.Ignored(ctx, mayBeIgnored)
+	ignored, err := w.tree.Repo.Ignored(ctx, mayBeIgnored)
 	slices.Sort(ignored)
 	for _, it := range b.items {
 		if _, isIgnored := slices.BinarySearch(ignored, it.path); isIgnored {
@@ -64,7 +65,7 @@ func (it *item) asInHead() bool {
 	after := it.claim.After
 	// A nested repository with no commit has nothing that git could record.
 	emptySubmodule := after.Mode == git.Gitlink && after.Digest == "" && it.tracked()
-	return it.head == entryOf(after) || emptySubmodule
+	return it.head == worktree.EntryOf(after) || emptySubmodule
 }
 
 func (b *batch) circumstances(it *item, whyClosed string) hold.Circumstances {
@@ -81,7 +82,7 @@ func (it *item) takenOutOfIndex() bool {
 }
 
 // bulkHold holds what should not even be staged.
-func (w *worktree) bulkHold(ctx context.Context, it *item) (*hold.Hold, error) {
+func (w *site) bulkHold(ctx context.Context, it *item) (*hold.Hold, error) {
 	after := it.claim.After
 	if after.Mode == git.Gitlink {
 		return w.submoduleHold(ctx, it.path, after.Digest)
@@ -89,18 +90,18 @@ func (w *worktree) bulkHold(ctx context.Context, it *item) (*hold.Hold, error) {
 	if after.Size <= w.opts.MaxFileBytes || it.untracked {
 		return nil, nil
 	}
-	if filter, err := w.repo.Attribute(ctx, it.path, "filter"); err != nil || filter == "lfs" {
+	if filter, err := w.tree.Repo.Attribute(ctx, it.path, "filter"); err != nil || filter == "lfs" {
 		return nil, err
 	}
-	return w.rules().BySize(after.Size), nil
+	return w.tree.Rules.BySize(after.Size), nil
 }
 
-func (w *worktree) submoduleHold(ctx context.Context, path string, commit git.ID) (*hold.Hold, error) {
-	declared, err := w.repo.Submodules(ctx)
+func (w *site) submoduleHold(ctx context.Context, path string, commit git.ID) (*hold.Hold, error) {
+	declared, err := w.tree.Repo.Submodules(ctx)
 	if err != nil {
 		return nil, err
 	}
-	nested, ok := w.repo.Nested(path)
+	nested, ok := w.tree.Repo.Nested(path)
 	if !ok || commit == "" || !slices.Contains(declared, path) {
 		return hold.New(hold.Submodule, "it is a nested repository"), nil
 	}
@@ -111,11 +112,11 @@ func (w *worktree) submoduleHold(ctx context.Context, path string, commit git.ID
 }
 
 // describeMassDeletion is empty unless changes to a commit are one.
-func (w *worktree) describeMassDeletion(ctx context.Context, base git.ID, changes []git.Change) (string, error) {
+func (w *site) describeMassDeletion(ctx context.Context, base git.ID, changes []git.Change) (string, error) {
 	if _, many := hold.MassDeletion(changes, 0); !many {
 		return "", nil
 	}
-	tracked, err := w.repo.Between(ctx, "", base, git.NoRenames)
+	tracked, err := w.tree.Repo.Between(ctx, "", base, git.NoRenames)
 	if deleted, mass := hold.MassDeletion(changes, len(tracked)); mass && err == nil {
 		return fmt.Sprintf("deletes %d of %d files", deleted, len(tracked)), nil
 	}

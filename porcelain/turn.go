@@ -3,15 +3,13 @@ package porcelain
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
-
-// byHand is the host of sessions that people and scripts open.
-const byHand = "cli"
 
 // Caller is who calls a verb, and from where.
 type Caller struct {
@@ -23,47 +21,14 @@ type Caller struct {
 	Hook bool
 }
 
-// begin starts a job for a caller. One without a session gets a nameless one per worktree.
-func (e *Engine) begin(c Caller) (*job, *worktree, error) {
+// begin starts a job for a caller.
+func (e *Engine) begin(c Caller) (*job, *site, error) {
 	j, w, err := e.jobByHand(c.Dir)
 	if err != nil {
 		return nil, nil, err
 	}
-	j.byHand = !c.Hook
-	key := ledger.SessionKey(byHand + "/" + c.Session)
-	if c.Session == "" {
-		key = ledger.SessionKey(byHand + " " + w.repo.Top)
-	} else if host, _, ok := strings.Cut(c.Session, "/"); ok && slices.Contains(e.opts.Hosts, host) {
-		key = ledger.SessionKey(c.Session)
-	}
-	if j.session, err = e.state.Session(key); err != nil {
-		return nil, nil, err
-	}
-	if j.session.Host == "" {
-		j.session.Host, _, _ = strings.Cut(strings.Replace(string(key), " ", "/", 1), "/")
-		j.session.Name = string(key)
-	}
-	if j.solo = c.Session == ""; j.solo {
-		j.session.Name, j.session.Closed = byHand+"/"+newName(), nil
-	}
-	return j, w, nil
-}
-
-// register stores the job's session as live.
-func (j *job) register(ctx context.Context, change func(*ledger.Session)) error {
-	host, name := j.session.Host, j.session.Name
-	return j.changeSession(ctx, func(session *ledger.Session) {
-		session.Host, session.Name, session.Seen, session.Ended = host, name, time.Now(), false
-		change(session)
-	})
-}
-
-// introduce stores a named session that is new, so that it can keep notes and closed branches.
-func (j *job) introduce(ctx context.Context) error {
-	if j.solo || !j.session.Seen.IsZero() {
-		return nil
-	}
-	return j.register(ctx, func(session *ledger.Session) { session.Activity = "idle" })
+	j.interactive = !c.Hook
+	return j, w, j.session.LoadByHand(c.Session, w.tree.Repo.Top, e.opts.Hosts)
 }
 
 // SyncRead pulls, and opens a turn that takes every change until CommitTurn.
@@ -76,14 +41,14 @@ func (e *Engine) SyncRead(ctx context.Context, c Caller) (Result, error) {
 		return Result{}, err
 	}
 	// A script that stops at the failure would not expect that.
-	if w.report.NeedsPerson && !c.Hook && e.opts.Commit {
-		w.note(Notice, "a turn is open all the same, and takes every change until commit-turn")
+	if w.reporter.Report.NeedsPerson && !c.Hook && e.opts.Commit {
+		w.reporter.Note(report.Noticef("a turn is open all the same, and takes every change until commit-turn"))
 	}
 	return j.result(ctx), nil
 }
 
-func (w *worktree) watch(ctx context.Context, activity string) error {
-	if open := w.session.Turn(""); w.solo && open != nil {
+func (w *site) watch(ctx context.Context, activity string) error {
+	if open := w.session.Turn(""); w.session.Sessionless && open != nil {
 		if err := w.abandonTurn(ctx, open.ID); err != nil {
 			return err
 		}
@@ -91,18 +56,18 @@ func (w *worktree) watch(ctx context.Context, activity string) error {
 	}
 	var turn *ledger.SessionTurn
 	opened := false
-	err := w.register(ctx, func(session *ledger.Session) {
-		if turn = session.Turn(""); turn == nil || !turn.Open {
-			turn, opened = openTurn(session, Event{}), true
+	err := w.session.Register(ctx, func(stored *ledger.Session) {
+		if turn = stored.Turn(""); turn == nil || !turn.Open {
+			turn, opened = session.StartTurn(stored, Event{}), true
 		}
-		turn.Watching, session.Activity = true, activity
+		turn.Watching, stored.Activity = true, activity
 	})
 	if err != nil {
 		return err
 	}
-	w.setTurn(turn)
-	pullEach(ctx, []*worktree{w}, opened)
-	l, err := w.store.Read(ctx)
+	w.turn = w.session.ForLedger(turn)
+	pullEach(ctx, []*site{w}, opened)
+	l, err := w.tree.Store.Read(ctx)
 	if err != nil || !w.opts.Commit || claims.FindCall(l, claims.WatchID(turn.ID)) != nil {
 		return err
 	}
@@ -130,11 +95,11 @@ func (e *Engine) CommitTurn(ctx context.Context, c Caller, opts CommitOptions) (
 	return j.commitTurnByHand(ctx, w, opts, ending{finished: true, adopts: true})
 }
 
-func (j *job) commitTurnByHand(ctx context.Context, w *worktree, opts CommitOptions, end ending) (Result, error) {
+func (j *job) commitTurnByHand(ctx context.Context, w *site, opts CommitOptions, end ending) (Result, error) {
 	j.visited()
 	if opts.DryRun {
-		for _, w := range j.worktrees {
-			w.store.Rehearse()
+		for _, w := range j.sites {
+			w.rehearse()
 		}
 	}
 	if opts.All || len(opts.Paths) > 0 {
@@ -143,9 +108,10 @@ func (j *job) commitTurnByHand(ctx context.Context, w *worktree, opts CommitOpti
 	}
 	open, err := j.endByHand(ctx, opts, end)
 	if err == nil && !open {
-		w.note(Notice, "no turn is open, so nothing was committed\nhint: name the files with %s, or take every change with --all", w.hints().For("commit-turn PATH..."))
+		w.reporter.Note(report.Noticef("no turn is open, so nothing was committed").
+			Hint("name the files with " + w.reporter.Hints.For("commit-turn PATH...") + ", or take every change with --all"))
 	}
-	for _, w := range slices.Clone(j.worktrees) {
+	for _, w := range slices.Clone(j.sites) {
 		if err == nil && open && end.finished {
 			err = w.publish(ctx, publishing{noPush: opts.NoPush})
 		}
@@ -154,7 +120,7 @@ func (j *job) commitTurnByHand(ctx context.Context, w *worktree, opts CommitOpti
 }
 
 // commitNamed commits files whole, and leaves the rest of an open turn unfinished.
-func (w *worktree) commitNamed(ctx context.Context, opts CommitOptions) error {
+func (w *site) commitNamed(ctx context.Context, opts CommitOptions) error {
 	paths, err := w.changedUnder(ctx, opts.Paths)
 	if err != nil {
 		return err
@@ -175,7 +141,7 @@ func (j *job) endByHand(ctx context.Context, opts CommitOptions, end ending) (wa
 	if turn == nil || !turn.Open {
 		return false, nil
 	}
-	j.setTurn(turn)
+	j.turn = j.session.ForLedger(turn)
 	j.turn.Message = opts.Message
 	for _, w := range j.visited() {
 		if err := w.endTurn(ctx, end); err != nil {
@@ -184,10 +150,10 @@ func (j *job) endByHand(ctx context.Context, opts CommitOptions, end ending) (wa
 	}
 	switch {
 	case opts.DryRun:
-	case j.solo:
+	case j.session.Sessionless:
 		j.state.Remove(j.session.Key)
 	default:
-		err = j.changeSession(ctx, func(session *ledger.Session) { advance(session, Event{Kind: TurnFinished}, time.Now()) })
+		err = j.session.Change(ctx, func(stored *ledger.Session) { session.Advance(stored, Event{Kind: TurnFinished}, time.Now()) })
 	}
 	return true, err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -17,22 +18,22 @@ func (e *Engine) Undo(ctx context.Context, c Caller) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if err := w.exclusively(ctx, true, func() error { return w.undo(ctx) }); err != nil {
+	if err := w.withRepoLock(ctx, true, func() error { return w.undo(ctx) }); err != nil {
 		return Result{}, err
 	}
 	return j.result(ctx), nil
 }
 
-func (w *worktree) undo(ctx context.Context) error {
-	head, err := w.repo.Head(ctx)
+func (w *site) undo(ctx context.Context) error {
+	head, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return err
 	}
 	if head.Commit == "" {
-		w.note(Problem, "there is no commit to undo")
+		w.reporter.Note(report.Problemf("there is no commit to undo"))
 		return nil
 	}
-	l, err := w.store.Read(ctx)
+	l, err := w.tree.Store.Read(ctx)
 	if err != nil {
 		return err
 	}
@@ -45,30 +46,31 @@ func (w *worktree) undo(ctx context.Context) error {
 	if pushed {
 		instead = "git revert HEAD"
 	}
-	busy, err := w.obstacle(ctx, head)
+	busy, err := w.tree.Obstacle(ctx, head)
 	switch {
 	case err != nil:
 		return err
 	case record == nil || !record.Own:
-		w.note(Problem, "%s is not a commit that hermes-git made, so it was left alone\nhint: %s", head.Commit.Short(), w.hints().Shell(instead))
+		w.reporter.Note(report.Problemf("%s is not a commit that hermes-git made, so it was left alone", head.Commit.Short()).
+			Hint(w.reporter.Hints.Shell(instead)))
 		return nil
 	case busy != nil:
-		w.note(Problem, "nothing was undone: %s\nhint: once that is over, run: %s", busy.Detail, w.hints().Shell(instead))
+		w.reporter.Note(report.Problemf("nothing was undone: %s", busy.Detail).Hint("once that is over, run: " + w.reporter.Hints.Shell(instead)))
 		return nil
 	case pushed:
 		return w.revert(ctx, head.Commit)
 	}
-	if err := w.repo.SwapRef(ctx, git.BranchRef(head.Branch), head.Commit, record.Parent, "undo"); err != nil {
+	if err := w.tree.Repo.SwapRef(ctx, git.BranchRef(head.Branch), head.Commit, record.Parent, "undo"); err != nil {
 		return err
 	}
-	w.note(Notice, "took back %s; its changes are staged, and will not be committed again by themselves", head.Commit.Short())
-	return w.update(ctx, func(l *ledger.Ledger) {
+	w.reporter.Note(report.Noticef("took back %s; its changes are staged, and will not be committed again by themselves", head.Commit.Short()))
+	return w.tree.Update(ctx, func(l *ledger.Ledger) {
 		l.Forget(head.Branch, head.Commit)
 		claims.ForgetSolvedProblem(l)
 	})
 }
 
-func (w *worktree) isPushed(ctx context.Context, head git.Head, record *ledger.Commit) (bool, error) {
+func (w *site) isPushed(ctx context.Context, head git.Head, record *ledger.Commit) (bool, error) {
 	if record != nil && record.Pushed {
 		return true, nil
 	}
@@ -76,34 +78,34 @@ func (w *worktree) isPushed(ctx context.Context, head git.Head, record *ledger.C
 	if to, pushes, err := w.pushTarget(ctx, head.Branch); err == nil && pushes && record != nil && !record.Local {
 		_, _ = w.fetchTip(ctx, to)
 	}
-	unpushed, err := w.repo.Log(ctx, git.Range{From: []git.ID{head.Commit}, NotOnRemotes: "*", Limit: 1})
+	unpushed, err := w.tree.Repo.Log(ctx, git.Range{From: []git.ID{head.Commit}, NotOnRemotes: "*", Limit: 1})
 	return len(unpushed) == 0, err
 }
 
 // revert restores the files itself, since `git revert` refuses while anything else is staged.
-func (w *worktree) revert(ctx context.Context, id git.ID) error {
+func (w *site) revert(ctx context.Context, id git.ID) error {
 	if !w.opts.Commit {
 		return errCommitsOff
 	}
-	commits, logErr := w.repo.Log(ctx, git.Range{From: []git.ID{id}, Limit: 1})
-	status, statusErr := w.repo.Status(ctx)
+	commits, logErr := w.tree.Repo.Log(ctx, git.Range{From: []git.ID{id}, Limit: 1})
+	status, statusErr := w.tree.Repo.Status(ctx)
 	if err := errors.Join(logErr, statusErr); err != nil {
 		return err
 	}
 	commit := commits[0]
-	reverse, err := w.between(ctx, id, commit.Parent())
+	reverse, err := w.tree.Between(ctx, id, commit.Parent())
 	if err != nil {
 		return err
 	}
-	if paths := w.inTheWay(reverse, status); len(paths) > 0 {
-		w.note(Problem, "%s is pushed, and reverting it would overwrite the uncommitted %s\nhint: commit or stash that, then run: %s",
-			id.Short(), phrase.List(paths), w.hints().Shell("git revert "+id.Short()))
+	if paths := w.tree.InTheWay(reverse, status); len(paths) > 0 {
+		w.reporter.Note(report.Problemf("%s is pushed, and reverting it would overwrite the uncommitted %s", id.Short(), phrase.List(paths)).
+			Hint("commit or stash that, then run: " + w.reporter.Hints.Shell("git revert "+id.Short())))
 		return nil
 	}
-	if err := w.repo.SwitchFiles(ctx, id, commit.Parent()); err != nil {
+	if err := w.tree.Repo.SwitchFiles(ctx, id, commit.Parent()); err != nil {
 		return err
 	}
-	w.note(Notice, "%s is pushed, so a new commit reverts it", id.Short())
+	w.reporter.Note(report.Noticef("%s is pushed, so a new commit reverts it", id.Short()))
 	message := fmt.Sprintf("Revert \"%s\"\n\nThis reverts commit %s.", commit.Subject(), id)
 	p, err := w.claimWhole(ctx, reverse.Paths(), CommitOptions{Message: message})
 	if err != nil {

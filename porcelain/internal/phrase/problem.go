@@ -13,9 +13,10 @@ type Problem struct {
 }
 
 // Problemf makes a Problem as fmt.Errorf makes an error.
-func Problemf(remedy, format string, args ...any) *Problem {
-	return &Problem{fmt.Errorf(format, args...), remedy}
-}
+func Problemf(format string, args ...any) *Problem { return &Problem{Err: fmt.Errorf(format, args...)} }
+
+// Hint returns the problem with a remedy.
+func (p *Problem) Hint(remedy string) *Problem { return &Problem{p.Err, remedy} }
 
 func (p *Problem) Error() string { return WithHint(p.Err.Error(), p.Remedy) }
 

@@ -1,4 +1,4 @@
-package porcelain
+package session
 
 import (
 	"slices"
@@ -12,8 +12,8 @@ func TestAnHourOfSilenceLeavesATurnUnfinished(t *testing.T) {
 	start := time.Unix(1_800_000_000, 0)
 	for silence, want := range map[time.Duration]int{59 * time.Minute: 0, 61 * time.Minute: 1} {
 		session := &ledger.Session{}
-		advance(session, Event{Kind: TurnStart}, start)
-		if s := advance(session, Event{Kind: BeforeTool}, start.Add(silence)); len(s.abandoned) != want || !s.turn.Open {
+		Advance(session, Event{Kind: TurnStart}, start)
+		if s := Advance(session, Event{Kind: BeforeTool}, start.Add(silence)); len(s.Abandoned) != want || !s.Turn.Open {
 			t.Errorf("after %s: %+v", silence, s)
 		}
 	}

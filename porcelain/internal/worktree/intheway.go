@@ -1,4 +1,4 @@
-package porcelain
+package worktree
 
 import (
 	"os"
@@ -9,9 +9,9 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// inTheWay lists the local files that incoming changes would overwrite. git
+// InTheWay lists the local files that incoming changes would overwrite. git
 // would overwrite an ignored one, and restore a deleted one, without a word.
-func (w *worktree) inTheWay(incoming ledger.ByPath[git.Change], status git.Status) []string {
+func (w *Worktree) InTheWay(incoming ledger.ByPath[git.Change], status git.Status) []string {
 	dirty, holdsLocalFiles := map[string]bool{}, map[string]bool{}
 	local := status.Ignored
 	for _, file := range status.Dirty {
@@ -40,7 +40,7 @@ func (w *worktree) inTheWay(incoming ledger.ByPath[git.Change], status git.Statu
 		}
 		// A new file needs its own name, and a folder for every name above it.
 		for taken := name; taken != "."; taken = path.Dir(taken) {
-			info, err := os.Lstat(w.file(taken))
+			info, err := os.Lstat(w.File(taken))
 			switch {
 			case err != nil:
 			case !info.IsDir() && !incoming[taken].Old.Exists(),

@@ -1,4 +1,4 @@
-package porcelain
+package session
 
 import (
 	"time"
@@ -18,7 +18,8 @@ type LiveSession struct {
 	Seen     time.Time `json:"seen"`
 }
 
-func liveIn(top string, sessions []*ledger.Session) []LiveSession {
+// LiveIn picks the sessions that have worked in a worktree, with their sub-agents.
+func LiveIn(top string, sessions []*ledger.Session) []LiveSession {
 	here := map[ledger.SessionKey]*ledger.Session{}
 	for _, session := range sessions {
 		if session.Worktrees[top] != nil {

@@ -1,0 +1,70 @@
+package report
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+const (
+	maxWaitingNotes = 20
+	maxSaidTopics   = 200
+)
+
+func leaveNote(session *ledger.Session, note Note, topic string) {
+	hasHeard := topic != "" && slices.Contains(session.Said, topic)
+	if !hasReaders(session) || hasHeard {
+		return
+	}
+	if topic != "" {
+		session.Said = lists.Latest(append(session.Said, topic), maxSaidTopics)
+	}
+	if note.Kind == Success && len(session.Notes) >= maxWaitingNotes {
+		return
+	}
+	session.Notes = lists.Latest(append(session.Notes, ledger.Note{Text: note.Text, ForPerson: true, ForModel: note.Kind != Success}), maxWaitingNotes)
+}
+
+// hasReaders is false for a session by hand, whose calls print their own notes.
+func hasReaders(s *ledger.Session) bool { return s.Host != "" && s.Host != session.CLIHost }
+
+// Readers says who can be reached by the reply to an event.
+type Readers struct {
+	Person, Model bool
+	// NoPerson is true for a host that never shows hook output, so that nothing is kept for it to show.
+	NoPerson bool
+}
+
+// TakeNotes returns the notes that wait in a session for each of the readers. Each gets a note once.
+func TakeNotes(ctx context.Context, state *ledger.State, key ledger.SessionKey, readers Readers) (person, model string, err error) {
+	wanted := func(note ledger.Note) bool {
+		return note.ForPerson && (readers.Person || readers.NoPerson) || note.ForModel && readers.Model
+	}
+	if session, err := state.Session(key); err != nil || !slices.ContainsFunc(session.Notes, wanted) {
+		return "", "", err
+	}
+	var forPerson, forModel []string
+	err = state.Update(ctx, func(tx *ledger.Tx) {
+		session := tx.Session(key)
+		var kept []ledger.Note
+		for _, note := range session.Notes {
+			if note.ForPerson && readers.Person {
+				forPerson = append(forPerson, note.Text)
+			}
+			if note.ForModel && readers.Model {
+				forModel = append(forModel, note.Text)
+			}
+			note.ForPerson = note.ForPerson && !readers.Person && !readers.NoPerson
+			note.ForModel = note.ForModel && !readers.Model
+			if note.ForPerson || note.ForModel {
+				kept = append(kept, note)
+			}
+		}
+		session.Notes = kept
+	})
+	return strings.Join(forPerson, "\n"), strings.Join(forModel, "\n"), err
+}

@@ -1,0 +1,58 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+)
+
+// Message is something to tell: what happened, and what to do about it.
+type Message struct {
+	Kind         NoteKind
+	What, Remedy string
+	// Topic, if set, spares a session that has heard of it already.
+	Topic string
+}
+
+// Successf tells the person of a commit or a push.
+func Successf(format string, args ...any) Message {
+	return Message{Kind: Success, What: fmt.Sprintf(format, args...)}
+}
+
+// Noticef tells of something that needs no action.
+func Noticef(format string, args ...any) Message {
+	return Message{Kind: Notice, What: fmt.Sprintf(format, args...)}
+}
+
+// Problemf tells of something that needs a person.
+func Problemf(format string, args ...any) Message {
+	return Message{Kind: Problem, What: fmt.Sprintf(format, args...)}
+}
+
+// Stored reads a message back from its Text.
+func Stored(kind NoteKind, text string) Message {
+	what, remedy := phrase.CutHint(text)
+	return Message{Kind: kind, What: what, Remedy: remedy}
+}
+
+// Hint returns the message with a remedy.
+func (m Message) Hint(remedy string) Message {
+	m.Remedy = remedy
+	return m
+}
+
+// Once returns the message with a topic.
+func (m Message) Once(topic string) Message {
+	m.Topic = topic
+	return m
+}
+
+// Redacted returns the message without any credential.
+func (m Message) Redacted() Message {
+	m.What, m.Remedy = scan.Redact(m.What), scan.Redact(m.Remedy)
+	return m
+}
+
+// Text is the message as it is shown and stored.
+func (m Message) Text() string { return phrase.WithHint(m.What, m.Remedy) }

@@ -1,0 +1,104 @@
+// Package report tells people and models what happened: in the result, the log, and the notes that wait in a session.
+package report
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"path/filepath"
+	"time"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// A note matters most when the caller's own deadline has just passed, so leaving one has a deadline of its own.
+const notePatience = 2 * time.Second
+
+// Reporter collects what a verb does in one worktree, and tells those whom it concerns.
+type Reporter struct {
+	Meter
+	Report *Report
+	Hints  phrase.Hints
+
+	session *session.Current
+	// enabled is false where only safe-push works.
+	enabled    bool
+	rehearsing bool
+	problems   []Message
+	heldAt     map[string]int
+	made       []Commit
+}
+
+// New returns a Reporter with an empty Report.
+func New(top string, current *session.Current, enabled bool, meter Meter) *Reporter {
+	return &Reporter{
+		Meter: meter, Report: &Report{Path: ledger.Path(top), Commits: []git.ID{}, Held: []Held{}},
+		Hints:   phrase.Hints{Top: top, Dir: filters.RealPath(current.Dir)},
+		session: current, enabled: enabled, heldAt: map[string]int{},
+	}
+}
+
+// Rehearse keeps all later notes out of the log and the sessions.
+func (r *Reporter) Rehearse() { r.rehearsing = true }
+
+// Note tells the caller's session, or the person who called by hand.
+func (r *Reporter) Note(m Message) { r.Tell([]ledger.SessionKey{r.session.Listener()}, m) }
+
+// Tell reports and logs a message, and leaves it with the listeners.
+func (r *Reporter) Tell(listeners []ledger.SessionKey, m Message) {
+	top := string(r.Report.Path)
+	note := Note{m.Kind, phrase.Show(filepath.Base(top)) + ": " + m.Text()}
+	r.Report.Notes = append(r.Report.Notes, note)
+	if m.Kind == Problem {
+		r.Report.NeedsPerson, r.problems = true, append(r.problems, m)
+	}
+	if r.rehearsing {
+		return
+	}
+	r.Log(note.Text)
+	ctx, cancel := context.WithTimeout(context.Background(), notePatience)
+	defer cancel()
+	err := r.session.State.Update(ctx, func(tx *ledger.Tx) {
+		for _, key := range listeners {
+			leaveNote(tx.Session(key), note, r.topicID(m.Topic))
+		}
+	})
+	if err != nil {
+		r.Log("cannot leave that note: " + err.Error())
+	}
+}
+
+// topicID is short, and tells one worktree's topic from another's.
+func (r *Reporter) topicID(topic string) string {
+	if topic == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(string(r.Report.Path) + "\x00" + topic))
+	return hex.EncodeToString(sum[:6])
+}
+
+// Problems returns the messages so far that need a person.
+func (r *Reporter) Problems() []Message { return r.problems }
+
+// Log adds a line to the log, and tells nobody.
+func (r *Reporter) Log(text string) {
+	r.session.State.Log(ledger.Entry{Session: r.session.Name, Worktree: r.Report.Path, Text: text})
+}
+
+// Failed reports an error that has no caller to return to.
+func (r *Reporter) Failed(doing string, err error) {
+	if err != nil {
+		words := phrase.ErrorText(err)
+		r.Note(Problemf("could not %s: %s", doing, words).Hint(r.Hints.For("doctor")).Once(words))
+	}
+}
+
+// Damaged reports a ledger that has been set aside.
+func (r *Reporter) Damaged(aside string) {
+	r.Note(Problemf("the ledger was damaged, and is now %s; no file was touched, but queued work must be named again", phrase.Show(aside)).
+		Hint("delete that file, see git status, then run: " + r.Hints.For("commit-turn PATH...")))
+}

@@ -1,0 +1,42 @@
+package worktree
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+)
+
+const lockPatience = 2 * time.Second
+
+// Obstacle says what stops any commit now, if anything does. It gives a lock time to go away.
+func (w *Worktree) Obstacle(ctx context.Context, head git.Head) (*hold.Hold, error) {
+	operation, err := w.Repo.Operation(ctx)
+	switch {
+	case err != nil || operation != "":
+		return hold.New(hold.Busy, "a "+operation+" is in progress"), err
+	case head.Branch == "":
+		return hold.New(hold.Detached, "HEAD is on no branch"), nil
+	}
+	for deadline := time.Now().Add(lockPatience); ; time.Sleep(20 * time.Millisecond) {
+		locks := w.Repo.Locks(head.Branch)
+		if len(locks) == 0 {
+			return nil, nil
+		}
+		if time.Now().After(deadline) {
+			return hold.New(hold.Busy, phrase.Show(filepath.Base(locks[0]))+" exists, so another git is running or has crashed"), nil
+		}
+	}
+}
+
+// RetryOnLock retries a step that fails because another git holds a lock.
+func RetryOnLock(step func() error) error {
+	err := step()
+	for deadline := time.Now().Add(lockPatience); git.IsLocked(err) && time.Now().Before(deadline); err = step() {
+		time.Sleep(20 * time.Millisecond)
+	}
+	return err
+}

@@ -1,0 +1,83 @@
+// Package worktree is the floor that every step stands on: one worktree's files, repository, ledger and lock.
+package worktree
+
+import (
+	"context"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Worktree is one worktree's repository and ledger, with what has been read of them.
+type Worktree struct {
+	Repo  *git.Repo
+	Store *ledger.Store
+	Rules hold.Rules
+	cache *cache
+}
+
+// cache is shared with the Locked forms of a Worktree.
+type cache struct {
+	config    *git.Config
+	snapshots map[string]*ledger.Snapshot
+	realDirs  map[string]bool
+	diffs     map[[2]git.ID]ledger.ByPath[git.Change]
+}
+
+// New returns a Worktree. It reads nothing yet.
+func New(repo *git.Repo, rules hold.Rules) *Worktree {
+	return &Worktree{Repo: repo, Store: ledger.NewStore(repo.Dir), Rules: rules, cache: &cache{
+		snapshots: map[string]*ledger.Snapshot{}, realDirs: map[string]bool{}, diffs: map[[2]git.ID]ledger.ByPath[git.Change]{},
+	}}
+}
+
+// Forget drops what was read of the configuration and the folders, after a step that may have changed them.
+func (w *Worktree) Forget() {
+	w.cache.config = nil
+	clear(w.cache.realDirs)
+}
+
+// Config reads git's configuration, once.
+func (w *Worktree) Config(ctx context.Context) (git.Config, error) {
+	if w.cache.config == nil {
+		config, err := w.Repo.Config(ctx)
+		if err != nil {
+			return config, err
+		}
+		w.cache.config = &config
+	}
+	return *w.cache.config, nil
+}
+
+// Update changes the ledger, for changes that cannot fail.
+func (w *Worktree) Update(ctx context.Context, change func(*ledger.Ledger)) error {
+	_, err := w.Store.Update(ctx, func(l *ledger.Ledger) error { change(l); return nil })
+	return err
+}
+
+// Between compares two commits, path by path.
+func (w *Worktree) Between(ctx context.Context, from, to git.ID) (ledger.ByPath[git.Change], error) {
+	if changes, ok := w.cache.diffs[[2]git.ID{from, to}]; ok || from == to {
+		return changes, nil
+	}
+	changes, err := w.Repo.Between(ctx, from, to, git.NoRenames)
+	if err != nil {
+		return nil, err
+	}
+	w.cache.diffs[[2]git.ID{from, to}] = ByPath(changes)
+	return w.cache.diffs[[2]git.ID{from, to}], nil
+}
+
+// ByPath indexes changes, with a rename as a deletion and an addition.
+func ByPath(changes []git.Change) ledger.ByPath[git.Change] {
+	indexed := make(ledger.ByPath[git.Change], len(changes))
+	for _, change := range changes {
+		if from := change.RenamedFrom; from != "" {
+			indexed[from] = git.Change{Path: from, Old: change.Old}
+			change.RenamedFrom, change.Old = "", git.Entry{}
+		}
+		indexed[change.Path] = change
+	}
+	return indexed
+}

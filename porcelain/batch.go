@@ -9,6 +9,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
+	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -18,8 +19,8 @@ type batch struct {
 	ledger *ledger.Ledger
 	turn   *ledger.Turn
 	items  []*item
-	// inFlux are the files that a running call seems to be changing.
-	inFlux map[string]bool
+	// beingWritten are the files that a running call seems to be changing.
+	beingWritten map[string]bool
 	// index is private, and differs from HEAD by changes. It is nil if nothing got that far.
 	index   *git.Repo
 	changes []git.Change
@@ -58,11 +59,11 @@ var errChangedMeanwhile = errors.New("files kept changing while they were being 
 
 // gather starts the batch of a turn's work.
 func (w *site) gather(ctx context.Context, id ledger.TurnID) (*batch, error) {
-	l, inFlux, err := w.settle(ctx)
+	l, beingWritten, err := w.tracker().DropStaleClaims(ctx)
 	if err != nil {
 		return nil, err
 	}
-	b := &batch{ledger: l, inFlux: inFlux, turn: l.Turns[id], survey: &survey{}}
+	b := &batch{ledger: l, beingWritten: beingWritten, turn: l.Turns[id], survey: &survey{}}
 	for _, path := range l.Claims.Paths() {
 		if claim := l.Claims[path]; b.turn != nil && claims.CommittingTurn(l, claim) == b.turn {
 			b.items = append(b.items, &item{path: path, claim: claim})
@@ -108,7 +109,7 @@ func (w *site) stageAndLoadRules(ctx context.Context, b *batch) error {
 	}
 	return parallel.Do(
 		func() error { return w.stage(ctx, b) },
-		func() error { _, err := secretInMessage(policy, "update"); return err },
+		func() error { _, err := screen.SecretInMessage(policy, "update"); return err },
 	)
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -44,11 +45,11 @@ func (w *site) check(ctx context.Context, intent *ledger.CommitIntent, commit gi
 	if err != nil {
 		return verdict{}, err
 	}
-	if secret, err := secretInMessage(policy, commit.Message); err != nil || secret != "" {
+	if secret, err := screen.SecretInMessage(policy, commit.Message); err != nil || secret != "" {
 		return refuse("after the git hooks, " + secret), err
 	}
-	s, err := w.screen(ctx, policy, altered)
-	if paths := s.holds.Paths(); err != nil || len(paths) > 0 {
+	s, err := w.screener.Changes(ctx, policy, altered)
+	if paths := s.Holds.Paths(); err != nil || len(paths) > 0 {
 		return refuse("a git hook added " + phrase.List(paths) + ", which must not be published"), err
 	}
 	for _, change := range altered {

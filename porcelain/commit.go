@@ -11,6 +11,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -82,7 +83,7 @@ func (w *site) attempt(ctx context.Context, b *batch) (verdict, error) {
 		return verdict{}, err
 	}
 	intent.Message = w.commitMessage(ctx, b, intent, policy)
-	if secret, err := secretInMessage(policy, intent.Message); err != nil || secret != "" {
+	if secret, err := screen.SecretInMessage(policy, intent.Message); err != nil || secret != "" {
 		return verdict{failure: hold.New(hold.SecretContent, secret)}, err
 	}
 	v, err := w.commit(ctx, b.index, intent)

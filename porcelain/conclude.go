@@ -15,6 +15,9 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
+// A commit is looked for among this many of HEAD's latest moves.
+const movesSearched = 50
+
 var errNotMade = errors.New("no commit was made")
 
 // witnessed is what the process that ran `git commit` knows beyond the intent.
@@ -55,7 +58,7 @@ func (w *site) findCommit(ctx context.Context, intent *ledger.CommitIntent, succ
 	}
 	var moves []git.Commit
 	err = parallel.Do(
-		func() (err error) { moves, err = w.tree.Repo.Reflog(ctx, "HEAD", recentHeadMoves); return err },
+		func() (err error) { moves, err = w.tree.Repo.Reflog(ctx, "HEAD", movesSearched); return err },
 		// HEAD is nearly always the commit, whose check needs this next.
 		func() error { _, _ = w.tree.Between(ctx, intent.Head.Commit, head.Commit); return nil },
 	)

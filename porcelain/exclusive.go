@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 )
 
@@ -28,6 +29,7 @@ func (w *site) withRepoLock(ctx context.Context, wait bool, work func() error) e
 	defer unlock()
 	defer func(plain *worktree.Worktree) { w.tree = plain }(w.tree)
 	w.tree, w.locked = locked.Worktree, locked
+	w.screener = &screen.Screener{Tree: w.tree, Meter: w.reporter.Meter, Username: w.opts.Username}
 	if err := w.finishInterrupted(context.WithoutCancel(ctx)); err != nil {
 		return fmt.Errorf("finishing an interrupted run: %w", err)
 	}
@@ -43,6 +45,7 @@ func (w *site) inQuarantine(work func() error) error {
 	defer discard()
 	defer func(plain *worktree.Worktree) { w.tree = plain }(w.tree)
 	w.tree, w.locked = locked.Worktree, locked
+	w.screener = &screen.Screener{Tree: w.tree, Meter: w.reporter.Meter, Username: w.opts.Username}
 	return work()
 }
 

@@ -2,11 +2,13 @@ package porcelain
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/internal/track"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -30,13 +32,14 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 		return Outcome{}, err
 	}
 	j := &job{Engine: e, session: current}
+	var turn ledger.Turn
 	if s.Turn != nil {
-		j.turn = current.ForLedger(s.Turn)
+		turn = current.ForLedger(s.Turn)
 	}
 	outcome := Outcome{Session: j.session.Key, Listener: j.session.Listener(), Dir: j.session.Dir, Hidden: s.Turn != nil && s.Turn.Hidden}
 	for _, id := range s.Abandoned {
 		for _, w := range j.visited() {
-			w.reporter.Failed("record an unfinished turn", w.abandonTurn(ctx, id))
+			w.reporter.Failed("record an unfinished turn", w.tracker().Abandon(ctx, id))
 		}
 	}
 	switch ev.Kind {
@@ -45,13 +48,13 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 			j.pullAtStart(ctx)
 		}
 	case BeforeTool:
-		j.beforeTool(ctx, ev)
+		j.beforeTool(ctx, turn, ev)
 	case AfterTool:
-		j.afterTool(ctx, ev)
+		j.afterTool(ctx, turn, ev)
 	case TurnFinished, TurnCutShort:
 		for _, w := range j.visited() {
 			if s.Turn != nil {
-				w.reporter.Failed("end the turn", w.endTurn(ctx, ending{finished: ev.Kind == TurnFinished, adopts: s.Latest}))
+				w.reporter.Failed("end the turn", w.tracker().EndTurn(ctx, turn, track.Ending{Finished: ev.Kind == TurnFinished, Adopts: s.Latest}))
 			}
 			if ev.Kind == TurnFinished && w.due(ctx) {
 				outcome.Due = append(outcome.Due, w.tree.Repo.Top)
@@ -98,7 +101,7 @@ func pullEach(ctx context.Context, worktrees []*site, turnStart bool) {
 	}
 }
 
-func (j *job) beforeTool(ctx context.Context, ev Event) {
+func (j *job) beforeTool(ctx context.Context, turn ledger.Turn, ev Event) {
 	switch tool := ev.Tool; {
 	case tool.Kind == SpawnTool:
 		if w := j.enabledAt(filters.RealPath(j.session.Dir)); w != nil {
@@ -107,7 +110,7 @@ func (j *job) beforeTool(ctx context.Context, ev Event) {
 	case ev.Late:
 	case tool.Kind == FileTool && j.opts.Commit:
 		for w, paths := range j.locate(tool.Paths) {
-			w.reporter.Failed("keep the files' before-images", w.beginFileCall(ctx, j.session.CallID(tool), paths))
+			w.reporter.Failed("keep the files' before-images", w.tracker().BeginFiles(ctx, turn, j.session.CallID(tool), paths))
 		}
 	case tool.Kind == ReadTool:
 		pullEach(ctx, j.sitesAt(tool.Paths), false)
@@ -116,24 +119,54 @@ func (j *job) beforeTool(ctx context.Context, ev Event) {
 		pullEach(ctx, worktrees, false)
 		for _, w := range worktrees {
 			if j.opts.Commit {
-				w.reporter.Failed("take a snapshot, so this command's changes will not be committed", w.beginShellCall(ctx, j.session.CallID(tool), ledger.ShellCall))
+				w.reporter.Failed("take a snapshot, so this command's changes will not be committed", w.tracker().BeginShell(ctx, turn, j.session.CallID(tool), ledger.ShellCall))
 			}
 		}
 	}
 }
 
-func (j *job) afterTool(ctx context.Context, ev Event) {
+func (j *job) afterTool(ctx context.Context, turn ledger.Turn, ev Event) {
 	switch tool := ev.Tool; {
 	case !j.opts.Commit:
 	case tool.Denied:
 		for _, w := range j.visited() {
-			w.reporter.Failed("forget a denied call", w.forgetCall(ctx, j.session.CallID(tool)))
+			w.reporter.Failed("forget a denied call", w.tracker().Forget(ctx, j.session.CallID(tool)))
 		}
 	case tool.Kind == FileTool:
-		j.endFileCalls(ctx, ev)
+		j.endFileCalls(ctx, turn, ev)
 	case tool.Kind == ShellTool && !ev.Late:
 		for _, w := range j.visited() {
-			w.reporter.Failed("tell what a command changed, so that will not be committed", w.endShellCall(ctx, j.session.CallID(tool), ending{appliesStash: tool.AppliesStash}))
+			w.reporter.Failed("tell what a command changed, so that will not be committed", w.tracker().EndShell(ctx, turn, j.session.CallID(tool), track.Ending{AppliesStash: tool.AppliesStash}))
+		}
+	}
+}
+
+// endFileCalls claims the files that a tool named, and any that its result names.
+func (j *job) endFileCalls(ctx context.Context, turn ledger.Turn, ev Event) {
+	id := j.session.CallID(ev.Tool)
+	reported := map[*site]ledger.ByPath[*string]{}
+	report := func(file ChangedFile) {
+		for w, paths := range j.locate([]string{file.Path}) {
+			if reported[w] == nil {
+				reported[w] = ledger.ByPath[*string]{}
+			}
+			for _, path := range paths {
+				reported[w][path] = file.Original
+			}
+		}
+	}
+	for _, file := range ev.Tool.Changed {
+		report(file)
+	}
+	if len(ev.Tool.Changed) == 0 && !ev.Tool.Failed {
+		for _, path := range ev.Tool.Paths {
+			report(ChangedFile{Path: path})
+		}
+	}
+	j.visited()
+	for _, w := range slices.Clone(j.sites) {
+		if reported[w] != nil || w.tree.Store.Exists() {
+			w.reporter.Failed("record an edit, so that will not be committed", w.tracker().EndFiles(ctx, turn, id, reported[w], ev.Late))
 		}
 	}
 }

@@ -10,16 +10,16 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/internal/track"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
-	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // job is one run of a verb, or the handling of one event.
 type job struct {
 	*Engine
 	session *session.Current
-	turn    ledger.Turn
 	// interactive jobs have a person waiting: they wait for locks.
 	interactive bool
 	sites       []*site
@@ -45,7 +45,7 @@ type site struct {
 	reporter *report.Reporter
 	branches session.Branches
 	locked   *worktree.Locked
-	policy   *policy
+	screener *screen.Screener
 	survey   *survey
 	lastMade git.Commit
 	replayed replayed
@@ -127,4 +127,8 @@ func (w *site) describeBranch(ctx context.Context) error {
 		w.reporter.Report.Ahead, w.reporter.Report.Behind, err = w.tree.Repo.AheadBehind(ctx, head.Commit, theirs)
 	}
 	return err
+}
+
+func (w *site) tracker() *track.Tracker {
+	return &track.Tracker{Tree: w.tree, Session: w.session, Reporter: w.reporter}
 }

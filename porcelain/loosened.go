@@ -9,18 +9,19 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 )
 
 // loosened shows how the scanner's settings differ from the published ones, and
 // the lines that gain a gitleaks:allow comment. They are why a finding may be only "known".
 func (w *site) loosened(ctx context.Context, base git.ID, all everything, findings []scan.Finding) ([]string, error) {
-	published, err := w.tree.Repo.FilesAt(ctx, base, policyFiles...)
+	published, err := w.tree.Repo.FilesAt(ctx, base, screen.PolicyFiles...)
 	if err != nil {
 		return nil, err
 	}
 	lines := []string{}
-	for _, name := range policyFiles {
+	for _, name := range screen.PolicyFiles {
 		now, err := worktree.ReadIfExists(w.tree.File(name))
 		if err != nil {
 			return nil, err

@@ -12,6 +12,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/message"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -49,7 +50,7 @@ func (w *site) askForMessage(ctx context.Context, b *batch, policy *scan.Scanner
 		return "", err
 	}
 	text = strings.TrimSpace(strings.ReplaceAll(text, "\x00", ""))
-	if secret, err := secretInMessage(policy, text); err != nil || secret != "" {
+	if secret, err := screen.SecretInMessage(policy, text); err != nil || secret != "" {
 		return "", cmp.Or(err, fmt.Errorf("%s", secret))
 	}
 	return text, nil

@@ -3,49 +3,16 @@ package porcelain
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
-
-// claimWhole queues files as they are, in a turn of their own.
-func (w *site) claimWhole(ctx context.Context, paths []string, opts CommitOptions) (publishing, error) {
-	head, err := w.tree.Repo.Head(ctx)
-	if err != nil || !w.opts.Commit {
-		return publishing{}, err
-	}
-	if !opts.DryRun {
-		if err := errors.Join(w.session.Introduce(ctx), w.state.AddWorktree(w.tree.Repo.Top)); err != nil {
-			return publishing{}, err
-		}
-	}
-	w.turn = w.session.ForLedger(session.NewTurn())
-	_, err = w.tree.Store.Update(ctx, func(l *ledger.Ledger) error {
-		turn := w.openTurn(l)
-		turn.State, turn.Ended, turn.Message, turn.Unlimited = ledger.Finished, time.Now(), opts.Message, true
-		for _, path := range paths {
-			now, err := w.tree.ReadUnstashed(ctx, l, path, ledger.Image{})
-			if err != nil {
-				return fmt.Errorf("cannot read %w", err)
-			}
-			l.Claims[path] = &ledger.Claim{Head: head, After: now, Whole: true}
-			l.Claims[path].Join(turn.ID)
-			claims.MarkAccountedFor(l, path, now)
-		}
-		return nil
-	})
-	return publishing{only: w.turn.ID, noPush: opts.NoPush}, err
-}
 
 // changedUnder lists the files that the names stand for, or all changed ones if there
 // are no names. Files that exist need no git, so they are queued before any can be killed.
@@ -93,4 +60,18 @@ func (w *site) namedPath(name string) (string, error) {
 		return "", phrase.Problemf("%s is not in the worktree %s", phrase.Show(name), phrase.Show(w.tree.Repo.Top)).Hint("name its own worktree with -C DIR")
 	}
 	return path, nil
+}
+
+// claimWhole queues files as they are, and returns what publishes only those.
+func (w *site) claimWhole(ctx context.Context, paths []string, opts CommitOptions) (publishing, error) {
+	if !w.opts.Commit {
+		return publishing{}, nil
+	}
+	if !opts.DryRun {
+		if err := errors.Join(w.session.Introduce(ctx), w.state.AddWorktree(w.tree.Repo.Top)); err != nil {
+			return publishing{}, err
+		}
+	}
+	turn, err := w.tracker().ClaimWhole(ctx, paths, opts.Message)
+	return publishing{only: turn, noPush: opts.NoPush}, err
 }

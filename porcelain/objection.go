@@ -12,6 +12,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -106,13 +107,13 @@ func (w *site) screenCommits(ctx context.Context, o *outgoing, commits []git.Com
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	policy, err := w.policyAt(ctx, o.commits[len(o.commits)-1].Parent())
+	policy, err := w.screener.PolicyAt(ctx, o.commits[len(o.commits)-1].Parent(), nil)
 	if err != nil {
 		return nil, err
 	}
 	for _, commit := range commits {
 		remedy := "take that out of the commit, starting with: " + w.reporter.Hints.Shell("git reset "+commit.ID.Short()+"^")
-		if secret, err := secretInMessage(policy, commit.Message); err != nil || secret != "" {
+		if secret, err := screen.SecretInMessage(policy, commit.Message); err != nil || secret != "" {
 			return notPushed(commit, secret, remedy), err
 		}
 		changes, err := w.tree.Repo.CommitChanges(ctx, []git.ID{commit.ID}, git.FindRenames)
@@ -122,12 +123,12 @@ func (w *site) screenCommits(ctx context.Context, o *outgoing, commits []git.Com
 		if objection, err := w.judgeDeletions(ctx, o, commit, changes); err != nil || objection != nil {
 			return objection, err
 		}
-		s, err := w.screen(ctx, policy, changes)
+		s, err := w.screener.Changes(ctx, policy, changes)
 		if err != nil {
 			return nil, err
 		}
-		if paths := s.holds.Paths(); len(paths) > 0 {
-			h := s.holds[paths[0]]
+		if paths := s.Holds.Paths(); len(paths) > 0 {
+			h := s.Holds[paths[0]]
 			return notPushed(commit, fmt.Sprintf("it changes %s (%s): %s", phrase.Show(paths[0]), h.Reason, h.Detail), remedy), nil
 		}
 	}
@@ -138,21 +139,23 @@ func (w *site) judgeDeletions(ctx context.Context, o *outgoing, commit git.Commi
 	if slices.ContainsFunc(o.turns(), func(id ledger.TurnID) bool { return o.ledger.Turns[id].Unlimited }) {
 		return nil, nil
 	}
-	deletes, err := w.describeMassDeletion(ctx, commit.Parent(), changes)
+	deletes, err := w.screener.MassDeletion(ctx, commit.Parent(), changes)
 	if deletes == "" {
 		return nil, err
 	}
 	return notPushed(commit, "it "+deletes, "if that is meant, run: "+w.reporter.Hints.For("flush --all")), nil
 }
 
+const maxBorrowed = 500
+
 // screenBorrowed looks for secrets in what a push to a fork takes along from the upstream.
 // Those commits are someone's finished work, but the upstream may be private.
 func (w *site) screenBorrowed(ctx context.Context, o *outgoing) (objection *report.Message, err error) {
-	borrowed, err := w.tree.Repo.Log(ctx, git.Range{From: []git.ID{o.borrowed}, NotOnRemotes: o.to.Remote + "/*", Limit: maxCommitsOfCall})
+	borrowed, err := w.tree.Repo.Log(ctx, git.Range{From: []git.ID{o.borrowed}, NotOnRemotes: o.to.Remote + "/*", Limit: maxBorrowed})
 	if err != nil || len(borrowed) == 0 {
 		return nil, err
 	}
-	policy, err := w.policyAt(ctx, o.borrowed)
+	policy, err := w.screener.PolicyAt(ctx, o.borrowed, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -160,7 +163,7 @@ func (w *site) screenBorrowed(ctx context.Context, o *outgoing) (objection *repo
 	if err != nil {
 		return nil, err
 	}
-	err = w.scanChanges(ctx, policy, changes, func(change git.Change, _ int64, findings []scan.Finding) {
+	err = w.screener.Scan(ctx, policy, changes, func(change git.Change, _ int64, findings []scan.Finding) {
 		if h := hold.BySecret(findings); h != nil && objection == nil {
 			objection = notPushed(borrowed[slices.Index(git.IDs(borrowed), change.Commit)],
 				phrase.Show(o.to.Remote)+" does not have that yet: in "+phrase.Show(change.Path)+", "+h.Detail, "a person can review and publish it with: "+w.reporter.Hints.For("safe-push"))

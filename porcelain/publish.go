@@ -29,7 +29,7 @@ func (w *site) publish(ctx context.Context, p publishing) error {
 
 func (w *site) commitAndPush(ctx context.Context, p publishing) error {
 	defer w.reporter.TellCommits()
-	errs := []error{w.resumeEndings(ctx)}
+	errs := []error{w.tracker().Resume(ctx)}
 	tried := map[ledger.TurnID]bool{}
 	for {
 		l, err := w.tree.Store.Read(ctx)

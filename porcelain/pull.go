@@ -3,11 +3,9 @@ package porcelain
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -136,7 +134,7 @@ func (w *site) fastForward(ctx context.Context, to git.ID, evenIfDirty bool) (be
 	if err := w.tree.Repo.FastForward(ctx, head.Branch, to); err != nil {
 		return behind, phrase.ErrorText(err), nil
 	}
-	return behind, "", w.explainIncoming(ctx, incoming)
+	return behind, "", w.tracker().Pulled(ctx, incoming)
 }
 
 // dirtyPaths leaves out untracked files that would never be committed, or one .env would stop every pull.
@@ -148,19 +146,4 @@ func (w *site) dirtyPaths(status git.Status) []string {
 		}
 	}
 	return paths
-}
-
-// explainIncoming keeps pulled changes from becoming the claim of a call in progress.
-func (w *site) explainIncoming(ctx context.Context, incoming ledger.ByPath[git.Change]) error {
-	if !w.tree.Store.Exists() {
-		return nil
-	}
-	return w.tree.Update(ctx, func(l *ledger.Ledger) {
-		if !slices.ContainsFunc(l.Calls, func(call *ledger.Call) bool { return call.Kind == ledger.ShellCall }) {
-			return
-		}
-		for path, change := range incoming {
-			claims.MarkAccountedFor(l, path, ledger.Image{Mode: change.New.Mode, Digest: change.New.ID})
-		}
-	})
 }

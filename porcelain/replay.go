@@ -99,7 +99,7 @@ func (w *site) replay(ctx context.Context, o *outgoing) (obstacle string, err er
 	w.reporter.Renamed(renamed)
 	w.replayed.listeners = lists.AppendNew(w.replayed.listeners, claims.Listeners(o.ledger, o.turns())...)
 	w.replayed.paths = append(w.replayed.paths, incoming.Paths()...)
-	return "", w.explainIncoming(ctx, incoming)
+	return "", w.tracker().Pulled(ctx, incoming)
 }
 
 // replayed is what replays have brought in, to be told once however many it took.

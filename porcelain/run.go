@@ -5,6 +5,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/internal/track"
 )
 
 // Command is what Run runs.
@@ -34,7 +35,7 @@ func (e *Engine) Run(ctx context.Context, dir string, command Command, opts Comm
 	w.tree.Forget()
 	outcome := w.reporter.Report
 	outcome.NeedsPerson = false
-	result, err := j.commitTurnByHand(ctx, w, opts, ending{finished: succeeded, appliesStash: command.AppliesStash})
+	result, err := j.commitTurnByHand(ctx, w, opts, track.Ending{Finished: succeeded, AppliesStash: command.AppliesStash})
 	outcome.NeedsPerson = outcome.NeedsPerson || pullProblem && !outcome.Pushed
 	if err == nil && !succeeded {
 		w.reporter.Note(report.Noticef("the command failed, so its work was not committed").Hint(w.reporter.Hints.FlushAll()))

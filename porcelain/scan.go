@@ -149,7 +149,7 @@ func (w *site) review(ctx context.Context, changes []git.Change, commits []git.C
 			}
 		}
 	}
-	if err := w.scanChanges(ctx, scanner, changes, func(_ git.Change, _ int64, findings []scan.Finding) { add(findings) }); err != nil {
+	if err := w.screener.Scan(ctx, scanner, changes, func(_ git.Change, _ int64, findings []scan.Finding) { add(findings) }); err != nil {
 		return report, err
 	}
 	for _, commit := range commits {

@@ -73,7 +73,7 @@ func (w *site) describe(ctx context.Context, status *Status) error {
 	if err := w.describeBranch(ctx); err != nil {
 		return err
 	}
-	l, _, err := w.settle(ctx)
+	l, _, err := w.tracker().DropStaleClaims(ctx)
 	if err != nil {
 		return err
 	}

@@ -4,10 +4,12 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/index"
 	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
+	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -36,7 +38,7 @@ func (w *site) surveyFor(ctx context.Context, paths []string) (*survey, error) {
 		return s, nil
 	}
 	s := &survey{wanted: map[string]bool{}}
-	for _, path := range slices.Concat(paths, policyFiles) {
+	for _, path := range slices.Concat(paths, screen.PolicyFiles) {
 		s.wanted[path] = true
 	}
 	if s.obstacle, err = w.tree.Obstacle(ctx, head); err != nil {
@@ -91,4 +93,16 @@ func (s *survey) entries(path string) (inHead, inIndex git.Entry) {
 		return change.Old, change.New
 	}
 	return s.listed[path].Entry, s.listed[path].Entry
+}
+
+// policyAt spares the screener a git, if the commit's entries have been read already.
+func (w *site) policyAt(ctx context.Context, commit git.ID) (*scan.Scanner, error) {
+	var known map[string]git.Entry
+	if s := w.survey; s != nil && s.head.Commit == commit && s.pinned && !s.unmerged {
+		known = map[string]git.Entry{}
+		for _, name := range screen.PolicyFiles {
+			known[name], _ = s.entries(name)
+		}
+	}
+	return w.screener.PolicyAt(ctx, commit, known)
 }

@@ -3,7 +3,6 @@ package porcelain
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/filters"
@@ -71,7 +70,7 @@ func (it *item) asInHead() bool {
 func (b *batch) circumstances(it *item, whyClosed string) hold.Circumstances {
 	return hold.Circumstances{
 		Branch: b.head.Branch, MadeOn: it.claim.Head.Branch, Overlooked: b.listed[it.path].Overlooked, Obstacle: b.obstacle,
-		WaitingFor: claims.WaitingFor(b.ledger, it.claim, it.head), BeingWritten: b.inFlux[it.path],
+		WaitingFor: claims.WaitingFor(b.ledger, it.claim, it.head), BeingWritten: b.beingWritten[it.path],
 		Refused: it.claim.Refused, Closed: whyClosed,
 	}
 }
@@ -85,7 +84,7 @@ func (it *item) takenOutOfIndex() bool {
 func (w *site) bulkHold(ctx context.Context, it *item) (*hold.Hold, error) {
 	after := it.claim.After
 	if after.Mode == git.Gitlink {
-		return w.submoduleHold(ctx, it.path, after.Digest)
+		return w.screener.Submodule(ctx, it.path, after.Digest)
 	}
 	if after.Size <= w.opts.MaxFileBytes || it.untracked {
 		return nil, nil
@@ -96,29 +95,26 @@ func (w *site) bulkHold(ctx context.Context, it *item) (*hold.Hold, error) {
 	return w.tree.Rules.BySize(after.Size), nil
 }
 
-func (w *site) submoduleHold(ctx context.Context, path string, commit git.ID) (*hold.Hold, error) {
-	declared, err := w.tree.Repo.Submodules(ctx)
+func (w *site) screenBatch(ctx context.Context, b *batch) error {
+	if !b.turn.Unlimited {
+		if deletes, err := w.screener.MassDeletion(ctx, b.head.Commit, b.changes); err != nil {
+			return err
+		} else if deletes != "" {
+			b.holdPending(hold.New(hold.TooLarge, "the turn "+deletes))
+			return nil
+		}
+	}
+	policy, err := w.policyAt(ctx, b.head.Commit)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	nested, ok := w.tree.Repo.Nested(path)
-	if !ok || commit == "" || !slices.Contains(declared, path) {
-		return hold.New(hold.Submodule, "it is a nested repository"), nil
+	s, err := w.screener.Changes(ctx, policy, b.changes)
+	if err != nil {
+		return err
 	}
-	if unpushed, err := nested.Log(ctx, git.Range{From: []git.ID{commit}, NotOnRemotes: "*", Limit: 1}); err != nil || len(unpushed) > 0 {
-		return hold.New(hold.Submodule, "it points to "+commit.Short()+", which the submodule's remote lacks"), nil
+	for _, it := range b.pending() {
+		it.hold = s.Holds[it.path]
 	}
-	return nil, nil
-}
-
-// describeMassDeletion is empty unless changes to a commit are one.
-func (w *site) describeMassDeletion(ctx context.Context, base git.ID, changes []git.Change) (string, error) {
-	if _, many := hold.MassDeletion(changes, 0); !many {
-		return "", nil
-	}
-	tracked, err := w.tree.Repo.Between(ctx, "", base, git.NoRenames)
-	if deleted, mass := hold.MassDeletion(changes, len(tracked)); mass && err == nil {
-		return fmt.Sprintf("deletes %d of %d files", deleted, len(tracked)), nil
-	}
-	return "", err
+	b.remarks = s.Remarks
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/internal/track"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -49,7 +50,7 @@ func (e *Engine) SyncRead(ctx context.Context, c Caller) (Result, error) {
 
 func (w *site) watch(ctx context.Context, activity string) error {
 	if open := w.session.Turn(""); w.session.Sessionless && open != nil {
-		if err := w.abandonTurn(ctx, open.ID); err != nil {
+		if err := w.tracker().Abandon(ctx, open.ID); err != nil {
 			return err
 		}
 		w.state.Remove(w.session.Key)
@@ -65,13 +66,12 @@ func (w *site) watch(ctx context.Context, activity string) error {
 	if err != nil {
 		return err
 	}
-	w.turn = w.session.ForLedger(turn)
 	pullEach(ctx, []*site{w}, opened)
 	l, err := w.tree.Store.Read(ctx)
 	if err != nil || !w.opts.Commit || claims.FindCall(l, claims.WatchID(turn.ID)) != nil {
 		return err
 	}
-	return w.beginShellCall(ctx, claims.WatchID(turn.ID), ledger.WatchCall)
+	return w.tracker().BeginShell(ctx, w.session.ForLedger(turn), claims.WatchID(turn.ID), ledger.WatchCall)
 }
 
 // CommitOptions say what CommitTurn commits.
@@ -92,10 +92,10 @@ func (e *Engine) CommitTurn(ctx context.Context, c Caller, opts CommitOptions) (
 	if err != nil {
 		return Result{}, err
 	}
-	return j.commitTurnByHand(ctx, w, opts, ending{finished: true, adopts: true})
+	return j.commitTurnByHand(ctx, w, opts, track.Ending{Finished: true, Adopts: true})
 }
 
-func (j *job) commitTurnByHand(ctx context.Context, w *site, opts CommitOptions, end ending) (Result, error) {
+func (j *job) commitTurnByHand(ctx context.Context, w *site, opts CommitOptions, end track.Ending) (Result, error) {
 	j.visited()
 	if opts.DryRun {
 		for _, w := range j.sites {
@@ -112,7 +112,7 @@ func (j *job) commitTurnByHand(ctx context.Context, w *site, opts CommitOptions,
 			Hint("name the files with " + w.reporter.Hints.For("commit-turn PATH...") + ", or take every change with --all"))
 	}
 	for _, w := range slices.Clone(j.sites) {
-		if err == nil && open && end.finished {
+		if err == nil && open && end.Finished {
 			err = w.publish(ctx, publishing{noPush: opts.NoPush})
 		}
 	}
@@ -129,22 +129,22 @@ func (w *site) commitNamed(ctx context.Context, opts CommitOptions) error {
 	if err != nil {
 		return err
 	}
-	if _, err := w.endByHand(ctx, opts, ending{}); err != nil {
+	if _, err := w.endByHand(ctx, opts, track.Ending{}); err != nil {
 		return err
 	}
 	return w.publish(ctx, p)
 }
 
 // endByHand ends the session's open turn, if it has one, in all of its worktrees.
-func (j *job) endByHand(ctx context.Context, opts CommitOptions, end ending) (wasOpen bool, err error) {
-	turn := j.session.Turn("")
-	if turn == nil || !turn.Open {
+func (j *job) endByHand(ctx context.Context, opts CommitOptions, end track.Ending) (wasOpen bool, err error) {
+	open := j.session.Turn("")
+	if open == nil || !open.Open {
 		return false, nil
 	}
-	j.turn = j.session.ForLedger(turn)
-	j.turn.Message = opts.Message
+	turn := j.session.ForLedger(open)
+	turn.Message = opts.Message
 	for _, w := range j.visited() {
-		if err := w.endTurn(ctx, end); err != nil {
+		if err := w.tracker().EndTurn(ctx, turn, end); err != nil {
 			return true, err
 		}
 	}

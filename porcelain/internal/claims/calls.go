@@ -52,3 +52,15 @@ func MarkAccountedFor(l *ledger.Ledger, path string, image ledger.Image) {
 func Running(call *ledger.Call, now time.Time) bool {
 	return call.Kind != ledger.WatchCall && !call.Over && now.Sub(call.Started) < longestCall
 }
+
+// MarkOpen records a turn as open, and returns the record.
+func MarkOpen(l *ledger.Ledger, turn ledger.Turn) *ledger.Turn {
+	l.Turns[turn.ID] = &turn
+	return &turn
+}
+
+// OpenCall records a call that a turn has begun.
+func (b *Book) OpenCall(turn ledger.Turn, call *ledger.Call) {
+	call.Turn, call.Started = MarkOpen(b.Ledger, turn).ID, b.Now
+	b.Calls = append(b.Calls, call)
+}

@@ -1,4 +1,4 @@
-package porcelain
+package track
 
 import (
 	"context"
@@ -14,33 +14,33 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// beginShellCall snapshots the worktree for a call that may change anything in it.
-func (w *site) beginShellCall(ctx context.Context, id string, kind ledger.CallKind) error {
-	if err := w.session.WorkIn(ctx, w.tree.Repo.Top); err != nil {
+// BeginShell snapshots the worktree for a call that may change anything in it.
+func (t *Tracker) BeginShell(ctx context.Context, turn ledger.Turn, id string, kind ledger.CallKind) error {
+	if err := t.Session.WorkIn(ctx, t.Tree.Repo.Top); err != nil {
 		return err
 	}
 	call := &ledger.Call{ID: id, Kind: kind, Snapshot: session.NewName()}
-	atStart, err := w.tree.Store.Update(ctx, func(l *ledger.Ledger) error { w.openCall(l, call); return nil })
+	atStart, err := t.Tree.Store.Update(ctx, func(l *ledger.Ledger) error { t.Tree.Book(l).OpenCall(turn, call); return nil })
 	if err != nil {
 		return err
 	}
-	err = w.tree.SaveSnapshot(ctx, call.Snapshot, func(snapshot *ledger.Snapshot) error {
-		_, err := w.completeSnapshot(ctx, atStart, snapshot)
+	err = t.Tree.SaveSnapshot(ctx, call.Snapshot, func(snapshot *ledger.Snapshot) error {
+		_, err := t.completeSnapshot(ctx, atStart, snapshot)
 		if err != nil || snapshot.Refs[git.StashRef] == "" {
 			return err
 		}
-		snapshot.Stashes, err = w.tree.Repo.Stashes(ctx, maxStashes)
+		snapshot.Stashes, err = t.Tree.Repo.Stashes(ctx, maxStashes)
 		return err
 	})
 	if err != nil {
-		return errors.Join(err, w.forgetCall(context.WithoutCancel(ctx), id))
+		return errors.Join(err, t.Forget(context.WithoutCancel(ctx), id))
 	}
 	return nil
 }
 
 // completeSnapshot adds what tells an agent's commits from older ones, and returns the ledger as it is now.
-func (w *site) completeSnapshot(ctx context.Context, atStart *ledger.Ledger, snapshot *ledger.Snapshot) (*ledger.Ledger, error) {
-	refs, err := w.tree.Repo.Refs(ctx, "refs/heads/", git.StashRef)
+func (t *Tracker) completeSnapshot(ctx context.Context, atStart *ledger.Ledger, snapshot *ledger.Snapshot) (*ledger.Ledger, error) {
+	refs, err := t.Tree.Repo.Refs(ctx, "refs/heads/", git.StashRef)
 	if err != nil {
 		return nil, err
 	}
@@ -48,21 +48,22 @@ func (w *site) completeSnapshot(ctx context.Context, atStart *ledger.Ledger, sna
 	for _, ref := range refs {
 		snapshot.Refs[ref.Name] = ref.ID
 	}
-	operation, err := w.tree.Repo.Operation(ctx)
+	operation, err := t.Tree.Repo.Operation(ctx)
 	if err != nil {
 		return nil, err
 	}
 	snapshot.Rebasing = operation == "rebase"
-	l, err := w.tree.Store.Read(ctx)
+	l, err := t.Tree.Store.Read(ctx)
 	if err == nil {
-		w.tree.Unstash(atStart, snapshot)
-		w.tree.Unstash(l, snapshot)
+		t.Tree.Unstash(atStart, snapshot)
+		t.Tree.Unstash(l, snapshot)
 	}
 	return l, err
 }
 
-// command is what is known of a shell call once it has ended.
-type command struct {
+// shellEffects is what is known of a shell call once it has ended.
+type shellEffects struct {
+	turn          ledger.Turn
 	before, after *ledger.Snapshot
 	// ledger is a copy from before the command's changes were claimed.
 	ledger *ledger.Ledger
@@ -70,7 +71,7 @@ type command struct {
 	appliesStash bool
 	// stashed is what the stashes from before it hold, once that has been needed.
 	stashed *versions
-	// others are the commits that turns have made in the repository's other worktrees, likewise.
+	// others are the commits that turns have made in the repository's other worktrees. It is loaded on first use.
 	others map[git.ID]bool
 	edits  []claims.Edit
 	// copied maps a new file to the turns whose uncommitted work it is a copy of.
@@ -78,9 +79,9 @@ type command struct {
 	commits []ledger.Commit
 }
 
-// endShellCall claims what changed during a call, and the commits that were made in it.
-func (w *site) endShellCall(ctx context.Context, id string, end ending) error {
-	atStart, err := w.tree.Store.Read(ctx)
+// EndShell claims what changed during a call, and the commits that were made in it.
+func (t *Tracker) EndShell(ctx context.Context, turn ledger.Turn, id string, end Ending) error {
+	atStart, err := t.Tree.Store.Read(ctx)
 	if err != nil {
 		return err
 	}
@@ -88,38 +89,40 @@ func (w *site) endShellCall(ctx context.Context, id string, end ending) error {
 	if call == nil {
 		return nil
 	}
-	c, err := w.examine(ctx, atStart, call, end.appliesStash)
+	c, err := t.examine(ctx, turn, atStart, call, end.AppliesStash)
 	if err != nil {
-		return errors.Join(err, w.forgetCall(context.WithoutCancel(ctx), id))
+		return errors.Join(err, t.Forget(context.WithoutCancel(ctx), id))
 	}
 	for i, e := range c.edits {
 		if end.resumed && e.After.Stamp.Changed > call.Finishing.UnixNano() {
 			c.edits[i].Mixed = hold.ChangedAfterTurn
 		}
 	}
-	defer w.tree.Store.RetireSnapshot(call.Snapshot)
-	return w.tree.Update(ctx, func(l *ledger.Ledger) {
-		i := slices.IndexFunc(l.Calls, func(other *ledger.Call) bool { return other.Snapshot == call.Snapshot })
+	defer t.Tree.Store.RetireSnapshot(call.Snapshot)
+	_, err = t.update(ctx, func(b *claims.Book) error {
+		i := slices.IndexFunc(b.Calls, func(other *ledger.Call) bool { return other.Snapshot == call.Snapshot })
 		if i >= 0 {
-			call = l.Calls[i]
-			l.Calls = slices.Delete(l.Calls, i, i+1)
-			w.claimCommand(l, call, c)
+			call = b.Calls[i]
+			b.Calls = slices.Delete(b.Calls, i, i+1)
+			t.claimCommand(b, call, c)
 		}
+		return nil
 	})
+	return err
 }
 
-func (w *site) examine(ctx context.Context, atStart *ledger.Ledger, call *ledger.Call, appliesStash bool) (c *command, err error) {
-	c = &command{appliesStash: appliesStash, copied: map[string][]ledger.TurnID{}}
-	if c.before, err = w.tree.LoadSnapshot(call.Snapshot); err != nil {
+func (t *Tracker) examine(ctx context.Context, turn ledger.Turn, atStart *ledger.Ledger, call *ledger.Call, appliesStash bool) (c *shellEffects, err error) {
+	c = &shellEffects{turn: turn, appliesStash: appliesStash, copied: map[string][]ledger.TurnID{}}
+	if c.before, err = t.Tree.LoadSnapshot(call.Snapshot); err != nil {
 		return nil, err
 	}
-	if c.after, err = w.tree.Snapshot(ctx, c.before); err != nil {
+	if c.after, err = t.Tree.Snapshot(ctx, c.before); err != nil {
 		return nil, err
 	}
-	if c.ledger, err = w.completeSnapshot(ctx, atStart, c.after); err != nil {
+	if c.ledger, err = t.completeSnapshot(ctx, atStart, c.after); err != nil {
 		return nil, err
 	}
-	for _, find := range []func(context.Context, *command) error{w.findEdits, w.findCopies, w.findRestored, w.findCommits} {
+	for _, find := range []func(context.Context, *shellEffects) error{t.findEdits, t.findCopies, t.findRestored, t.findCommits} {
 		if err := find(ctx, c); err != nil {
 			return nil, err
 		}
@@ -127,9 +130,10 @@ func (w *site) examine(ctx context.Context, atStart *ledger.Ledger, call *ledger
 	return c, nil
 }
 
-func (w *site) claimCommand(l *ledger.Ledger, call *ledger.Call, c *command) {
+func (t *Tracker) claimCommand(b *claims.Book, call *ledger.Call, c *shellEffects) {
+	l := b.Ledger
 	if call.Over {
-		call.Turn = w.openTurn(l).ID
+		call.Turn = claims.MarkOpen(l, c.turn).ID
 	}
 	turn := l.Turns[call.Turn]
 	turn.State = ledger.Open
@@ -137,13 +141,13 @@ func (w *site) claimCommand(l *ledger.Ledger, call *ledger.Call, c *command) {
 		if explained, ok := call.Explained[e.Path]; ok && explained.Same(e.After) && !call.Touched[e.Path] {
 			continue
 		}
-		writers := w.tree.Book(l).Writers(e.Path, e.After)
+		writers := b.Writers(e.Path, e.After)
 		if slices.ContainsFunc(writers, func(other *ledger.Call) bool {
 			return other.Kind == ledger.FileCall && l.Turns[other.Turn].Session != turn.Session
 		}) {
 			continue // It belongs to the session whose tool named it.
 		}
-		claim := w.claim(l, call, e)
+		claim := b.Claim(call, e)
 		for _, other := range writers {
 			claim.Join(other.Turn)
 		}
@@ -158,7 +162,7 @@ func (w *site) claimCommand(l *ledger.Ledger, call *ledger.Call, c *command) {
 			continue
 		}
 		if c.before.Head.Branch != c.after.Head.Branch && claim.Head.Branch == c.before.Head.Branch {
-			claim.Head.Branch = w.workBranch(c.after.Head)
+			claim.Head.Branch = t.workBranch(c.after.Head)
 		}
 		before, wasDirty := c.before.Dirty[path]
 		if now := c.after.Dirty[path]; now.Index != now.Head && (!wasDirty || now.Index != before.Index) {

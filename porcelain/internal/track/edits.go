@@ -1,4 +1,4 @@
-package porcelain
+package track
 
 import (
 	"context"
@@ -11,8 +11,8 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-func (w *site) findEdits(ctx context.Context, c *command) error {
-	checkedOut, err := w.checkedOut(ctx, c)
+func (t *Tracker) findEdits(ctx context.Context, c *shellEffects) error {
+	checkedOut, err := t.checkedOut(ctx, c)
 	if err != nil {
 		return err
 	}
@@ -22,14 +22,14 @@ func (w *site) findEdits(ctx context.Context, c *command) error {
 	for _, path := range paths.Paths() {
 		now, dirty := c.after.Dirty[path]
 		if !dirty {
-			if now.Image, err = w.tree.ReadFile(ctx, path, paths[path].Image, ledger.LargestImage); err != nil {
+			if now.Image, err = t.Tree.ReadFile(ctx, path, paths[path].Image, ledger.LargestImage); err != nil {
 				return err
 			}
 		}
 		e, changed := editSince(c.before, path, now.Image)
 		// A checkout moves a submodule's pointer, but not the submodule.
 		if changed && e.Before == nil && (!checkedOut || now.Image.Mode == git.Gitlink) {
-			moved, err := w.tree.Between(ctx, c.before.Head.Commit, c.after.Head.Commit)
+			moved, err := t.Tree.Between(ctx, c.before.Head.Commit, c.after.Head.Commit)
 			if err != nil {
 				return err
 			}
@@ -40,13 +40,14 @@ func (w *site) findEdits(ctx context.Context, c *command) error {
 			continue
 		}
 		if e.After.Exists() && e.After.Digest == "" {
-			if e.After, err = w.tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
+			if e.After, err = t.Tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
 				return err
 			}
 		}
 		if e.Head.Branch = c.after.Head.Branch; e.Before == nil && checkedOut {
 			e.Head = c.after.Head
 		}
+		e.Head.Branch = t.workBranch(e.Head)
 		c.edits = append(c.edits, e)
 	}
 	return nil
@@ -54,13 +55,13 @@ func (w *site) findEdits(ctx context.Context, c *command) error {
 
 // checkedOut reports whether files that were clean can be taken to have started
 // from the new HEAD. After a reset they keep what the dropped commits had.
-func (w *site) checkedOut(ctx context.Context, c *command) (bool, error) {
+func (t *Tracker) checkedOut(ctx context.Context, c *shellEffects) (bool, error) {
 	from, to := c.before.Head, c.after.Head
-	if forward, err := w.tree.Repo.Contains(ctx, to.Commit, from.Commit); err != nil || forward || from.Branch == to.Branch {
+	if forward, err := t.Tree.Repo.Contains(ctx, to.Commit, from.Commit); err != nil || forward || from.Branch == to.Branch {
 		return forward, err
 	}
 	// A switch may hide a reset, which matters only if it left a person's commits behind.
-	left, err := w.personsCommits(ctx, c, []git.ID{from.Commit}, to.Commit)
+	left, err := t.personsCommits(ctx, c, []git.ID{from.Commit}, to.Commit)
 	return len(left) == 0, err
 }
 

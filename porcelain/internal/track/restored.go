@@ -1,4 +1,4 @@
-package porcelain
+package track
 
 import (
 	"context"
@@ -32,10 +32,10 @@ func (v *versions) has(path string, content git.ID) bool {
 }
 
 // findRestored marks the edits that a command took from a stash, or from a commit that a person has not pushed.
-func (w *site) findRestored(ctx context.Context, c *command) error {
+func (t *Tracker) findRestored(ctx context.Context, c *shellEffects) error {
 	var picked *versions
 	for i, e := range c.edits {
-		stashed, err := w.stashed(ctx, c)
+		stashed, err := t.stashed(ctx, c)
 		if err != nil {
 			return err
 		}
@@ -48,8 +48,8 @@ func (w *site) findRestored(ctx context.Context, c *command) error {
 			continue
 		}
 		if picked == nil {
-			merged := w.tree.Repo.HasPickedChanges()
-			if _, picked, err = w.personsBranches(ctx, c, c.after.Head.Commit, func(git.Change) bool { return merged }); err != nil {
+			merged := t.Tree.Repo.HasPickedChanges()
+			if _, picked, err = t.personsBranches(ctx, c, c.after.Head.Commit, func(git.Change) bool { return merged }); err != nil {
 				return err
 			}
 		}
@@ -61,7 +61,7 @@ func (w *site) findRestored(ctx context.Context, c *command) error {
 }
 
 // stashed returns what the stashes held before a command. One that is gone was popped.
-func (w *site) stashed(ctx context.Context, c *command) (*versions, error) {
+func (t *Tracker) stashed(ctx context.Context, c *shellEffects) (*versions, error) {
 	if c.stashed != nil {
 		return c.stashed, nil
 	}
@@ -69,9 +69,9 @@ func (w *site) stashed(ctx context.Context, c *command) (*versions, error) {
 	var left []git.Stash
 	var err error
 	if len(c.before.Stashes) > 0 {
-		changes, err = w.tree.Repo.StashChanges(ctx, c.before.Stashes)
+		changes, err = t.Tree.Repo.StashChanges(ctx, c.before.Stashes)
 		if err == nil && c.after.Refs[git.StashRef] != "" {
-			left, err = w.tree.Repo.Stashes(ctx, 2*maxStashes)
+			left, err = t.Tree.Repo.Stashes(ctx, 2*maxStashes)
 		}
 	}
 	c.stashed = newVersions(changes, func(change git.Change) bool {
@@ -81,22 +81,22 @@ func (w *site) stashed(ctx context.Context, c *command) (*versions, error) {
 }
 
 // personsBranches returns the unpushed commits that people had on any branch before a command, less those under tip.
-func (w *site) personsBranches(ctx context.Context, c *command, tip git.ID, applied func(git.Change) bool) ([]git.Commit, *versions, error) {
+func (t *Tracker) personsBranches(ctx context.Context, c *shellEffects, tip git.ID, applied func(git.Change) bool) ([]git.Commit, *versions, error) {
 	branches := maps.Clone(c.before.Refs)
 	delete(branches, git.StashRef)
-	commits, err := w.personsCommits(ctx, c, slices.Collect(maps.Values(branches)), tip)
+	commits, err := t.personsCommits(ctx, c, slices.Collect(maps.Values(branches)), tip)
 	if err != nil {
 		return nil, nil, err
 	}
-	changes, err := w.tree.Repo.CommitChanges(ctx, git.IDs(commits), git.NoRenames)
+	changes, err := t.Tree.Repo.CommitChanges(ctx, git.IDs(commits), git.NoRenames)
 	return commits, newVersions(changes, applied), err
 }
 
 // personsCommits lists the unpushed commits that are under from, are not under tip, and are no turn's.
-func (w *site) personsCommits(ctx context.Context, c *command, from []git.ID, tip git.ID) ([]git.Commit, error) {
-	commits, err := w.tree.Repo.Log(ctx, git.Range{From: from, Not: []git.ID{tip}, NotOnRemotes: "*", Limit: maxCommitsOfCall})
+func (t *Tracker) personsCommits(ctx context.Context, c *shellEffects, from []git.ID, tip git.ID) ([]git.Commit, error) {
+	commits, err := t.Tree.Repo.Log(ctx, git.Range{From: from, Not: []git.ID{tip}, NotOnRemotes: "*", Limit: maxCommitsOfCall})
 	return slices.DeleteFunc(commits, func(commit git.Commit) bool {
-		record := w.knownCommit(ctx, c, commit.ID)
+		record := t.knownCommit(ctx, c, commit.ID)
 		return record != nil && record.Blocked == ""
 	}), err
 }

@@ -1,4 +1,4 @@
-package porcelain
+package screen
 
 import (
 	"bytes"
@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 )
 
 const (
@@ -17,10 +18,10 @@ const (
 	largestLFSPointer = 1024
 )
 
-// published reads what the next blob would publish: itself, or the file that it points to in LFS.
+// contentReader reads what the next blob would publish: itself, or the file that it points to in LFS.
 // It takes the blob on its first Read, because the one before it is still being read until then.
-type published struct {
-	w      *site
+type contentReader struct {
+	tree   *worktree.Worktree
 	config git.Config
 	blobs  *git.Blobs
 	path   string
@@ -31,18 +32,18 @@ type published struct {
 	blobSize int64
 }
 
-func (p *published) Read(buffer []byte) (n int, err error) {
-	if p.content == nil {
-		if p.content, err = p.open(); err != nil {
+func (r *contentReader) Read(buffer []byte) (n int, err error) {
+	if r.content == nil {
+		if r.content, err = r.open(); err != nil {
 			return 0, err
 		}
 	}
-	return p.content.Read(buffer)
+	return r.content.Read(buffer)
 }
 
-func (p *published) open() (io.Reader, error) {
-	content, size, err := p.blobs.Next()
-	if p.blobSize = size; err != nil || size > largestLFSPointer {
+func (r *contentReader) open() (io.Reader, error) {
+	content, size, err := r.blobs.Next()
+	if r.blobSize = size; err != nil || size > largestLFSPointer {
 		return content, err
 	}
 	small, err := io.ReadAll(content)
@@ -52,9 +53,9 @@ func (p *published) open() (io.Reader, error) {
 	}
 	// The pointer is published too, whatever else it holds.
 	pointer := io.MultiReader(strings.NewReader("\n"), bytes.NewReader(small))
-	file, err := os.Open(p.w.tree.Repo.LFSObject(p.config, sum))
-	if err != nil && hasSHA256(p.w.tree.File(p.path), sum) {
-		file, err = os.Open(p.w.tree.File(p.path))
+	file, err := os.Open(r.tree.Repo.LFSObject(r.config, sum))
+	if err != nil && hasSHA256(r.tree.File(r.path), sum) {
+		file, err = os.Open(r.tree.File(r.path))
 	}
 	switch {
 	case err == nil:
@@ -62,14 +63,14 @@ func (p *published) open() (io.Reader, error) {
 			io.Reader
 			io.Closer
 		}{io.MultiReader(file, pointer), file}, nil
-	case p.required && p.config.Get("filter.lfs.clean")+p.config.Get("filter.lfs.process") != "":
+	case r.required && r.config.Get("filter.lfs.clean")+r.config.Get("filter.lfs.process") != "":
 		return nil, fmt.Errorf("its LFS content is not here; run: git lfs fetch --all")
 	}
 	return bytes.NewReader(small), nil
 }
 
-func (p *published) close() {
-	if closer, ok := p.content.(io.Closer); ok {
+func (r *contentReader) close() {
+	if closer, ok := r.content.(io.Closer); ok {
 		_ = closer.Close()
 	}
 }

@@ -1,4 +1,4 @@
-package porcelain
+package track
 
 import (
 	"context"
@@ -18,7 +18,7 @@ const (
 )
 
 // findCommits lists the commits that a command made, or brought onto the checked-out branch.
-func (w *site) findCommits(ctx context.Context, c *command) error {
+func (t *Tracker) findCommits(ctx context.Context, c *shellEffects) error {
 	older := slices.Collect(maps.Values(c.before.Refs))
 	// What a rebase has picked so far is on no branch yet, and is judged when it ends.
 	if !c.before.Rebasing {
@@ -34,14 +34,14 @@ func (w *site) findCommits(ctx context.Context, c *command) error {
 		tips[""] = head.Commit
 	}
 	for _, branch := range tips.Paths() {
-		made, err := w.commitsMade(ctx, c, branch, tips[branch], older)
+		made, err := t.commitsMade(ctx, c, branch, tips[branch], older)
 		if err != nil {
 			return err
 		}
 		if len(made) == 0 {
 			continue
 		}
-		blocked, authors, err := w.judgeCommits(ctx, c, made, c.before.Refs[git.BranchRef(branch)], tips[branch])
+		blocked, authors, err := t.judgeCommits(ctx, c, made, c.before.Refs[git.BranchRef(branch)], tips[branch])
 		if err != nil {
 			return err
 		}
@@ -49,16 +49,16 @@ func (w *site) findCommits(ctx context.Context, c *command) error {
 			c.commits = append(c.commits, ledger.Commit{ID: commit.ID, Parent: commit.Parent(), Branch: branch, Turns: authors, Blocked: blocked})
 		}
 	}
-	return w.findMergedIn(ctx, c)
+	return t.findMergedIn(ctx, c)
 }
 
-func (w *site) commitsMade(ctx context.Context, c *command, branch string, tip git.ID, older []git.ID) ([]git.Commit, error) {
-	made, err := w.tree.Repo.Log(ctx, git.Range{From: []git.ID{tip}, Not: older, NotOnRemotes: "*", Limit: maxCommitsOfCall})
+func (t *Tracker) commitsMade(ctx context.Context, c *shellEffects, branch string, tip git.ID, older []git.ID) ([]git.Commit, error) {
+	made, err := t.Tree.Repo.Log(ctx, git.Range{From: []git.ID{tip}, Not: older, NotOnRemotes: "*", Limit: maxCommitsOfCall})
 	made = slices.DeleteFunc(made, func(commit git.Commit) bool { return c.ledger.Commit(commit.ID, branch) != nil })
 	if err != nil || len(made) == 0 || c.after.Head.Commit == "" {
 		return nil, err
 	}
-	moves, err := w.tree.Repo.Reflog(ctx, "HEAD", recentHeadMoves)
+	moves, err := t.Tree.Repo.Reflog(ctx, "HEAD", recentHeadMoves)
 	// Branches also move in other worktrees.
 	if err != nil || branch != c.after.Head.Branch && !slices.Contains(git.IDs(moves), tip) {
 		return nil, err
@@ -71,7 +71,7 @@ func (w *site) commitsMade(ctx context.Context, c *command, branch string, tip g
 }
 
 // findMergedIn gives the checked-out branch its own record of turns' commits from other branches.
-func (w *site) findMergedIn(ctx context.Context, c *command) error {
+func (t *Tracker) findMergedIn(ctx context.Context, c *shellEffects) error {
 	head := c.after.Head
 	old := c.before.Refs[git.BranchRef(head.Branch)]
 	if head.Branch == "" || head.Commit == old {
@@ -81,7 +81,7 @@ func (w *site) findMergedIn(ctx context.Context, c *command) error {
 	if old == "" {
 		span.NotOnRemotes = "*"
 	}
-	arrived, err := w.tree.Repo.Log(ctx, span)
+	arrived, err := t.Tree.Repo.Log(ctx, span)
 	if err != nil || len(arrived) == 0 {
 		return err
 	}
@@ -91,7 +91,7 @@ func (w *site) findMergedIn(ctx context.Context, c *command) error {
 			slices.ContainsFunc(c.commits, func(made ledger.Commit) bool { return made.ID == id && made.Branch == head.Branch })
 	}
 	for _, commit := range slices.Backward(arrived) {
-		if known := w.knownCommit(ctx, c, commit.ID); known != nil && !recorded(commit.ID) {
+		if known := t.knownCommit(ctx, c, commit.ID); known != nil && !recorded(commit.ID) {
 			c.commits = append(c.commits, ledger.Commit{ID: commit.ID, Parent: commit.Parent(), Branch: head.Branch, Turns: known.Turns, Blocked: known.Blocked})
 		}
 	}
@@ -99,7 +99,7 @@ func (w *site) findMergedIn(ctx context.Context, c *command) error {
 		return nil
 	}
 	// A fast-forward to a person's commit makes none of its own, but its turn must hear why nothing is pushed.
-	persons, err := w.tree.Repo.Log(ctx, git.Range{From: []git.ID{head.Commit}, NotOnRemotes: "*", Limit: 1})
+	persons, err := t.Tree.Repo.Log(ctx, git.Range{From: []git.ID{head.Commit}, NotOnRemotes: "*", Limit: 1})
 	if len(persons) > 0 && c.ledger.Intent == nil {
 		c.commits = append(c.commits, ledger.Commit{ID: head.Commit, Parent: persons[0].Parent(), Branch: head.Branch, Blocked: claims.NotATurnsWork})
 	}
@@ -107,7 +107,7 @@ func (w *site) findMergedIn(ctx context.Context, c *command) error {
 }
 
 // knownCommit returns a turn's record of a commit, from any branch or worktree, or nil.
-func (w *site) knownCommit(ctx context.Context, c *command, id git.ID) *ledger.Commit {
+func (t *Tracker) knownCommit(ctx context.Context, c *shellEffects, id git.ID) *ledger.Commit {
 	if record := c.ledger.Commit(id, ""); record != nil {
 		return record
 	}
@@ -116,7 +116,7 @@ func (w *site) knownCommit(ctx context.Context, c *command, id git.ID) *ledger.C
 	}
 	if c.others == nil {
 		c.others = map[git.ID]bool{}
-		for _, dir := range w.tree.Repo.OtherDirs() {
+		for _, dir := range t.Tree.Repo.OtherDirs() {
 			store := ledger.NewStore(dir)
 			store.Rehearse()
 			if l, err := store.Read(ctx); err == nil {

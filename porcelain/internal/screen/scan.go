@@ -1,4 +1,4 @@
-package porcelain
+package screen
 
 import (
 	"context"
@@ -12,9 +12,9 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 )
 
-// scanChanges scans the new names and added lines of changes. It is the one way
+// Scan scans the new names and added lines of changes. It is the one way
 // from git's objects to the scanner, and streams, so memory does not grow with the change.
-func (w *site) scanChanges(ctx context.Context, scanner *scan.Scanner, changes []git.Change, found func(change git.Change, size int64, findings []scan.Finding)) error {
+func (s *Screener) Scan(ctx context.Context, scanner *scan.Scanner, changes []git.Change, found func(change git.Change, size int64, findings []scan.Finding)) error {
 	isBlob := func(entry git.Entry) bool { return entry.Exists() && entry.Mode != git.Gitlink }
 	addsLines := func(change git.Change) bool { return isBlob(change.New) && change.New.ID != change.Old.ID }
 	var ids []git.ID
@@ -26,28 +26,28 @@ func (w *site) scanChanges(ctx context.Context, scanner *scan.Scanner, changes [
 			ids = append(ids, change.New.ID)
 		}
 	}
-	config, err := w.tree.Config(ctx)
+	config, err := s.Tree.Config(ctx)
 	if err != nil {
 		return err
 	}
-	step := Progress{Doing: "scanning", TotalFiles: len(changes)}
-	defer w.reporter.Show(Progress{})
-	return w.tree.Repo.ReadBlobs(ctx, ids, func(blobs *git.Blobs) error {
+	step := report.Progress{Doing: "scanning", TotalFiles: len(changes)}
+	defer s.Meter.Show(report.Progress{})
+	return s.Tree.Repo.ReadBlobs(ctx, ids, func(blobs *git.Blobs) error {
 		for i, change := range changes {
 			step.Files = i
-			w.reporter.Show(step)
+			s.Meter.Show(step)
 			source := scan.Source{Path: change.Path, Commit: string(change.Commit)}
 			var findings []scan.Finding
 			if change.New.Exists() && (!change.Old.Exists() || change.RenamedFrom != "") {
 				findings = scanner.Name(source)
 			}
-			after := &published{w: w, config: config, blobs: blobs, path: change.Path, required: true}
+			after := &contentReader{tree: s.Tree, config: config, blobs: blobs, path: change.Path, required: true}
 			if addsLines(change) {
-				before := &published{w: w, config: config, blobs: blobs, path: change.Path}
+				before := &contentReader{tree: s.Tree, config: config, blobs: blobs, path: change.Path}
 				if !isBlob(change.Old) {
 					before.content = strings.NewReader("")
 				}
-				added, err := scanner.Added(source, before, io.TeeReader(after, byteCounter{w.reporter.Meter, &step}))
+				added, err := scanner.Added(source, before, io.TeeReader(after, byteCounter{s.Meter, &step}))
 				before.close()
 				after.close()
 				if err != nil {
@@ -64,7 +64,7 @@ func (w *site) scanChanges(ctx context.Context, scanner *scan.Scanner, changes [
 // byteCounter reports what is written to it as the progress of a step.
 type byteCounter struct {
 	meter report.Meter
-	step  *Progress
+	step  *report.Progress
 }
 
 func (c byteCounter) Write(data []byte) (int, error) {

@@ -1,0 +1,64 @@
+package screen
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+)
+
+// PolicyFiles decide what the scanner allows.
+var PolicyFiles = []string{filters.AllowlistFile, filters.GitleaksFile}
+
+// policy is the scanner that one commit's allowlist and rules make.
+type policy struct {
+	commit  git.ID
+	scanner *scan.Scanner
+}
+
+// PolicyAt reads the committed settings, and ignores comments, so that a turn cannot allow its own secret.
+// A caller that knows the commit's entries for PolicyFiles passes them, which can spare a git. Others pass nil.
+func (s *Screener) PolicyAt(ctx context.Context, commit git.ID, known map[string]git.Entry) (*scan.Scanner, error) {
+	if s.policy != nil && s.policy.commit == commit {
+		return s.policy.scanner, nil
+	}
+	files, err := s.readPolicy(ctx, commit, known)
+	if err != nil {
+		return nil, err
+	}
+	scanner, err := scan.New(scan.Options{Allowlist: files[filters.AllowlistFile], Gitleaks: files[filters.GitleaksFile], Username: s.Username})
+	if err != nil {
+		return nil, fmt.Errorf("the committed %w", err)
+	}
+	s.policy = &policy{commit, scanner}
+	return scanner, nil
+}
+
+func (s *Screener) readPolicy(ctx context.Context, commit git.ID, known map[string]git.Entry) (map[string][]byte, error) {
+	if known == nil {
+		return s.Tree.Repo.FilesAt(ctx, commit, PolicyFiles...)
+	}
+	var names []string
+	var ids []git.ID
+	for _, name := range PolicyFiles {
+		if known[name].Mode.IsFile() {
+			names, ids = append(names, name), append(ids, known[name].ID)
+		}
+	}
+	files := map[string][]byte{}
+	return files, s.Tree.Repo.ReadBlobs(ctx, ids, func(blobs *git.Blobs) error {
+		for _, name := range names {
+			content, _, err := blobs.Next()
+			if err == nil {
+				files[name], err = io.ReadAll(content)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,78 @@
+// Package screen runs the filters over changes that git has stored.
+package screen
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Screener applies one worktree's filters.
+type Screener struct {
+	Tree  *worktree.Worktree
+	Meter report.Meter
+	// Username is the login name that scans look for.
+	Username string
+	policy   *policy
+}
+
+// Screening is what the filters make of changes that are to be published unattended.
+type Screening struct {
+	Holds ledger.ByPath[*hold.Hold]
+	// Remarks are about personal data, which holds nothing back.
+	Remarks []string
+}
+
+// Changes applies every filter, by name, size and content, to changes that git has stored.
+func (s *Screener) Changes(ctx context.Context, policy *scan.Scanner, changes []git.Change) (Screening, error) {
+	result := Screening{Holds: ledger.ByPath[*hold.Hold]{}}
+	var readable []git.Change
+	for _, change := range changes {
+		h := s.Tree.Rules.ByName(change.Path, policy)
+		if h == nil && change.RenamedFrom != "" {
+			h = s.Tree.Rules.ByName(change.RenamedFrom, policy)
+		}
+		if h == nil && change.New.Mode == git.Gitlink {
+			var err error
+			if h, err = s.Submodule(ctx, change.Path, change.New.ID); err != nil {
+				return result, err
+			}
+		}
+		if h != nil {
+			result.Holds[change.Path] = h
+		} else {
+			readable = append(readable, change)
+		}
+	}
+	err := s.Scan(ctx, policy, readable, func(change git.Change, size int64, findings []scan.Finding) {
+		if h := cmp.Or(hold.BySecret(findings), s.Tree.Rules.BySize(size)); h != nil {
+			result.Holds[change.Path] = h
+		}
+		for _, finding := range findings {
+			if !finding.Allowed && result.Holds[change.Path] == nil {
+				result.Remarks = append(result.Remarks, fmt.Sprintf("line %d of %s looks like %s", finding.Line, phrase.Show(finding.Path), finding.Summary))
+			}
+		}
+	})
+	return result, err
+}
+
+// SecretInMessage says what a commit message must not contain, if it does.
+func SecretInMessage(policy *scan.Scanner, message string) (string, error) {
+	findings, err := policy.Added(scan.Source{}, nil, strings.NewReader(message))
+	for _, finding := range findings {
+		if finding.Category == scan.Secret && !finding.Allowed {
+			return fmt.Sprintf("line %d of the commit message looks like %s", finding.Line, finding.Summary), err
+		}
+	}
+	return "", err
+}

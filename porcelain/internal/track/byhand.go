@@ -1,0 +1,75 @@
+package track
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// ClaimWhole queues files as they are, in a finished turn of their own.
+func (t *Tracker) ClaimWhole(ctx context.Context, paths []string, message string) (ledger.TurnID, error) {
+	head, err := t.Tree.Repo.Head(ctx)
+	if err != nil {
+		return "", err
+	}
+	turn := t.Session.ForLedger(session.NewTurn())
+	turn.State, turn.Ended, turn.Message, turn.Unlimited = ledger.Finished, time.Now(), message, true
+	_, err = t.Tree.Store.Update(ctx, func(l *ledger.Ledger) error {
+		l.Turns[turn.ID] = &turn
+		for _, path := range paths {
+			now, err := t.Tree.ReadUnstashed(ctx, l, path, ledger.Image{})
+			if err != nil {
+				return fmt.Errorf("cannot read %w", err)
+			}
+			l.Claims[path] = &ledger.Claim{Head: head, After: now, Whole: true}
+			l.Claims[path].Join(turn.ID)
+			claims.MarkAccountedFor(l, path, now)
+		}
+		return nil
+	})
+	return turn.ID, err
+}
+
+// FinishAll takes every open and unfinished turn for finished, and lifts the holds that a person's word can lift.
+func (t *Tracker) FinishAll(ctx context.Context) error {
+	l, _, err := t.DropStaleClaims(ctx)
+	if err != nil {
+		return err
+	}
+	for id, turn := range l.Turns {
+		if err := t.EndShell(ctx, *turn, claims.WatchID(id), Ending{}); err != nil {
+			return err
+		}
+	}
+	head, err := t.Tree.Repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = t.Tree.Store.Update(ctx, func(l *ledger.Ledger) error {
+		for _, work := range claims.Pending(l) {
+			t.Reporter.Note(report.Noticef("taking the %s turn of %s: %s", work.State, phrase.Show(work.Session), claims.Describe(work)))
+		}
+		for id, turn := range l.Turns {
+			if turn.Unlimited = true; turn.State == ledger.Finished {
+				continue
+			}
+			if err := t.refreshClaims(ctx, l, id); err != nil {
+				return err
+			}
+			// The turn itself goes on, and its running calls are still its own.
+			turn.State, turn.Ended = ledger.Finished, time.Now()
+		}
+		for _, claim := range l.Claims {
+			claim.Refused, claim.Head.Branch = "", cmp.Or(head.Branch, claim.Head.Branch)
+		}
+		return nil
+	})
+	return err
+}

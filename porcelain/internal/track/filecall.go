@@ -1,0 +1,95 @@
+package track
+
+import (
+	"context"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// BeginFiles keeps the before-images of the files that a tool names. It starts no git.
+func (t *Tracker) BeginFiles(ctx context.Context, turn ledger.Turn, id string, paths []string) error {
+	if err := t.Session.WorkIn(ctx, t.Tree.Repo.Top); err != nil {
+		return err
+	}
+	head, err := t.Tree.Repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = t.Tree.Store.Update(ctx, func(l *ledger.Ledger) error {
+		call := &ledger.Call{ID: id, Kind: ledger.FileCall, Head: head, Before: ledger.ByPath[ledger.Image]{}}
+		for _, path := range paths {
+			image, err := t.Tree.ReadUnstashed(ctx, l, path, ledger.Image{})
+			if err != nil {
+				return err
+			}
+			if err := t.Tree.Keep(path, image); err != nil {
+				return err
+			}
+			call.Before[path] = image
+		}
+		t.Tree.Book(l).OpenCall(turn, call)
+		return nil
+	})
+	return err
+}
+
+// EndFiles claims the files that a tool named, and those that its result reports. A reported path comes with its earlier content, where the result has that.
+func (t *Tracker) EndFiles(ctx context.Context, turn ledger.Turn, id string, reported ledger.ByPath[*string], late bool) error {
+	if err := t.Session.WorkIn(ctx, t.Tree.Repo.Top); err != nil {
+		return err
+	}
+	head, err := t.Tree.Repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = t.update(ctx, func(b *claims.Book) error {
+		call := claims.TakeCall(b.Ledger, id)
+		if call == nil {
+			call = &ledger.Call{Head: head}
+		}
+		call.Turn = claims.MarkOpen(b.Ledger, turn).ID
+		call.Head.Branch = t.workBranch(call.Head)
+		for _, path := range lists.AppendNew(call.Before.Paths(), reported.Paths()...) {
+			if err := t.claimFile(ctx, b, call, path, reported[path], late); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return err
+}
+
+func (t *Tracker) claimFile(ctx context.Context, b *claims.Book, call *ledger.Call, path string, original *string, late bool) error {
+	before, known := call.Before[path]
+	after, err := t.Tree.ReadUnstashed(ctx, b.Ledger, path, before)
+	if err != nil || known && before.Same(after) {
+		return err
+	}
+	e := claims.Edit{Path: path, Head: call.Head, Before: &before, After: after}
+	earlier := b.Claims[path]
+	switch {
+	case known:
+	case earlier != nil && (late || len(b.OwnersIn(earlier, ledger.Open)) > 0):
+		before = earlier.After
+	case original != nil && after.Mode.IsFile() && t.Tree.Rules.ByName(path, nil) == nil:
+		if before, err = t.Tree.Store.Keep([]byte(*original), after.Mode); err != nil {
+			return err
+		}
+	case late:
+		e.Before = nil
+	default:
+		e.Before, e.Mixed = nil, hold.UnknownBefore
+		if earlier != nil {
+			e.Before = &earlier.After
+		}
+	}
+	claim := b.Claim(call, e)
+	claim.Whole = claim.Whole || late && claim != earlier
+	if claim != earlier && e.Before != nil && e.Before.Size == 0 {
+		claim.Created = after.Digest
+	}
+	return nil
+}

@@ -73,7 +73,7 @@ func identityCheck(name string, err error) Check {
 
 func (w *site) checkRemote(ctx context.Context) Check {
 	head, headErr := w.tree.Repo.Head(ctx)
-	to, _, err := w.pushTarget(ctx, head.Branch)
+	to, _, err := w.planner().Target(ctx, head.Branch)
 	if err = errors.Join(headErr, err); err != nil {
 		return Check{"remote", phrase.ErrorText(err), w.reporter.Hints.Shell("git status"), Failure}
 	}
@@ -91,7 +91,7 @@ func (w *site) checkRemote(ctx context.Context) Check {
 func (w *site) checkWork(ctx context.Context) []Check {
 	var checks []Check
 	status := w.newStatus(nil)
-	if err := w.describe(ctx, &status); err != nil {
+	if err := w.fillStatus(ctx, &status); err != nil {
 		return []Check{{"work", phrase.ErrorText(err), w.reporter.Hints.For("status"), Failure}}
 	}
 	for _, problem := range w.reporter.Problems() {

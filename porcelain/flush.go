@@ -6,6 +6,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -25,7 +26,7 @@ func (e *Engine) Flush(ctx context.Context, c Caller, all bool) (Result, error) 
 		err = w.publish(ctx, publishing{})
 	}
 	if err == nil {
-		err = errors.Join(w.expireKeptRefs(ctx), w.noteUnfinished(ctx))
+		err = errors.Join(push.ExpireRefs(ctx, w.tree.Repo), w.noteUnfinished(ctx))
 	}
 	e.Prune(ctx)
 	return j.result(ctx), err

@@ -10,9 +10,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
-	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
-	"github.com/hermes-git/hermes-git/porcelain/internal/track"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 )
 
@@ -38,44 +36,18 @@ func (e *Engine) jobByHand(dir string) (*job, *site, error) {
 	return j, j.in(repo), cmp.Or(e.checkEnabled(repo.Top), e.opts.Git.Check())
 }
 
-// site is a job's view of one worktree.
-type site struct {
-	*job
-	tree     *worktree.Worktree
-	reporter *report.Reporter
-	branches session.Branches
-	locked   *worktree.Locked
-	screener *screen.Screener
-	survey   *survey
-	lastMade git.Commit
-	replayed replayed
-	// confirmed are the commits that a person has just chosen to publish.
-	confirmed map[git.ID]bool
-	// onRemote stands in for the remote-tracking refs, once the remote itself has been asked.
-	onRemote []git.ID
-	// pullRequestLink is what the server offered after the last push.
-	pullRequestLink string
-}
-
 func (j *job) in(repo *git.Repo) *site {
 	if i := slices.IndexFunc(j.sites, func(w *site) bool { return w.tree.Repo.Top == repo.Top }); i >= 0 {
 		return j.sites[i]
 	}
 	w := &site{
-		job: j, confirmed: map[git.ID]bool{},
+		job:      j,
 		tree:     worktree.New(repo, hold.Rules{Top: repo.Top, Scope: j.opts.Scope, Exclude: j.opts.Exclude, MaxFileBytes: j.opts.MaxFileBytes}),
 		reporter: report.New(repo.Top, j.session, j.opts.Scope.Standing(repo.Top) == filters.Enabled, j.opts.Progress),
-		branches: session.Branches{Session: j.session, Top: repo.Top, Protected: j.opts.Protected},
 	}
 	w.tree.Store.OnDamage = w.reporter.Damaged
 	j.sites = append(j.sites, w)
 	return w
-}
-
-// rehearse keeps all that follows in memory.
-func (w *site) rehearse() {
-	w.tree.Store.Rehearse()
-	w.reporter.Rehearse()
 }
 
 // enabledAt returns the enabled worktree that holds a resolved path, or nil.
@@ -127,8 +99,4 @@ func (w *site) describeBranch(ctx context.Context) error {
 		w.reporter.Report.Ahead, w.reporter.Report.Behind, err = w.tree.Repo.AheadBehind(ctx, head.Commit, theirs)
 	}
 	return err
-}
-
-func (w *site) tracker() *track.Tracker {
-	return &track.Tracker{Tree: w.tree, Session: w.session, Reporter: w.reporter}
 }

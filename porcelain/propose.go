@@ -1,6 +1,7 @@
 package porcelain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -24,13 +26,13 @@ func (e *Engine) Propose(ctx context.Context, c Caller, branch string) (Result, 
 	if !e.opts.Commit {
 		return Result{}, errCommitsOff
 	}
-	if err := w.withRepoLock(ctx, true, func() error { return w.propose(ctx, branch) }); err != nil {
+	if err := w.withRepoLock(ctx, true, func(w *lockedSite) error { return w.propose(ctx, branch) }); err != nil {
 		return Result{}, err
 	}
 	return j.result(ctx), nil
 }
 
-func (w *site) propose(ctx context.Context, branch string) error {
+func (w *lockedSite) propose(ctx context.Context, branch string) error {
 	old, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return err
@@ -40,7 +42,7 @@ func (w *site) propose(ctx context.Context, branch string) error {
 	} else if busy != nil && busy.Reason == hold.Busy {
 		return phrase.Problemf("cannot switch branches: %s", busy.Detail).Hint("once that is over, run: " + w.reporter.Hints.For("propose "+phrase.ShellWord(branch)))
 	}
-	to, pushes, err := w.pushTarget(ctx, branch)
+	to, pushes, err := w.planner().Target(ctx, branch)
 	if err != nil {
 		return err
 	}
@@ -51,15 +53,14 @@ func (w *site) propose(ctx context.Context, branch string) error {
 		return err
 	}
 	w.reporter.Note(report.Noticef("switched to the new branch %s", phrase.Show(branch)))
-	if err := w.commitAndPush(ctx, publishing{}); err != nil {
+	outcome, err := w.commitAndPush(ctx, publishing{})
+	if err != nil {
 		return err
 	}
 	config, err := w.tree.Config(ctx)
-	if w.pullRequestLink == "" {
-		w.pullRequestLink = forge.CompareLink(config.RemoteURL(to.Remote), old.Branch, branch)
-	}
-	if w.reporter.Report.Pushed && w.pullRequestLink != "" {
-		w.reporter.Note(report.Noticef("open a pull request at %s", phrase.Show(w.pullRequestLink)))
+	link := cmp.Or(forge.LinkFrom(outcome.ServerLines), forge.CompareLink(config.RemoteURL(to.Remote), old.Branch, branch))
+	if w.reporter.Report.Pushed && link != "" {
+		w.reporter.Note(report.Noticef("open a pull request at %s", phrase.Show(link)))
 	} else if len(w.reporter.Report.Commits)+len(w.reporter.Report.Held) == 0 && !w.reporter.Report.Pushed && !w.reporter.Report.NeedsPerson {
 		w.reporter.Note(report.Noticef("no work was waiting, so nothing was pushed; later turns will land on %s", phrase.Show(branch)))
 	}
@@ -87,7 +88,7 @@ func (w *site) checkNewBranch(ctx context.Context, branch string, to git.RemoteB
 		return nil
 	}
 	// Someone else's branch must not get our commits. If the remote is out of reach, the last fetch has to do.
-	_, _ = w.fetchTip(ctx, to)
+	_, _ = w.fetcher().FetchTip(ctx, to)
 	if theirs, err := w.tree.Repo.Resolve(ctx, to.Tracking); err != nil || theirs == "" {
 		return err
 	}
@@ -95,10 +96,10 @@ func (w *site) checkNewBranch(ctx context.Context, branch string, to git.RemoteB
 }
 
 // handOver switches to the new branch with the old one's work and unpushed commits.
-func (w *site) handOver(ctx context.Context, old git.Head, branch string) error {
-	to, _, err := w.pushTarget(ctx, old.Branch)
+func (w *lockedSite) handOver(ctx context.Context, old git.Head, branch string) error {
+	to, _, err := w.planner().Target(ctx, old.Branch)
 	if err == nil && old.Branch != "" {
-		_, err = w.outgoing(ctx, old.Branch, to)
+		_, err = w.pusher().Reconcile(ctx, old.Branch, to, push.Request{})
 	}
 	if err != nil {
 		return err
@@ -124,9 +125,5 @@ func (w *site) handOver(ctx context.Context, old git.Head, branch string) error 
 	if err != nil {
 		return err
 	}
-	if reset, ok := planReset(l, branch, old.Commit); ok && old.Branch != "" {
-		reset.Branch = old.Branch
-		return reset.Apply(refs{ctx, w.tree.Repo})
-	}
-	return nil
+	return w.pusher().GiveUp(ctx, l, old, branch)
 }

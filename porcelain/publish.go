@@ -7,6 +7,8 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -24,29 +26,35 @@ func (w *site) publish(ctx context.Context, p publishing) error {
 		w.reporter.Note(report.Noticef("nothing was committed or pushed, since GIT_HOOK_COMMIT is off"))
 		return nil
 	}
-	return w.withRepoLock(ctx, true, func() error { return w.commitAndPush(ctx, p) })
+	return w.withRepoLock(ctx, true, func(w *lockedSite) error {
+		_, err := w.commitAndPush(ctx, p)
+		return err
+	})
 }
 
-func (w *site) commitAndPush(ctx context.Context, p publishing) error {
+func (w *lockedSite) commitAndPush(ctx context.Context, p publishing) (push.Outcome, error) {
 	defer w.reporter.TellCommits()
-	errs := []error{w.tracker().Resume(ctx)}
-	tried := map[ledger.TurnID]bool{}
-	for {
-		l, err := w.tree.Store.Read(ctx)
-		if err != nil {
-			return err
-		}
-		turns := slices.DeleteFunc(claims.Queued(l), func(t *ledger.Turn) bool { return tried[t.ID] || p.only != "" && t.ID != p.only })
-		if len(turns) == 0 {
-			break
-		}
-		tried[turns[0].ID] = true
-		errs = append(errs, w.commitTurn(ctx, turns[0].ID))
+	resumeErr := w.tracker().Resume(ctx)
+	made, commitErr := w.committer().Queue(ctx, p.only)
+	if w.tree.Store.Rehearsing() {
+		return push.Outcome{}, errors.Join(resumeErr, commitErr)
 	}
-	if !w.tree.Store.Rehearsing() {
-		errs = append(errs, w.pushAll(ctx, p.noPush), w.tree.Update(ctx, w.tree.Store.Sweep))
+	outcome, pushErr := w.pusher().All(ctx, push.Request{KeepLocal: p.noPush, MayReplay: w.opts.Replay, JustMade: made})
+	if made.ID != "" {
+		w.maintain(ctx)
 	}
-	return errors.Join(errs...)
+	return outcome, errors.Join(resumeErr, commitErr, pushErr, w.tree.Update(ctx, w.tree.Store.Sweep))
+}
+
+// maintain makes up for the maintenance that a commit from a private index must not start.
+func (w *site) maintain(ctx context.Context) {
+	config, err := w.tree.Config(ctx)
+	if err == nil {
+		err = w.tree.Repo.Maintain(ctx, config)
+	}
+	if err != nil {
+		w.reporter.Log("git's maintenance failed: " + phrase.ErrorText(err))
+	}
 }
 
 // due reports, without starting git, whether a publish could get any further than the last.
@@ -67,7 +75,7 @@ func (w *site) due(ctx context.Context) bool {
 	if err != nil {
 		return true
 	}
-	closed := w.branches.WhyClosed(head.Branch) != ""
+	closed := w.branches().WhyClosed(head.Branch) != ""
 	for _, claim := range l.Claims {
 		if claims.CommittingTurn(l, claim) != nil && hold.WorthRetrying(claim.Hold, hold.Moment{Head: head, Closed: closed}) {
 			return true

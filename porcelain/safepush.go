@@ -10,7 +10,9 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/message"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/review"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -32,66 +34,70 @@ var ErrNotConfirmed = errors.New("nothing was committed or pushed")
 func (e *Engine) SafePush(ctx context.Context, dir string, c Confirmation) (Review, Result, error) {
 	c.Message = cmp.Or(c.Message, e.state.Message(c.ID))
 	// The first look is quarantined, so that a refusal leaves no copy of anything in the repository.
-	review, err := e.Review(ctx, dir, c.Message)
+	shown, err := e.Review(ctx, dir, c.Message)
 	switch {
 	case err != nil:
-		return review, Result{}, err
+		return shown, Result{}, err
 	case !e.opts.Commit:
-		return review, Result{}, errCommitsOff
-	case c.ID == "" || c.ID != review.Confirm:
-		return review, Result{}, errStale
-	case review.Verdict == Blocked && strings.TrimSpace(c.Override) == "":
-		return review, Result{}, phrase.Problemf("%w: the verdict is BLOCKED", ErrNotConfirmed).Hint("fix the findings, or add --override REASON")
+		return shown, Result{}, errCommitsOff
+	case c.ID == "" || c.ID != shown.Confirm:
+		return shown, Result{}, errStale
+	case shown.Verdict == Blocked && strings.TrimSpace(c.Override) == "":
+		return shown, Result{}, phrase.Problemf("%w: the verdict is BLOCKED", ErrNotConfirmed).Hint("fix the findings, or add --override REASON")
 	}
 	repo, err := e.discover(dir)
 	if err != nil {
-		return review, Result{}, err
+		return shown, Result{}, err
 	}
 	j := e.newJob(dir)
 	j.interactive, j.session.Sessionless = true, true
 	w := j.in(repo)
-	err = w.withRepoLock(ctx, true, func() error { return w.safePush(ctx, c, review) })
-	return review, j.result(ctx), err
+	err = w.withRepoLock(ctx, true, func(w *lockedSite) error { return w.safePush(ctx, c, shown) })
+	return shown, j.result(ctx), err
 }
 
 var errStale error = phrase.Problemf("%w: that id is not for the present content, branch and remote", ErrNotConfirmed).Hint("run hermes-git safe-push again, and read the new report")
 
-func (w *site) safePush(ctx context.Context, c Confirmation, review Review) error {
+func (w *lockedSite) safePush(ctx context.Context, c Confirmation, shown Review) error {
 	defer w.reporter.TellCommits()
-	all, err := w.gatherEverything(ctx)
-	if err != nil || all.confirm != c.ID {
+	all, err := w.reviewer().Gather(ctx)
+	if err != nil || all.Confirm != c.ID {
 		return cmp.Or(err, errStale)
 	}
-	if why := w.branches.WhyClosed(all.head.Branch); why != "" {
+	if why := w.branches().WhyClosed(all.Head.Branch); why != "" {
 		w.reporter.Note(report.Problemf("%s, so nothing was committed or pushed. Run: %s", why, w.reporter.Hints.Shell("git switch -c BRANCH && hermes-git safe-push")))
 		return nil
 	}
-	if review.Verdict == Blocked {
+	if shown.Verdict == Blocked {
 		w.reporter.Note(report.Noticef("[OVERRIDE] publishing despite the findings: %s", phrase.Excerpt(c.Override)))
 	}
-	if len(all.changes) > 0 {
-		if kept, err := w.commitEverything(ctx, all, cmp.Or(strings.TrimSpace(c.Message), message.Imperative(all.changes))); err != nil || !kept {
+	if len(all.Changes) > 0 {
+		if kept, err := w.commitEverything(ctx, all, cmp.Or(strings.TrimSpace(c.Message), message.Imperative(all.Changes))); err != nil || !kept {
 			return err
 		}
 	}
-	if !all.pushes {
-		return w.pushAll(ctx, true)
+	defer w.maintain(ctx)
+	if !all.Pushes {
+		_, err := w.pusher().All(ctx, push.Request{KeepLocal: true})
+		return err
 	}
 	// The confirmation covers this push. It must not let a later turn end publish a person's commits.
-	for _, commit := range all.unpushed.commits {
-		w.confirmed[commit.ID] = true
+	request := push.Request{Confirmed: map[git.ID]bool{}, OnRemote: all.OnRemote}
+	for _, commit := range all.Unpushed.Commits {
+		request.Confirmed[commit.ID] = true
 	}
-	return errors.Join(w.pushBranch(ctx, all.head.Branch, all.unpushed.to, false), w.tree.Update(ctx, claims.ForgetSolvedProblem))
+	_, err = w.pusher().Branch(ctx, all.Head.Branch, all.Unpushed.To, request)
+	return errors.Join(err, w.tree.Update(ctx, claims.ForgetSolvedProblem))
 }
 
-func (w *site) commitEverything(ctx context.Context, all everything, message string) (kept bool, err error) {
-	staged, err := w.tree.Repo.Staged(ctx, all.head.Commit, git.NoRenames)
+func (w *lockedSite) commitEverything(ctx context.Context, all review.Unpublished, message string) (kept bool, err error) {
+	staged, err := w.tree.Repo.Staged(ctx, all.Head.Commit, git.NoRenames)
 	if err != nil {
 		return false, err
 	}
-	intent := &ledger.CommitIntent{Head: all.head, Message: message, Confirmed: true, Files: ledger.ByPath[ledger.PlannedFile]{}}
+	intent := &ledger.CommitIntent{Head: all.Head, Message: message, Confirmed: true, Files: ledger.ByPath[ledger.PlannedFile]{}}
 	inIndex := worktree.ByPath(staged)
-	for path, change := range worktree.ByPath(all.changes) {
+	for path, change := range worktree.ByPath(all.Changes) {
 		file := ledger.PlannedFile{Old: change.Old, New: change.New, IndexFrom: change.Old, IndexTo: change.New}
 		if change, ok := inIndex[path]; ok {
 			file.IndexFrom = change.New
@@ -101,13 +107,13 @@ func (w *site) commitEverything(ctx context.Context, all everything, message str
 		}
 		intent.Files[path] = file
 	}
-	switch v, err := w.commit(ctx, all.index, intent); {
+	switch v, err := w.committer().Planned(ctx, all.Index, intent); {
 	case err != nil:
 		return false, err
-	case v.again:
+	case v.Stale:
 		return false, errStale
-	case v.failure != nil:
-		w.reporter.Note(report.Problemf("nothing was committed or pushed: %s", v.failure.Detail).
+	case v.Failure != nil:
+		w.reporter.Note(report.Problemf("nothing was committed or pushed: %s", v.Failure.Detail).
 			Hint("fix that, then run: " + w.reporter.Hints.For("safe-push")))
 		return false, nil
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -41,7 +42,7 @@ func (e *Engine) Status(ctx context.Context, dir string) ([]Status, error) {
 	statuses := []Status{}
 	for _, w := range j.sites {
 		status := w.newStatus(sessions)
-		if err := w.describe(ctx, &status); err != nil && len(j.sites) == 1 {
+		if err := w.fillStatus(ctx, &status); err != nil && len(j.sites) == 1 {
 			return nil, err
 		} else if err != nil {
 			w.reporter.Note(report.Problemf("cannot be read: %s", phrase.ErrorText(err)))
@@ -68,7 +69,7 @@ func (w *site) newStatus(sessions []*ledger.Session) Status {
 	return Status{Report: w.reporter.Report, Turns: []PendingTurn{}, Queued: []ledger.Path{}, Unpushed: []git.ID{}, Sessions: session.LiveIn(w.tree.Repo.Top, sessions)}
 }
 
-func (w *site) describe(ctx context.Context, status *Status) error {
+func (w *site) fillStatus(ctx context.Context, status *Status) error {
 	w.rehearse()
 	if err := w.describeBranch(ctx); err != nil {
 		return err
@@ -147,15 +148,15 @@ func (w *site) describeCommits(ctx context.Context, l *ledger.Ledger, status *St
 			continue
 		}
 		if _, listed := waiting[commit.Branch]; !listed {
-			to, _, err := w.pushTarget(ctx, commit.Branch)
+			to, _, err := w.planner().Target(ctx, commit.Branch)
 			if err != nil {
 				return err
 			}
-			o, err := w.unpushed(ctx, commit.Branch, to, maxOutgoing)
+			o, err := w.planner().Unpushed(ctx, commit.Branch, to, push.Request{})
 			if err != nil {
 				return err
 			}
-			waiting[commit.Branch] = git.IDs(o.commits)
+			waiting[commit.Branch] = git.IDs(o.Commits)
 		}
 		if !slices.Contains(waiting[commit.Branch], commit.ID) {
 			l.Forget(commit.Branch, commit.ID)

@@ -47,7 +47,7 @@ func (w *site) syncBase(ctx context.Context) error {
 		}
 		return nil
 	}
-	base, theirs, err := w.fetchBase(ctx, config, remote)
+	base, theirs, err := w.fetcher().FetchBase(ctx, config, remote, w.opts.BaseBranch)
 	if err != nil {
 		w.reporter.Note(report.Problemf("could not fetch the default branch from %s: %s", phrase.Show(remote), phrase.ErrorText(err)).
 			Hint(w.reporter.Hints.For("sync-base")).Once("fetch base"))
@@ -78,25 +78,6 @@ func (w *site) syncBase(ctx context.Context) error {
 	return nil
 }
 
-func (w *site) fetchBase(ctx context.Context, config git.Config, remote string) (base git.RemoteBranch, tip git.ID, err error) {
-	limited, end := w.reporter.Step(ctx, w.opts.PullTimeout, "asking "+remote+" for its default branch")
-	defer end()
-	branch := w.opts.BaseBranch
-	if branch == "" {
-		if branch, err = w.tree.Repo.DefaultBranch(limited, remote); err != nil || branch == "" {
-			return base, "", err
-		}
-	}
-	base = config.RemoteBranch(remote, branch)
-	if deleted, err := w.fetch(limited, base); err != nil {
-		return base, "", err
-	} else if deleted {
-		return base, "", git.ErrNoRemoteBranch
-	}
-	tip, err = w.tree.Repo.Resolve(context.WithoutCancel(ctx), base.Tracking)
-	return base, tip, err
-}
-
 // advanceBase moves a branch with its files where it is checked out: moving the
 // ref alone would leave the reverse of the incoming commits staged there.
 func (w *site) advanceBase(ctx context.Context, branch string, to git.ID) (obstacle string, err error) {
@@ -116,8 +97,10 @@ func (w *site) advanceBase(ctx context.Context, branch string, to git.ID) (obsta
 		return "it is checked out in " + phrase.Show(top) + ", which is not enabled", nil
 	}
 	obstacle = "a turn is being published there"
-	err = holder.withRepoLock(ctx, false, func() error {
-		_, obstacle, err = holder.fastForward(ctx, to, false)
+	err = holder.withRepoLock(ctx, false, func(holder *lockedSite) error {
+		puller := holder.puller()
+		puller.EvenIfDirty = false
+		_, obstacle, err = puller.FastForward(ctx, to)
 		return err
 	})
 	return obstacle, unlessLocked(err)

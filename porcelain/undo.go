@@ -18,13 +18,13 @@ func (e *Engine) Undo(ctx context.Context, c Caller) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if err := w.withRepoLock(ctx, true, func() error { return w.undo(ctx) }); err != nil {
+	if err := w.withRepoLock(ctx, true, func(w *lockedSite) error { return w.undo(ctx) }); err != nil {
 		return Result{}, err
 	}
 	return j.result(ctx), nil
 }
 
-func (w *site) undo(ctx context.Context) error {
+func (w *lockedSite) undo(ctx context.Context) error {
 	head, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return err
@@ -75,15 +75,15 @@ func (w *site) isPushed(ctx context.Context, head git.Head, record *ledger.Commi
 		return true, nil
 	}
 	// A push that timed out may have landed.
-	if to, pushes, err := w.pushTarget(ctx, head.Branch); err == nil && pushes && record != nil && !record.Local {
-		_, _ = w.fetchTip(ctx, to)
+	if to, pushes, err := w.planner().Target(ctx, head.Branch); err == nil && pushes && record != nil && !record.Local {
+		_, _ = w.fetcher().FetchTip(ctx, to)
 	}
 	unpushed, err := w.tree.Repo.Log(ctx, git.Range{From: []git.ID{head.Commit}, NotOnRemotes: "*", Limit: 1})
 	return len(unpushed) == 0, err
 }
 
 // revert restores the files itself, since `git revert` refuses while anything else is staged.
-func (w *site) revert(ctx context.Context, id git.ID) error {
+func (w *lockedSite) revert(ctx context.Context, id git.ID) error {
 	if !w.opts.Commit {
 		return errCommitsOff
 	}
@@ -111,5 +111,6 @@ func (w *site) revert(ctx context.Context, id git.ID) error {
 	if err != nil {
 		return err
 	}
-	return w.commitAndPush(ctx, p)
+	_, err = w.commitAndPush(ctx, p)
+	return err
 }

@@ -1,4 +1,4 @@
-package porcelain
+package commit
 
 import (
 	"cmp"
@@ -17,35 +17,35 @@ import (
 )
 
 // commitMessage prefers the turn's own message, then the user's command's, then the default.
-func (w *site) commitMessage(ctx context.Context, b *batch, intent *ledger.CommitIntent, policy *scan.Scanner) string {
+func (c *Committer) commitMessage(ctx context.Context, b *batch, intent *ledger.CommitIntent, policy *scan.Scanner) string {
 	text := strings.TrimSpace(b.turn.Message)
-	if text == "" && w.opts.CommitMessageCommand != "" {
+	if text == "" && c.MessageCommand != "" {
 		var err error
-		if text, err = w.askForMessage(ctx, b, policy); err != nil {
-			w.reporter.Tell(claims.Listeners(b.ledger, intent.Turns), report.Noticef("GIT_HOOK_COMMIT_MSG_CMD failed, so the commit has the default message: %s", phrase.ErrorText(err)).
-				Hint(w.reporter.Hints.For("doctor")).Once("message command"))
+		if text, err = c.askForMessage(ctx, b, policy); err != nil {
+			c.Reporter.Tell(claims.Listeners(b.ledger, intent.Turns), report.Noticef("GIT_HOOK_COMMIT_MSG_CMD failed, so the commit has the default message: %s", phrase.ErrorText(err)).
+				Hint(c.Reporter.Hints.For("doctor")).Once("message command"))
 		}
 	}
 	if text == "" {
-		text = message.Default(w.opts.CommitMessage, intent.Files.Paths())
+		text = message.Default(c.Subject, intent.Files.Paths())
 	}
 	var sessions []string
 	for _, id := range intent.Turns {
-		if w.opts.Trailer {
+		if c.Trailer {
 			sessions = lists.AppendNew(sessions, b.ledger.Turns[id].Name)
 		}
 	}
 	return message.WithTrailers(text, sessions)
 }
 
-func (w *site) askForMessage(ctx context.Context, b *batch, policy *scan.Scanner) (string, error) {
+func (c *Committer) askForMessage(ctx context.Context, b *batch, policy *scan.Scanner) (string, error) {
 	patch, err := b.index.StagedPatch(ctx, b.head.Commit)
 	if err != nil {
 		return "", err
 	}
-	ctx, end := w.reporter.Step(ctx, w.opts.CommitTimeout, "waiting for the commit message")
+	ctx, end := c.Reporter.Step(ctx, c.Timeout, "waiting for the commit message")
 	defer end()
-	text, err := w.tree.Repo.Shell(ctx, w.opts.CommitMessageCommand, patch)
+	text, err := c.Tree.Repo.Shell(ctx, c.MessageCommand, patch)
 	if err != nil {
 		return "", err
 	}

@@ -1,4 +1,4 @@
-package porcelain
+package commit
 
 import (
 	"context"
@@ -20,36 +20,44 @@ const movesSearched = 50
 
 var errNotMade = errors.New("no commit was made")
 
-// witnessed is what the process that ran `git commit` knows beyond the intent.
-type witnessed struct {
+// commitRun is what the process that ran `git commit` knows beyond the intent.
+type commitRun struct {
 	succeeded bool
 	// replaceable is the real index, if the private one may take its place.
 	replaceable *index.Index
 }
 
+// Finish takes the commit that a killed run had begun to the same end as an undisturbed one.
+func (c *Committer) Finish(ctx context.Context, intent *ledger.CommitIntent) error {
+	if _, err := c.conclude(ctx, intent, commitRun{}); !errors.Is(err, errNotMade) {
+		return err
+	}
+	return nil
+}
+
 // conclude finds the commit that an intent led to, checks it, and then keeps it or
 // takes it back. It needs only the intent, so it serves after a crash too.
-func (w *site) conclude(ctx context.Context, intent *ledger.CommitIntent, seen witnessed) (verdict, error) {
-	commit, err := w.findCommit(ctx, intent, seen.succeeded)
+func (c *Committer) conclude(ctx context.Context, intent *ledger.CommitIntent, seen commitRun) (Result, error) {
+	commit, err := c.findCommit(ctx, intent, seen.succeeded)
 	if errors.Is(err, errNotMade) {
-		return verdict{}, errors.Join(w.locked.ClearIntent(ctx), errNotMade)
+		return Result{}, errors.Join(c.Tree.ClearIntent(ctx), errNotMade)
 	} else if err != nil {
-		return verdict{}, err
+		return Result{}, err
 	}
-	v, err := w.check(ctx, intent, commit)
-	if v == (verdict{}) && err == nil {
-		if err = w.keepCommit(ctx, intent, commit, seen.replaceable); !git.IsLocked(err) {
-			return verdict{}, err
+	result, err := c.verifyCommit(ctx, intent, commit)
+	if !result.fellThrough() && err == nil {
+		if err = c.keepCommit(ctx, intent, commit, seen.replaceable); !git.IsLocked(err) {
+			return Result{Made: commit}, err
 		}
 		// An index that cannot learn of the commit would revert it in the person's next.
-		v, err = verdict{failure: hold.New(hold.Busy, "index.lock exists, so another git is running or has crashed")}, nil
+		result, err = Result{Failure: hold.New(hold.Busy, "index.lock exists, so another git is running or has crashed")}, nil
 	}
-	return v, errors.Join(err, w.takeBack(ctx, intent, commit))
+	return result, errors.Join(err, c.takeBack(ctx, intent, commit))
 }
 
 // findCommit goes by the reflog, since a hook or a person may have moved HEAD again.
-func (w *site) findCommit(ctx context.Context, intent *ledger.CommitIntent, succeeded bool) (git.Commit, error) {
-	head, err := w.tree.Repo.Head(ctx)
+func (c *Committer) findCommit(ctx context.Context, intent *ledger.CommitIntent, succeeded bool) (git.Commit, error) {
+	head, err := c.Tree.Repo.Head(ctx)
 	if err != nil {
 		return git.Commit{}, err
 	}
@@ -58,9 +66,9 @@ func (w *site) findCommit(ctx context.Context, intent *ledger.CommitIntent, succ
 	}
 	var moves []git.Commit
 	err = parallel.Do(
-		func() (err error) { moves, err = w.tree.Repo.Reflog(ctx, "HEAD", movesSearched); return err },
+		func() (err error) { moves, err = c.Tree.Repo.Reflog(ctx, "HEAD", movesSearched); return err },
 		// HEAD is nearly always the commit, whose check needs this next.
-		func() error { _, _ = w.tree.Between(ctx, intent.Head.Commit, head.Commit); return nil },
+		func() error { _, _ = c.Tree.Between(ctx, intent.Head.Commit, head.Commit); return nil },
 	)
 	if err != nil {
 		return git.Commit{}, err
@@ -84,19 +92,19 @@ func (w *site) findCommit(ctx context.Context, intent *ledger.CommitIntent, succ
 			i = later
 		}
 	}
-	tip, err := w.tree.Repo.Resolve(ctx, git.BranchRef(intent.Head.Branch))
+	tip, err := c.Tree.Repo.Resolve(ctx, git.BranchRef(intent.Head.Branch))
 	if err != nil || head.Commit == moves[i].ID {
 		return moves[i], err
 	}
-	if still, err := w.tree.Repo.Contains(ctx, tip, moves[i].ID); err != nil || still {
+	if still, err := c.Tree.Repo.Contains(ctx, tip, moves[i].ID); err != nil || still {
 		return moves[i], err
 	}
 	return git.Commit{}, errNotMade
 }
 
 // takeBack removes an unchecked commit. If someone has committed on top, it stays, and is never pushed.
-func (w *site) takeBack(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) error {
-	head, err := w.tree.Repo.Head(ctx)
+func (c *Committer) takeBack(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) error {
+	head, err := c.Tree.Repo.Head(ctx)
 	if err != nil {
 		return err
 	}
@@ -104,8 +112,8 @@ func (w *site) takeBack(ctx context.Context, intent *ledger.CommitIntent, commit
 	if head.Commit == commit.ID {
 		ref = "HEAD"
 	}
-	failure := w.tree.Repo.SwapRef(ctx, ref, commit.ID, commit.Parent(), "take back an unchecked commit")
-	return w.tree.Update(ctx, func(l *ledger.Ledger) {
+	failure := c.Tree.Repo.SwapRef(ctx, ref, commit.ID, commit.Parent(), "take back an unchecked commit")
+	return c.Tree.Update(ctx, func(l *ledger.Ledger) {
 		l.Intent = nil
 		if l.Forget(intent.Head.Branch, commit.ID); failure != nil {
 			l.Record(ledger.Commit{
@@ -117,14 +125,13 @@ func (w *site) takeBack(ctx context.Context, intent *ledger.CommitIntent, commit
 }
 
 // keepCommit tells the real index and the ledger of a checked commit.
-func (w *site) keepCommit(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit, replaceable *index.Index) error {
-	undone, err := w.updateRealIndex(ctx, intent, commit, replaceable)
+func (c *Committer) keepCommit(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit, replaceable *index.Index) error {
+	undone, err := c.updateRealIndex(ctx, intent, commit, replaceable)
 	if err != nil {
 		return err
 	}
-	w.lastMade = commit
 	paths := slices.DeleteFunc(intent.Files.Paths(), func(path string) bool { return intent.Files[path].New == intent.Files[path].Old })
-	return w.tree.Update(ctx, func(l *ledger.Ledger) {
+	return c.Tree.Update(ctx, func(l *ledger.Ledger) {
 		l.Intent = nil
 		l.Record(ledger.Commit{ID: commit.ID, Parent: commit.Parent(), Branch: intent.Head.Branch, Turns: intent.Turns, Own: true})
 		for _, path := range paths {
@@ -139,6 +146,6 @@ func (w *site) keepCommit(ctx context.Context, intent *ledger.CommitIntent, comm
 				return allCommitted && (!open || intent.Confirmed) || !open && slices.Contains(intent.Turns, owner.Turn)
 			})
 		}
-		w.reporter.Made(report.Commit{ID: commit.ID, Paths: paths, Listeners: claims.Listeners(l, intent.Turns)})
+		c.Reporter.Made(report.Commit{ID: commit.ID, Paths: paths, Listeners: claims.Listeners(l, intent.Turns)})
 	})
 }

@@ -1,4 +1,4 @@
-package porcelain
+package commit
 
 import (
 	"context"
@@ -13,8 +13,8 @@ import (
 )
 
 // stage puts the pending files, whole, into a private index that is otherwise HEAD.
-func (w *site) stage(ctx context.Context, b *batch) (err error) {
-	if b.index, err = w.tree.Repo.CopyIndex(w.locked.PrivateIndex()); err != nil {
+func (c *Committer) stage(ctx context.Context, b *batch) (err error) {
+	if b.index, err = c.Tree.Repo.CopyIndex(c.Tree.PrivateIndex()); err != nil {
 		return err
 	}
 	entries := map[string]git.Entry{}
@@ -78,7 +78,7 @@ func (b *batch) add(ctx context.Context, files []*item) {
 }
 
 // syncIndex makes the private index differ from HEAD by the pending entries, and by nothing else.
-func (w *site) syncIndex(ctx context.Context, b *batch) error {
+func (c *Committer) syncIndex(ctx context.Context, b *batch) error {
 	if b.index == nil {
 		return nil
 	}

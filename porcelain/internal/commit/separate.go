@@ -1,4 +1,4 @@
-package porcelain
+package commit
 
 import (
 	"context"
@@ -9,28 +9,28 @@ import (
 )
 
 // separateAll reduces each pending file to the turn's own lines.
-func (w *site) separateAll(ctx context.Context, b *batch) error {
+func (c *Committer) separateAll(ctx context.Context, b *batch) error {
 	for _, it := range b.pending() {
 		whole := it.entry
-		mixed, err := w.separate(ctx, b.head.Commit, it)
+		mixed, err := c.separate(ctx, b.head.Commit, it)
 		if err == nil && mixed == "" && !it.skipped {
-			mixed, err = w.carryStaged(ctx, it, whole)
+			mixed, err = c.carryStaged(ctx, it, whole)
 		}
 		switch {
 		case err != nil:
 			return err
-		case mixed != "" && w.opts.MixedWhole:
+		case mixed != "" && c.MixedWhole:
 			it.entry, it.indexTo, it.separated = whole, whole, false
 		case mixed != "":
 			it.hold = hold.New(hold.Mixed, mixed)
 		}
 	}
-	return w.syncIndex(ctx, b)
+	return c.syncIndex(ctx, b)
 }
 
 // separate applies to HEAD's copy only the difference between the before-image
 // and the finished file. It says why that cannot be done, if it cannot.
-func (w *site) separate(ctx context.Context, head git.ID, it *item) (mixed string, err error) {
+func (c *Committer) separate(ctx context.Context, head git.ID, it *item) (mixed string, err error) {
 	claim, after := it.claim, it.entry
 	if claim.Whole || it.untracked {
 		return "", nil
@@ -38,7 +38,7 @@ func (w *site) separate(ctx context.Context, head git.ID, it *item) (mixed strin
 	if claim.Mixed != "" {
 		return claim.Mixed, nil
 	}
-	before, clean, err := w.tree.BeforeImage(ctx, it.path, claim, head, it.head)
+	before, clean, err := c.Tree.BeforeImage(ctx, it.path, claim, head, it.head)
 	if err != nil {
 		return "", err
 	}
@@ -59,10 +59,10 @@ func (w *site) separate(ctx context.Context, head git.ID, it *item) (mixed strin
 	case before.ID == "" || !before.Mode.IsFile() || !after.Mode.IsFile() || !it.head.Mode.IsFile():
 		return hold.WasDirty, nil
 	default:
-		if driver, err := w.tree.Repo.Attribute(ctx, it.path, "merge"); err != nil || driver == "unset" || driver == "binary" {
+		if driver, err := c.Tree.Repo.Attribute(ctx, it.path, "merge"); err != nil || driver == "unset" || driver == "binary" {
 			return hold.DirtyBinary, err
 		}
-		it.entry.ID, err = w.tree.Repo.MergeBlobs(ctx, it.head.ID, before.ID, after.ID)
+		it.entry.ID, err = c.Tree.Repo.MergeBlobs(ctx, it.head.ID, before.ID, after.ID)
 		if errors.Is(err, git.ErrConflict) {
 			return hold.Overlapping, nil
 		}
@@ -73,7 +73,7 @@ func (w *site) separate(ctx context.Context, head git.ID, it *item) (mixed strin
 
 // carryStaged works out the real index's entry after the commit, so that what a
 // person had staged stays staged. whole is the file as it is in the worktree.
-func (w *site) carryStaged(ctx context.Context, it *item, whole git.Entry) (mixed string, err error) {
+func (c *Committer) carryStaged(ctx context.Context, it *item, whole git.Entry) (mixed string, err error) {
 	it.indexTo = it.entry
 	turnsOwn := it.claim.Staged != nil && *it.claim.Staged == it.index
 	announced := it.index.Empty() && !it.head.Exists()
@@ -84,7 +84,7 @@ func (w *site) carryStaged(ctx context.Context, it *item, whole git.Entry) (mixe
 		it.indexTo = whole
 		return "", nil
 	case it.index.Mode.IsFile() && it.head.Mode.IsFile() && it.entry.Mode.IsFile():
-		merged, err := w.tree.Repo.MergeBlobs(ctx, it.index.ID, it.head.ID, it.entry.ID)
+		merged, err := c.Tree.Repo.MergeBlobs(ctx, it.index.ID, it.head.ID, it.entry.ID)
 		if !errors.Is(err, git.ErrConflict) {
 			if it.indexTo.ID = merged; it.entry.Mode == it.head.Mode {
 				it.indexTo.Mode = it.index.Mode

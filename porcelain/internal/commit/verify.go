@@ -1,4 +1,4 @@
-package porcelain
+package commit
 
 import (
 	"context"
@@ -12,23 +12,23 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// check compares a commit with its plan. What the user's hooks changed must pass
+// verifyCommit compares a commit with its plan. What the user's hooks changed must pass
 // the filters like the rest, and is then added to the intent.
-func (w *site) check(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) (verdict, error) {
-	tip, err := w.tree.Repo.Resolve(ctx, git.BranchRef(intent.Head.Branch))
+func (c *Committer) verifyCommit(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) (Result, error) {
+	tip, err := c.Tree.Repo.Resolve(ctx, git.BranchRef(intent.Head.Branch))
 	if err != nil {
-		return verdict{}, err
+		return Result{}, err
 	}
 	// From a private index, it would silently revert whatever landed meanwhile.
 	if len(commit.Parents) > 1 || commit.Parent() != intent.Head.Commit || tip == intent.Head.Commit {
-		return verdict{again: true}, nil
+		return Result{Stale: true}, nil
 	}
-	actual, err := w.tree.Between(ctx, intent.Head.Commit, commit.ID)
+	actual, err := c.Tree.Between(ctx, intent.Head.Commit, commit.ID)
 	if err != nil {
-		return verdict{}, err
+		return Result{}, err
 	}
 	altered := alterations(intent.Files, actual)
-	refuse := func(why string) verdict { return verdict{failure: hold.New(hold.CommitFailed, why)} }
+	refuse := func(why string) Result { return Result{Failure: hold.New(hold.CommitFailed, why)} }
 	if len(actual) == 0 {
 		return refuse("the git hooks left nothing in the commit"), nil
 	}
@@ -36,19 +36,19 @@ func (w *site) check(ctx context.Context, intent *ledger.CommitIntent, commit gi
 		return refuse("a git hook changed " + phrase.Show(altered[0].Path) + " after it was scanned"), nil
 	}
 	if len(altered) == 0 && strings.TrimSpace(commit.Message) == strings.TrimSpace(intent.Message) {
-		return verdict{}, nil
+		return Result{}, nil
 	}
-	if v, err := w.checkOwnership(ctx, intent, altered); err != nil || v != (verdict{}) {
-		return v, err
+	if result, err := c.checkOwnership(ctx, intent, altered); err != nil || result.fellThrough() {
+		return result, err
 	}
-	policy, err := w.policyAt(ctx, intent.Head.Commit)
+	policy, err := c.policyAt(ctx, intent.Head.Commit)
 	if err != nil {
-		return verdict{}, err
+		return Result{}, err
 	}
 	if secret, err := screen.SecretInMessage(policy, commit.Message); err != nil || secret != "" {
 		return refuse("after the git hooks, " + secret), err
 	}
-	s, err := w.screener.Changes(ctx, policy, altered)
+	s, err := c.Screener.Changes(ctx, policy, altered)
 	if paths := s.Holds.Paths(); err != nil || len(paths) > 0 {
 		return refuse("a git hook added " + phrase.List(paths) + ", which must not be published"), err
 	}
@@ -63,7 +63,7 @@ func (w *site) check(ctx context.Context, intent *ledger.CommitIntent, commit gi
 		file.New = change.New
 		intent.Files[change.Path] = file
 	}
-	return verdict{}, nil
+	return Result{}, nil
 }
 
 // alterations lists where a commit differs from its plan.
@@ -83,29 +83,29 @@ func alterations(planned ledger.ByPath[ledger.PlannedFile], actual ledger.ByPath
 }
 
 // checkOwnership accepts a hook's formatting and generated files, but nobody else's work.
-func (w *site) checkOwnership(ctx context.Context, intent *ledger.CommitIntent, altered []git.Change) (v verdict, err error) {
-	err = w.tree.Update(ctx, func(l *ledger.Ledger) {
-		before := w.tree.BeforeHooks(l)
+func (c *Committer) checkOwnership(ctx context.Context, intent *ledger.CommitIntent, altered []git.Change) (result Result, err error) {
+	err = c.Tree.Update(ctx, func(l *ledger.Ledger) {
+		before := c.Tree.BeforeHooks(l)
 		var foreign []string
 		for _, change := range altered {
 			file, planned := intent.Files[change.Path]
 			claim := l.Claims[change.Path]
 			_, wasDirty := before.Dirty[change.Path]
-			inUse := len(w.tree.Book(l).Writers(change.Path, ledger.Image{Mode: change.New.Mode, Digest: change.New.ID})) > 0
+			inUse := len(c.Tree.Book(l).Writers(change.Path, ledger.Image{Mode: change.New.Mode, Digest: change.New.ID})) > 0
 			switch {
 			case !planned:
 				if before.Taken.IsZero() || wasDirty || before.WasIgnored(change.Path) || claim != nil || inUse || filters.Litter(change.Path, change.Old.Exists()) {
 					foreign = append(foreign, change.Path)
 				}
 			case claim == nil || !claim.After.Same(file.Content):
-				v.again = true
+				result.Stale = true
 			case file.Separated:
-				claim.Mixed, v.again = hold.StagedWholeByHook, true
+				claim.Mixed, result.Stale = hold.StagedWholeByHook, true
 			}
 		}
 		if len(foreign) > 0 {
-			v = verdict{failure: hold.New(hold.CommitFailed, "a git hook added "+phrase.List(foreign)+" to the commit, which is not the turn's work")}
+			result = Result{Failure: hold.New(hold.CommitFailed, "a git hook added "+phrase.List(foreign)+" to the commit, which is not the turn's work")}
 		}
 	})
-	return v, err
+	return result, err
 }

@@ -1,4 +1,4 @@
-package porcelain
+package review
 
 import (
 	"context"
@@ -13,16 +13,16 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 )
 
-// loosened shows how the scanner's settings differ from the published ones, and
+// allowlistChanges shows how the scanner's settings differ from the published ones, and
 // the lines that gain a gitleaks:allow comment. They are why a finding may be only "known".
-func (w *site) loosened(ctx context.Context, base git.ID, all everything, findings []scan.Finding) ([]string, error) {
-	published, err := w.tree.Repo.FilesAt(ctx, base, screen.PolicyFiles...)
+func (r *Reviewer) allowlistChanges(ctx context.Context, base git.ID, all Unpublished, findings []scan.Finding) ([]string, error) {
+	published, err := r.Tree.Repo.FilesAt(ctx, base, screen.PolicyFiles...)
 	if err != nil {
 		return nil, err
 	}
 	lines := []string{}
 	for _, name := range screen.PolicyFiles {
-		now, err := worktree.ReadIfExists(w.tree.File(name))
+		now, err := worktree.ReadIfExists(r.Tree.File(name))
 		if err != nil {
 			return nil, err
 		}
@@ -30,14 +30,14 @@ func (w *site) loosened(ctx context.Context, base git.ID, all everything, findin
 			lines = append(lines, name+": "+phrase.Show(scan.Redact(line)))
 		}
 	}
-	steps := []git.Commit{{ID: all.tree, Parents: []git.ID{all.head.Commit}}}
-	for _, commit := range all.unpushed.commits {
+	steps := []git.Commit{{ID: all.tree, Parents: []git.ID{all.Head.Commit}}}
+	for _, commit := range all.Unpushed.Commits {
 		if slices.ContainsFunc(findings, func(f scan.Finding) bool { return f.Allowed && f.Commit == string(commit.ID) }) {
 			steps = append(steps, commit)
 		}
 	}
 	for _, step := range steps {
-		commented, err := w.tree.Repo.PathsChanging(ctx, step.Parent(), step.ID, "gitleaks:allow")
+		commented, err := r.Tree.Repo.PathsChanging(ctx, step.Parent(), step.ID, "gitleaks:allow")
 		if err != nil {
 			return nil, err
 		}

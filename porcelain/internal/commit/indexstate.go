@@ -1,4 +1,4 @@
-package porcelain
+package commit
 
 import (
 	"context"
@@ -14,14 +14,14 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// survey is how HEAD and the real index stand. It serves every turn's batch until a commit is made.
-type survey struct {
+// indexState is how HEAD and the real index stand. It serves every turn's batch until a commit is made.
+type indexState struct {
 	head     git.Head
 	wanted   map[string]bool
 	listed   map[string]git.IndexEntry
 	staged   ledger.ByPath[git.Change]
 	unmerged bool
-	// pinned is true if the index that was surveyed can be told from any later one.
+	// pinned is true if the index that was read can be told from any later one.
 	pinned bool
 	// plain is that index, if a private one may ever take its place.
 	plain *index.Index
@@ -29,35 +29,35 @@ type survey struct {
 	obstacle *hold.Hold
 }
 
-func (w *site) surveyFor(ctx context.Context, paths []string) (*survey, error) {
-	head, err := w.tree.Repo.Head(ctx)
+func (c *Committer) readIndexState(ctx context.Context, paths []string) (*indexState, error) {
+	head, err := c.Tree.Repo.Head(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if s := w.survey; s != nil && s.head == head && !slices.ContainsFunc(paths, func(path string) bool { return !s.wanted[path] }) {
+	if s := c.state; s != nil && s.head == head && !slices.ContainsFunc(paths, func(path string) bool { return !s.wanted[path] }) {
 		return s, nil
 	}
-	s := &survey{wanted: map[string]bool{}}
+	s := &indexState{wanted: map[string]bool{}}
 	for _, path := range slices.Concat(paths, screen.PolicyFiles) {
 		s.wanted[path] = true
 	}
-	if s.obstacle, err = w.tree.Obstacle(ctx, head); err != nil {
+	if s.obstacle, err = c.Tree.Obstacle(ctx, head); err != nil {
 		return nil, err
 	}
 	// Whoever held a lock may have committed meanwhile.
-	if s.head, err = w.tree.Repo.Head(ctx); err != nil {
+	if s.head, err = c.Tree.Repo.Head(ctx); err != nil {
 		return nil, err
 	}
-	surveyed := w.tree.Repo
-	if s.pinned = !w.tree.Store.Rehearsing() && w.pinIndex(); s.pinned {
-		surveyed = surveyed.UsingIndex(w.locked.Scratch(pinnedIndex))
+	surveyed := c.Tree.Repo
+	if s.pinned = !c.Tree.Store.Rehearsing() && c.pinIndex(); s.pinned {
+		surveyed = surveyed.UsingIndex(c.Tree.Scratch(pinnedIndex))
 	}
 	var staged []git.Change
 	err = parallel.Do(
 		func() (err error) { staged, s.unmerged, err = surveyed.CompareIndex(ctx, s.head.Commit); return err },
-		func() error { _, err := w.tree.Config(ctx); return err },
+		func() error { _, err := c.Tree.Config(ctx); return err },
 		func() (err error) {
-			if s.plain = w.plainIndex(s); s.plain != nil {
+			if s.plain = c.plainIndex(s); s.plain != nil {
 				s.listed = lookUp(s.plain, s.wanted)
 			} else {
 				s.listed, err = surveyed.LookUp(ctx, s.wanted)
@@ -72,7 +72,7 @@ func (w *site) surveyFor(ctx context.Context, paths []string) (*survey, error) {
 	if s.obstacle == nil && s.unmerged {
 		s.obstacle = hold.New(hold.Busy, "the index has unmerged paths")
 	}
-	w.survey = s
+	c.state = s
 	return s, nil
 }
 
@@ -88,7 +88,7 @@ func lookUp(plain *index.Index, wanted map[string]bool) map[string]git.IndexEntr
 }
 
 // entries returns a path's version in HEAD and in the real index.
-func (s *survey) entries(path string) (inHead, inIndex git.Entry) {
+func (s *indexState) entries(path string) (inHead, inIndex git.Entry) {
 	if change, staged := s.staged[path]; staged {
 		return change.Old, change.New
 	}
@@ -96,13 +96,13 @@ func (s *survey) entries(path string) (inHead, inIndex git.Entry) {
 }
 
 // policyAt spares the screener a git, if the commit's entries have been read already.
-func (w *site) policyAt(ctx context.Context, commit git.ID) (*scan.Scanner, error) {
+func (c *Committer) policyAt(ctx context.Context, commit git.ID) (*scan.Scanner, error) {
 	var known map[string]git.Entry
-	if s := w.survey; s != nil && s.head.Commit == commit && s.pinned && !s.unmerged {
+	if s := c.state; s != nil && s.head.Commit == commit && s.pinned && !s.unmerged {
 		known = map[string]git.Entry{}
 		for _, name := range screen.PolicyFiles {
 			known[name], _ = s.entries(name)
 		}
 	}
-	return w.screener.PolicyAt(ctx, commit, known)
+	return c.Screener.PolicyAt(ctx, commit, known)
 }

@@ -1,4 +1,4 @@
-package porcelain
+package push
 
 import (
 	"math/rand/v2"

@@ -1,4 +1,4 @@
-package porcelain
+package commit
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 
 // pairRenames holds both names of a rename if either is held: half of one would
 // delete a file, or publish a held one under another name.
-func (w *site) pairRenames(ctx context.Context, b *batch) error {
+func (c *Committer) pairRenames(ctx context.Context, b *batch) error {
 	deleted, added := map[string]*item{}, map[string]*item{}
 	anyHeld := false
 	for _, it := range b.items {
@@ -28,7 +28,7 @@ func (w *site) pairRenames(ctx context.Context, b *batch) error {
 	if !anyHeld || len(deleted) == 0 || len(added) == 0 || len(b.items) > hold.MaxFilesOfTurn {
 		return nil
 	}
-	renames, err := w.renamesOnDisk(ctx, b.head.Commit, added)
+	renames, err := c.renamesOnDisk(ctx, b.head.Commit, added)
 	if err != nil {
 		return err
 	}
@@ -50,8 +50,8 @@ func (w *site) pairRenames(ctx context.Context, b *batch) error {
 // renamesOnDisk lets git compare new files where they lie, since a file held
 // for its name must not be copied into the repository. Index entries without
 // stat data make it read the worktree.
-func (w *site) renamesOnDisk(ctx context.Context, head git.ID, added map[string]*item) ([]git.Change, error) {
-	probe, err := w.tree.Repo.CopyIndex(w.locked.Scratch("renames"))
+func (c *Committer) renamesOnDisk(ctx context.Context, head git.ID, added map[string]*item) ([]git.Change, error) {
+	probe, err := c.Tree.Repo.CopyIndex(c.Tree.Scratch("renames"))
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package porcelain
+package commit
 
 import (
 	"context"
@@ -14,23 +14,31 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// requeue makes a claim of each file that the dropped commits changed, and returns them as a held batch.
-func (w *site) requeue(ctx context.Context, reset *ledger.ResetIntent) (*batch, error) {
-	l, err := w.tree.Store.Read(ctx)
+// Requeue makes a held claim of each file that the dropped commits changed, and ends the reset's intent.
+func (c *Committer) Requeue(ctx context.Context, reset *ledger.ResetIntent) error {
+	b, err := c.batchOfDropped(ctx, reset)
+	if err != nil {
+		return err
+	}
+	return c.recordHolds(ctx, b)
+}
+
+func (c *Committer) batchOfDropped(ctx context.Context, reset *ledger.ResetIntent) (*batch, error) {
+	l, err := c.Tree.Store.Read(ctx)
 	if err != nil {
 		return nil, err
 	}
-	requeued, err := w.claimsOfDropped(ctx, l, reset)
+	requeued, err := c.claimsOfDropped(ctx, l, reset)
 	if err != nil {
 		return nil, err
 	}
-	authors, err := w.tree.Repo.CommitChanges(ctx, reset.Dropped, git.NoRenames)
+	authors, err := c.Tree.Repo.CommitChanges(ctx, reset.Dropped, git.NoRenames)
 	if err != nil {
 		return nil, err
 	}
 	h := hold.New(hold.Reason(reset.Hold.Reason), reset.Hold.Detail)
-	b := &batch{survey: &survey{head: git.Head{Branch: reset.Branch, Commit: reset.Base}}}
-	b.ledger, err = w.tree.Store.Update(ctx, func(l *ledger.Ledger) error {
+	b := &batch{indexState: &indexState{head: git.Head{Branch: reset.Branch, Commit: reset.Base}}}
+	b.ledger, err = c.Tree.Store.Update(ctx, func(l *ledger.Ledger) error {
 		// Work whose turn has been forgotten becomes a turn of its own.
 		orphan := &ledger.Turn{ID: ledger.TurnID(session.NewName()), Name: session.CLIHost + "/" + session.NewName(), State: ledger.Finished, Ended: time.Now(), Solo: true}
 		l.Turns[orphan.ID] = orphan
@@ -65,8 +73,8 @@ func (w *site) requeue(ctx context.Context, reset *ledger.ResetIntent) (*batch, 
 }
 
 // claimsOfDropped works out each file's before-image: what it would be without the dropped changes.
-func (w *site) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset *ledger.ResetIntent) (ledger.ByPath[*ledger.Claim], error) {
-	dropped, err := w.tree.Between(ctx, reset.Base, reset.Tip)
+func (c *Committer) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset *ledger.ResetIntent) (ledger.ByPath[*ledger.Claim], error) {
+	dropped, err := c.Tree.Between(ctx, reset.Base, reset.Tip)
 	if err != nil {
 		return nil, err
 	}
@@ -74,22 +82,22 @@ func (w *site) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset *led
 	for path, change := range dropped {
 		claim := &ledger.Claim{Head: git.Head{Branch: reset.Branch, Commit: reset.Base}, Staged: &change.New}
 		requeued[path] = claim
-		if claim.After, err = w.tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
+		if claim.After, err = c.Tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
 			return nil, err
 		}
 		// found is the file with the dropped changes and a person's, but no later turn's.
 		var found git.Entry
 		if later := l.Claims[path]; later != nil {
 			var clean bool
-			if found, clean, err = w.tree.BeforeImage(ctx, path, later, reset.Tip, change.New); clean {
+			if found, clean, err = c.Tree.BeforeImage(ctx, path, later, reset.Tip, change.New); clean {
 				found = change.New
 			}
 			claim.Mixed, claim.Whole = later.Mixed, later.Whole
 		} else {
-			found, err = w.asStored(ctx, path, claim.After, change.New)
+			found, err = c.asStored(ctx, path, claim.After, change.New)
 		}
 		if err == nil && found != change.New {
-			err = w.subtract(ctx, claim, found, change)
+			err = c.subtract(ctx, claim, found, change)
 		}
 		if err != nil {
 			return nil, err
@@ -99,11 +107,11 @@ func (w *site) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset *led
 }
 
 // asStored returns a file as `git add` would store it over the entry known.
-func (w *site) asStored(ctx context.Context, path string, file ledger.Image, known git.Entry) (git.Entry, error) {
+func (c *Committer) asStored(ctx context.Context, path string, file ledger.Image, known git.Entry) (git.Entry, error) {
 	if raw := worktree.EntryOf(file); raw == known || !file.Mode.IsFile() {
 		return raw, nil
 	}
-	index := w.tree.Repo.UsingIndex(w.locked.Scratch(session.NewName()))
+	index := c.Tree.Repo.UsingIndex(c.Tree.Scratch(session.NewName()))
 	if err := index.SetEntries(ctx, map[string]git.Entry{path: known}); err != nil {
 		return git.Entry{}, err
 	}
@@ -114,11 +122,11 @@ func (w *site) asStored(ctx context.Context, path string, file ledger.Image, kno
 	return listing.Entries[path].Entry, err
 }
 
-// subtract gives a claim the before-image that is found without change.
-func (w *site) subtract(ctx context.Context, claim *ledger.Claim, found git.Entry, change git.Change) error {
+// subtract takes a dropped change out of the file as it was found, and makes the rest the claim's before-image.
+func (c *Committer) subtract(ctx context.Context, claim *ledger.Claim, found git.Entry, change git.Change) error {
 	merged, err := git.ID(""), git.ErrConflict
 	if found.ID != "" && found.Mode.IsFile() && change.Old.Mode.IsFile() && change.New.Mode.IsFile() {
-		merged, err = w.tree.Repo.MergeBlobs(ctx, found.ID, change.New.ID, change.Old.ID)
+		merged, err = c.Tree.Repo.MergeBlobs(ctx, found.ID, change.New.ID, change.Old.ID)
 	}
 	if errors.Is(err, git.ErrConflict) {
 		claim.Mixed = hold.ChangedByPerson
@@ -126,7 +134,7 @@ func (w *site) subtract(ctx context.Context, claim *ledger.Claim, found git.Entr
 	} else if err != nil {
 		return err
 	}
-	content, err := w.tree.Repo.Blob(ctx, merged)
+	content, err := c.Tree.Repo.Blob(ctx, merged)
 	if err != nil {
 		return err
 	}
@@ -134,7 +142,7 @@ func (w *site) subtract(ctx context.Context, claim *ledger.Claim, found git.Entr
 	if change.Old.Mode == change.New.Mode {
 		mode = found.Mode
 	}
-	before, err := w.tree.Store.Keep(content, mode)
+	before, err := c.Tree.Store.Keep(content, mode)
 	claim.Before = &before
 	return err
 }

@@ -1,4 +1,4 @@
-package porcelain
+package commit
 
 import (
 	"context"
@@ -11,22 +11,22 @@ import (
 
 // findFileToolCopies does for a batch what findCopies does for a command. It
 // waits for the commit because a file tool may not start git.
-func (w *site) findFileToolCopies(ctx context.Context, b *batch) error {
+func (c *Committer) findFileToolCopies(ctx context.Context, b *batch) error {
 	created := slices.DeleteFunc(b.pending(), func(it *item) bool {
 		return it.claim.Created == "" || it.claim.Whole || !claims.IsNew(it.claim, it.head) || it.claim.After.Size < track.ShortestCopy
 	})
 	if len(created) == 0 {
 		return nil
 	}
-	snapshot, err := w.tree.Snapshot(ctx, w.tree.Store.LastSnapshot())
+	snapshot, err := c.Tree.Snapshot(ctx, c.Tree.Store.LastSnapshot())
 	if err != nil {
 		return err
 	}
-	l, err := w.tree.Store.Read(ctx)
+	l, err := c.Tree.Store.Read(ctx)
 	if err != nil {
 		return err
 	}
-	s := track.NewSources(w.tree, snapshot, func(path string) bool {
+	s := track.NewSources(c.Tree.Worktree, snapshot, func(path string) bool {
 		file, dirty := snapshot.Dirty[path]
 		switch claim := l.Claims[path]; {
 		case claim != nil:
@@ -35,13 +35,13 @@ func (w *site) findFileToolCopies(ctx context.Context, b *batch) error {
 			// An ignored or withheld file has no claim, but may be the turn's own.
 			return max(file.Image.Stamp.Changed, snapshot.Ignored[path].Stamp.Changed) >= b.turn.Started.UnixNano()
 		}
-		return len(w.tree.Book(l).Writers(path, file.Image)) > 0
+		return len(c.Tree.Book(l).Writers(path, file.Image)) > 0
 	})
 	for _, it := range b.items {
-		if it.claim.Before == nil || !slices.ContainsFunc(created, func(c *item) bool { return c.claim.Created == it.claim.Before.Digest }) {
+		if it.claim.Before == nil || !slices.ContainsFunc(created, func(other *item) bool { return other.claim.Created == it.claim.Before.Digest }) {
 			continue
 		}
-		if _, clean, err := w.tree.BeforeImage(ctx, it.path, it.claim, b.head.Commit, it.head); err != nil {
+		if _, clean, err := c.Tree.BeforeImage(ctx, it.path, it.claim, b.head.Commit, it.head); err != nil {
 			return err
 		} else if !clean {
 			s.Add(it.path, *it.claim.Before)

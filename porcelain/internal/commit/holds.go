@@ -1,4 +1,4 @@
-package porcelain
+package commit
 
 import (
 	"context"
@@ -11,9 +11,9 @@ import (
 )
 
 // recordHolds releases a batch's skipped files, and records and reports its held ones.
-func (w *site) recordHolds(ctx context.Context, b *batch) error {
+func (c *Committer) recordHolds(ctx context.Context, b *batch) error {
 	var held report.HeldGroups
-	err := w.tree.Update(ctx, func(l *ledger.Ledger) {
+	err := c.Tree.Update(ctx, func(l *ledger.Ledger) {
 		for _, it := range b.items {
 			claim := l.Claims[it.path]
 			if editedSince := claim == nil || !claim.After.Same(it.claim.After); editedSince || it.isPending() {
@@ -24,21 +24,21 @@ func (w *site) recordHolds(ctx context.Context, b *batch) error {
 				claim.Release(finished...)
 				continue
 			}
-			w.reporter.Held(it.path, *it.hold)
+			c.Reporter.Held(it.path, *it.hold)
 			record, again := recordHold(l, claim, it)
 			record.At = b.head
 			untold := slices.DeleteFunc(claims.Listeners(l, finished), func(key ledger.SessionKey) bool { return slices.Contains(record.Told, key) })
 			record.Told = lists.Latest(append(record.Told, untold...), maxTold)
 			if it.hold.Reason.ForName() {
 				claim.Release(finished...)
-				if oldNews := again && !claim.Whole && (w.interactive || len(untold) == 0); oldNews {
+				if oldNews := again && !claim.Whole && (c.Interactive || len(untold) == 0); oldNews {
 					continue
 				}
 			}
 			held.Add(it.path, *it.hold, untold)
 		}
 	})
-	w.reporter.TellHeld(held, b.head.Branch)
+	c.Reporter.TellHeld(held, b.head.Branch)
 	return err
 }
 

@@ -1,4 +1,4 @@
-package porcelain
+package commit
 
 import (
 	"cmp"
@@ -13,19 +13,19 @@ import (
 )
 
 // triage skips and holds what it can without reading any file.
-func (w *site) triage(ctx context.Context, b *batch) error {
-	if err := w.skipNonWork(ctx, b); err != nil {
+func (c *Committer) triage(ctx context.Context, b *batch) error {
+	if err := c.skipNonWork(ctx, b); err != nil {
 		return err
 	}
-	policy, err := w.policyAt(ctx, b.head.Commit)
+	policy, err := c.policyAt(ctx, b.head.Commit)
 	if err != nil {
 		return err
 	}
-	whyClosed := w.branches.WhyClosed(b.head.Branch)
+	whyClosed := c.Branches.WhyClosed(b.head.Branch)
 	for _, it := range b.pending() {
-		it.hold = cmp.Or(w.tree.Rules.ByName(it.path, policy), hold.ByCircumstance(b.circumstances(it, whyClosed)))
+		it.hold = cmp.Or(c.Tree.Rules.ByName(it.path, policy), hold.ByCircumstance(b.circumstances(it, whyClosed)))
 		if it.hold == nil {
-			if it.hold, err = w.bulkHold(ctx, it); err != nil {
+			if it.hold, err = c.bulkHold(ctx, it); err != nil {
 				return err
 			}
 		}
@@ -37,7 +37,7 @@ func (w *site) triage(ctx context.Context, b *batch) error {
 }
 
 // skipNonWork skips the files that are unchanged, litter or ignored.
-func (w *site) skipNonWork(ctx context.Context, b *batch) error {
+func (c *Committer) skipNonWork(ctx context.Context, b *batch) error {
 	var mayBeIgnored []string
 	for _, it := range b.items {
 		// With unmerged paths, the index does not say what HEAD has.
@@ -47,7 +47,7 @@ func (w *site) skipNonWork(ctx context.Context, b *batch) error {
 			mayBeIgnored = append(mayBeIgnored, it.path)
 		}
 	}
-	ignored, err := w.tree.Repo.Ignored(ctx, mayBeIgnored)
+	ignored, err := c.Tree.Repo.Ignored(ctx, mayBeIgnored)
 	slices.Sort(ignored)
 	for _, it := range b.items {
 		if _, isIgnored := slices.BinarySearch(ignored, it.path); isIgnored {
@@ -81,34 +81,34 @@ func (it *item) takenOutOfIndex() bool {
 }
 
 // bulkHold holds what should not even be staged.
-func (w *site) bulkHold(ctx context.Context, it *item) (*hold.Hold, error) {
+func (c *Committer) bulkHold(ctx context.Context, it *item) (*hold.Hold, error) {
 	after := it.claim.After
 	if after.Mode == git.Gitlink {
-		return w.screener.Submodule(ctx, it.path, after.Digest)
+		return c.Screener.Submodule(ctx, it.path, after.Digest)
 	}
-	if after.Size <= w.opts.MaxFileBytes || it.untracked {
+	if after.Size <= c.Tree.Rules.MaxFileBytes || it.untracked {
 		return nil, nil
 	}
-	if filter, err := w.tree.Repo.Attribute(ctx, it.path, "filter"); err != nil || filter == "lfs" {
+	if filter, err := c.Tree.Repo.Attribute(ctx, it.path, "filter"); err != nil || filter == "lfs" {
 		return nil, err
 	}
-	return w.tree.Rules.BySize(after.Size), nil
+	return c.Tree.Rules.BySize(after.Size), nil
 }
 
-func (w *site) screenBatch(ctx context.Context, b *batch) error {
+func (c *Committer) screenBatch(ctx context.Context, b *batch) error {
 	if !b.turn.Unlimited {
-		if deletes, err := w.screener.MassDeletion(ctx, b.head.Commit, b.changes); err != nil {
+		if deletes, err := c.Screener.MassDeletion(ctx, b.head.Commit, b.changes); err != nil {
 			return err
 		} else if deletes != "" {
 			b.holdPending(hold.New(hold.TooLarge, "the turn "+deletes))
 			return nil
 		}
 	}
-	policy, err := w.policyAt(ctx, b.head.Commit)
+	policy, err := c.policyAt(ctx, b.head.Commit)
 	if err != nil {
 		return err
 	}
-	s, err := w.screener.Changes(ctx, policy, b.changes)
+	s, err := c.Screener.Changes(ctx, policy, b.changes)
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package porcelain
+package commit
 
 import (
 	"context"
@@ -15,7 +15,7 @@ import (
 
 // batch is one turn's work on its way into a commit.
 type batch struct {
-	*survey
+	*indexState
 	ledger *ledger.Ledger
 	turn   *ledger.Turn
 	items  []*item
@@ -58,12 +58,12 @@ func (b *batch) holdPending(h *hold.Hold) {
 var errChangedMeanwhile = errors.New("files kept changing while they were being committed")
 
 // gather starts the batch of a turn's work.
-func (w *site) gather(ctx context.Context, id ledger.TurnID) (*batch, error) {
-	l, beingWritten, err := w.tracker().DropStaleClaims(ctx)
+func (c *Committer) gather(ctx context.Context, id ledger.TurnID) (*batch, error) {
+	l, beingWritten, err := c.Tracker.DropStaleClaims(ctx)
 	if err != nil {
 		return nil, err
 	}
-	b := &batch{ledger: l, beingWritten: beingWritten, turn: l.Turns[id], survey: &survey{}}
+	b := &batch{ledger: l, beingWritten: beingWritten, turn: l.Turns[id], indexState: &indexState{}}
 	for _, path := range l.Claims.Paths() {
 		if claim := l.Claims[path]; b.turn != nil && claims.CommittingTurn(l, claim) == b.turn {
 			b.items = append(b.items, &item{path: path, claim: claim})
@@ -73,50 +73,50 @@ func (w *site) gather(ctx context.Context, id ledger.TurnID) (*batch, error) {
 }
 
 // prepare decides each file's fate, and builds the private index of those that are to be committed.
-func (w *site) prepare(ctx context.Context, b *batch) error {
-	s, err := w.surveyFor(ctx, b.ledger.Claims.Paths())
+func (c *Committer) prepare(ctx context.Context, b *batch) error {
+	s, err := c.readIndexState(ctx, b.ledger.Claims.Paths())
 	if err != nil {
 		return err
 	}
-	b.survey = s
+	b.indexState = s
 	for _, it := range b.items {
 		it.head, it.index = s.entries(it.path)
 	}
-	if err := w.triage(ctx, b); err != nil {
+	if err := c.triage(ctx, b); err != nil {
 		return err
 	}
 	if len(b.pending()) > 0 {
-		for _, step := range []func(context.Context, *batch) error{w.findFileToolCopies, w.stageAndLoadRules, w.separateAll, w.screenBatch} {
+		for _, step := range []func(context.Context, *batch) error{c.findFileToolCopies, c.stageAndLoadRules, c.separateAll, c.screenBatch} {
 			if err := step(ctx, b); err != nil {
 				return err
 			}
 		}
 	}
-	if err := w.pairRenames(ctx, b); err != nil {
+	if err := c.pairRenames(ctx, b); err != nil {
 		return err
 	}
-	if err := w.syncIndex(ctx, b); err != nil {
+	if err := c.syncIndex(ctx, b); err != nil {
 		return err
 	}
-	return w.checkUnchanged(ctx, b)
+	return c.checkUnchanged(ctx, b)
 }
 
 // stageAndLoadRules has the scanner read its rules, which it does on first use, while git is at work.
-func (w *site) stageAndLoadRules(ctx context.Context, b *batch) error {
-	policy, err := w.policyAt(ctx, b.head.Commit)
+func (c *Committer) stageAndLoadRules(ctx context.Context, b *batch) error {
+	policy, err := c.policyAt(ctx, b.head.Commit)
 	if err != nil {
 		return err
 	}
 	return parallel.Do(
-		func() error { return w.stage(ctx, b) },
+		func() error { return c.stage(ctx, b) },
 		func() error { _, err := screen.SecretInMessage(policy, "update"); return err },
 	)
 }
 
 // checkUnchanged makes sure that what was staged is what the turn left.
-func (w *site) checkUnchanged(ctx context.Context, b *batch) error {
+func (c *Committer) checkUnchanged(ctx context.Context, b *batch) error {
 	for _, it := range b.pending() {
-		now, err := w.tree.ReadFile(ctx, it.path, it.claim.After, ledger.LargestImage)
+		now, err := c.Tree.ReadFile(ctx, it.path, it.claim.After, ledger.LargestImage)
 		if err != nil {
 			return err
 		}

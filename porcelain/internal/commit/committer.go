@@ -1,0 +1,51 @@
+// Package commit turns one turn's claims into a checked commit, and holds what it cannot commit.
+package commit
+
+import (
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/internal/track"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+)
+
+// Options are the settings that bear on a commit.
+type Options struct {
+	// Subject replaces the default one, and MessageCommand prints the whole message.
+	Subject, MessageCommand string
+	Trailer                 bool
+	// MixedWhole commits a file whole where its lines cannot be separated.
+	MixedWhole bool
+	Timeout    time.Duration
+	// Interactive is true if a person waits for the result.
+	Interactive bool
+}
+
+// Committer makes commits in one worktree. It remembers how HEAD and the index
+// stand, so a step that moves either of them needs a new Committer afterwards.
+type Committer struct {
+	Options
+	Tree     *worktree.Locked
+	Tracker  *track.Tracker
+	Screener *screen.Screener
+	Reporter *report.Reporter
+	Branches session.Branches
+
+	state *indexState
+}
+
+// Result is how an attempt at a commit ended. With no field set, there was nothing to commit.
+type Result struct {
+	// Made is the commit, if one was made and kept.
+	Made git.Commit
+	// Stale is true if the plan was out of date, and a new one may succeed.
+	Stale bool
+	// Failure is why the commit was not made, or not kept.
+	Failure *hold.Hold
+}
+
+func (r Result) fellThrough() bool { return r.Stale || r.Failure != nil }

@@ -1,0 +1,134 @@
+package push
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+	"github.com/hermes-git/hermes-git/protect"
+)
+
+// refs lets the guard change a repository.
+type refs struct {
+	ctx  context.Context
+	repo *git.Repo
+}
+
+func (r refs) Swap(ref, from, to string) error {
+	return worktree.RetryOnLock(func() error { return r.repo.SwapRef(r.ctx, ref, git.ID(from), git.ID(to), "take back own commits") })
+}
+
+// planReset plans to drop the unpushed own commits at the tip of a branch.
+func planReset(l *ledger.Ledger, branch string, tip git.ID) (protect.Reset, bool) {
+	var own []protect.Commit
+	for _, commit := range l.Unpushed() {
+		if commit.Own && commit.Branch == branch {
+			own = append(own, protect.Commit{ID: string(commit.ID), Parent: string(commit.Parent)})
+		}
+	}
+	return protect.PlanReset(branch, string(tip), own)
+}
+
+// guard answers a refusal that no retry can get past: it drops our commits and leaves their changes staged.
+func (p *Pusher) guard(ctx context.Context, o *Outgoing, class protect.Class, push protect.Push) error {
+	p.Reporter.Report.PushFailure = class
+	h := hold.New(hold.Refused, fmt.Sprintf("%s refused the commit: %s", phrase.Show(o.To.Remote), wordsOf(push)))
+	if class == protect.Protected {
+		cause := wordsOf(push)
+		if protect.NeedsPullRequest(push) {
+			cause = "a pull request is required"
+		}
+		h = hold.New(hold.Protected, fmt.Sprintf("%s rejects direct pushes to %s (%s)", phrase.Show(o.To.Remote), phrase.Show(o.branch), cause))
+		if err := p.Branches.Close(ctx, o.branch, h.Detail, claims.Listeners(o.ledger, o.turns())); err != nil {
+			return err
+		}
+	}
+	if err := p.recordProblem(ctx, class, h.Detail); err != nil {
+		return err
+	}
+	dropped, err := p.softReset(ctx, o, h)
+	if err != nil || len(dropped) == len(o.Commits) {
+		return err
+	}
+	stranded := o.Commits[len(dropped)].ID.Short() + " is stranded, unpushed: it is not hermes-git's to drop, or has other commits on top"
+	if class == protect.Protected {
+		p.Reporter.TellProtected(claims.Listeners(o.ledger, o.turns()), o.branch, h.Detail, stranded)
+		return nil
+	}
+	return p.pushProblem(ctx, o, class, report.Problemf("%s, so %s", h.Detail, stranded).
+		Hint("mend it with git rebase -i, then run: "+p.Reporter.Hints.For("safe-push")))
+}
+
+func (p *Pusher) softReset(ctx context.Context, o *Outgoing, h *hold.Hold) (dropped []git.ID, err error) {
+	head, err := p.Tree.Repo.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	operation, err := p.Tree.Repo.Operation(ctx)
+	// On another branch, or in a merge, the dropped changes would not be left staged.
+	if err != nil || operation != "" || head != (git.Head{Branch: o.branch, Commit: o.Commits[0].ID}) {
+		return nil, err
+	}
+	reset, ok := planReset(o.ledger, o.branch, head.Commit)
+	if !ok {
+		return nil, nil
+	}
+	intent := &ledger.ResetIntent{Branch: o.branch, Tip: head.Commit, Base: git.ID(reset.Base), Hold: ledger.Hold{Reason: string(h.Reason), Detail: h.Detail}}
+	for _, id := range reset.Dropped {
+		intent.Dropped = append(intent.Dropped, git.ID(id))
+	}
+	if err := p.Tree.Intend(ctx, ledger.Intent{Reset: intent}); err != nil {
+		return nil, err
+	}
+	if h.Reason == hold.Protected {
+		if err := errors.Join(ExpireRefs(ctx, p.Tree.Repo), reset.Keep(refs{ctx, p.Tree.Repo}, time.Now())); err != nil {
+			return nil, errors.Join(err, p.Tree.ClearIntent(ctx))
+		}
+	}
+	if reset.Apply(refs{ctx, p.Tree.Repo}) != nil {
+		return nil, p.Tree.ClearIntent(ctx)
+	}
+	return intent.Dropped[:min(len(intent.Dropped), len(o.Commits))], p.FinishReset(ctx, intent)
+}
+
+// ExpireRefs deletes the refs that have kept refused commits for long enough.
+func ExpireRefs(ctx context.Context, repo *git.Repo) error {
+	kept, err := repo.Refs(ctx, protect.KeptRefs)
+	for _, ref := range kept {
+		if protect.Expired(ref.Name, time.Now()) {
+			err = errors.Join(err, repo.SwapRef(ctx, ref.Name, ref.ID, "", "expire"))
+		}
+	}
+	return err
+}
+
+// FinishReset queues the work of dropped commits again. It serves after a crash too.
+func (p *Pusher) FinishReset(ctx context.Context, reset *ledger.ResetIntent) error {
+	tip, err := p.Tree.Repo.Resolve(ctx, git.BranchRef(reset.Branch))
+	if err != nil {
+		return err
+	}
+	if kept, err := p.Tree.Repo.Contains(ctx, tip, reset.Tip); err != nil || kept {
+		return errors.Join(err, p.Tree.ClearIntent(ctx))
+	}
+	p.Reporter.Dropped(reset.Dropped)
+	return p.Requeue(ctx, reset)
+}
+
+// GiveUp drops the own commits at the tip of a branch, which another branch has taken over.
+func (p *Pusher) GiveUp(ctx context.Context, l *ledger.Ledger, old git.Head, heir string) error {
+	reset, ok := planReset(l, heir, old.Commit)
+	if !ok || old.Branch == "" {
+		return nil
+	}
+	reset.Branch = old.Branch
+	return reset.Apply(refs{ctx, p.Tree.Repo})
+}

@@ -1,0 +1,49 @@
+package push
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+	"github.com/hermes-git/hermes-git/protect"
+)
+
+func (p *Pusher) landed(ctx context.Context, o *Outgoing, push protect.Push) error {
+	pushed, ids := o.Commits[0].ID, git.IDs(o.Commits)
+	// git updates the tracking ref only if a fetch refspec maps the branch, which in a single-branch clone none does.
+	if seen, err := p.Tree.Repo.Resolve(ctx, o.To.Tracking); err == nil && seen == o.theirs && seen != pushed {
+		_ = p.Tree.Repo.SwapRef(ctx, o.To.Tracking, seen, pushed, "push")
+	}
+	listeners := claims.Listeners(o.ledger, o.turns())
+	p.Reporter.Pushed(ids, o.To.String(), listeners)
+	err := p.recordLanded(ctx, o, ids)
+	if protect.Bypassed(push) {
+		why := fmt.Sprintf("%s rejects direct pushes to %s (the last one landed only by bypassing its rules)", phrase.Show(o.To.Remote), phrase.Show(o.branch))
+		p.Reporter.Tell(listeners, report.Noticef("%s took the push to %s only by bypassing its rules, so later turns' work will be held", phrase.Show(o.To.Remote), phrase.Show(o.branch)).
+			Hint(p.Reporter.Hints.For("propose BRANCH")).Once("bypassed "+o.branch))
+		err = errors.Join(err, p.Branches.Close(ctx, o.branch, why, claims.Listeners(o.ledger, o.turns())))
+	}
+	return err
+}
+
+// recordLanded gives the branch an upstream first, so that a crash in between is mended by doing both again.
+func (p *Pusher) recordLanded(ctx context.Context, o *Outgoing, ids []git.ID) error {
+	config, err := p.Tree.Config(ctx)
+	if err == nil && config.Get("branch."+o.branch+".merge") == "" {
+		p.Tree.Forget()
+		err = p.Tree.Repo.SetUpstream(ctx, o.branch, o.To)
+	}
+	return errors.Join(err, p.Tree.Update(ctx, func(l *ledger.Ledger) {
+		delete(l.Deleted, o.To.Tracking)
+		l.FetchProblem = ""
+		for _, commit := range l.Commits {
+			commit.Pushed = commit.Pushed || commit.Branch == o.branch && slices.Contains(ids, commit.ID)
+		}
+	}))
+}

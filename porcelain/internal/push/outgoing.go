@@ -1,0 +1,157 @@
+package push
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// More unpushed commits than the ledger remembers cannot all be turns' work.
+const maxOutgoing = 2000
+
+// Outgoing is what a push of one branch would publish.
+type Outgoing struct {
+	branch string
+	To     git.RemoteBranch
+	// tip is the branch's commit, and theirs the remote's as last seen.
+	tip, theirs git.ID
+	// Commits lists what would go out, children first: the newest commit of a finished turn, and every unpushed one below it.
+	Commits []git.Commit
+	// upstreamTip is the tip of an upstream on another remote, whose commits go along without being listed.
+	upstreamTip git.ID
+	ledger      *ledger.Ledger
+	request     Request
+}
+
+func (o *Outgoing) turns() []ledger.TurnID {
+	var turns []ledger.TurnID
+	for _, commit := range o.Commits {
+		if record := o.ledger.Commit(commit.ID, o.branch); record != nil {
+			turns = lists.AppendNew(turns, record.Turns...)
+		}
+	}
+	return turns
+}
+
+// Unpushed lists a branch's commits that its push target lacks, children first.
+func (p Planner) Unpushed(ctx context.Context, branch string, to git.RemoteBranch, request Request) (*Outgoing, error) {
+	config, err := p.Tree.Config(ctx)
+	if err != nil {
+		return nil, err
+	}
+	o := &Outgoing{branch: branch, To: to, request: request}
+	// Read first, so that no commit is recorded that the tip does not show yet.
+	if o.ledger, err = p.Tree.Store.Read(ctx); err != nil {
+		return nil, err
+	}
+	if o.tip, err = p.Tree.Repo.Resolve(ctx, git.BranchRef(branch)); err != nil {
+		return nil, err
+	}
+	span := git.Range{From: []git.ID{o.tip}, Limit: maxOutgoing}
+	if request.OnRemote != nil {
+		span.Limit = 0
+	}
+	if to.Remote != "" {
+		if o.theirs, err = p.Tree.Repo.Resolve(ctx, to.Tracking); err != nil {
+			return nil, err
+		}
+		if span.Not = []git.ID{o.theirs}; o.theirs == "" {
+			span.NotOnRemotes = to.Remote + "/*"
+		}
+	}
+	if upstream, ok := config.Upstream(branch); ok && upstream != to {
+		pulled, err := p.Tree.Repo.Resolve(ctx, upstream.Tracking)
+		if err != nil {
+			return nil, err
+		}
+		if span.Not = append(span.Not, pulled); upstream.Remote != to.Remote {
+			o.upstreamTip = pulled
+		}
+	}
+	if request.OnRemote != nil {
+		span.Not, span.NotOnRemotes, o.upstreamTip = request.OnRemote, "", ""
+	}
+	// The usual case needs no git: the commit that was just made lies right on the remote's.
+	if made := request.JustMade; made.ID == o.tip && len(made.Parents) == 1 && span.NotOnRemotes == "" && slices.Equal(span.Not, made.Parents) {
+		o.Commits = []git.Commit{made}
+		return o, nil
+	}
+	o.Commits, err = p.Tree.Repo.Log(ctx, span)
+	return o, err
+}
+
+// Reconcile finds what to push, and squares the ledger with what people have pushed or rewritten.
+func (p *Pusher) Reconcile(ctx context.Context, branch string, to git.RemoteBranch, request Request) (*Outgoing, error) {
+	o, err := p.Unpushed(ctx, branch, to, request)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.settleRecords(ctx, o); err != nil {
+		return nil, err
+	}
+	o.Commits = ancestorsOf(o.Commits, o.tip, func(id git.ID) bool {
+		record := o.ledger.Commit(id, branch)
+		return request.Confirmed[id] || record != nil && record.Branch == branch && !record.Pushed && o.ledger.AllFinished(record.Turns)
+	})
+	return o, nil
+}
+
+// ancestorsOf follows first parents from tip to a wanted commit, and returns it with its ancestors among commits.
+func ancestorsOf(commits []git.Commit, tip git.ID, wanted func(git.ID) bool) []git.Commit {
+	var found []git.Commit
+	reached := map[git.ID]bool{}
+	for _, commit := range commits {
+		if found == nil && commit.ID == tip {
+			tip, reached[commit.ID] = commit.Parent(), wanted(commit.ID)
+		}
+		if reached[commit.ID] {
+			found = append(found, commit)
+			for _, parent := range commit.Parents {
+				reached[parent] = true
+			}
+		}
+	}
+	return found
+}
+
+// settleRecords settles the recorded commits that are no longer waiting on their branch.
+func (p *Pusher) settleRecords(ctx context.Context, o *Outgoing) error {
+	head, err := p.Tree.Repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	waiting := git.IDs(o.Commits)
+	var landed, moved, gone []git.ID
+	for _, record := range o.ledger.Unpushed() {
+		if record.Branch != o.branch || slices.Contains(waiting, record.ID) {
+			continue
+		}
+		// The commit may have been garbage-collected, so an error is a no.
+		if pushed, _ := p.Tree.Repo.Contains(ctx, o.theirs, record.ID); pushed {
+			landed = append(landed, record.ID)
+		} else if carried, _ := p.Tree.Repo.Contains(ctx, head.Commit, record.ID); carried && head.Branch != "" && o.ledger.Commit(record.ID, head.Branch).Branch != head.Branch {
+			moved = append(moved, record.ID)
+		} else {
+			gone = append(gone, record.ID)
+		}
+	}
+	if len(landed) > 0 {
+		if err := p.recordLanded(ctx, o, landed); err != nil {
+			return err
+		}
+	}
+	if len(moved)+len(gone) == 0 {
+		return nil
+	}
+	return p.Tree.Update(ctx, func(l *ledger.Ledger) {
+		l.Forget(o.branch, gone...)
+		for _, commit := range l.Commits {
+			if commit.Branch == o.branch && slices.Contains(moved, commit.ID) {
+				commit.Branch = head.Branch
+			}
+		}
+	})
+}

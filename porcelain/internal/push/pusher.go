@@ -1,0 +1,63 @@
+// Package push decides what may go out, pushes it, and answers a refusal with a replay or a soft reset.
+package push
+
+import (
+	"context"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/internal/track"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Options are the settings that bear on a push.
+type Options struct {
+	// Off keeps all commits local, and LocalBranches those of the branches that match.
+	Off           bool
+	LocalBranches []string
+	// Timeout is for all attempts at one branch, and CommitTimeout for signing replayed commits.
+	Timeout, CommitTimeout time.Duration
+}
+
+// Planner works out what a push would publish. It changes nothing, so it needs no lock.
+type Planner struct {
+	Options
+	Tree *worktree.Worktree
+}
+
+// Pusher pushes from one worktree, and answers refusals.
+type Pusher struct {
+	Planner
+	Tree     *worktree.Locked
+	Fetcher  *pull.Fetcher
+	Tracker  *track.Tracker
+	Screener *screen.Screener
+	Reporter *report.Reporter
+	Branches session.Branches
+	// Requeue gets the work of commits that the remote will never take.
+	Requeue func(context.Context, *ledger.ResetIntent) error
+}
+
+// Request is what the caller knows of a push, and allows it.
+type Request struct {
+	// KeepLocal marks the commits as unpushed by choice.
+	KeepLocal bool
+	MayReplay bool
+	// JustMade is the commit that the caller has just made, if any, which can spare a git.
+	JustMade git.Commit
+	// Confirmed are the commits that a person has just chosen to publish.
+	Confirmed map[git.ID]bool
+	// OnRemote stands in for the remote-tracking refs, if the remote itself has been asked.
+	OnRemote []git.ID
+}
+
+// Outcome is what a push has to tell beyond the report.
+type Outcome struct {
+	// ServerLines are what the server said about a push that landed.
+	ServerLines []string
+}

@@ -1,0 +1,69 @@
+package porcelain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// withRepoLock runs work under the repository's lock, after finishing whatever a crash left half done.
+func (w *site) withRepoLock(ctx context.Context, wait bool, work func(*lockedSite) error) error {
+	if w.tree.Store.Rehearsing() {
+		return w.inQuarantine(work)
+	}
+	var patience time.Duration
+	if wait {
+		patience = w.opts.CommitTimeout
+	}
+	w.reporter.Show(Progress{Doing: "waiting for another turn end"})
+	locked, unlock, err := w.tree.Lock(ctx, patience)
+	w.reporter.Show(Progress{})
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	inside := w.with(locked)
+	if err := inside.finishInterrupted(context.WithoutCancel(ctx)); err != nil {
+		return fmt.Errorf("finishing an interrupted run: %w", err)
+	}
+	return work(inside)
+}
+
+// inQuarantine runs work with a scratch directory and an object store that are thrown away after it.
+func (w *site) inQuarantine(work func(*lockedSite) error) error {
+	locked, discard, err := w.tree.Quarantine()
+	if err != nil {
+		return err
+	}
+	defer discard()
+	return work(w.with(locked))
+}
+
+func unlessLocked(err error) error {
+	if errors.Is(err, ledger.ErrLocked) {
+		return nil
+	}
+	return err
+}
+
+// finishInterrupted takes a recorded intent to the same end as an undisturbed run.
+func (w *lockedSite) finishInterrupted(ctx context.Context) error {
+	l, err := w.tree.Store.Read(ctx)
+	if err != nil || l.Intent == nil {
+		return err
+	}
+	w.reporter.Log("finishing the work of an interrupted run")
+	switch intent := l.Intent; {
+	case intent.Commit != nil:
+		return w.committer().Finish(ctx, intent.Commit)
+	case intent.Move != nil:
+		_, err = w.pusher().FinishMove(ctx, intent.Move)
+		return err
+	case intent.Reset != nil:
+		return w.pusher().FinishReset(ctx, intent.Reset)
+	}
+	return w.locked.ClearIntent(ctx)
+}

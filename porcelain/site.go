@@ -1,0 +1,82 @@
+package porcelain
+
+import (
+	"github.com/hermes-git/hermes-git/porcelain/internal/commit"
+	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
+	"github.com/hermes-git/hermes-git/porcelain/internal/push"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/review"
+	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/internal/track"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+)
+
+// site is a job's view of one worktree. It hands out the steps that need no lock.
+type site struct {
+	*job
+	tree     *worktree.Worktree
+	reporter *report.Reporter
+}
+
+// rehearse keeps all that follows in memory.
+func (w *site) rehearse() {
+	w.tree.Store.Rehearse()
+	w.reporter.Rehearse()
+}
+
+func (w *site) tracker() *track.Tracker {
+	return &track.Tracker{Tree: w.tree, Session: w.session, Reporter: w.reporter}
+}
+
+func (w *site) fetcher() *pull.Fetcher {
+	return &pull.Fetcher{Tree: w.tree, Reporter: w.reporter, Timeout: w.opts.PullTimeout}
+}
+
+func (w *site) planner() push.Planner {
+	return push.Planner{Tree: w.tree, Options: push.Options{
+		Off: !w.opts.Push, LocalBranches: w.opts.LocalBranches, Timeout: w.opts.PushTimeout, CommitTimeout: w.opts.CommitTimeout,
+	}}
+}
+
+func (w *site) branches() session.Branches {
+	return session.Branches{Session: w.session, Top: w.tree.Repo.Top, Protected: w.opts.Protected}
+}
+
+// lockedSite is a site whose repository is locked. It hands out the steps that change the repository.
+type lockedSite struct {
+	*site
+	locked   *worktree.Locked
+	screener *screen.Screener
+}
+
+func (w *site) with(locked *worktree.Locked) *lockedSite {
+	inside := *w
+	inside.tree = locked.Worktree
+	return &lockedSite{&inside, locked, &screen.Screener{Tree: locked.Worktree, Meter: w.reporter.Meter, Username: w.opts.Username}}
+}
+
+func (w *lockedSite) committer() *commit.Committer {
+	return &commit.Committer{
+		Tree: w.locked, Tracker: w.tracker(), Screener: w.screener, Reporter: w.reporter, Branches: w.branches(),
+		Options: commit.Options{
+			Subject: w.opts.CommitMessage, MessageCommand: w.opts.CommitMessageCommand, Trailer: w.opts.Trailer,
+			MixedWhole: w.opts.MixedWhole, Timeout: w.opts.CommitTimeout, Interactive: w.interactive,
+		},
+	}
+}
+
+func (w *lockedSite) puller() *pull.Puller {
+	return &pull.Puller{Tree: w.locked, Fetcher: w.fetcher(), Tracker: w.tracker(), Reporter: w.reporter, EvenIfDirty: w.opts.PullDirty}
+}
+
+func (w *lockedSite) pusher() *push.Pusher {
+	return &push.Pusher{
+		Planner: w.planner(), Tree: w.locked, Fetcher: w.fetcher(), Tracker: w.tracker(), Screener: w.screener,
+		Reporter: w.reporter, Branches: w.branches(), Requeue: w.committer().Requeue,
+	}
+}
+
+func (w *lockedSite) reviewer() *review.Reviewer {
+	return &review.Reviewer{Tree: w.locked, Screener: w.screener, Planner: w.planner(), Meter: w.reporter.Meter, Timeout: w.opts.PullTimeout}
+}

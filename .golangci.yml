@@ -37,17 +37,67 @@ linters:
           deny: *this-module
           allow:
             - github.com/hermes-git/hermes-git/porcelain/git
-            - github.com/hermes-git/hermes-git/porcelain/internal
-            - github.com/hermes-git/hermes-git/protect
-            - github.com/hermes-git/hermes-git/filters
+            - github.com/hermes-git/hermes-git/porcelain/internal/atomicfile
+            - github.com/hermes-git/hermes-git/porcelain/internal/blob
         git-imports-down:
-          files: ["**/porcelain/git/**", "**/porcelain/internal/**"]
+          files: ["**/porcelain/git/**", "**/porcelain/internal/{atomicfile,blob,parallel,index}/**"]
           list-mode: lax
           deny: *this-module
           allow:
-            - github.com/hermes-git/hermes-git/porcelain/internal
-            - github.com/hermes-git/hermes-git/protect
+            - github.com/hermes-git/hermes-git/porcelain/internal/atomicfile
+            - github.com/hermes-git/hermes-git/porcelain/internal/blob
+            - github.com/hermes-git/hermes-git/porcelain/internal/parallel
+            - github.com/hermes-git/hermes-git/porcelain/internal/index
             - github.com/hermes-git/hermes-git/filters
+        steps-do-not-import-the-verbs:
+          files: ["**/porcelain/internal/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain$}]
+        pure-packages-do-no-io:
+          files: ["**/porcelain/internal/{message,claims,hold,phrase,lists}/**", "!$test"]
+          deny: [{pkg: os}, {pkg: syscall}, {pkg: net}]
+        # One rule for each step. It lists the packages below that step, which must not import it.
+        below-forge:
+          files: ["**/porcelain/internal/{review,push,pull,commit,track,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/forge}]
+        below-review:
+          files: ["**/porcelain/internal/{push,pull,commit,track,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/review}]
+        below-push:
+          files: ["**/porcelain/internal/{pull,commit,track,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/push}]
+        below-pull:
+          files: ["**/porcelain/internal/{commit,track,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/pull}]
+        below-commit:
+          files: ["**/porcelain/internal/{track,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/commit}]
+        below-track:
+          files: ["**/porcelain/internal/{screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/track}]
+        below-screen:
+          files: ["**/porcelain/internal/{worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/screen}]
+        below-worktree:
+          files: ["**/porcelain/internal/{report,session,message,claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/worktree}]
+        below-report:
+          files: ["**/porcelain/internal/{session,message,claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/report}]
+        below-session:
+          files: ["**/porcelain/internal/{message,claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/session}]
+        below-message:
+          files: ["**/porcelain/internal/{claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/message}]
+        below-claims:
+          files: ["**/porcelain/internal/{hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/claims}]
+        below-hold:
+          files: ["**/porcelain/internal/{phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/hold}]
+        below-phrase:
+          files: ["**/porcelain/internal/lists/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/phrase}]
         protect-and-filters-import-down:
           files: ["**/protect/**", "**/filters/**"]
           list-mode: lax

@@ -33,7 +33,7 @@ func (doctorCmd) Run(ctx context.Context, g *globals) error {
 	a.settings.Options.Git.Interactive = false
 	checks := slices.Concat(
 		doctor.Settings(a.settings),
-		doctor.Hosts(hostEnv(a.settings, a.dir), install.Options{Binary: binary, NoSecret: a.settings.WebhookSecret == ""}, project),
+		doctor.Hosts(hostEnv(a.settings, a.dir), install.Options{Binary: binary, NoSecret: a.settings.WebhookSecret == ""}, project, a.settings.Options.StateDir),
 		porcelain.New(a.settings.Options).Diagnose(ctx, a.dir),
 	)
 	healthy := !slices.ContainsFunc(checks, func(check porcelain.Check) bool { return check.Level == porcelain.Failure })

@@ -68,9 +68,11 @@ func serveHook(hostName, dir string, work hookWork) error {
 	if err != nil {
 		engine.Log("hook " + hostName + ": " + err.Error())
 	}
-	if watchdog.Stop() && reply != nil {
+	if watchdog.Stop() && len(reply) > 0 {
 		outlastListener()
-		_ = render.JSON(os.Stdout, reply)
+		for _, line := range reply {
+			_ = render.JSON(os.Stdout, line)
+		}
 	}
 	return nil
 }
@@ -79,7 +81,7 @@ func serveHook(hostName, dir string, work hookWork) error {
 // It takes two threads, so it is for the few calls that have something to say.
 func outlastListener() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
 
-func answer(ctx context.Context, s *settings.Settings, engine *porcelain.Engine, hostName, dir string, work hookWork) (any, error) {
+func answer(ctx context.Context, s *settings.Settings, engine *porcelain.Engine, hostName, dir string, work hookWork) ([]any, error) {
 	payload, err := io.ReadAll(io.LimitReader(os.Stdin, hosts.MaxPayload+1))
 	if err != nil {
 		return nil, err
@@ -96,6 +98,13 @@ func answer(ctx context.Context, s *settings.Settings, engine *porcelain.Engine,
 		dir = "/"
 	}
 	message, err := host.Decode(payload, hostEnv(s, dir))
+	if message.Stray != "" {
+		if stray := (hosts.Stray{Sender: message.Stray, Named: host.Name}); stray.Record(s.Options.StateDir) {
+			engine.Log(stray.String() + "; see hermes-git doctor")
+		}
+		// Cursor may take an empty reply for a refusal.
+		return []any{struct{}{}}, nil
+	}
 	if err != nil || message.Ignore {
 		return nil, err
 	}
@@ -121,6 +130,7 @@ func handleEvent(ctx context.Context, call hookCall) (person, model string, err 
 			return "", "", err
 		}
 	}
+	call.Readers.Person = call.Readers.Person && !outcome.Hidden
 	// A sub-agent's notes are its parent's.
 	call.Readers.Model = call.Readers.Model && !outcome.Hidden && outcome.Listener == outcome.Session
 	return call.notes(ctx, outcome.Listener)

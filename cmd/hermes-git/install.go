@@ -2,9 +2,9 @@ package main
 
 import (
 	"errors"
-	"os"
-	"os/exec"
+	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/hosts"
@@ -13,70 +13,16 @@ import (
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
 )
 
-type placeFlags struct {
-	Host    string `arg:"" choices:"hosts" help:"One of ${hosts}."`
-	DryRun  bool   `help:"Show the change as a diff, and write nothing."`
-	Project bool   `help:"Use this project's settings, not the user's."`
-	Profile string `placeholder:"NAME" help:"Use a Hermes profile."`
-}
-
-// change plans an edit of a host's settings, and applies it unless this is a dry run.
-func (f placeFlags) change(a *app, webhook string, planner func(install.Target, install.Options) (*install.Plan, error)) (hosts.Host, *setupOutcome, error) {
-	host, err := hosts.Find(f.Host)
-	if err != nil {
-		return host, nil, err
-	}
-	where := hosts.Placement{Profile: f.Profile}
-	if f.Project {
-		if where.Project, err = a.top(a.dir); err != nil {
-			return host, nil, err
-		}
-	}
-	target, targetErr := host.Target(hostEnv(a.settings, a.dir), where)
-	binary, binaryErr := calledAs()
-	if err := errors.Join(targetErr, binaryErr); err != nil {
-		return host, nil, err
-	}
-	plan, err := planner(target, install.Options{Binary: binary, Webhook: webhook})
-	if err != nil {
-		return host, nil, err
-	}
-	outcome := &setupOutcome{Changed: append([]string{}, plan.Files()...), Roots: a.settings.Options.Scope.Roots}
-	switch {
-	case len(outcome.Changed) == 0:
-		outcome.say("Nothing to change in %s.", render.Name(target.Settings))
-	case f.DryRun:
-		outcome.Diff = plan.Diff()
-		outcome.say("This was a dry run: nothing was written.")
-	default:
-		err = plan.Apply()
-		for _, file := range outcome.Changed {
-			if plan.Removes(file) {
-				outcome.say("Removed %s", render.Name(file))
-			} else {
-				outcome.say("Wrote %s", render.Name(file))
-			}
-		}
-	}
-	return host, outcome, err
-}
-
-// calledAs is the binary's absolute path with symlinks unresolved, so that hooks follow an upgrade.
-func calledAs() (string, error) {
-	path, err := exec.LookPath(os.Args[0])
-	if err != nil {
-		return os.Executable()
-	}
-	return filepath.Abs(path)
-}
-
 type installCmd struct {
+	Host string `arg:"" optional:"" choices:"hosts" help:"One of ${hosts}. Default: every one whose settings folder exists."`
 	placeFlags
+	Plugin  bool   `help:"Give Hermes a plugin in place of the hooks. It also works in the TUI and the desktop app, shows notes, and adds /git."`
 	Webhook string `placeholder:"URL" help:"Have Hermes send its events to hermes-git serve at URL, in place of the hooks."`
 }
 
 func (installCmd) Help() string {
-	return manual.Help("No other byte of the agent's settings changes.", "hermes-git install claude --dry-run", "hermes-git install hermes --profile work")
+	return manual.Help("No other byte of the agent's settings changes.",
+		"hermes-git install", "hermes-git install claude --dry-run", "hermes-git install hermes --plugin --profile work")
 }
 
 func (c installCmd) Run(g *globals) error {
@@ -84,23 +30,99 @@ func (c installCmd) Run(g *globals) error {
 	if err != nil {
 		return err
 	}
-	host, outcome, err := c.change(a, c.Webhook, install.Install)
+	chosen, err := c.hosts(a)
 	if err != nil {
 		return err
 	}
-	if c.DryRun {
-		return outcome.print(g)
+	outcome := &setupOutcome{Changed: []string{}, Roots: a.settings.Options.Scope.Roots}
+	var steps []string
+	var failures []error
+	// One agent's broken settings do not keep the others from being set up.
+	for _, host := range chosen {
+		next, err := c.install(a, host, outcome)
+		if err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		outcome.Hosts, steps = append(outcome.Hosts, host.Name), append(steps, next...)
 	}
-	outcome.say("\nEnabled directories: %s", describeRoots(outcome.Roots))
-	outcome.say("\nNext:\n  - To sync a worktree elsewhere, run there: hermes-git enable")
-	if _, active := hosts.HermesProfiles(hostEnv(a.settings, a.dir)); host.Name == "hermes" && c.Profile == "" && active != "" && filepath.Base(a.settings.HermesHome) != active {
-		outcome.say("  - The active profile inherits no hooks. Run: hermes-git install hermes --profile %s", render.Name(active))
+	if len(outcome.Hosts) == 0 {
+		return errors.Join(failures...)
 	}
-	if c.Webhook != "" {
-		outcome.say("  - Give Hermes and hermes-git the same GIT_HOOK_WEBHOOK_SECRET, and start: hermes-git serve")
+	if !c.DryRun {
+		outcome.say("\nSet up: %s", strings.Join(outcome.Hosts, ", "))
+		outcome.say("Enabled directories: %s", describeRoots(outcome.Roots))
+		outcome.say("\nNext:\n  - To sync a worktree elsewhere, run there: hermes-git enable")
+		for _, step := range append(steps, "Check it all with: hermes-git doctor") {
+			outcome.say("  - %s", step)
+		}
 	}
-	outcome.say("  - %s\n  - Check it all with: hermes-git doctor", host.Next)
-	return outcome.print(g)
+	for _, failure := range failures {
+		outcome.say("error: %s", render.Error(failure))
+	}
+	if err := outcome.print(g); err != nil {
+		return err
+	}
+	return needsPersonIf(len(failures) > 0)
+}
+
+// hosts returns the host that was named, or else those that are in use here and that the flags can apply to.
+func (c installCmd) hosts(a *app) ([]hosts.Host, error) {
+	if c.Host != "" {
+		host, err := hosts.Find(c.Host)
+		return []hosts.Host{host}, err
+	}
+	found := slices.DeleteFunc(hosts.All(), func(host hosts.Host) bool {
+		_, err := c.target(a, host)
+		return err != nil || !host.InUse(hostEnv(a.settings, a.dir))
+	})
+	if len(found) == 0 {
+		return nil, fmt.Errorf("found no agent to set up\nhint: name one: hermes-git install %s", strings.Join(hosts.Names(), "|"))
+	}
+	return found, nil
+}
+
+// install sets up one host, and returns what is left for the person to do.
+func (c installCmd) install(a *app, host hosts.Host, outcome *setupOutcome) (next []string, err error) {
+	target, targetErr := c.target(a, host)
+	binary, binaryErr := calledAs()
+	if err := errors.Join(targetErr, binaryErr); err != nil {
+		return nil, err
+	}
+	options := install.Options{Binary: binary}
+	isHermes := target.Layout == install.Hermes
+	if isHermes || c.Host != "" {
+		options.Plugin, options.Webhook = c.Plugin, c.Webhook
+	}
+	if c.Host == "" {
+		options = install.KeepMode(target, options)
+	}
+	plan, err := install.Install(target, options)
+	if err != nil {
+		return nil, err
+	}
+	if isHermes {
+		next = c.hermesSteps(a, options)
+	}
+	return append(next, host.Next), c.apply(plan, target, outcome)
+}
+
+func (c installCmd) hermesSteps(a *app, options install.Options) []string {
+	var steps []string
+	command := "hermes-git install hermes"
+	switch {
+	case options.Plugin:
+		command += " --plugin"
+	case options.Webhook != "":
+		steps = append(steps, "Give Hermes and hermes-git the same GIT_HOOK_WEBHOOK_SECRET, and start: hermes-git serve")
+	default:
+		steps = append(steps, "Hermes shows no notes from shell hooks, and its TUI and desktop app run none. For those, add --plugin.")
+	}
+	_, active := hosts.HermesProfiles(hostEnv(a.settings, a.dir))
+	if c.Profile == "" && active != "" && filepath.Base(a.settings.HermesHome) != active {
+		steps = append(steps, fmt.Sprintf("The active profile inherits no hooks. Run: %s --profile %s", command, render.Name(active)))
+	}
+	return steps
 }
 
 func describeRoots(roots []string) string {
@@ -108,26 +130,4 @@ func describeRoots(roots []string) string {
 		return "none"
 	}
 	return render.Name(strings.Join(roots, ", "))
-}
-
-type uninstallCmd struct {
-	placeFlags
-	// Webhook lets install's command line serve here too. Entries of both kinds go in any case.
-	Webhook string `hidden:""`
-}
-
-func (uninstallCmd) Help() string {
-	return manual.Help("Give the --project or --profile that install had.", "hermes-git uninstall claude", "hermes-git uninstall hermes --profile work")
-}
-
-func (c uninstallCmd) Run(g *globals) error {
-	a, err := g.openAnyway()
-	if err != nil {
-		return err
-	}
-	_, outcome, err := c.change(a, c.Webhook, install.Uninstall)
-	if err != nil {
-		return err
-	}
-	return outcome.print(g)
 }

@@ -3,14 +3,19 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 
+	"github.com/hermes-git/hermes-git/cmd/internal/hosts"
+	"github.com/hermes-git/hermes-git/cmd/internal/install"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
 )
 
 // setupOutcome is what install, uninstall, enable and disable have to say.
 type setupOutcome struct {
 	Changed []string `json:"changed"`
+	Hosts   []string `json:"hosts,omitempty"`
 	Diff    string   `json:"diff,omitempty"`
 	Roots   []string `json:"roots"`
 	Notes   []string `json:"notes"`
@@ -26,4 +31,56 @@ func (o *setupOutcome) print(g *globals) error {
 	}
 	_, err := fmt.Println(o.Diff + strings.Join(o.Notes, "\n"))
 	return err
+}
+
+type placeFlags struct {
+	DryRun  bool   `help:"Show the change as a diff, and write nothing."`
+	Project bool   `help:"Use this project's settings, not the user's."`
+	Profile string `placeholder:"NAME" help:"Use a Hermes profile."`
+}
+
+// target returns the settings that the flags choose among a host's.
+func (f placeFlags) target(a *app, host hosts.Host) (install.Target, error) {
+	where := hosts.Placement{Profile: f.Profile}
+	if f.Project {
+		var err error
+		if where.Project, err = a.top(a.dir); err != nil {
+			return install.Target{}, err
+		}
+	}
+	return host.Target(hostEnv(a.settings, a.dir), where)
+}
+
+// apply makes a plan's changes, unless this is a dry run, and adds them to the outcome.
+func (f placeFlags) apply(plan *install.Plan, target install.Target, outcome *setupOutcome) error {
+	files := plan.Files()
+	switch {
+	case len(files) == 0:
+		outcome.say("Nothing to change in %s.", render.Name(target.Settings))
+	case f.DryRun:
+		outcome.Diff += plan.Diff()
+		outcome.say("This was a dry run: nothing was written for %s.", target.Host)
+	default:
+		if err := plan.Apply(); err != nil {
+			return err
+		}
+		for _, file := range files {
+			if plan.Removes(file) {
+				outcome.say("Removed %s", render.Name(file))
+			} else {
+				outcome.say("Wrote %s", render.Name(file))
+			}
+		}
+	}
+	outcome.Changed = append(outcome.Changed, files...)
+	return nil
+}
+
+// calledAs is the binary's absolute path with symlinks unresolved, so that hooks follow an upgrade.
+func calledAs() (string, error) {
+	path, err := exec.LookPath(os.Args[0])
+	if err != nil {
+		return os.Executable()
+	}
+	return filepath.Abs(path)
 }

@@ -1,24 +1,17 @@
 package hosts
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/hermes-git/hermes-git/cmd/internal/install"
-	"github.com/hermes-git/hermes-git/cmd/internal/splice"
-	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain"
 )
 
-func init() {
-	register(Host{
-		Name: "hermes", Decode: decodeHermes, Reply: replyToHermes, Target: hermesTarget,
-		Next: "Restart Hermes: it reads its hooks at start-up.",
-	})
+var hermes = Host{
+	Name: "hermes", Decode: decodeHermes, Reply: replyToHermes, Target: hermesTarget,
+	Next: "Restart Hermes: it reads its hooks and plugins at start-up.",
 }
 
 var hermesTools = []tool{
@@ -26,27 +19,27 @@ var hermesTools = []tool{
 	{name: "search_files", kind: porcelain.ReadTool, doing: "searching", path: "path"},
 	{name: "write_file", kind: porcelain.FileTool, doing: "editing", path: "path"},
 	{name: "patch", kind: porcelain.FileTool, doing: "editing", path: "path", patch: "patch"},
-	{name: "terminal", kind: porcelain.ShellTool, doing: "running", command: "command", dir: "workdir"},
+	{name: "terminal", kind: porcelain.ShellTool, doing: "running", command: "command", dir: "workdir", background: "background"},
 	{name: "execute_code", kind: porcelain.ShellTool, doing: "running code", code: "code"},
 	{name: "process", doing: "tending a background command"},
 	{name: "skill_manage", kind: porcelain.ShellTool, doing: "editing a skill"},
 	{name: "skill_view", kind: porcelain.ReadTool, doing: "reading a skill"},
 	{name: "memory", doing: "updating its memory"},
 	{name: "delegate_task", kind: porcelain.SpawnTool, doing: "delegating"},
+	{name: "web_search"}, {name: "web_extract"}, {name: "browser_.*"}, {name: "vision_analyze"}, {name: "session_search"},
+	{name: "skills_list"}, {name: "todo"}, {name: "clarify"}, {name: "cronjob"}, {name: "send_message"},
 }
 
-// post_llm_call is missing on purpose: it also follows a turn that hit the step limit.
-var hermesEvents = []struct {
-	name string
-	kind porcelain.EventKind
-}{
-	{"on_session_start", porcelain.SessionStart},
-	{"pre_llm_call", porcelain.TurnStart},
-	{"pre_tool_call", porcelain.BeforeTool},
-	{"post_tool_call", porcelain.AfterTool},
-	{"on_session_end", porcelain.TurnFinished},
-	{"on_session_finalize", porcelain.SessionEnd},
-	{"subagent_start", porcelain.SubagentStart},
+var hermesEvents = []event{
+	{name: "on_session_start", kind: porcelain.SessionStart},
+	{name: "pre_llm_call", kind: porcelain.TurnStart, model: true},
+	{name: "pre_tool_call", kind: porcelain.BeforeTool},
+	{name: "post_tool_call", kind: porcelain.AfterTool},
+	{name: "on_session_end", kind: porcelain.TurnFinished},
+	{name: "on_session_finalize", kind: porcelain.SessionEnd},
+	{name: "subagent_start", kind: porcelain.SubagentStart},
+	// After a model error this is the child's only end event. If its turn has finished, there is nothing to cut short.
+	{name: "subagent_stop", kind: porcelain.TurnCutShort, optional: true},
 }
 
 type hermesPayload struct {
@@ -55,7 +48,15 @@ type hermesPayload struct {
 	Input   arguments `json:"tool_input"`
 	Session string    `json:"session_id"`
 	Cwd     string    `json:"cwd"`
-	Extra   struct {
+	// Plugin is what our plugin knows, and a shell hook cannot.
+	Plugin *struct {
+		// Origin is where the session started. Dir is where it is now, if Hermes keeps track.
+		Origin string `json:"origin"`
+		Dir    string `json:"dir"`
+		// Shows is true if the plugin can reach the person now.
+		Shows bool `json:"shows"`
+	} `json:"plugin"`
+	Extra struct {
 		Turn        string `json:"turn_id"`
 		Task        string `json:"task_id"`
 		Call        string `json:"tool_call_id"`
@@ -75,18 +76,14 @@ func decodeHermes(payload []byte, env Env) (Message, error) {
 	if err := decodeObject(payload, &p); err != nil {
 		return Message{}, err
 	}
-	ev := porcelain.Event{
-		Host: "hermes", Session: identifier(p.Session), Turn: identifier(p.Extra.Turn), DirIsOrigin: true,
-		Dir: isolatedWorktree(env.directory(env.Getenv("TERMINAL_CWD"), p.Cwd), p),
-	}
-	for _, event := range hermesEvents {
-		if event.name == p.Event {
-			ev.Kind = event.kind
-		}
-	}
+	row := findEvent(hermesEvents, p.Event)
+	ev := porcelain.Event{Kind: row.kind, Host: "hermes", Session: identifier(p.Session), Turn: identifier(p.Extra.Turn)}
+	ev.Dir, ev.DirIsOrigin = hermesDirectory(p, env)
 	switch ev.Kind {
 	case porcelain.TurnStart:
 		ev.Hidden = strings.HasPrefix(p.Extra.UserMessage, "Review the conversation above")
+	case porcelain.TurnCutShort:
+		ev.Session, ev.Turn = identifier(p.Extra.Child), ""
 	case porcelain.TurnFinished:
 		if !p.Extra.Completed || p.Extra.Interrupted || p.Extra.Failed {
 			ev.Kind = porcelain.TurnCutShort
@@ -101,9 +98,22 @@ func decodeHermes(payload []byte, env Env) (Message, error) {
 	backend := strings.ToLower(env.Getenv("TERMINAL_ENV"))
 	return Message{
 		Event: ev, Name: p.Event,
-		Readers: porcelain.Readers{Model: ev.Kind == porcelain.TurnStart, NoPerson: true},
+		Readers: porcelain.Readers{Model: row.model, Person: p.Plugin != nil && p.Plugin.Shows, NoPerson: p.Plugin == nil},
 		Ignore:  p.Session == "test-session" || p.Session == "parent-sess" || backend != "" && backend != "local",
 	}, nil
+}
+
+// hermesDirectory returns the session's directory, or where it started if that is all that is known.
+// The payload's cwd is only that of Hermes' process.
+func hermesDirectory(p hermesPayload, env Env) (dir string, isOrigin bool) {
+	origins := []string{env.Getenv("TERMINAL_CWD"), p.Cwd}
+	if p.Plugin != nil {
+		if filepath.IsAbs(p.Plugin.Dir) {
+			return env.directory(p.Plugin.Dir), false
+		}
+		origins = slices.Insert(origins, 0, p.Plugin.Origin)
+	}
+	return isolatedWorktree(env.directory(origins...), p), true
 }
 
 // isolatedWorktree finds the worktree that Hermes makes for a sub-agent, which no payload names.
@@ -120,7 +130,7 @@ func isolatedWorktree(dir string, p hermesPayload) string {
 }
 
 func hermesCall(p hermesPayload, env Env) porcelain.Tool {
-	call := describeCall(hermesTools, p.Tool, p.Input, env)
+	call := describeCall(hermesTools, p.Tool, p.Input, env, Env.expand)
 	call.CallID = identifier(p.Extra.Call)
 	switch p.Tool {
 	case "skill_manage":
@@ -148,50 +158,20 @@ func hermesCall(p hermesPayload, env Env) porcelain.Tool {
 	return call
 }
 
-func replyToHermes(_ Message, _, model string) any {
-	if model == "" {
+// replyToHermes has a message for the person only if the plugin asked for one.
+func replyToHermes(m Message, person, model string) []any {
+	reply := struct {
+		Context string `json:"context,omitempty"`
+		Message string `json:"message,omitempty"`
+	}{}
+	if m.Readers.Person {
+		reply.Message = person
+	}
+	if model != "" {
+		reply.Context = forModel(model)
+	}
+	if reply.Context == "" && reply.Message == "" {
 		return nil
 	}
-	return struct {
-		Context string `json:"context"`
-	}{forModel(model)}
-}
-
-func hermesTarget(env Env, where Placement) (install.Target, error) {
-	home := env.HermesHome
-	if where.Project != "" {
-		return install.Target{}, errors.New("--project does not apply: Hermes has no project settings\nhint: hermes-git install hermes")
-	}
-	if where.Profile == "default" {
-		home = filters.HermesRoot(home)
-	} else if where.Profile != "" {
-		home = filepath.Join(filters.HermesRoot(home), "profiles", where.Profile)
-		if info, err := os.Stat(home); err != nil || !info.IsDir() || filepath.Base(home) != where.Profile {
-			return install.Target{}, fmt.Errorf("there is no Hermes profile %q in %s\nhint: hermes profile list", where.Profile, filepath.Join(filters.HermesRoot(env.HermesHome), "profiles"))
-		}
-	}
-	target := install.Target{Host: "hermes", Layout: install.Hermes, Syntax: splice.YAML, Settings: filepath.Join(home, "config.yaml"), SkillDir: filepath.Join(home, "skills")}
-	for _, event := range hermesEvents {
-		// At 30 s, later releases block the tool.
-		entry := install.Entry{Event: event.name, Timeout: 25}
-		if event.kind == porcelain.AfterTool {
-			entry.Matcher = allBut(hermesTools)
-		}
-		target.Entries = append(target.Entries, entry)
-	}
-	return target, nil
-}
-
-// HermesProfiles lists the profiles, and the one that Hermes starts with, if any.
-func HermesProfiles(env Env) (all []string, active string) {
-	root := filters.HermesRoot(env.HermesHome)
-	entries, _ := os.ReadDir(filepath.Join(root, "profiles"))
-	for _, entry := range entries {
-		all = append(all, entry.Name())
-	}
-	name, _ := os.ReadFile(filepath.Join(root, "active_profile"))
-	if active = strings.TrimSpace(string(name)); !slices.Contains(all, active) {
-		active = ""
-	}
-	return all, active
+	return []any{reply}
 }

@@ -1,5 +1,5 @@
 // Package hosts translates each agent's hook payloads into host-neutral events,
-// and notes into its replies. A host is one file that calls register.
+// and notes into its replies. A host is one file, and a line in All.
 package hosts
 
 import (
@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,14 +27,21 @@ type Host struct {
 	Name string
 	// Decode translates a payload. The Event of one that calls for nothing has no Kind.
 	Decode func(payload []byte, env Env) (Message, error)
-	// Reply is the JSON value that carries notes to the person and the model.
-	Reply func(m Message, person, model string) any
+	// Reply returns the JSON values, one to a line, that carry notes to the person and the model.
+	Reply func(m Message, person, model string) []any
 	// Target says where and how the hooks are installed.
 	Target func(env Env, where Placement) (install.Target, error)
 	// Inspect finds what keeps installed hooks from running, beyond their entries. It may be nil.
 	Inspect func(env Env, target install.Target) []install.Problem
 	// Next is what the person must do after installing.
 	Next string
+}
+
+// InUse reports whether the user has the host's settings folder.
+func (h Host) InUse(env Env) bool {
+	target, _ := h.Target(env, Placement{})
+	info, err := os.Stat(target.Folder)
+	return err == nil && info.IsDir()
 }
 
 // Message is a decoded payload.
@@ -44,6 +52,8 @@ type Message struct {
 	Readers porcelain.Readers
 	// Ignore marks a test payload, or a call on another machine.
 	Ignore bool
+	// Stray names the host that sent the payload, if that is another one. Such a payload is ignored.
+	Stray string
 }
 
 // Env is the hook's surroundings.
@@ -60,18 +70,16 @@ type Placement struct {
 	Project, Profile string
 }
 
-var registered []Host
-
-func register(host Host) { registered = append(registered, host) }
-
 // All lists the hosts.
-func All() []Host { return registered }
+func All() []Host {
+	return []Host{hermes, claude.host(), codex.host(), gemini.host(), copilot.host(), opencode.host(), pi.host(), qwen.host()}
+}
 
 // Names lists the hosts' names.
 func Names() []string {
-	names := make([]string, len(registered))
-	for i, host := range registered {
-		names[i] = host.Name
+	var names []string
+	for _, host := range All() {
+		names = append(names, host.Name)
 	}
 	return names
 }
@@ -79,7 +87,7 @@ func Names() []string {
 // Find returns the host with this name.
 func Find(name string) (Host, error) {
 	if i := slices.Index(Names(), strings.ToLower(name)); i >= 0 {
-		return registered[i], nil
+		return All()[i], nil
 	}
 	return Host{}, fmt.Errorf("%q is no host\nhint: name one of %s", name, strings.Join(Names(), ", "))
 }
@@ -108,11 +116,21 @@ func identifier(id string) string {
 // directory returns the first of the candidates that is absolute.
 func (env Env) directory(candidates ...string) string {
 	for _, dir := range candidates {
-		if dir = settings.ExpandHome(env.Home, dir); filepath.IsAbs(dir) && !strings.Contains(dir, "\x00") {
+		if dir = env.expand(dir); filepath.IsAbs(dir) && !strings.Contains(dir, "\x00") {
 			return filepath.Clean(dir)
 		}
 	}
 	return env.Dir
+}
+
+func (env Env) expand(path string) string { return settings.ExpandHome(env.Home, path) }
+
+// folder returns the directory in a variable, or else the usual one under the home directory.
+func (env Env) folder(variable, usual string) string {
+	if moved := env.expand(env.Getenv(variable)); filepath.IsAbs(moved) {
+		return moved
+	}
+	return filepath.Join(env.Home, usual)
 }
 
 // forModel says who is speaking, and stays under the smallest limit that a host puts on context.

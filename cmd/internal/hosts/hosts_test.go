@@ -28,7 +28,10 @@ func decode(t *testing.T, name, payload string) Message {
 }
 
 func TestToolCalls(t *testing.T) {
-	before := map[string]string{"hermes": "pre_tool_call", "claude": "PreToolUse", "codex": "PreToolUse", "gemini": "BeforeTool"}
+	before := map[string]string{
+		"hermes": "pre_tool_call", "claude": "PreToolUse", "codex": "PreToolUse", "gemini": "BeforeTool",
+		"copilot": "PreToolUse", "qwen": "PreToolUse", "opencode": "tool.execute.before", "pi": "tool_call",
+	}
 	for _, tt := range []struct {
 		host, tool, input string
 		want              porcelain.Tool
@@ -41,11 +44,22 @@ func TestToolCalls(t *testing.T) {
 		{"hermes", "delegate_task", `{"goal": "private"}`, porcelain.Tool{Kind: "spawn", Activity: "delegating"}},
 		{"hermes", "delegate_task", `{"action": "list"}`, porcelain.Tool{Activity: "delegating"}},
 		{"hermes", "web_search", `{"query": "private"}`, porcelain.Tool{Activity: "using web_search"}},
-		{"hermes", "write_file", `{"path": ["not text"]}`, porcelain.Tool{Kind: "file", Activity: "editing"}},
+		{"hermes", "write_file", `{"path": {"not": "text"}}`, porcelain.Tool{Kind: "file", Activity: "editing"}},
 		{"claude", "NotebookEdit", `{"notebook_path": "/a/\u001b.ipynb"}`, porcelain.Tool{Kind: "file", Paths: []string{"/a/\x1b.ipynb"}, Activity: "editing ?.ipynb"}},
 		{"claude", "mcp__fs__copy", `{"targetDir": "/a", "paths": ["/b"]}`, porcelain.Tool{Kind: "shell", Paths: []string{"/b", "/a"}, Activity: "using mcp__fs__copy"}},
 		{"codex", "apply_patch", `{"command": "*** Update File: a\n*** Move to: b\n"}`, porcelain.Tool{Kind: "file", Paths: []string{"a", "b"}, Activity: "editing a"}},
 		{"gemini", "run_shell_command", `{"command": "make", "dir_path": "sub"}`, porcelain.Tool{Kind: "shell", Dir: "sub", Activity: "running make"}},
+		{"gemini", "exit_plan_mode", `{"plan_path": "plan.md"}`, porcelain.Tool{Activity: "using exit_plan_mode"}},
+		{"claude", "PowerShell", `{"command": "cat /srv/a"}`, porcelain.Tool{Kind: "shell", Paths: []string{"/srv/a"}, Activity: "running a command"}},
+		{"codex", "apply_patch", `{"command": "  *** Add File: a\n\t*** Delete File: b"}`, porcelain.Tool{Kind: "file", Paths: []string{"a", "b"}, Activity: "editing a"}},
+		{"copilot", "Edit", `{"path": "a"}`, porcelain.Tool{Kind: "file", Paths: []string{"a"}, Activity: "editing a"}},
+		{"copilot", "Edit", `"*** Begin Patch\n*** Add File: a\n"`, porcelain.Tool{Kind: "file", Paths: []string{"a"}, Activity: "editing a"}},
+		{"copilot", "Grep", `{"paths": ["a", "/b"]}`, porcelain.Tool{Kind: "read", Paths: []string{"a", "/b"}, Activity: "searching a"}},
+		{"qwen", "run_shell_command", `{"command": "make", "directory": "/a"}`, porcelain.Tool{Kind: "shell", Dir: "/a", Activity: "running make"}},
+		{"opencode", "write", `{"filePath": "~/a"}`, porcelain.Tool{Kind: "file", Paths: []string{"~/a"}, Activity: "editing a"}},
+		{"opencode", "apply_patch", `{"patchText": "*** Delete File: a"}`, porcelain.Tool{Kind: "file", Paths: []string{"a"}, Activity: "editing a"}},
+		{"pi", "write", `{"path": "@~/a\u00a0b"}`, porcelain.Tool{Kind: "file", Paths: []string{"/home/user/a b"}, Activity: "editing a b"}},
+		{"pi", "edit", `{"path": "file:///srv/a%20b"}`, porcelain.Tool{Kind: "file", Paths: []string{"/srv/a b"}, Activity: "editing a b"}},
 	} {
 		got := decode(t, tt.host, `{"hook_event_name": "`+before[tt.host]+`", "tool_name": "`+tt.tool+`", "tool_input": `+tt.input+`}`).Event.Tool
 		if got.CallID = ""; !reflect.DeepEqual(got, tt.want) {

@@ -2,48 +2,79 @@ package hosts
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/hermes-git/hermes-git/cmd/internal/settings"
 	"github.com/hermes-git/hermes-git/cmd/internal/shell"
 	"github.com/hermes-git/hermes-git/porcelain"
 )
 
-// tool is a row of a host's table of tools.
+// tool is a row of a host's table of tools. One with no kind touches no file, and needs no event.
 type tool struct {
 	name string
 	kind porcelain.ToolKind
 	// doing is what `status` shows, before the name of the file or command.
 	doing string
-	// These name the arguments that hold a path, a patch, a command line, a
+	// These name the arguments that hold paths, a patch, a command line, a
 	// program in another language, and the working directory.
 	path, patch, command, code, dir string
+	// background names the argument that makes a command outlive its call. With outlives, it always does.
+	background string
+	outlives   bool
+	// endsSubagent marks a spawn whose result may be the only sign that the sub-agent has failed.
+	endsSubagent bool
 }
 
 // arguments are a tool call's input, whose shape is up to the model.
 type arguments map[string]any
+
+// wholeInput is the name under which arguments keep an input that is one string.
+const wholeInput = "(input)"
+
+// UnmarshalJSON takes an object or a string. Anything else is no arguments.
+func (a *arguments) UnmarshalJSON(data []byte) error {
+	var input any
+	err := json.Unmarshal(data, &input)
+	if *a, _ = input.(map[string]any); *a == nil && input != nil {
+		*a = arguments{wholeInput: input}
+	}
+	return err
+}
 
 func (a arguments) text(name string) string {
 	text, _ := a[name].(string)
 	return text
 }
 
+// texts returns an argument that is a string or a list of strings, without the empty ones.
+func (a arguments) texts(name string) []string {
+	values, isList := a[name].([]any)
+	if !isList {
+		values = []any{a[name]}
+	}
+	var texts []string
+	for _, value := range values {
+		if text, _ := value.(string); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
 // describeCall turns a call into a host-neutral one.
-func describeCall(table []tool, name string, args arguments, env Env) porcelain.Tool {
+func describeCall(table []tool, name string, args arguments, env Env, resolve func(Env, string) string) porcelain.Tool {
 	i := slices.IndexFunc(table, func(t tool) bool { return t.name == name })
 	if i < 0 {
 		return describeUnknown(name, args, env)
 	}
 	t := table[i]
-	call := porcelain.Tool{Kind: t.kind, Dir: settings.ExpandHome(env.Home, args.text(t.dir))}
-	for _, path := range append(patchedFiles(args.text(t.patch)), args.text(t.path)) {
-		if path != "" {
-			call.Paths = append(call.Paths, settings.ExpandHome(env.Home, path))
-		}
+	call := porcelain.Tool{Kind: t.kind, Dir: resolve(env, args.text(t.dir))}
+	for _, path := range append(patchedFiles(args.text(t.patch)), args.texts(t.path)...) {
+		call.Paths = append(call.Paths, resolve(env, path))
 	}
 	var object string
 	switch {
@@ -60,24 +91,21 @@ func describeCall(table []tool, name string, args arguments, env Env) porcelain.
 	case t.kind == porcelain.ReadTool:
 		call.Paths = []string{"."}
 	}
-	call.Activity = strings.TrimSpace(t.doing + " " + object)
+	call.Activity = strings.TrimSpace(cmp.Or(t.doing, "using "+name) + " " + object)
 	return call
 }
 
 // describeUnknown treats a tool that takes a path as a command that may change anything there.
 func describeUnknown(name string, args arguments, env Env) porcelain.Tool {
+	const longestPath = 4096
 	call := porcelain.Tool{Activity: "using " + label(name)}
 	for _, key := range slices.Sorted(maps.Keys(args)) {
 		if !namesPlace(key) {
 			continue
 		}
-		values, isList := args[key].([]any)
-		if !isList {
-			values = []any{args[key]}
-		}
-		for _, value := range values {
-			if path, _ := value.(string); path != "" && len(path) < 4096 {
-				call.Kind, call.Paths = porcelain.ShellTool, append(call.Paths, settings.ExpandHome(env.Home, path))
+		for _, path := range args.texts(key) {
+			if len(path) < longestPath {
+				call.Kind, call.Paths = porcelain.ShellTool, append(call.Paths, env.expand(path))
 			}
 		}
 	}
@@ -105,22 +133,12 @@ func label(text string) string {
 	return string(runes)
 }
 
-// allBut is a regular expression, with a lookahead, for the tools that need an after-event.
-func allBut(table []tool) string {
-	var quiet []string
-	for _, t := range table {
-		if t.kind != porcelain.FileTool && t.kind != porcelain.ShellTool {
-			quiet = append(quiet, t.name)
-		}
-	}
-	return "^(?!(" + strings.Join(quiet, "|") + ")$).*$"
-}
-
 // patchedFiles lists the files in the headers of a V4A patch, with both names of a move.
+// Codex takes an indented header. If that is only a line of context, its file does not change.
 func patchedFiles(patch string) []string {
 	var files []string
 	for line := range strings.Lines(patch) {
-		header, isHeader := strings.CutPrefix(line, "***")
+		header, isHeader := strings.CutPrefix(strings.TrimLeft(line, " \t"), "***")
 		operation, name, _ := strings.Cut(header, ":")
 		if !isHeader {
 			continue

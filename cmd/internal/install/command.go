@@ -69,4 +69,9 @@ func (o owner) binary(command string) string {
 	return ""
 }
 
-func (o owner) owns(entry *splice.Node) bool { return o.binary(entry.Scalar("command")) != "" }
+func (o owner) binaryOf(entry *splice.Node) string {
+	key, _ := o.layout.entryKeys()
+	return o.binary(entry.Scalar(key))
+}
+
+func (o owner) owns(entry *splice.Node) bool { return o.binaryOf(entry) != "" }

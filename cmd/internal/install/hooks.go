@@ -14,34 +14,55 @@ const (
 
 // A hook is one entry of ours under "hooks", whether found in a file or wanted there.
 type hook struct {
-	event string
-	entry *splice.Node // holds the command and the timeout
-	group *splice.Node // the event's list item, which holds the matcher; in Hermes, the entry itself
+	event    string
+	entry    *splice.Node // holds the command and the timeout
+	group    *splice.Node // the event's list item, which holds the matcher; in a plain list, the entry itself
+	optional bool
 }
 
 func (h hook) sharesGroup() bool { return len(h.group.Get("hooks").Items()) > 1 }
 
 func (h hook) matches(want hook) bool {
-	return splice.Agree(h.group, want.group, "matcher") && splice.Agree(h.entry, want.entry, "type", "command", "timeout", "url", "events", "secret_env")
+	return h.servesAs(want) && splice.Agree(h.group, want.group, "matcher") && splice.Agree(h.entry, want.entry, "timeout", "timeoutSec")
+}
+
+// servesAs reports whether the hook brings every event that the wanted one would.
+func (h hook) servesAs(want hook) bool {
+	return covers(h.group.Scalar("matcher"), want.group.Scalar("matcher")) &&
+		splice.Agree(h.entry, want.entry, "type", "command", "bash", "url", "events", "secret_env")
 }
 
 func (t Target) wantedHooks(o Options) []hook {
+	if t.usesPlugin(o) {
+		return nil
+	}
 	if o.Webhook != "" {
 		return []hook{webhook(o.Webhook)}
 	}
 	var hooks []hook
 	for _, e := range t.Entries {
-		command := splice.Field("command", splice.String(t.command(o.Binary)))
-		matcher, timeout := splice.Optional("matcher", splice.String(e.Matcher)), splice.Optional("timeout", splice.Number(e.Timeout))
-		if t.Layout == Hermes {
-			entry := splice.Mapping(command, matcher, timeout)
-			hooks = append(hooks, hook{e.Event, entry, entry})
-		} else {
-			entry := splice.Mapping(splice.Field("type", splice.String("command")), command, timeout)
-			hooks = append(hooks, hook{e.Event, entry, splice.Mapping(matcher, splice.Field("hooks", splice.List(entry)))})
-		}
+		hooks = append(hooks, t.Layout.hook(e, t.command(o.Binary)))
 	}
 	return hooks
+}
+
+func (l Layout) hook(e Entry, commandLine string) hook {
+	commandKey, timeoutKey := l.entryKeys()
+	kind, command := splice.Field("type", splice.String("command")), splice.Field(commandKey, splice.String(commandLine))
+	matcher, timeout := splice.Optional("matcher", splice.String(e.Matcher)), splice.Optional(timeoutKey, splice.Number(e.Timeout))
+	h := hook{event: e.Event, optional: e.Optional}
+	switch l {
+	case Grouped:
+		h.entry = splice.Mapping(kind, command, timeout)
+		h.group = splice.Mapping(matcher, splice.Field("hooks", splice.List(h.entry)))
+	case Hermes:
+		h.entry = splice.Mapping(command, matcher, timeout)
+		h.group = h.entry
+	default:
+		h.entry = splice.Mapping(kind, command, matcher, timeout)
+		h.group = h.entry
+	}
+	return h
 }
 
 func webhook(url string) hook {
@@ -55,7 +76,16 @@ func webhook(url string) hook {
 		splice.Field("secret_env", splice.String(webhookSecret)),
 		splice.Field("timeout", splice.Number(webhookTimeout)),
 	)
-	return hook{outbound, entry, entry}
+	return hook{event: outbound, entry: entry, group: entry}
+}
+
+func webhookURL(hooks []hook) string {
+	for _, h := range hooks {
+		if h.event == outbound {
+			return h.entry.Scalar("url")
+		}
+	}
+	return ""
 }
 
 // hooks returns our entries in the order of the file.
@@ -70,11 +100,11 @@ func (o owner) hooks(d *splice.Document) []hook {
 			if o.layout == Grouped {
 				for _, entry := range group.Get("hooks").Items() {
 					if o.owns(entry) {
-						found = append(found, hook{event.Key(), entry, group})
+						found = append(found, hook{event: event.Key(), entry: entry, group: group})
 					}
 				}
 			} else if o.owns(group) || event.Key() == outbound && group.Scalar("name") == program {
-				found = append(found, hook{event.Key(), group, group})
+				found = append(found, hook{event: event.Key(), entry: group, group: group})
 			}
 		}
 	}

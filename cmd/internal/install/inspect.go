@@ -1,19 +1,14 @@
 package install
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/splice"
 )
-
-// Hermes gives up on a hook after this many seconds, and then blocks the tool.
-const hermesTimeLimit = 30
 
 // A Problem is something that keeps the hooks from working as they should.
 type Problem struct {
@@ -25,22 +20,26 @@ type Problem struct {
 // Inspect reports whether the target's settings have entries of ours, and what is wrong with them.
 func Inspect(t Target, o Options) (installed bool, problems []Problem) {
 	skill, _ := t.readSkill() // an unreadable skill stops no hook
-	in := inspection{Target: t, us: t.owner(o, skill.text), reinstall: program + " install " + t.Host}
-
+	in := inspection{Target: t, here: o, us: t.owner(o, skill.text), reinstall: program + " install " + t.Host}
+	if t.Layout == PluginOnly {
+		if installed = t.Plugin.installedBinary() != ""; installed {
+			in.checkPlugin()
+		}
+		return installed, in.problems
+	}
 	settings, text, err := load(t.Settings, t.Syntax)
 	if err != nil {
 		in.fail("correct the file, then run: "+in.reinstall, "cannot parse %s, so no hook runs: %v", t.Settings, err)
 		return strings.Contains(text, program) || o.Binary != "" && strings.Contains(text, o.Binary), in.problems
 	}
 	hooks := in.us.hooks(settings)
-	if len(hooks) > 0 {
-		in.checkEntries(hooks, o)
+	if t.Layout == Hermes {
+		installed = in.inspectHermes(settings.Root(), hooks)
+	} else if installed = len(hooks) > 0; installed {
+		in.checkEntries(hooks)
 		in.checkSwitches(settings.Root())
 	}
-	if t.Layout == Hermes {
-		in.checkApprovals(hooks)
-	}
-	return len(hooks) > 0, in.problems
+	return installed, in.problems
 }
 
 func load(path string, syntax splice.Syntax) (*splice.Document, string, error) {
@@ -54,6 +53,7 @@ func load(path string, syntax splice.Syntax) (*splice.Document, string, error) {
 
 type inspection struct {
 	Target
+	here      Options
 	us        owner
 	reinstall string
 	problems  []Problem
@@ -69,48 +69,54 @@ func (in *inspection) fail(fix, format string, args ...any) { in.report(false, f
 
 func (in *inspection) warn(fix, format string, args ...any) { in.report(true, fix, format, args...) }
 
-// checkEntries judges the hooks against an install in their own mode and from their own path.
-func (in *inspection) checkEntries(hooks []hook, o Options) {
-	var installed Options
+// checkEntries judges the hooks against an install from their own path.
+func (in *inspection) checkEntries(hooks []hook) {
 	for _, h := range hooks {
-		if h.event == outbound {
-			installed.Webhook = cmp.Or(o.Webhook, h.entry.Scalar("url"))
-			continue
-		}
-		binary := in.us.binary(h.entry.Scalar("command"))
-		installed.Binary = cmp.Or(installed.Binary, binary)
-		in.checkBinary(binary, o.Binary)
-		if timeout, err := strconv.ParseFloat(h.entry.Scalar("timeout"), 64); in.Layout == Hermes && (err != nil || timeout >= hermesTimeLimit) {
-			in.fail(in.reinstall, "%s: the %s hook needs a timeout under %d s, or Hermes may block the tool", in.Settings, h.event, hermesTimeLimit)
-		}
+		in.checkBinary(in.us.binaryOf(h.entry))
 	}
-	if installed.Webhook != "" && installed.Binary != "" {
-		in.fail(in.reinstall, "%s has both shell hooks and a webhook for %s, so events arrive twice", in.Settings, program)
-		return
-	}
-	if installed.Webhook != "" {
-		in.reinstall += " --webhook " + quote(installed.Webhook)
-		if o.NoSecret {
-			in.warn("set it in config.env and in Hermes' .env, then start: "+program+" serve", "%s sends webhooks, but %s is not set here", in.Settings, webhookSecret)
-		}
-	}
-	var missing, outdated []string
-	for _, m := range compareHooks(hooks, in.wantedHooks(installed)) {
-		if m.have == nil {
+	in.compare(hooks, in.wantedHooks(Options{Binary: in.us.binaryOf(hooks[0].entry)}))
+}
+
+func (in *inspection) compare(have, want []hook) {
+	var missing, wrong, dated []string
+	for _, m := range compareHooks(have, want) {
+		switch {
+		case m.have == nil && m.want.optional:
+			dated = append(dated, m.want.event)
+		case m.have == nil:
 			missing = append(missing, m.want.event)
-		} else {
-			outdated = append(outdated, m.have.event)
+		case m.want != nil && m.have.servesAs(*m.want):
+			dated = append(dated, m.have.event)
+		default:
+			wrong = append(wrong, m.have.event)
 		}
 	}
 	if len(missing) > 0 {
 		in.fail(in.reinstall, "%s: hooks are missing for %s", in.Settings, strings.Join(missing, ", "))
 	}
-	if len(outdated) > 0 {
-		in.fail(in.reinstall, "%s: hooks are out of date for %s", in.Settings, strings.Join(outdated, ", "))
+	if len(wrong) > 0 {
+		in.fail(in.reinstall, "%s: hooks are out of date for %s", in.Settings, strings.Join(wrong, ", "))
+	}
+	if len(dated) > 0 {
+		in.warn(in.reinstall, "%s: the hooks work, but this release has other entries for %s", in.Settings, strings.Join(dated, ", "))
 	}
 }
 
-func (in *inspection) checkBinary(path, running string) {
+func (in *inspection) checkPlugin() {
+	binary := in.Plugin.installedBinary()
+	in.checkBinary(binary)
+	for _, f := range in.Plugin.Files {
+		if _, err := os.Stat(f.Path); err != nil {
+			in.fail(in.reinstall, "%s is missing, so the plugin is not loaded", f.Path)
+			return
+		}
+	}
+	if !in.Plugin.isCurrent(binary) {
+		in.warn(in.reinstall, "%s is from another release, or has been edited; install it again", in.Plugin.Path())
+	}
+}
+
+func (in *inspection) checkBinary(path string) {
 	if !filepath.IsAbs(path) {
 		return // written by hand; what it names depends on the host's environment
 	}
@@ -121,47 +127,18 @@ func (in *inspection) checkBinary(path, running string) {
 	case info.IsDir() || info.Mode()&0o111 == 0:
 		in.fail("chmod +x "+quoteIfNeeded(path), "%s: the hooks run %s, which is not executable", in.Settings, path)
 	default:
-		if self, err := os.Stat(running); err == nil && !os.SameFile(info, self) {
+		if self, err := os.Stat(in.here.Binary); err == nil && !os.SameFile(info, self) {
 			in.warn(in.reinstall, "%s: the hooks run %s, not this binary", in.Settings, path)
 		}
 	}
 }
 
-// checkSwitches looks for settings that turn the hooks off, or do their job a second time.
+// checkSwitches looks for settings that turn the hooks off.
 func (in *inspection) checkSwitches(root *splice.Node) {
 	if root.Scalar("disableAllHooks") == "true" {
 		in.fail(`remove "disableAllHooks" from that file`, "%s: disableAllHooks is on, so no hook runs", in.Settings)
 	}
 	if root.Get("hooksConfig").Scalar("enabled") == "false" {
 		in.fail(`set "enabled" to true under "hooksConfig" in that file`, "%s: hooksConfig.enabled is off, so no hook runs", in.Settings)
-	}
-	if plugins := root.Get("plugins"); plugins.Get("enabled").Holds("git-hook") && !plugins.Get("disabled").Holds("git-hook") {
-		in.warn("remove git-hook from plugins.enabled in that file",
-			"%s: the Python git-hook plugin is enabled too, and commits the same changes", in.Settings)
-	}
-}
-
-func (in *inspection) checkApprovals(hooks []hook) {
-	path, needed := in.approvalsPath(), approvalsFor(hooks)
-	d, _, err := load(path, splice.JSON)
-	if err != nil {
-		if len(needed) > 0 {
-			in.fail("correct or delete the file, then run: "+in.reinstall, "cannot parse %s, so Hermes runs no hook: %v", path, err)
-		}
-		return
-	}
-	var unapproved []string
-	for _, a := range needed {
-		if firstMissing([]*splice.Node{a}, d.Root().Get("approvals").Items()) != nil {
-			unapproved = append(unapproved, a.Scalar("event"))
-		}
-	}
-	if hasIgnoredFormat(d) {
-		harmless := len(hooks) > 0 && len(unapproved) == 0
-		in.report(harmless, "delete those entries, then run: "+in.reinstall,
-			"%s has entries keyed by path with a sha256, a format that Hermes silently ignores", path)
-	}
-	if len(unapproved) > 0 {
-		in.fail(in.reinstall, "%s lacks approvals for %s, so Hermes skips those hooks", path, strings.Join(unapproved, ", "))
 	}
 }

@@ -27,7 +27,10 @@ func TestInspect(t *testing.T) {
 		warning bool
 	}{
 		{"healthy", splice.JSON, replace("", ""), "", false},
-		{"healthy Hermes", splice.YAML, replace("", ""), "", false},
+		{"shell hooks", splice.YAML, replace("", ""), "TUI", true},
+		{"shell hooks where the TUI is the default", splice.YAML, replace("", "display: {interface: tui}\n"), "TUI", false},
+		{"no matcher", splice.JSON, replace(`"matcher": "^(?!a|b$)",`, ""), "the hooks work", true},
+		{"another timeout", splice.JSON, replace("25", "3"), "the hooks work", true},
 		{"healthy webhook", splice.YAML, func(t *testing.T, target Target, o Options) {
 			apply(t, Install, target, Options{Binary: o.Binary, Webhook: "http://example.com/hook"})
 		}, "", false},
@@ -41,7 +44,7 @@ func TestInspect(t *testing.T) {
 		{"hooks not enabled", splice.JSONWithComments, replace("{", `{"hooksConfig": {"enabled": false},`), "hooksConfig", false},
 		{"both modes", splice.YAML, replace("hooks:\n", "hooks:\n  outbound: [{name: hermes-git, url: x}]\n"), "both", false},
 		{"Python plugin", splice.YAML, replace("", "plugins: {enabled: [git-hook]}\n"), "git-hook", true},
-		{"Python plugin disabled", splice.YAML, replace("", "plugins: {enabled: [git-hook], disabled: [git-hook]}\n"), "", false},
+		{"Python plugin disabled", splice.YAML, replace("", "plugins: {enabled: [git-hook], disabled: [git-hook]}\n"), "TUI", true},
 		{"no approvals", splice.YAML, approvals("{}"), "lacks approvals for start, stop", false},
 		{"broken approvals", splice.YAML, approvals("{"), "cannot parse", false},
 		{"ignored format", splice.YAML, approvals(ignored), "sha256", false},

@@ -41,6 +41,9 @@ func newHome(t *testing.T, syntax splice.Syntax) (Target, Options) {
 	dir := t.TempDir()
 	target, o := twoEvents(syntax), Options{Binary: filepath.Join(dir, "hermes-git")}
 	target.Settings, target.SkillDir = filepath.Join(dir, "home", "settings"), filepath.Join(dir, "home", "skills")
+	if syntax != splice.YAML {
+		target.Blank = "{}\n"
+	}
 	check(t, os.WriteFile(o.Binary, nil, 0o755))
 	return target, o
 }

@@ -27,6 +27,7 @@ type change struct {
 	old    file
 	text   string
 	remove bool
+	cache  string // a folder made from the file, which goes with it
 }
 
 // Files returns the paths that Apply would change.
@@ -92,9 +93,12 @@ func (c change) finish(staged *renameio.PendingFile) error {
 	if err := os.Remove(c.old.path); err != nil {
 		return err
 	}
-	// The folder goes only if it is empty, and never if it is the user's symlink.
+	if err := os.RemoveAll(c.cache); err != nil {
+		return err
+	}
+	// A folder of our own goes only if it is empty, and never if it is the user's symlink.
 	dir := filepath.Dir(c.old.path)
-	if info, err := os.Lstat(dir); err == nil && info.IsDir() {
+	if info, err := os.Lstat(dir); err == nil && info.IsDir() && info.Name() == program {
 		_ = os.Remove(dir)
 	}
 	return nil

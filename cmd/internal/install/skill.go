@@ -18,6 +18,13 @@ const (
 
 func (t Target) skillPath() string { return filepath.Join(t.SkillDir, program, "SKILL.md") }
 
+func (t Target) readSkill() (file, error) {
+	if t.SkillDir == "" {
+		return file{}, nil
+	}
+	return readFile(t.skillPath())
+}
+
 func skillText(binary string) string {
 	return skillBody + skillBinary + quoteIfNeeded(binary) + "\n\n" + skillMark + "\n"
 }

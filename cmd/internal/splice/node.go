@@ -75,9 +75,6 @@ func (n *Node) Get(key string) *Node {
 // Key returns the key that the node has in its mapping.
 func (n *Node) Key() string { return n.key }
 
-// Text returns the text of a scalar.
-func (n *Node) Text() string { return n.text }
-
 // Fields returns the values of a mapping, and nil for anything else.
 func (n *Node) Fields() []*Node { return n.childrenOf(kindMapping) }
 
@@ -100,8 +97,16 @@ func (n *Node) Scalar(key string) string {
 }
 
 // Holds reports whether a list has the item.
-func (n *Node) Holds(item string) bool {
-	return slices.ContainsFunc(n.Items(), func(c *Node) bool { return c.text == item })
+func (n *Node) Holds(text string) bool { return n.Item(text) != nil }
+
+// Item returns the first item of a list that has this text, or nil.
+func (n *Node) Item(text string) *Node {
+	for _, item := range n.Items() {
+		if item.text == text {
+			return item
+		}
+	}
+	return nil
 }
 
 func (n *Node) empty() bool {

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/hermes-git/hermes-git/cmd/internal/hosts"
+	"github.com/hermes-git/hermes-git/cmd/internal/install"
+	"github.com/hermes-git/hermes-git/cmd/internal/manual"
+)
+
+type uninstallCmd struct {
+	Host string `arg:"" choices:"hosts" help:"One of ${hosts}."`
+	placeFlags
+	// These let install's command line serve here too. Entries of every kind go in any case.
+	Plugin  bool   `hidden:""`
+	Webhook string `hidden:""`
+}
+
+func (uninstallCmd) Help() string {
+	return manual.Help("Give the --project or --profile that install had.", "hermes-git uninstall claude", "hermes-git uninstall hermes --profile work")
+}
+
+func (c uninstallCmd) Run(g *globals) error {
+	a, err := g.openAnyway()
+	if err != nil {
+		return err
+	}
+	host, err := hosts.Find(c.Host)
+	if err != nil {
+		return err
+	}
+	target, targetErr := c.target(a, host)
+	binary, binaryErr := calledAs()
+	if err := errors.Join(targetErr, binaryErr); err != nil {
+		return err
+	}
+	plan, err := install.Uninstall(target, install.Options{Binary: binary})
+	if err != nil {
+		return err
+	}
+	outcome := &setupOutcome{Changed: []string{}, Roots: a.settings.Options.Scope.Roots}
+	if err := c.apply(plan, target, outcome); err != nil {
+		return err
+	}
+	return outcome.print(g)
+}

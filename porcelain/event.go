@@ -7,7 +7,8 @@ import "github.com/hermes-git/hermes-git/porcelain/internal/session"
 //
 // Agent and Role name a sub-agent. Turn is set by hosts whose turns overlap, and Hidden marks one that
 // runs beside the conversation. DirIsOrigin says that shell calls move Dir, and Late that the event
-// comes after the fact. Prompt, Reply and Compacted serve commit subjects.
+// comes after the fact. Prompt, Reply and Compacted serve commit subjects. PromptID tells a repeated
+// TurnStart from a new one, and Process a resumed session from one that went on.
 type Event = session.Event
 
 // EventKind is a moment in an agent's life, whatever its host calls it.

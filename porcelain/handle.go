@@ -31,6 +31,7 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
+	ev = s.Event
 	j := &job{Engine: e, session: current}
 	var turn ledger.Turn
 	if s.Turn != nil {
@@ -136,7 +137,7 @@ func (j *job) afterTool(ctx context.Context, turn ledger.Turn, ev Event) {
 		j.endFileCalls(ctx, turn, ev)
 	case tool.Kind == ShellTool && !ev.Late:
 		for _, w := range j.visited() {
-			w.reporter.Failed("tell what a command changed, so that will not be committed", w.tracker().EndShell(ctx, turn, j.session.CallID(tool), track.Ending{AppliesStash: tool.AppliesStash}))
+			w.reporter.Failed("tell what a command changed, so that will not be committed", w.tracker().EndShell(ctx, turn, j.session.CallID(tool), track.Ending{AppliesStash: tool.AppliesStash, Named: tool.Paths}))
 		}
 	}
 }

@@ -61,7 +61,7 @@ func loadSettings() (*settings.Settings, error) {
 }
 
 func hostEnv(s *settings.Settings, dir string) hosts.Env {
-	return hosts.Env{Home: s.Home, HermesHome: s.HermesHome, Dir: dir, Getenv: s.Getenv}
+	return hosts.Env{Home: s.Home, HermesHome: s.HermesHome, Dir: dir, Parent: os.Getppid(), Getenv: s.Getenv}
 }
 
 func (a *app) caller() porcelain.Caller {

@@ -23,6 +23,10 @@ type Session struct {
 	Seen     time.Time  `json:"seen,omitzero"`
 	Ended    bool       `json:"ended,omitempty"`
 	Shell    Shell      `json:"shell,omitzero"`
+	// PromptID is that of the latest turn start, for a host that repeats those.
+	PromptID string `json:"prompt_id,omitempty"`
+	// Unanswered are the turn's calls that wait for their after-event, for a host with no call ids.
+	Unanswered []NamedCall `json:"unanswered,omitempty"`
 	// Turns are the latest few, oldest first.
 	Turns []*SessionTurn `json:"turns,omitempty"`
 	// TurnsEnded lets a failed fetch wait for the next turn.
@@ -41,6 +45,14 @@ type Shell struct {
 	// Dir anchors relative paths, and Last is where the last command ended.
 	Dir  Path `json:"dir"`
 	Last Path `json:"last"`
+	// Process is the id of the host's process, if known.
+	Process int `json:"process,omitempty"`
+}
+
+// NamedCall is a call, with the name of its tool.
+type NamedCall struct {
+	Name string `json:"name"`
+	ID   string `json:"id"`
 }
 
 // SessionTurn is a turn as its session knows it.

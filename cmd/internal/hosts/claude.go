@@ -54,8 +54,14 @@ func refineClaude(p *payload, m *Message) {
 		Path     string  `json:"filePath"`
 		Original *string `json:"originalFile"`
 		Type     string  `json:"type"`
+		// Task is also set for a command that outlasted its wait, or that the person sent to the background.
+		Task string `json:"backgroundTaskId"`
 	}
-	if call.Kind != porcelain.FileTool || decodeObject(p.Response, &result) != nil || len(call.Paths) == 0 {
+	if decodeObject(p.Response, &result) != nil {
+		return
+	}
+	call.Background = call.Background || result.Task != ""
+	if call.Kind != porcelain.FileTool || len(call.Paths) == 0 {
 		return
 	}
 	// The input is always absolute, but the result may be as the model wrote it.

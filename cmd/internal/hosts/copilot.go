@@ -1,6 +1,8 @@
 package hosts
 
 import (
+	"strings"
+
 	"github.com/hermes-git/hermes-git/cmd/internal/install"
 	"github.com/hermes-git/hermes-git/cmd/internal/splice"
 	"github.com/hermes-git/hermes-git/porcelain"
@@ -46,6 +48,20 @@ func refineCopilot(p *payload, m *Message) {
 	if p.Parent != "" {
 		m.Event.Session = identifier(p.Parent)
 	}
+	if p.Tool == "Bash" {
+		m.Event.Tool.Background = copilotCommandGoesOn(p)
+	}
+}
+
+// copilotCommandGoesOn tells a command that is still running. That is also so if it is slow, or the person types meanwhile.
+func copilotCommandGoesOn(p *payload) bool {
+	var result struct {
+		Text string `json:"text_result_for_llm"`
+	}
+	if decodeObject(p.Result, &result) != nil || result.Text == "" {
+		return p.Input.text("mode") == "async"
+	}
+	return !strings.Contains(result.Text, "completed with exit code")
 }
 
 // replyToCopilot reaches the person by a progress line, since Copilot never shows a systemMessage.

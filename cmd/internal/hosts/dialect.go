@@ -103,9 +103,16 @@ func (d *dialect) decode(data []byte, env Env) (Message, error) {
 	// Context in a sub-agent's event would go to the sub-agent, and its notes are its parent's.
 	m.Readers.Model = row.model && !isSubagent
 	m.Readers.Person = p.Event == "" || row.person && (!isSubagent || row.kind == porcelain.TurnFinished)
-	if row.isToolEvent() {
+	switch {
+	case row.isToolEvent():
 		m.Event.Tool = d.call(&p, env)
 		m.Event.Tool.Failed = row.failed
+	case row.kind == porcelain.SessionStart:
+		m.Event.Compacted = row.compacted || p.Source == "compact"
+	case row.kind == porcelain.TurnStart:
+		m.Event.Prompt = personsPrompt(p.Prompt)
+	case row.kind == porcelain.TurnFinished:
+		m.Event.Reply = cmp.Or(p.Reply, p.GeminiReply)
 	}
 	if d.refine != nil {
 		d.refine(&p, &m)
@@ -119,9 +126,13 @@ func (d *dialect) call(p *payload, env Env) porcelain.Tool {
 		resolve = d.resolve
 	}
 	call := describeCall(d.tools, p.Tool, p.Input, env, resolve)
-	if call.CallID = identifier(p.Call); p.Call == "" {
+	call.CallID, call.Duration = identifier(p.Call), duration(p.Millis)
+	if p.Call == "" {
 		input, _ := json.Marshal(p.Input)
 		call.CallID = fmt.Sprintf("%.12x", sha256.Sum256(append(input, p.Tool...)))
+		if mayWrite(d.tools, p.Tool) {
+			call.Name = label(p.Tool)
+		}
 	}
 	return call
 }

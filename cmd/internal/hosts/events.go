@@ -55,8 +55,7 @@ func entries(events []event, tools []tool, timeout int) []install.Entry {
 func toolsWithout(kind porcelain.EventKind, tools []tool) []string {
 	var names []string
 	for _, t := range tools {
-		writes := t.kind == porcelain.FileTool || t.kind == porcelain.ShellTool
-		if t.kind == "" || kind == porcelain.AfterTool && !writes && !t.endsSubagent {
+		if t.kind == "" || kind == porcelain.AfterTool && !t.writes() && !t.endsSubagent {
 			names = append(names, t.name)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain"
 )
@@ -130,6 +131,56 @@ func TestAScriptPluginIsOneFileWithOneExport(t *testing.T) {
 		source := scriptPlugin("x.js", script, nil).Files[0].Source
 		if strings.Contains(source, "./hook.js") || strings.Count(source, "\nexport ") != 1 {
 			t.Errorf("got:\n%s", source)
+		}
+	}
+}
+
+func TestPromptsRepliesAndCompactions(t *testing.T) {
+	for _, tt := range []struct {
+		host, payload string
+		prompt, reply string
+		compacted     bool
+	}{
+		{host: "claude", payload: `{"hook_event_name": "UserPromptSubmit", "prompt": "p"}`, prompt: "p"},
+		{host: "claude", payload: `{"hook_event_name": "UserPromptSubmit", "prompt": "<task-notification>x"}`},
+		{host: "claude", payload: `{"hook_event_name": "SessionStart", "source": "compact"}`, compacted: true},
+		{host: "claude", payload: `{"hook_event_name": "SessionStart", "source": "resume"}`},
+		{host: "codex", payload: `{"hook_event_name": "Stop", "last_assistant_message": "r"}`, reply: "r"},
+		{host: "gemini", payload: `{"hook_event_name": "AfterAgent", "prompt_response": "r"}`, reply: "r"},
+		{host: "opencode", payload: `{"hook_event_name": "chat.message", "prompt": "\"p q\""}`, prompt: "p q"},
+		{host: "pi", payload: `{"hook_event_name": "session_compact"}`, compacted: true},
+		{host: "hermes", payload: `{"hook_event_name": "post_llm_call", "extra": {"assistant_response": "r"}}`, reply: "r"},
+		{host: "hermes", payload: `{"hook_event_name": "pre_llm_call", "extra": {"user_message": "p", "conversation_history": []}}`, prompt: "p"},
+		{host: "hermes", payload: `{"hook_event_name": "pre_llm_call", "extra": {"conversation_history": [{"content": "summary"}]}}`, compacted: true},
+		{host: "hermes", payload: `{"hook_event_name": "pre_llm_call", "extra": {"conversation_history": [{"api_content": "Commit: SUBJECT"}]}}`},
+	} {
+		if ev := decode(t, tt.host, tt.payload).Event; ev.Prompt != tt.prompt || ev.Reply != tt.reply || ev.Compacted != tt.compacted {
+			t.Errorf("%s %s: got %+v", tt.host, tt.payload, ev)
+		}
+	}
+}
+
+func TestHowLongACommandRuns(t *testing.T) {
+	for _, tt := range []struct {
+		host, fields string
+		duration     time.Duration
+		background   bool
+	}{
+		{"claude", `"tool_name": "Bash", "duration_ms": 1500`, 1500 * time.Millisecond, false},
+		{"claude", `"tool_name": "Bash", "duration_ms": -1, "tool_input": {"run_in_background": true}`, 0, true},
+		{"claude", `"tool_name": "Bash", "tool_response": {"backgroundTaskId": "b"}`, 0, true},
+		{"claude", `"tool_name": "Monitor", "duration_ms": 1e30`, 0, true},
+		{"qwen", `"tool_name": "run_shell_command", "tool_input": {"is_background": [true]}`, 0, false},
+		{"copilot", `"tool_name": "Bash", "tool_result": {"text_result_for_llm": "<shellId: 1 completed with exit code 3>"}`, 0, false},
+		{"copilot", `"tool_name": "Bash", "tool_result": {"text_result_for_llm": "<moved to background>"}`, 0, true},
+		{"hermes", `"tool_name": "terminal", "tool_input": {"background": true}, "extra": {"duration_ms": 5}`, 5 * time.Millisecond, true},
+	} {
+		event := "PostToolUse"
+		if tt.host == "hermes" {
+			event = "post_tool_call"
+		}
+		if call := decode(t, tt.host, `{"hook_event_name": "`+event+`", `+tt.fields+`}`).Event.Tool; call.Duration != tt.duration || call.Background != tt.background {
+			t.Errorf("%s %s: got %+v", tt.host, tt.fields, call)
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package hosts
 
 import (
+	"bytes"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -35,6 +37,8 @@ var hermesEvents = []event{
 	{name: "pre_llm_call", kind: porcelain.TurnStart, model: true},
 	{name: "pre_tool_call", kind: porcelain.BeforeTool},
 	{name: "post_tool_call", kind: porcelain.AfterTool},
+	// It also follows a turn that hit the step limit, so it ends nothing.
+	{name: "post_llm_call", kind: porcelain.Replied, optional: true},
 	{name: "on_session_end", kind: porcelain.TurnFinished},
 	{name: "on_session_finalize", kind: porcelain.SessionEnd},
 	{name: "subagent_start", kind: porcelain.SubagentStart},
@@ -57,17 +61,20 @@ type hermesPayload struct {
 		Shows bool `json:"shows"`
 	} `json:"plugin"`
 	Extra struct {
-		Turn        string `json:"turn_id"`
-		Task        string `json:"task_id"`
-		Call        string `json:"tool_call_id"`
-		Status      string `json:"status"`
-		Result      string `json:"result"`
-		UserMessage string `json:"user_message"`
-		Child       string `json:"child_session_id"`
-		ChildRole   string `json:"child_role"`
-		Completed   bool   `json:"completed"`
-		Interrupted bool   `json:"interrupted"`
-		Failed      bool   `json:"failed"`
+		Turn        string          `json:"turn_id"`
+		Task        string          `json:"task_id"`
+		Call        string          `json:"tool_call_id"`
+		Status      string          `json:"status"`
+		Result      string          `json:"result"`
+		UserMessage string          `json:"user_message"`
+		Reply       string          `json:"assistant_response"`
+		History     json.RawMessage `json:"conversation_history"`
+		Millis      float64         `json:"duration_ms"`
+		Child       string          `json:"child_session_id"`
+		ChildRole   string          `json:"child_role"`
+		Completed   bool            `json:"completed"`
+		Interrupted bool            `json:"interrupted"`
+		Failed      bool            `json:"failed"`
 	} `json:"extra"`
 }
 
@@ -78,10 +85,15 @@ func decodeHermes(payload []byte, env Env) (Message, error) {
 	}
 	row := findEvent(hermesEvents, p.Event)
 	ev := porcelain.Event{Kind: row.kind, Host: "hermes", Session: identifier(p.Session), Turn: identifier(p.Extra.Turn)}
+	ev.Process, ev.Reply = env.Parent, p.Extra.Reply
 	ev.Dir, ev.DirIsOrigin = hermesDirectory(p, env)
 	switch ev.Kind {
 	case porcelain.TurnStart:
 		ev.Hidden = strings.HasPrefix(p.Extra.UserMessage, "Review the conversation above")
+		ev.Compacted = forgotSubjectRequest(p.Extra.History)
+		if !ev.Hidden {
+			ev.Prompt = personsPrompt(p.Extra.UserMessage)
+		}
 	case porcelain.TurnCutShort:
 		ev.Session, ev.Turn = identifier(p.Extra.Child), ""
 	case porcelain.TurnFinished:
@@ -101,6 +113,12 @@ func decodeHermes(payload []byte, env Env) (Message, error) {
 		Readers: porcelain.Readers{Model: row.model, Person: p.Plugin != nil && p.Plugin.Shows, NoPerson: p.Plugin == nil},
 		Ignore:  p.Session == "test-session" || p.Session == "parent-sess" || backend != "" && backend != "local",
 	}, nil
+}
+
+// forgotSubjectRequest stands in for the event of a compaction, which Hermes lacks. It also
+// covers the releases that drop a hook's context from the conversation after each turn.
+func forgotSubjectRequest(history []byte) bool {
+	return len(history) > len("null") && !bytes.Contains(history, []byte("Commit: SUBJECT"))
 }
 
 // hermesDirectory returns the session's directory, or where it started if that is all that is known.
@@ -131,7 +149,7 @@ func isolatedWorktree(dir string, p hermesPayload) string {
 
 func hermesCall(p hermesPayload, env Env) porcelain.Tool {
 	call := describeCall(hermesTools, p.Tool, p.Input, env, Env.expand)
-	call.CallID = identifier(p.Extra.Call)
+	call.CallID, call.Duration = identifier(p.Extra.Call), duration(p.Extra.Millis)
 	switch p.Tool {
 	case "skill_manage":
 		call.Dir = filepath.Join(env.HermesHome, "skills")

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/install"
@@ -60,7 +61,9 @@ type Message struct {
 type Env struct {
 	Home, HermesHome string
 	// Dir stands in for a directory that the payload lacks.
-	Dir    string
+	Dir string
+	// Parent is the id of the process that started the hook, if one did.
+	Parent int
 	Getenv func(string) string
 }
 
@@ -111,6 +114,25 @@ func identifier(id string) string {
 		return fmt.Sprintf("%.12x", sha256.Sum256([]byte(id)))
 	}
 	return id
+}
+
+// personsPrompt returns a turn's prompt, unless the host wrote it to report on a sub-agent or a command.
+func personsPrompt(prompt string) string {
+	for _, start := range []string{"<task-notification>", "<system_notification>", "[ASYNC DELEGATION"} {
+		if strings.HasPrefix(prompt, start) {
+			return ""
+		}
+	}
+	return prompt
+}
+
+// duration converts milliseconds. A value that no command could have taken is unknown.
+func duration(millis float64) time.Duration {
+	const year = 365 * 24 * time.Hour
+	if millis < 0 || millis > float64(year.Milliseconds()) {
+		return 0
+	}
+	return time.Duration(millis * float64(time.Millisecond))
 }
 
 // directory returns the first of the candidates that is absolute.

@@ -62,7 +62,7 @@ func TestToolCalls(t *testing.T) {
 		{"pi", "edit", `{"path": "file:///srv/a%20b"}`, porcelain.Tool{Kind: "file", Paths: []string{"/srv/a b"}, Activity: "editing a b"}},
 	} {
 		got := decode(t, tt.host, `{"hook_event_name": "`+before[tt.host]+`", "tool_name": "`+tt.tool+`", "tool_input": `+tt.input+`}`).Event.Tool
-		if got.CallID = ""; !reflect.DeepEqual(got, tt.want) {
+		if got.CallID, got.Name = "", ""; !reflect.DeepEqual(got, tt.want) {
 			t.Errorf("%s %s:\ngot  %+v\nwant %+v", tt.host, tt.tool, got, tt.want)
 		}
 	}

@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/install"
@@ -47,6 +48,10 @@ func refineOpenCode(p *payload, m *Message) {
 	// It goes idle however a turn ends.
 	if m.Event.Kind == porcelain.TurnFinished && (p.Outcome != "stop" || p.Error != "") {
 		m.Event.Kind = porcelain.TurnCutShort
+	}
+	// `opencode run` puts quotes around its prompt.
+	if prompt, err := strconv.Unquote(m.Event.Prompt); err == nil && strings.HasPrefix(m.Event.Prompt, `"`) {
+		m.Event.Prompt = prompt
 	}
 	m.Event.Tool.Denied = m.Event.Tool.Failed && strings.HasPrefix(p.Error, "The user rejected permission")
 }

@@ -51,9 +51,12 @@ var qwen = dialect{
 
 func refineQwen(p *payload, m *Message) {
 	switch call := &m.Event.Tool; {
-	case p.Event == "UserPromptSubmit" && p.Prompt == "":
-		// It comes again after each round of tools.
-		m.Event.Kind = ""
+	case p.Event == "UserPromptSubmit":
+		// It comes again after each round of tools, and for what is typed in mid-turn.
+		m.Event.PromptID = identifier(p.PromptID)
+		if p.PromptID == "" && p.Prompt == "" {
+			m.Event.Kind = ""
+		}
 	case call.Kind == porcelain.FileTool:
 		readDisplayedFile(p.Response, call)
 	case call.Kind == porcelain.ShellTool && p.Agent != "":

@@ -29,6 +29,13 @@ type tool struct {
 	endsSubagent bool
 }
 
+func (t tool) writes() bool { return t.kind == porcelain.FileTool || t.kind == porcelain.ShellTool }
+
+// mayWrite reports whether a tool can change files. One that is unknown may.
+func mayWrite(table []tool, name string) bool {
+	return !slices.ContainsFunc(table, func(t tool) bool { return t.name == name && !t.writes() })
+}
+
 // arguments are a tool call's input, whose shape is up to the model.
 type arguments map[string]any
 
@@ -73,6 +80,7 @@ func describeCall(table []tool, name string, args arguments, env Env, resolve fu
 	}
 	t := table[i]
 	call := porcelain.Tool{Kind: t.kind, Dir: resolve(env, args.text(t.dir))}
+	call.Background = t.outlives || args[t.background] == true
 	for _, path := range append(patchedFiles(args.text(t.patch)), args.texts(t.path)...) {
 		call.Paths = append(call.Paths, resolve(env, path))
 	}

@@ -39,7 +39,7 @@ func (s *Settings) SetEnabled(dir string, enabled bool) error {
 		return err
 	}
 	values, _ := parse(text, s.env)
-	entries := s.Options.Scope.Workspaces
+	entries := s.defaultRoots()
 	if value, set := values[rootsName]; set {
 		entries = split(value)
 	}
@@ -49,6 +49,16 @@ func (s *Settings) SetEnabled(dir string, enabled bool) error {
 		return fmt.Errorf("cannot write %q into %s\nhint: set %s there by hand", dir, s.File, rootsName)
 	}
 	return renameio.WriteFile(filters.RealPath(s.File), []byte(edited), 0o600)
+}
+
+// defaultRoots are the entries that enable what is enabled with none, whichever Hermes profile reads them.
+func (s *Settings) defaultRoots() []string {
+	if s.text("PROJECTS_ROOT") != "" {
+		return s.Options.Scope.Workspaces
+	}
+	root := filters.RealPath(filters.HermesRoot(s.HermesHome))
+	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace(root)
+	return []string{filters.RealPath(filepath.Join(root, "projects")), filepath.Join(literal, "profiles", "*", "projects")}
 }
 
 // withRoot changes as few entries as it can, and keeps the others as they were written.

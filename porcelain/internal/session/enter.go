@@ -15,6 +15,7 @@ func Enter(ctx context.Context, state *ledger.State, ev Event) (*Current, Step, 
 	err := state.Update(ctx, func(tx *ledger.Tx) {
 		session := sessionOf(tx, ev)
 		current.Session, current.Dir = session, followShell(&session.Shell, ev)
+		ev = Interpret(session, ev)
 		step = Advance(session, ev, time.Now())
 		switch {
 		case ev.Kind == SubagentStart:
@@ -57,8 +58,10 @@ func followShell(shell *ledger.Shell, ev Event) string {
 	if !ev.DirIsOrigin {
 		return filters.Absolute(ev.Dir, ev.Tool.Dir)
 	}
-	if origin := ledger.Path(ev.Dir); shell.Origin != origin {
-		*shell = ledger.Shell{Origin: origin, Dir: origin, Last: origin}
+	// A resumed session has the same id, but is back where it started.
+	resumed := ev.Kind == TurnStart && shell.Process != 0 && shell.Process != ev.Process
+	if origin := ledger.Path(ev.Dir); shell.Origin != origin || resumed || ev.Kind == SessionEnd {
+		*shell = ledger.Shell{Origin: origin, Dir: origin, Last: origin, Process: ev.Process}
 	}
 	dir := string(shell.Dir)
 	if ev.Tool.Dir != "" {

@@ -34,12 +34,16 @@ type Event struct {
 	Role  string `json:"role,omitempty"`
 	// Turn is set by hosts whose turns overlap. It must be unique among all of the host's sessions.
 	Turn string `json:"turn,omitempty"`
+	// PromptID is set by a host that repeats a turn's start. A start with the same id as the last is none.
+	PromptID string `json:"prompt_id,omitempty"`
 	// Hidden marks the start of a turn that runs beside the conversation.
 	Hidden bool `json:"hidden,omitempty"`
 	// Dir is the absolute directory that anchors relative paths.
 	Dir string `json:"dir"`
 	// DirIsOrigin says that Dir is only where the session started, and that shell calls move it.
 	DirIsOrigin bool `json:"dir_is_origin,omitempty"`
+	// Process is the host's process id, if known. The moves of a shell last only as long as that.
+	Process int `json:"process,omitempty"`
 	// Late events come after the fact, so there are no before-images.
 	Late bool `json:"late,omitempty"`
 	// Prompt is the person's, and Reply the model's last. Neither is stored with the event.
@@ -66,6 +70,8 @@ type Tool struct {
 	Kind ToolKind `json:"kind,omitempty"`
 	// CallID pairs the before-event with the after-event.
 	CallID string `json:"call_id,omitempty"`
+	// Name is set where CallID is made from the input, which another hook may rewrite between the two events.
+	Name string `json:"name,omitempty"`
 	// Dir is the call's own working directory, if it has one.
 	Dir string `json:"dir,omitempty"`
 	// Paths are a FileTool's files, or the places that another tool names.

@@ -16,6 +16,8 @@ const (
 
 // Step is what an event did to its session's turns.
 type Step struct {
+	// Event is the event as it was understood.
+	Event Event
 	// Abandoned turns ended with no event of their own.
 	Abandoned []ledger.TurnID
 	// Turn is the one that the event belongs to, if any.
@@ -26,7 +28,7 @@ type Step struct {
 
 // Advance opens and closes a session's turns.
 func Advance(session *ledger.Session, ev Event, now time.Time) Step {
-	s := Step{Turn: session.Turn(ev.Turn)}
+	s := Step{Event: ev, Turn: session.Turn(ev.Turn)}
 	if s.Turn != nil && !s.Turn.Open && ev.Turn == "" {
 		s.Turn = nil
 	}
@@ -67,7 +69,7 @@ func Advance(session *ledger.Session, ev Event, now time.Time) Step {
 		session.Ended = session.Parent != ""
 	case SessionEnd:
 		abandon(func(*ledger.SessionTurn) bool { return true })
-		session.Ended, s.Turn = true, nil
+		session.Ended, session.PromptID, s.Turn = true, "", nil
 		// It may be resumed days later.
 		for _, visit := range session.Worktrees {
 			*visit = ledger.Visit{}

@@ -15,6 +15,8 @@ type Ending struct {
 	// Adopts is true if the session's unfinished work joins the turn.
 	Adopts       bool
 	AppliesStash bool
+	// Named are the paths in a command line.
+	Named []string
 	// resumed is true if the turn was told to finish some time ago.
 	resumed bool
 }

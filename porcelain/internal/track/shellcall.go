@@ -93,6 +93,7 @@ func (t *Tracker) EndShell(ctx context.Context, turn ledger.Turn, id string, end
 	if err != nil {
 		return errors.Join(err, t.Forget(context.WithoutCancel(ctx), id))
 	}
+	c.edits = t.withoutHostsState(c.edits, end.Named)
 	for i, e := range c.edits {
 		if end.resumed && e.After.Stamp.Changed > call.Finishing.UnixNano() {
 			c.edits[i].Mixed = hold.ChangedAfterTurn

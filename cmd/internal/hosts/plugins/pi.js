@@ -5,7 +5,7 @@ import { callHook, guarded } from "./hook.js"
  * The parts of Pi's interface that are used here.
  * @typedef {{type: string, text?: string}} Content
  * @typedef {{toolName: string, toolCallId: string, input: unknown}} Call
- * @typedef {Call & {isError: boolean, content: Content[], structuredContent?: unknown}} Result
+ * @typedef {Call & {isError: boolean, content: Content[], structuredContent?: {wall_time_seconds?: number}}} Result
  * @typedef {{
  *   cwd: string, hasUI: boolean,
  *   sessionManager: {getSessionId(): string}, ui: {notify(text: string, level: string): void},
@@ -56,7 +56,8 @@ export default function (pi) {
     await forward("tool_call", ctx, describe(call))
   })
   on("tool_result", async (result, ctx) => {
-    const text = await forward("tool_result", ctx, { ...describe(result), outcome: result.isError ? "error" : "ok" })
+    const facts = { outcome: result.isError ? "error" : "ok", duration_ms: 1000 * (result.structuredContent?.wall_time_seconds ?? 0) }
+    const text = await forward("tool_result", ctx, { ...describe(result), ...facts })
     // Pi drops the structured result unless it comes back with the new content.
     return text ? { content: [...result.content, { type: "text", text }], structuredContent: result.structuredContent } : undefined
   })

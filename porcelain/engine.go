@@ -5,47 +5,12 @@ package porcelain
 import (
 	"errors"
 	"os"
-	"time"
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
-
-// Options are the settings that every verb shares. Start from DefaultOptions.
-type Options struct {
-	Git   git.Runner
-	Scope filters.Scope
-	// StateDir holds the session index and the log.
-	StateDir string
-	// Username is the login name that scans look for.
-	Username string
-	// Hosts are the agents whose sessions a Caller may name as "HOST/ID".
-	Hosts []string
-	// Progress, if set, hears of fetches, scans, commits and pushes. It must be quick, and safe for concurrent use.
-	Progress func(Progress)
-
-	Commit, Push, PullDirty, Replay, Trailer bool
-	// MixedWhole commits a file whole where its lines cannot be separated.
-	MixedWhole bool
-
-	CommitMessage, CommitMessageCommand     string
-	PullTimeout, PushTimeout, CommitTimeout time.Duration
-	// Exclude holds path globs; Protected and LocalBranches hold branch globs.
-	Exclude, Protected, LocalBranches []string
-	MaxFileBytes                      int64
-	BaseRemote, BaseBranch            string
-}
-
-// DefaultOptions returns the documented defaults. Git, Scope and StateDir are for the caller to fill in.
-func DefaultOptions() Options {
-	return Options{
-		Commit: true, Push: true, Replay: true, Trailer: true,
-		PullTimeout: 12 * time.Second, PushTimeout: 20 * time.Second, CommitTimeout: 2 * time.Minute,
-		LocalBranches: []string{"worktree-agent-*"}, MaxFileBytes: 50 << 20,
-	}
-}
 
 // Engine runs the verbs. It is safe for concurrent use, also by many processes.
 type Engine struct {

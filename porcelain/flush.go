@@ -19,7 +19,7 @@ func (e *Engine) Flush(ctx context.Context, c Caller, all bool) (Result, error) 
 		return Result{}, err
 	}
 	err = j.session.Introduce(ctx)
-	if all && err == nil && e.opts.Commit {
+	if all && err == nil && w.opts.Commit {
 		err = w.tracker().FinishAll(ctx)
 	}
 	if err == nil {

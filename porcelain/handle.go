@@ -2,7 +2,6 @@ package porcelain
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/hermes-git/hermes-git/filters"
@@ -109,9 +108,11 @@ func (j *job) beforeTool(ctx context.Context, turn ledger.Turn, ev Event) {
 			w.reporter.Failed("update the base branch", w.syncBase(ctx))
 		}
 	case ev.Late:
-	case tool.Kind == FileTool && j.opts.Commit:
+	case tool.Kind == FileTool:
 		for w, paths := range j.locate(tool.Paths) {
-			w.reporter.Failed("keep the files' before-images", w.tracker().BeginFiles(ctx, turn, j.session.CallID(tool), paths))
+			if w.opts.Commit {
+				w.reporter.Failed("keep the files' before-images", w.tracker().BeginFiles(ctx, turn, j.session.CallID(tool), paths))
+			}
 		}
 	case tool.Kind == ReadTool:
 		pullEach(ctx, j.sitesAt(tool.Paths), false)
@@ -119,7 +120,7 @@ func (j *job) beforeTool(ctx context.Context, turn ledger.Turn, ev Event) {
 		worktrees := j.sitesAt(append([]string{"."}, tool.Paths...))
 		pullEach(ctx, worktrees, false)
 		for _, w := range worktrees {
-			if j.opts.Commit {
+			if w.opts.Commit {
 				w.reporter.Failed("take a snapshot, so this command's changes will not be committed", w.tracker().BeginShell(ctx, turn, j.session.CallID(tool), ledger.ShellCall))
 			}
 		}
@@ -128,15 +129,14 @@ func (j *job) beforeTool(ctx context.Context, turn ledger.Turn, ev Event) {
 
 func (j *job) afterTool(ctx context.Context, turn ledger.Turn, ev Event) {
 	switch tool := ev.Tool; {
-	case !j.opts.Commit:
 	case tool.Denied:
-		for _, w := range j.visited() {
+		for _, w := range committing(j.visited()) {
 			w.reporter.Failed("forget a denied call", w.tracker().Forget(ctx, j.session.CallID(tool)))
 		}
 	case tool.Kind == FileTool:
 		j.endFileCalls(ctx, turn, ev)
 	case tool.Kind == ShellTool && !ev.Late:
-		for _, w := range j.visited() {
+		for _, w := range committing(j.visited()) {
 			w.reporter.Failed("tell what a command changed, so that will not be committed", w.tracker().EndShell(ctx, turn, j.session.CallID(tool), track.Ending{AppliesStash: tool.AppliesStash, Named: tool.Paths}))
 		}
 	}
@@ -165,7 +165,7 @@ func (j *job) endFileCalls(ctx context.Context, turn ledger.Turn, ev Event) {
 		}
 	}
 	j.visited()
-	for _, w := range slices.Clone(j.sites) {
+	for _, w := range committing(j.sites) {
 		if reported[w] != nil || w.tree.Store.Exists() {
 			w.reporter.Failed("record an edit, so that will not be committed", w.tracker().EndFiles(ctx, turn, id, reported[w], ev.Late))
 		}

@@ -33,18 +33,18 @@ func (e *Engine) jobByHand(dir string) (*job, *site, error) {
 	}
 	j := e.newJob(dir)
 	j.interactive = true
-	return j, j.in(repo), cmp.Or(e.checkEnabled(repo.Top), e.opts.Git.Check())
+	w := j.in(repo)
+	return j, w, cmp.Or(e.checkEnabled(repo.Top), w.opts.Git.Check())
 }
 
 func (j *job) in(repo *git.Repo) *site {
 	if i := slices.IndexFunc(j.sites, func(w *site) bool { return w.tree.Repo.Top == repo.Top }); i >= 0 {
 		return j.sites[i]
 	}
-	w := &site{
-		job:      j,
-		tree:     worktree.New(repo, hold.Rules{Top: repo.Top, Scope: j.opts.Scope, Exclude: j.opts.Exclude, MaxFileBytes: j.opts.MaxFileBytes}),
-		reporter: report.New(repo.Top, j.session, j.opts.Scope.Standing(repo.Top) == filters.Enabled, j.opts.Progress),
-	}
+	enabled := j.opts.Scope.Standing(repo.Top) == filters.Enabled
+	w := &site{job: j, reporter: report.New(repo.Top, j.session, enabled, j.opts.Progress)}
+	w.configure(repo, enabled)
+	w.tree = worktree.New(repo.RunBy(w.opts.Git), hold.Rules{Top: repo.Top, Scope: j.opts.Scope, Exclude: w.opts.Exclude, MaxFileBytes: w.opts.MaxFileBytes})
 	w.tree.Store.OnDamage = w.reporter.Damaged
 	j.sites = append(j.sites, w)
 	return w

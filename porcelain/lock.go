@@ -11,6 +11,9 @@ import (
 
 // withRepoLock runs work under the repository's lock, after finishing whatever a crash left half done.
 func (w *site) withRepoLock(ctx context.Context, wait bool, work func(*lockedSite) error) error {
+	if w.unconfigured != nil {
+		return w.unconfigured
+	}
 	if w.tree.Store.Rehearsing() {
 		return w.inQuarantine(work)
 	}

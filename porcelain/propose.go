@@ -18,7 +18,7 @@ func (e *Engine) Propose(ctx context.Context, c Caller, branch string) (Result, 
 	if err != nil {
 		return Result{}, err
 	}
-	if !e.opts.Commit {
+	if !w.opts.Commit {
 		return Result{}, errCommitsOff
 	}
 	if err := w.withRepoLock(ctx, true, func(w *lockedSite) error { return w.propose(ctx, branch) }); err != nil {

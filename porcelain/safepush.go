@@ -38,7 +38,7 @@ func (e *Engine) SafePush(ctx context.Context, dir string, c Confirmation) (Revi
 	switch {
 	case err != nil:
 		return shown, Result{}, err
-	case !e.opts.Commit:
+	case !e.optionsAt(dir).Commit:
 		return shown, Result{}, errCommitsOff
 	case c.ID == "" || c.ID != shown.Confirm:
 		return shown, Result{}, errStale

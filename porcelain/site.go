@@ -17,6 +17,9 @@ type site struct {
 	*job
 	tree     *worktree.Worktree
 	reporter *report.Reporter
+	// opts are the Engine's, with this worktree's own settings. If those could not be read, unconfigured says why.
+	opts         Options
+	unconfigured error
 }
 
 // rehearse keeps all that follows in memory.

@@ -42,7 +42,7 @@ func (e *Engine) SyncRead(ctx context.Context, c Caller) (Result, error) {
 		return Result{}, err
 	}
 	// A script that stops at the failure would not expect that.
-	if w.reporter.Report.NeedsPerson && !c.Hook && e.opts.Commit {
+	if w.reporter.Report.NeedsPerson && !c.Hook && w.opts.Commit {
 		w.reporter.Note(report.Noticef("a turn is open all the same, and takes every change until commit-turn"))
 	}
 	return j.result(ctx), nil

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -17,8 +18,9 @@ import (
 // app is what a command by hand works with.
 type app struct {
 	*globals
-	settings *settings.Settings
-	engine   *porcelain.Engine
+	// settings hold for every repository, and here for the one that holds dir.
+	settings, here *settings.Settings
+	engine         *porcelain.Engine
 	// dir is the absolute form of -C.
 	dir string
 }
@@ -26,8 +28,8 @@ type app struct {
 // open loads the settings, and refuses bad ones.
 func (g *globals) open() (*app, error) {
 	a, err := g.openAnyway()
-	if err == nil && len(a.settings.Problems) > 0 && !inWorker {
-		return nil, fmt.Errorf("%w\nhint: correct that; hermes-git doctor checks every setting", errors.Join(a.settings.Problems...))
+	if err == nil && len(a.here.Problems) > 0 && !inWorker {
+		return nil, fmt.Errorf("%w\nhint: correct that; hermes-git doctor checks every setting", errors.Join(a.here.Problems...))
 	}
 	return a, err
 }
@@ -49,7 +51,7 @@ func (g *globals) openAnyway() (*app, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot work in that directory: %w\nhint: name another with -C DIR", err)
 	}
-	return &app{globals: g, settings: s, engine: porcelain.New(s.Options), dir: dir}, nil
+	return &app{globals: g, settings: s, here: s.At(context.Background(), dir), engine: porcelain.New(s.Options), dir: dir}, nil
 }
 
 func loadSettings() (*settings.Settings, error) {

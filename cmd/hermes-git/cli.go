@@ -13,6 +13,7 @@ import (
 	"github.com/hermes-git/hermes-git/cmd/internal/hosts"
 	"github.com/hermes-git/hermes-git/cmd/internal/manual"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
+	"github.com/hermes-git/hermes-git/cmd/internal/settings"
 	"github.com/hermes-git/hermes-git/filters/scan"
 )
 
@@ -44,6 +45,7 @@ type grammar struct {
 	Uninstall  uninstallCmd  `cmd:"" group:"Set up" help:"Take the hooks and the skill out of an agent."`
 	Enable     enableCmd     `cmd:"" group:"Set up" help:"Sync the worktrees under a directory."`
 	Disable    disableCmd    `cmd:"" group:"Set up" help:"Stop syncing the worktrees under a directory."`
+	Config     configCmd     `cmd:"" group:"Set up" help:"List the settings, print one, or set one for this repository."`
 	Hook       hookCmd       `cmd:"" group:"Set up" help:"Handle one agent event from stdin."`
 	Serve      serveCmd      `cmd:"" group:"Set up" help:"Take Hermes' events as signed webhooks."`
 	Completion completionCmd `cmd:"" group:"Set up" help:"Print a completion script."`
@@ -64,7 +66,7 @@ func newParser(g *grammar, exit func(int)) *kong.Kong {
 	}
 	return kong.Must(g, kong.Name("hermes-git"), kong.Description("Keep the git worktrees of coding agents current and published."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}), kong.Exit(exit),
-		kong.Vars{"hosts": strings.Join(hosts.Names(), ", "), "categories": strings.Join(categories, ", ")})
+		kong.Vars{"settings": strings.Join(settings.Names(), ", "), "hosts": strings.Join(hosts.Names(), ", "), "categories": strings.Join(categories, ", ")})
 }
 
 func runCommand(args []string, inHook bool) exitStatus {

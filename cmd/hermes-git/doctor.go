@@ -32,7 +32,7 @@ func (doctorCmd) Run(ctx context.Context, g *globals) error {
 	// Hooks have no terminal, so the remote is tried without one.
 	a.settings.Options.Git.Interactive = false
 	checks := slices.Concat(
-		doctor.Settings(a.settings),
+		doctor.Settings(a.here),
 		doctor.Hosts(hostEnv(a.settings, a.dir), install.Options{Binary: binary, NoSecret: a.settings.WebhookSecret == ""}, project, a.settings.Options.StateDir),
 		porcelain.New(a.settings.Options).Diagnose(ctx, a.dir),
 	)

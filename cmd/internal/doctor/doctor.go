@@ -27,11 +27,11 @@ func Settings(s *settings.Settings) []porcelain.Check {
 	for _, problem := range s.Problems {
 		checks = append(checks, found(porcelain.Failure, "settings", render.Error(problem), "correct it, or remove it to get the default"))
 	}
-	for _, name := range s.Unknown {
-		checks = append(checks, found(porcelain.Warning, "settings", render.Name(name)+" is no setting", "correct or remove it in "+s.File))
+	for _, entry := range s.Ignored {
+		checks = append(checks, found(porcelain.Warning, "settings", render.Name(entry.Name)+" "+entry.Why, "correct or remove it in "+entry.File))
 	}
 	if !s.Options.Commit || !s.Options.Push {
-		checks = append(checks, found(porcelain.Warning, "settings", "GIT_HOOK_COMMIT or GIT_HOOK_PUSH is off, so nothing is published", "unset it, also in "+s.File))
+		checks = append(checks, found(porcelain.Warning, "settings", "GIT_HOOK_COMMIT or GIT_HOOK_PUSH is off, so nothing is published", "hermes-git config shows where"))
 	}
 	if len(checks) == 0 {
 		checks = append(checks, passed("settings", "valid"))

@@ -98,6 +98,9 @@ func valueOf(name, quoted, bare string, lookUp func(string) (string, bool)) stri
 
 // quote writes a value so that parse reads it back.
 func quote(value string) string {
+	if strings.ContainsAny(value, "\r\n") {
+		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, `$`, `\$`, "\r", `\r`, "\n", `\n`).Replace(value) + `"`
+	}
 	if !strings.ContainsAny(value, " \t#$\"'\\") {
 		return value
 	}

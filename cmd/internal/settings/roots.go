@@ -2,13 +2,9 @@ package settings
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
 
 	"github.com/hermes-git/hermes-git/filters"
 )
@@ -26,34 +22,18 @@ func (s *Settings) SetEnabled(dir string, enabled bool) error {
 	if strings.ContainsAny(dir, ":\r\n") {
 		return fmt.Errorf("%q cannot be an entry of %s, which is one line separated by colons\nhint: name a directory above it", dir, rootsName)
 	}
-	if err := os.MkdirAll(filepath.Dir(s.File), 0o700); err != nil {
-		return err
-	}
-	lock := flock.New(s.File + ".lock")
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer lock.Close()
-	text, err := readText(s.File)
-	if err != nil {
-		return err
-	}
-	values, _ := parse(text, s.env)
-	entries := s.defaultRoots()
-	if value, set := values[rootsName]; set {
-		entries = split(value)
-	}
-	value := strings.Join(s.withRoot(entries, dir, enabled), ":")
-	edited := withSetting(text, rootsName, value)
-	if check, _ := parse(edited, s.env); check[rootsName] != value {
-		return fmt.Errorf("cannot write %q into %s\nhint: set %s there by hand", dir, s.File, rootsName)
-	}
-	return renameio.WriteFile(filters.RealPath(s.File), []byte(edited), 0o600)
+	return s.editFile(rootsName, func(values map[string]string) (string, bool) {
+		entries := s.defaultRoots()
+		if value, set := values[rootsName]; set {
+			entries = split(value)
+		}
+		return strings.Join(s.withRoot(entries, dir, enabled), ":"), true
+	})
 }
 
 // defaultRoots are the entries that enable what is enabled with none, whichever Hermes profile reads them.
 func (s *Settings) defaultRoots() []string {
-	if s.text("PROJECTS_ROOT") != "" {
+	if s.projectsRoot != "" {
 		return s.Options.Scope.Workspaces
 	}
 	root := filters.RealPath(filters.HermesRoot(s.HermesHome))
@@ -80,28 +60,4 @@ func (s *Settings) withRoot(entries []string, dir string, enabled bool) []string
 		return append(entries, "!"+dir)
 	}
 	return entries
-}
-
-// withSetting sets one variable in dotenv text, and leaves the other lines as they are.
-func withSetting(text, name, value string) string {
-	value = quote(value)
-	newline := "\n"
-	if strings.Contains(text, "\r\n") {
-		newline = "\r\n"
-	}
-	lines, found := slices.Collect(strings.Lines(text)), false
-	for i, line := range lines {
-		if values, _ := parse(line, nil); len(values) == 1 {
-			if _, ours := values[name]; ours {
-				lines[i], found = line[:strings.Index(strings.ToUpper(line), name)]+name+"="+value+newline, true
-			}
-		}
-	}
-	if found {
-		return strings.Join(lines, "")
-	}
-	if text != "" && !strings.HasSuffix(text, "\n") {
-		text += newline
-	}
-	return text + name + "=" + value + newline
 }

@@ -1,9 +1,10 @@
-// Package settings turns the environment and config.env into options.
+// Package settings turns the environment, git's configuration and config.env into options.
 package settings
 
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"os/user"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain"
+	"github.com/hermes-git/hermes-git/porcelain/git"
 )
 
 // Settings are all that a call is configured with.
@@ -23,19 +25,25 @@ type Settings struct {
 	WebhookSecret string
 
 	Home, HermesHome string
-	// File is the path of config.env, and Unknown the names in it that are no setting.
+	// File is the path of config.env.
 	File    string
-	Unknown []string
+	Ignored []Ignored
 	// Problems are the bad values, for which the defaults stand in.
 	Problems []error
 
 	env, file map[string]string
-	used      map[string]bool
+	// inGit has the entries of git's configuration that apply, by variable.
+	inGit        map[string]git.Setting
+	projectsRoot string
+	roots        []string
 }
+
+// Ignored is an entry of a file that has no effect.
+type Ignored struct{ Name, File, Why string }
 
 // Load reads the settings. It fails only if there is no home directory to keep state in.
 func Load(environ []string) (*Settings, error) {
-	s := &Settings{Options: porcelain.DefaultOptions(), env: map[string]string{}, used: map[string]bool{}}
+	s := &Settings{Options: porcelain.DefaultOptions(), env: map[string]string{}}
 	for _, pair := range environ {
 		name, value, _ := strings.Cut(pair, "=")
 		s.env[name] = value
@@ -48,35 +56,22 @@ func Load(environ []string) (*Settings, error) {
 
 	o := &s.Options
 	o.StateDir = s.xdg("XDG_STATE_HOME", ".local/state")
-	o.Git.Env, o.Git.FirstOnPath = environ, s.paths("GIT_HOOK_COMMIT_PATH")
+	o.Git.Env, o.ForWorktree = environ, s.forWorktree
 	o.Username = cmp.Or(s.env["USER"], s.env["LOGNAME"])
-	s.loadScope()
-
-	o.Commit, o.Push = s.flag("GIT_HOOK_COMMIT", o.Commit), s.flag("GIT_HOOK_PUSH", o.Push)
-	o.PullDirty, o.Replay = s.flag("GIT_HOOK_PULL_DIRTY", o.PullDirty), s.flag("GIT_HOOK_REPLAY", o.Replay)
-	o.Trailer = s.flag("GIT_HOOK_TRAILER", o.Trailer)
-	o.CommitMessage, o.CommitMessageCommand = s.text("GIT_HOOK_COMMIT_MSG"), s.text("GIT_HOOK_COMMIT_MSG_CMD")
-	o.PullTimeout = s.seconds("GIT_HOOK_PULL_TIMEOUT_S", o.PullTimeout)
-	o.PushTimeout = s.seconds("GIT_HOOK_PUSH_TIMEOUT_S", o.PushTimeout)
-	o.CommitTimeout = s.seconds("GIT_HOOK_COMMIT_TIMEOUT_S", o.CommitTimeout)
-	s.HookBudget = s.seconds("GIT_HOOK_HOOK_BUDGET_S", 20*time.Second)
-	o.MaxFileBytes = int64(s.number("GIT_HOOK_MAX_FILE_MB", float64(o.MaxFileBytes>>20)) * (1 << 20))
-	o.Exclude, o.Protected = s.globs("GIT_HOOK_EXCLUDE", nil), s.globs("GIT_HOOK_PROTECTED", nil)
-	o.LocalBranches = s.globs("GIT_HOOK_LOCAL_BRANCHES", o.LocalBranches)
-	o.BaseRemote, o.BaseBranch = s.text("GIT_HOOK_BASE_REMOTE"), s.text("GIT_HOOK_BASE_BRANCH")
-	mixed := strings.ToLower(s.text("GIT_HOOK_MIXED"))
-	if o.MixedWhole = mixed == "whole"; !o.MixedWhole && mixed != "hold" && mixed != "" {
-		s.reject("GIT_HOOK_MIXED", "hold or whole")
+	table := s.table()
+	for _, setting := range table {
+		s.apply(setting)
 	}
-	s.Session, s.WebhookSecret = s.text("GIT_HOOK_SESSION"), s.text(secretName)
-	s.DefaultTarget = ExpandHome(s.Home, s.text("GIT_HOOK_DEFAULT_TARGET"))
-
-	for name := range s.file {
-		if !s.used[name] && strings.HasPrefix(name, "GIT_HOOK_") {
-			s.Unknown = append(s.Unknown, name)
+	s.loadScope()
+	for _, variable := range slices.Sorted(maps.Keys(s.file)) {
+		i := slices.IndexFunc(table, func(known setting) bool { return known.variable == variable })
+		switch {
+		case i < 0 && strings.HasPrefix(variable, prefix):
+			s.Ignored = append(s.Ignored, Ignored{variable, s.File, "is no setting"})
+		case i >= 0 && table[i].reach == oneRepository:
+			s.Ignored = append(s.Ignored, Ignored{variable, s.File, notForAll})
 		}
 	}
-	slices.Sort(s.Unknown)
 	return s, nil
 }
 
@@ -90,25 +85,21 @@ func (s *Settings) LookUpUsername() {
 }
 
 func (s *Settings) loadScope() {
-	s.HermesHome = s.path("HERMES_HOME", filepath.Join(s.Home, ".hermes"))
+	s.HermesHome = cmp.Or(s.HermesHome, filepath.Join(s.Home, ".hermes"))
 	workspaces := []string{filepath.Join(s.HermesHome, "projects"), filepath.Join(filters.HermesRoot(s.HermesHome), "projects")}
-	if root := s.path("PROJECTS_ROOT", ""); root != "" {
-		workspaces = []string{root}
+	if s.projectsRoot != "" {
+		workspaces = []string{s.projectsRoot}
 	}
 	scope := &s.Options.Scope
 	scope.HermesHome = filters.StoredPath(s.HermesHome)
 	for _, workspace := range slices.Compact(workspaces) {
 		scope.Workspaces = append(scope.Workspaces, filters.StoredPath(workspace))
 	}
-	scope.Roots = scope.Workspaces
-	if value, set := s.lookup(rootsName); set {
-		if roots, ok := s.parseRoots(value); ok {
-			scope.Roots = roots
-		} else {
-			// The default could enable what the value was meant to exclude.
-			scope.Roots = append(roots, scope.Roots...)
-			s.reject(rootsName, "absolute directories or globs, separated by colons")
-		}
+	scope.Roots = s.roots
+	// A bad list keeps its good entries, since the default alone could enable what they exclude.
+	text, from := s.lookup(setting{variable: rootsName})
+	if _, good := s.parseRoots(text); !good || from == byDefault {
+		scope.Roots = append(scope.Roots, scope.Workspaces...)
 	}
 }
 

@@ -77,8 +77,8 @@ func TestABadValueIsNamedAndTheDefaultApplies(t *testing.T) {
 
 func TestABadLineCostsOnlyItself(t *testing.T) {
 	s := load(t, homeWith(t, "GIT_HOOK_TYPO=1\nnot a setting\nGIT_HOOK_PUSH=off\n"))
-	if s.Options.Push || len(s.Problems) != 1 || !strings.HasPrefix(s.Problems[0].Error(), "line 2 ") || !slices.Equal(s.Unknown, []string{"GIT_HOOK_TYPO"}) {
-		t.Errorf("push = %t, problems = %v, unknown = %v", s.Options.Push, s.Problems, s.Unknown)
+	if s.Options.Push || len(s.Problems) != 1 || !strings.HasPrefix(s.Problems[0].Error(), "line 2 ") || !slices.Equal(s.Ignored, []Ignored{{"GIT_HOOK_TYPO", s.File, "is no setting"}}) {
+		t.Errorf("push = %t, problems = %v, unknown = %v", s.Options.Push, s.Problems, s.Ignored)
 	}
 }
 
@@ -109,8 +109,8 @@ func TestTheManualListsEverySetting(t *testing.T) {
 	if err := errors.Join(err, loadErr); err != nil {
 		t.Fatal(err)
 	}
-	for name := range s.used {
-		if !strings.Contains(string(page), "`"+name+"`") {
+	for _, setting := range s.table() {
+		if name := setting.variable; !strings.Contains(string(page), "`"+name+"`") {
 			t.Errorf("docs/settings.md lacks %s", name)
 		}
 	}

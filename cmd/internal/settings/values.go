@@ -1,101 +1,149 @@
 package settings
 
 import (
-	"fmt"
 	"math"
+	"net/url"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-func (s *Settings) lookup(name string) (string, bool) {
-	s.used[name] = true
-	value, set := s.env[name]
-	if !set {
-		value, set = s.file[name]
-	}
-	return strings.TrimSpace(value), set
+// kind is the sort of value that a setting takes.
+type kind struct {
+	// wanted completes "it must be".
+	wanted string
+	// store keeps a good value, and reports whether the text was one.
+	store func(text string) bool
+	// emptyIsValue is false where empty text means the default.
+	emptyIsValue bool
 }
 
-func (s *Settings) reject(name, wanted string) {
-	value, _ := s.lookup(name)
-	where := s.File
-	if _, inEnv := s.env[name]; inEnv {
-		where = "the environment"
-	}
-	s.Problems = append(s.Problems, fmt.Errorf("%s is %q in %s, but must be %s", name, value, where, wanted))
-}
-
-func (s *Settings) text(name string) string {
-	value, _ := s.lookup(name)
-	return value
-}
-
-func (s *Settings) flag(name string, fallback bool) bool {
-	value, set := s.lookup(name)
-	switch value = strings.ToLower(value); {
-	case !set:
-	case slices.Contains([]string{"", "0", "false", "no", "off"}, value):
-		return false
-	case slices.Contains([]string{"1", "true", "yes", "on"}, value):
-		return true
-	default:
-		s.reject(name, "on or off")
-	}
-	return fallback
-}
-
-func (s *Settings) number(name string, fallback float64) float64 {
-	const largest = 1e9 // More would overflow a Duration.
-	if value := s.text(name); value != "" {
-		if number, err := strconv.ParseFloat(value, 64); err == nil && number > 0 && !math.IsInf(number, 0) {
-			return min(number, largest)
+// parsed makes a kind that leaves the field alone when the text is bad.
+func parsed[T any](field *T, wanted string, parse func(string) (T, bool)) kind {
+	return kind{wanted: wanted, store: func(text string) bool {
+		value, good := parse(text)
+		if good {
+			*field = value
 		}
-		s.reject(name, "a number above 0")
+		return good
+	}}
+}
+
+func anyText(field *string) kind {
+	return parsed(field, "text", func(text string) (string, bool) { return text, true })
+}
+
+func flag(field *bool) kind {
+	k := parsed(field, "on or off", func(text string) (bool, bool) {
+		text = strings.ToLower(text)
+		on := slices.Contains([]string{"1", "true", "yes", "on"}, text)
+		return on, on || slices.Contains([]string{"", "0", "false", "no", "off"}, text)
+	})
+	k.emptyIsValue = true
+	return k
+}
+
+func either(field *bool, off, on string) kind {
+	return parsed(field, off+" or "+on, func(text string) (bool, bool) {
+		return strings.EqualFold(text, on), strings.EqualFold(text, on) || strings.EqualFold(text, off)
+	})
+}
+
+func choice[T ~string](field *T, choices ...T) kind {
+	var words []string
+	for _, word := range choices {
+		words = append(words, string(word))
 	}
-	return fallback
+	last := len(words) - 1
+	return parsed(field, strings.Join(words[:last], ", ")+" or "+words[last], func(text string) (T, bool) {
+		text = strings.ToLower(text)
+		return T(text), text == "" || slices.Contains(words, text)
+	})
 }
 
-func (s *Settings) seconds(name string, fallback time.Duration) time.Duration {
-	return time.Duration(s.number(name, fallback.Seconds()) * float64(time.Second))
+func number[T ~int64](field *T, unit T) kind {
+	return parsed(field, "a number above 0", func(text string) (T, bool) {
+		value, good := amount(text, unit)
+		return value, good && value > 0
+	})
 }
 
-func (s *Settings) path(name, fallback string) string {
-	path := ExpandHome(s.Home, s.text(name))
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	} else if path != "" {
-		s.reject(name, "an absolute path")
+func numberOrZero[T ~int64](field *T, unit T) kind {
+	return parsed(field, "a number, 0 or above", func(text string) (T, bool) { return amount(text, unit) })
+}
+
+func amount[T ~int64](text string, unit T) (T, bool) {
+	const largest = 1e18 // More would overflow a Duration.
+	value, err := strconv.ParseFloat(text, 64)
+	return T(math.Ceil(min(value*float64(unit), largest))), err == nil && value >= 0 && !math.IsInf(value, 0)
+}
+
+// branchName follows git check-ref-format.
+func branchName(field *string) kind {
+	badPart := func(part string) bool {
+		return part == "" || strings.HasPrefix(part, ".") || strings.HasSuffix(part, ".lock")
 	}
-	return fallback
+	badRune := func(r rune) bool { return r <= ' ' || strings.ContainsRune("\x7f~^:?*[\\{}", r) }
+	return parsed(field, "a branch name, which may have {slug} in it", func(text string) (string, bool) {
+		name := strings.ReplaceAll(text, "{slug}", "task")
+		bad := slices.ContainsFunc(strings.Split(name, "/"), badPart) || strings.ContainsFunc(name, badRune) ||
+			strings.Contains(name, "..") || strings.HasPrefix(name, "-") || strings.HasSuffix(name, ".") || name == "@" || name == "HEAD"
+		return text, !bad
+	})
 }
 
-func (s *Settings) paths(name string) []string {
-	paths := split(s.text(name))
-	for i, path := range paths {
-		if paths[i] = ExpandHome(s.Home, path); !filepath.IsAbs(paths[i]) {
-			s.reject(name, "absolute directories, separated by colons")
-			return nil
+func webAddress(field *string) kind {
+	return parsed(field, "the repository's web address with no credentials, such as https://example.com/team/shop", func(text string) (string, bool) {
+		if text == "" {
+			return "", true
 		}
-	}
-	return paths
+		address, err := url.Parse(text)
+		return text, err == nil && (address.Scheme == "https" || address.Scheme == "http") && address.Host != "" && address.User == nil
+	})
+}
+
+func (s *Settings) anyPath(field *string) kind {
+	return parsed(field, "a path", func(text string) (string, bool) { return ExpandHome(s.Home, text), true })
+}
+
+func (s *Settings) directory(field *string) kind {
+	return parsed(field, "an absolute path", func(text string) (string, bool) {
+		if text == "" {
+			return "", true
+		}
+		path := filepath.Clean(ExpandHome(s.Home, text))
+		return path, filepath.IsAbs(path)
+	})
+}
+
+func (s *Settings) directories(field *[]string) kind {
+	return parsed(field, "absolute directories, separated by colons", func(text string) ([]string, bool) {
+		paths := split(text)
+		for i, path := range paths {
+			if paths[i] = ExpandHome(s.Home, path); !filepath.IsAbs(paths[i]) {
+				return nil, false
+			}
+		}
+		return paths, true
+	})
+}
+
+func (s *Settings) rootList(field *[]string) kind {
+	return kind{wanted: "absolute directories or globs, separated by colons", emptyIsValue: true, store: func(text string) (good bool) {
+		*field, good = s.parseRoots(text)
+		return good
+	}}
 }
 
 // globs keeps the good entries of a bad list: they protect something.
-func (s *Settings) globs(name string, fallback []string) []string {
-	value, set := s.lookup(name)
-	if !set {
-		return fallback
-	}
-	good := slices.DeleteFunc(split(value), func(glob string) bool { return !doublestar.ValidatePattern(glob) })
-	if len(good) < len(split(value)) {
-		s.reject(name, "globs, separated by colons")
-	}
-	return good
+func globs(field *[]string) kind {
+	return kind{wanted: "globs, separated by colons", emptyIsValue: true, store: func(text string) bool {
+		*field = slices.DeleteFunc(split(text), func(glob string) bool { return !doublestar.ValidatePattern(glob) })
+		return len(*field) == len(split(text))
+	}}
 }
 
 func split(list string) []string {

@@ -1,0 +1,127 @@
+package porcelain
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+)
+
+// Options are the settings that every verb shares. Start from DefaultOptions.
+type Options struct {
+	Git   git.Runner
+	Scope filters.Scope
+	// StateDir holds the session index and the log.
+	StateDir string
+	// Username is the login name that scans look for.
+	Username string
+	// Hosts are the agents whose sessions a Caller may name as "HOST/ID".
+	Hosts []string
+	// Progress, if set, hears of fetches, scans, commits and pushes. It must be quick, and safe for concurrent use.
+	Progress func(Progress)
+	// ForWorktree, if set, gives a worktree options of its own. It gets these, and the hermes-git section of git's
+	// configuration there if that has entries. Its problems are logged. It must be safe for concurrent use.
+	ForWorktree func(shared Options, own []git.Setting) (Options, []error)
+
+	Commit, Push, PullDirty, Replay, Trailer bool
+	// MixedWhole commits a file whole where its lines cannot be separated.
+	MixedWhole bool
+
+	CommitMessage, CommitMessageCommand     string
+	PullTimeout, PushTimeout, CommitTimeout time.Duration
+	// Exclude holds path globs; Protected and LocalBranches hold branch globs.
+	Exclude, Protected, LocalBranches []string
+	MaxFileBytes                      int64
+	BaseRemote, BaseBranch            string
+
+	// PullEvery is how long a fetch or a push spares later turns their fetch.
+	PullEvery time.Duration
+	// Background keeps hooks from waiting for the network, except at a turn's first read or command.
+	Background bool
+
+	Flow Flow
+	// Branch is the name of a task's branch, in which {slug} stands for its subject.
+	Branch string
+	// Forge is "github", "gitlab", "gitea" or "none", and ForgeURL the repository's web address. Empty ones are found from the remote.
+	Forge, ForgeURL string
+
+	SubjectFrom SubjectSource
+	Signoff     bool
+	// WholeTurns holds the rest of a turn while one of its files is held.
+	WholeTurns bool
+	// Check is a shell command that must pass before a push.
+	Check        string
+	CheckTimeout time.Duration
+
+	// KeepFor and KeepBytes limit the record of turns. With no KeepFor, nothing is kept.
+	KeepFor   time.Duration
+	KeepBytes int64
+}
+
+// Flow says where a turn's work is published.
+type Flow string
+
+// The flows.
+const (
+	// DirectFlow publishes to the branch that is checked out.
+	DirectFlow Flow = "direct"
+	// PRFlow gives each task a branch and a pull request.
+	PRFlow Flow = "pr"
+)
+
+// SubjectSource says where a commit's subject comes from, when the user gave none.
+type SubjectSource string
+
+// The sources of a subject.
+const (
+	SubjectFromFiles  SubjectSource = "files"
+	SubjectFromAgent  SubjectSource = "agent"
+	SubjectFromPrompt SubjectSource = "prompt"
+)
+
+// DefaultOptions returns the documented defaults. Git, Scope and StateDir are for the caller to fill in.
+func DefaultOptions() Options {
+	return Options{
+		Commit: true, Push: true, Replay: true, Trailer: true,
+		PullTimeout: 12 * time.Second, PushTimeout: 20 * time.Second, CommitTimeout: 2 * time.Minute,
+		LocalBranches: []string{"worktree-agent-*"}, MaxFileBytes: 50 << 20,
+		PullEvery: time.Minute, Flow: DirectFlow, Branch: "agent/{slug}", SubjectFrom: SubjectFromFiles,
+		CheckTimeout: 15 * time.Minute, KeepFor: 30 * 24 * time.Hour, KeepBytes: 500 << 20,
+	}
+}
+
+// configure gives a site its options. Only an enabled worktree gets a cache of them.
+func (w *site) configure(repo *git.Repo, enabled bool) {
+	if w.opts = w.Engine.opts; w.opts.ForWorktree == nil {
+		return
+	}
+	own, err := repo.Settings(context.Background(), enabled)
+	if err != nil {
+		w.unconfigured = fmt.Errorf("reading the repository's settings: %w", err)
+	}
+	if len(own) == 0 {
+		return
+	}
+	var problems []error
+	w.opts, problems = w.opts.ForWorktree(w.opts, own)
+	for _, problem := range problems {
+		w.reporter.Log(problem.Error() + "; the default applies")
+	}
+}
+
+// optionsAt returns the options of the worktree that holds dir, or the shared ones if there is none.
+func (e *Engine) optionsAt(dir string) Options {
+	repo, err := e.discover(dir)
+	if err != nil {
+		return e.opts
+	}
+	return e.newJob(dir).in(repo).opts
+}
+
+// committing leaves out the worktrees where commits are off.
+func committing(worktrees []*site) []*site {
+	return slices.DeleteFunc(slices.Clone(worktrees), func(w *site) bool { return !w.opts.Commit })
+}

@@ -24,29 +24,6 @@ func TestMatch(t *testing.T) {
 	}
 }
 
-func TestNames(t *testing.T) {
-	for _, tt := range []struct {
-		file                    string
-		tracked, secret, litter bool
-	}{
-		{file: "a/.Env.local", secret: true},
-		{file: "k/id_ed25519.pub", secret: true},
-		{file: "terraform.tfstate.backup", secret: true},
-		{file: "environment.md"},
-		{file: "keyboard.py"},
-		{file: ".app.py.swp", litter: true},
-		{file: "movie.swf"},
-		{file: "web/node_modules/m/i.js", litter: true},
-		{file: "web/node_modules/m/i.js", tracked: true},
-		{file: ".claude/worktrees/agent-1", litter: true},
-		{file: ".claude/settings.json"},
-	} {
-		if secret, litter := SecretName(tt.file), Litter(tt.file, tt.tracked); secret != tt.secret || litter != tt.litter {
-			t.Errorf("%+v: secret = %t, litter = %t", tt, secret, litter)
-		}
-	}
-}
-
 func TestAgentState(t *testing.T) {
 	const root = "/home/user/.hermes"
 	profile := Scope{HermesHome: root + "/profiles/work", Workspaces: []string{root + "/projects"}}

@@ -1,4 +1,4 @@
-// Package filters decides, from paths alone, which worktrees hermes-git may
+// Package filters decides, mostly from paths, which worktrees hermes-git may
 // touch and which files it may commit. It starts no process.
 package filters
 

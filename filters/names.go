@@ -1,33 +1,72 @@
 package filters
 
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
 // The files at the top of a repository that decide what the scanner allows.
 const (
-	AllowlistFile = ".pre-push-allowlist"
-	GitleaksFile  = ".gitleaks.toml"
+	AllowlistFile      = ".pre-push-allowlist"
+	GitleaksFile       = ".gitleaks.toml"
+	GitleaksIgnoreFile = ".gitleaksignore"
 )
 
 var (
-	secretNames = []string{
-		".env*", "*.env", "auth.json", "credentials*",
+	// Programs read settings from files with these names, so each has its templates and translations.
+	secretSettings = []string{".env*", "*.env", "auth.json", "credentials*"}
+	secretStores   = []string{
 		"id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*",
-		"*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore",
-		"*.tfstate*", ".netrc", ".git-credentials", ".pypirc",
+		"*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore", "*.keytab", "*.kdbx", "*.tfstate*",
+		".netrc", "_netrc", ".authinfo", ".git-credentials", ".pypirc", ".pgpass", "pgpass.conf", ".my.cnf", ".mylogin.cnf",
+		".htpasswd", ".smbcredentials", ".vault-token", ".vault[_-]pass*", ".s3cfg", ".passwd-s3fs", ".boto", ".dev.vars",
+		".credentials.json", "application_default_credentials.json", "client_secret_*.json", ".dockercfg",
+		"**/.docker/config.json", "**/.kube/config",
 	}
-	scratchFiles     = []string{"*.hermes-tmp*", ".*.sw[a-p]", "*.sw[op]", ".#*", "#*#", "*~", ".DS_Store"}
-	generatedFolders = []string{"node_modules/", "__pycache__/", ".venv/", ".worktrees/", "**/.claude/worktrees/"}
+
+	templateWords    = strings.Fields("example sample template dist tmpl tpl")
+	publicKeyWords   = strings.Fields("pub public pubkey publickey")
+	dataExtensions   = strings.Fields("env json yaml yml toml ini xml properties txt")
+	scriptExtensions = strings.Fields("sh bash zsh fish ps1 bat cmd py rb pl php lua r js mjs cjs ts")
+	sourceExtensions = strings.Fields("go rs c h cc cpp hpp m mm cs fs java kt scala groovy swift dart ex exs erl hs ml clj zig " +
+		"pyi mts cts jsx tsx vue svelte astro html erb css scss less svg map proto graphql md mdx markdown rst adoc")
+	translationFolders = strings.Fields("locale locales _locales i18n l10n intl lang langs languages translation translations")
 )
 
-// SecretName reports whether files of this name usually hold credentials.
-func SecretName(file string) bool { return MatchAny(secretNames, file) }
+// SecretName reports whether a new file of this name usually holds credentials.
+// Templates, source code, prose, public keys and translations only share such names.
+func SecretName(file string) bool { return HoldsSecrets(file, false) }
+
+// HoldsSecrets is SecretName for a file that may be tracked. A script called
+// just "credentials" or ".env" is a place for secrets when it is new, and source code once it is tracked.
+func HoldsSecrets(file string, tracked bool) bool {
+	isSettings := MatchAny(secretSettings, file)
+	if !isSettings && !MatchAny(secretStores, file) {
+		return false
+	}
+	folder, name := path.Split(strings.ToLower(file))
+	extension := strings.TrimPrefix(path.Ext(name), ".")
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("._- ", r) })
+	if slices.Contains(scriptExtensions, extension) {
+		return !tracked && (stem == "credentials" || stem == ".env")
+	}
+	// "example.com.key" is a real key, so the word counts only at the end of a name.
+	isTemplate := slices.Contains(templateWords, words[len(words)-1]) ||
+		isSettings && len(words) > 1 && slices.Contains(dataExtensions, extension) && slices.Contains(templateWords, words[len(words)-2])
+	isPublicKey := extension == "pub" || (extension == "pem" || extension == "key") && sharesWord(words, publicKeyWords)
+	isTranslation := isSettings && !slices.Contains(words, "env") && slices.Contains([]string{"json", "yaml", "yml", "po"}, extension) &&
+		sharesWord(strings.Split(folder, "/"), translationFolders)
+	return !isTemplate && !isPublicKey && !isTranslation && !slices.Contains(sourceExtensions, extension)
+}
+
+func sharesWord(words, others []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(others, word) })
+}
 
 // Excluded reports whether file matches one of the user's globs, or is one of
 // the scanner's own settings, which a turn must not be able to loosen.
 func Excluded(globs []string, file string) bool {
-	return Match(AllowlistFile, file) || Match(GitleaksFile, file) || MatchAny(globs, file)
-}
-
-// Litter reports whether file is nobody's work: an editor's scratch file, or an
-// untracked file in a folder that tools fill.
-func Litter(file string, tracked bool) bool {
-	return MatchAny(scratchFiles, file) || !tracked && MatchAny(generatedFolders, file)
+	return MatchAny([]string{AllowlistFile, GitleaksFile, GitleaksIgnoreFile}, file) || MatchAny(globs, file)
 }

@@ -10,60 +10,125 @@ import (
 
 	"golang.org/x/text/transform"
 
+	"github.com/hermes-git/hermes-git/filters/scan/internal/archive"
 	"github.com/hermes-git/hermes-git/filters/scan/internal/lines"
 	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
+	"github.com/hermes-git/hermes-git/filters/scan/internal/sqlite"
 )
 
-// Added checks the lines that after has more often than before does, whatever
-// their line ends. It reads before to its end and then after to its end, in
-// bounded memory. before is nil for a new file. The findings are in line order,
-// and at most 1000 for each rule, with as many again that are allowed.
+// Result is what a change adds to one file.
+type Result struct {
+	// Findings are in line order for the file, or for each member of an archive.
+	// There are at most 1000 for each rule, with as many again that are allowed.
+	Findings []Finding
+	// ConflictLine is where added lines begin a whole set of git's conflict markers, or 0.
+	ConflictLine int
+}
+
+// Added returns the findings of Compare.
 func (s *Scanner) Added(src Source, before, after io.Reader) ([]Finding, error) {
-	b := bufferPool.Get().(*buffers)
-	var old lines.Multiset
+	result, err := s.Compare(src, before, after)
+	return result.Findings, err
+}
+
+// Compare checks the lines that after has more often than before does, whatever
+// their line ends. It reads before to its end and then after, in bounded memory.
+// before is nil for a new file.
+func (s *Scanner) Compare(src Source, before, after io.Reader) (Result, error) {
+	c := comparison{buffers: bufferPool.Get().(*buffers), found: report{scanner: s, src: src}}
 	if before != nil {
-		if err := b.readLines(before, old.Add, old.Add); err != nil {
-			return nil, fmt.Errorf("read the old content: %w", err)
+		if err := c.remember(before); err != nil {
+			return Result{}, fmt.Errorf("read the old content: %w", err)
 		}
 	}
-	found := report{scanner: s, src: src}
-	decoded := window{report: &found, old: &old, scratch: &b.scratch, text: b.text[:0]}
-	raw := window{report: &found, old: &old, scratch: &b.scratch, raw: true}
-	if err := b.readLines(after, decoded.add, raw.add); err != nil {
-		return nil, fmt.Errorf("read the new content: %w", err)
+	conflictLine, err := c.check(after)
+	if err != nil {
+		// The buffers may hold half a line, so they are not put back.
+		return Result{}, fmt.Errorf("read the new content: %w", err)
 	}
-	decoded.scan(len(decoded.text))
-	raw.scan(len(raw.text))
+	bufferPool.Put(c.buffers)
+	return Result{c.found.finish(), conflictLine}, nil
+}
 
-	// After an error the buffers may hold half a line, so they are not put back.
-	b.text = decoded.text
-	bufferPool.Put(b)
-	return found.finish(), nil
+// comparison is the work on one file.
+type comparison struct {
+	*buffers
+	old   lines.Multiset
+	found report
+}
+
+func (c *comparison) remember(content io.Reader) error {
+	content, isArchive, err := sniff(content)
+	switch {
+	case err != nil:
+		return err
+	case isArchive:
+		return c.rememberArchive(content)
+	}
+	return c.rememberLines(content)
+}
+
+func (c *comparison) rememberLines(content io.Reader) error {
+	return c.readLines(content, c.old.Add, c.old.Add)
+}
+
+func (c *comparison) check(content io.Reader) (conflictLine int, err error) {
+	content, isArchive, err := sniff(content)
+	switch {
+	case err != nil:
+		return 0, err
+	case isArchive:
+		return 0, c.checkArchive(content)
+	}
+	return c.checkLines(content)
+}
+
+func (c *comparison) checkLines(content io.Reader) (conflictLine int, err error) {
+	text := window{report: &c.found, old: &c.old, scratch: &c.scratch, text: c.text[:0]}
+	second := window{report: &c.found, old: &c.old, scratch: &c.scratch, second: true}
+	if err := c.readLines(content, text.add, second.add); err != nil {
+		return 0, err
+	}
+	text.scan(len(text.text))
+	second.scan(len(second.text))
+	c.text = text.text
+	if text.binary {
+		return 0, nil
+	}
+	return text.markers.found, nil
+}
+
+// sniff returns content whole, after a look at its start.
+func sniff(content io.Reader) (whole io.Reader, isArchive bool, err error) {
+	start, err := io.ReadAll(io.LimitReader(content, archive.SniffSize))
+	return io.MultiReader(bytes.NewReader(start), content), archive.Is(start), err
 }
 
 type buffers struct {
-	input        *bufio.Reader
-	decoded, raw lines.Splitter
-	text         []byte
-	scratch      search.Text
+	input           *bufio.Reader
+	decoded, second lines.Splitter
+	text            []byte
+	scratch         search.Text
 }
 
 var bufferPool = sync.Pool{New: func() any { return &buffers{input: bufio.NewReaderSize(nil, 32<<10)} }}
 
-// readLines passes on the decoded lines of content. If it claims to be UTF-16,
-// its raw lines are passed on too: decoding turns any ASCII in it into nonsense.
-func (b *buffers) readLines(content io.Reader, decoded, raw func([]byte)) error {
-	b.decoded.Emit, b.raw.Emit = decoded, raw
+// readLines passes on the decoded lines of content. Two kinds of file get a second reading:
+// a database by its rows, and UTF-16 undecoded, since decoding turns any ASCII in it into nonsense.
+func (b *buffers) readLines(content io.Reader, decoded, second func([]byte)) error {
+	b.decoded.Emit, b.second.Emit = decoded, second
 	// The wrapper keeps bufio from adopting a reader that is buffered already.
 	b.input.Reset(struct{ io.Reader }{content})
-	start, err := b.input.Peek(2)
+	start, err := b.input.Peek(sqlite.HeaderSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	decoding := transform.NewWriter(&b.decoded, decoder())
 	var sink io.Writer = decoding
-	if bytes.Equal(start, []byte{0xff, 0xfe}) || bytes.Equal(start, []byte{0xfe, 0xff}) {
-		sink = io.MultiWriter(decoding, &b.raw)
+	if rows := sqlite.NewRows(start, second); rows != nil {
+		sink = io.MultiWriter(decoding, rows)
+	} else if bytes.HasPrefix(start, []byte{0xff, 0xfe}) || bytes.HasPrefix(start, []byte{0xfe, 0xff}) {
+		sink = io.MultiWriter(decoding, &b.second)
 	}
 	if _, err := b.input.WriteTo(sink); err != nil {
 		return err
@@ -72,8 +137,8 @@ func (b *buffers) readLines(content io.Reader, decoded, raw func([]byte)) error 
 		return err
 	}
 	b.decoded.Flush()
-	b.raw.Flush()
+	b.second.Flush()
 	b.input.Reset(nil)
-	b.decoded.Emit, b.raw.Emit = nil, nil
+	b.decoded.Emit, b.second.Emit = nil, nil
 	return nil
 }

@@ -10,11 +10,14 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
 )
 
 const (
 	pathPrefix = "path:"
 	rulePrefix = "rule:"
+	// digestMark comes between a rule's glob and the digest of the one value that it allows.
+	digestMark = " @"
 	// messageName is the path by which the allowlist knows a commit message.
 	messageName = "COMMIT_EDITMSG"
 )
@@ -27,7 +30,10 @@ type allowlist struct {
 	rules            []ruleGlob
 }
 
-type ruleGlob struct{ rule, glob string }
+// ruleGlob allows every value if it has no digest.
+type ruleGlob struct{ rule, glob, digest string }
+
+var trailingDigest = search.Lazy(fmt.Sprintf(`^(.*[^\\ ]|.*\\\\) *%s([0-9a-f]{%d})$`, digestMark, digestLength))
 
 func parseAllowlist(text string) (allowlist, error) {
 	var list allowlist
@@ -56,8 +62,12 @@ func (a *allowlist) add(line string) error {
 		return validateGlob(rest, "path:GLOB")
 	case hasColon && kind == rulePrefix:
 		id, glob := cutWord(rest)
-		a.rules = append(a.rules, ruleGlob{id, glob})
-		return validateGlob(glob, "rule:ID GLOB")
+		entry := ruleGlob{rule: id, glob: glob}
+		if parts := trailingDigest().FindStringSubmatch(glob); parts != nil {
+			entry.glob, entry.digest = parts[1], parts[2]
+		}
+		a.rules = append(a.rules, entry)
+		return validateGlob(entry.glob, "rule:ID GLOB")
 	default:
 		a.literals = append(a.literals, line)
 	}
@@ -82,7 +92,7 @@ func validateGlob(glob, form string) error {
 }
 
 func (a allowlist) allows(r *rule, path, value string) bool {
-	return a.allowsRule(r.id, path) ||
+	return a.allowsRule(r.id, path, value) ||
 		r.category == SecretFile && filters.MatchAny(a.names, path) ||
 		slices.ContainsFunc(a.quoted, func(entry string) bool { return equalsValue(r.category, entry, value) }) ||
 		slices.ContainsFunc(a.literals, func(entry string) bool {
@@ -90,12 +100,12 @@ func (a allowlist) allows(r *rule, path, value string) bool {
 		})
 }
 
-func (a allowlist) allowsRule(id, path string) bool {
+func (a allowlist) allowsRule(id, path, value string) bool {
 	if path == "" {
 		path = messageName
 	}
 	return slices.ContainsFunc(a.rules, func(entry ruleGlob) bool {
-		return strings.EqualFold(entry.rule, ruleWord(id)) && filters.Match(entry.glob, path)
+		return strings.EqualFold(entry.rule, ruleWord(id)) && (entry.digest == "" || entry.digest == digest(value)) && filters.Match(entry.glob, path)
 	})
 }
 

@@ -3,6 +3,7 @@ package scan_test
 import (
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -54,16 +55,16 @@ func TestAllowlistEntries(t *testing.T) {
 }
 
 func TestAllowlistReadsTheSameHoweverSaved(t *testing.T) {
-	const text = "path:.env.example\n\nrule:github-pat a.md\n"
+	const text = "path:.env.test\n\nrule:github-pat a.md\n"
 	for name, saved := range map[string]string{
 		"CRLF":   strings.ReplaceAll(text, "\n", "\r\n"),
 		"CR":     strings.ReplaceAll(text, "\n", "\r"),
 		"mark":   "\xef\xbb\xbf" + text,
 		"UTF-16": utf16(t, unicode.LittleEndian, unicode.UseBOM, text),
-		"spaces": " Path : .env.example\u00a0\n\trule:  github-pat  a.md  ",
+		"spaces": " Path : .env.test\u00a0\n\trule:  github-pat  a.md  ",
 	} {
 		scanner := newScanner(t, scan.Options{Allowlist: []byte(saved)})
-		expect(t, name, append(scanner.Name(scan.Source{Path: ".env.example"}), added(t, scanner, "a.md", "", githubToken(1))...), "secret-name:0+ github-pat:1+")
+		expect(t, name, append(scanner.Name(scan.Source{Path: ".env.test"}), added(t, scanner, "a.md", "", githubToken(1))...), "secret-name:0+ github-pat:1+")
 	}
 }
 
@@ -80,11 +81,16 @@ func TestGitleaksFile(t *testing.T) {
 		"title = 'nothing'":                        blocked,
 		"[extend]\nuseDefault = false":             blocked,
 		"[extend]\ndisabledRules = ['github-pat']": allowed,
-		custom:                         blocked + " shop:2",
-		custom + "keywords = ['SHOP']": blocked + " shop:2",
-		custom + "keywords = ['none']": blocked,
-		custom + "entropy = 3":         blocked,
-		custom + "path = 'go$'":        blocked,
+		custom:                          blocked + " shop:2",
+		custom + "keywords = ['SHOP']":  blocked + " shop:2",
+		custom + "keywords = ['none']":  blocked,
+		custom + "keywords = 'none'":    blocked,
+		custom + "ENTROPY = '3'":        blocked,
+		"[allowlist]\npaths = '^docs/'": allowed,
+		custom + "[[rules.required]]\nid = 'b'\n[[rules]]\nid = 'b'\nregex = 'old'\nskipReport = true":                  blocked + " shop:2",
+		custom + "[[rules.required]]\nid = 'b'\nwithinLines = 0\n[[rules]]\nid = 'b'\nregex = 'old'\nskipReport = true": blocked,
+		custom + "entropy = 3":                                                    blocked,
+		custom + "path = 'go$'":                                                   blocked,
 		custom + "[rules.allowlist]\nregexes = ['^42$', 'ghp']":                   blocked + " shop:2+",
 		"[[rules]]\nid = 'github-pat'\nregex = 'never'":                           blocked,
 		"[[rules]]\nid = 'github-pat'\nregex = 'ghp_\\w+'":                        blocked,
@@ -109,6 +115,53 @@ func TestGitleaksFile(t *testing.T) {
 	}
 }
 
+func TestExtendedFilesAreMerged(t *testing.T) {
+	scanner := newScanner(t, scan.Options{
+		Gitleaks: []byte("[extend]\npath = './ci/base.toml'\ndisabledRules = ['off']\n[[rules]]\nid = 'shop'\nregex = 'shop-\\d'"),
+		ReadFile: fstest.MapFS{
+			"ci/base.toml": {Data: []byte("[extend]\npath = 'ci/org.yaml'\n[[rules]]\nid = 'shop'\nregex = 'never'\n[[rules]]\nid = 'off'\nregex = 'off'")},
+			"ci/org.yaml":  {Data: []byte("extend: {path: ci/base.toml}\nrules: [{id: org, regex: org}]\nallowlist: {regexes: [ghp_]}")},
+		}.ReadFile,
+	})
+	expect(t, "merged", added(t, scanner, "a", "", "shop-1\nnever off\norg\n"+githubToken(1)), "shop:1 org:3 github-pat:4+")
+	if got := strings.Join(scanner.Extended(), " "); got != "ci/base.toml ci/org.yaml" {
+		t.Errorf("Extended() = %s", got)
+	}
+}
+
+func TestGitleaksIgnore(t *testing.T) {
+	scanner := newScanner(t, scan.Options{GitleaksIgnore: []byte(
+		"\xef\xbb\xbfdocs\\a.md:github-pat:1\r\n# note\r\nabc:docs/a.md:github-pat:2\r\ndef:docs/a.md:github-pat:3\r\ndocs/a.md:jwt:4\r\nnonsense",
+	)})
+	findings, err := scanner.Added(scan.Source{Path: "docs/a.md", Commit: "abc"}, nil, strings.NewReader(strings.Repeat(githubToken(1)+"\n", 4)))
+	must(t, err)
+	expect(t, "ignored", findings, "github-pat:1+ github-pat:2+ github-pat:3 github-pat:4")
+}
+
+func TestNarrowestLinesAllowNothingElse(t *testing.T) {
+	allowing := func(path, text string) *scan.Scanner {
+		scanner := newScanner(t, scan.Options{Digests: true})
+		lines := strings.Join(scan.NarrowestLines(append(scanner.Name(scan.Source{Path: path}), added(t, scanner, path, "", text)...)), "\n")
+		expect(t, lines, added(t, scanner, ".pre-push-allowlist", "", lines), "")
+		return newScanner(t, scan.Options{Allowlist: []byte(lines)})
+	}
+	scanner := allowing("my secret.env", githubToken(1))
+	expect(t, "same file", added(t, scanner, "my secret.env", "", githubToken(1)+"\n"+githubToken(2)), "github-pat:1+ github-pat:2")
+	expect(t, "same name", added(t, scanner, "sub/my secret.env", "", githubToken(1)), "github-pat:1")
+	if !scanner.AllowsName("my secret.env") || scanner.AllowsName("sub/my secret.env") {
+		t.Error("the name must be allowed at the top only")
+	}
+
+	scanner = allowing("a.zip", zipped(t, ".env", "a"))
+	expect(t, "members", added(t, scanner, "a.zip", "", zipped(t, ".env", "a", "id_rsa", "b")), "secret-name:0+ secret-name:0")
+
+	many := ""
+	for seed := range uint64(21) {
+		many += githubToken(seed) + "\n"
+	}
+	expect(t, "test data", added(t, allowing("a", many), "a", "", githubToken(99)), "github-pat:1+")
+}
+
 func TestBrokenSettingsNameTheCause(t *testing.T) {
 	for _, c := range []struct{ allowlist, gitleaks, want string }{
 		{allowlist: "# a\npath:[a", want: `.pre-push-allowlist: line 2: "[a" is not a valid glob`},
@@ -120,9 +173,11 @@ func TestBrokenSettingsNameTheCause(t *testing.T) {
 		{gitleaks: "[[rules]]\nid = 'a'\nregex = 'a'\nsecretGroup = 1", want: "secretGroup"},
 		{gitleaks: "[allowlist]\npaths = ['*.md']", want: "line 2: allowlist: error parsing regexp"},
 		{gitleaks: "[allowlist]\ncondition = 'both'", want: `condition is "both"`},
-		{gitleaks: "[extend]\npath = 'base.toml'", want: "extend.path is not supported"},
+		{gitleaks: "[extend]\npath = 'base.toml'", want: `extend.path: cannot read "base.toml"`},
+		{gitleaks: "[extend]\npath = '../base.toml'", want: "name a file in the repository"},
+		{gitleaks: "[[rules]]\nid = 'a'\nregex = 'a'\n[[rules.required]]\nid = 'b'", want: `requires the rule "b"`},
 	} {
-		_, err := scan.New(scan.Options{Allowlist: []byte(c.allowlist), Gitleaks: []byte(c.gitleaks)})
+		_, err := scan.New(scan.Options{Allowlist: []byte(c.allowlist), Gitleaks: []byte(c.gitleaks), ReadFile: fstest.MapFS{}.ReadFile})
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
@@ -135,7 +190,7 @@ func FuzzAllowLine(f *testing.F) {
 		f.Add(path)
 	}
 	find := func(t *testing.T, allowlist, path string) []scan.Finding {
-		scanner := newScanner(t, scan.Options{Allowlist: []byte(allowlist)})
+		scanner := newScanner(t, scan.Options{Allowlist: []byte(allowlist), Digests: true})
 		return append(scanner.Name(scan.Source{Path: path}), added(t, scanner, path, "", githubToken(1))...)
 	}
 	f.Fuzz(func(t *testing.T, path string) {
@@ -146,9 +201,11 @@ func FuzzAllowLine(f *testing.F) {
 		for _, finding := range find(t, "", path) {
 			allowlist += finding.AllowLine() + "\n"
 		}
-		for _, finding := range find(t, allowlist, path) {
-			if !finding.Allowed {
-				t.Errorf("%q does not allow %+v", allowlist, finding)
+		for _, allowlist := range []string{allowlist, strings.Join(scan.NarrowestLines(find(t, "", path)), "\n")} {
+			for _, finding := range find(t, allowlist, path) {
+				if !finding.Allowed {
+					t.Errorf("%q does not allow %+v", allowlist, finding)
+				}
 			}
 		}
 	})

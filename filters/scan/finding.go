@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -30,7 +31,9 @@ type Finding struct {
 	Category Category `json:"category"`
 	Rule     string   `json:"rule"`
 	Path     string   `json:"path"`
-	// Line counts from 1 in the new file. It is 0 for a finding about a name.
+	// Member is the file in the archive at Path that the finding is about.
+	Member string `json:"member,omitempty"`
+	// Line counts from 1 in the new file, or in Member. It is 0 for a finding about a name.
 	Line   int    `json:"line"`
 	Commit string `json:"commit,omitempty"`
 	// Allowed marks a known false positive.
@@ -39,6 +42,9 @@ type Finding struct {
 	Summary string `json:"summary"`
 	// Redacted stands in for the value, and shows at most its first 4 characters.
 	Redacted string `json:"redacted"`
+
+	// digest is empty unless Options.Digests is set.
+	digest string
 }
 
 // AllowLine returns the line of .pre-push-allowlist that allows f.
@@ -46,7 +52,42 @@ func (f Finding) AllowLine() string {
 	if f.Category == SecretFile {
 		return pathPrefix + globFor(f.Path)
 	}
-	return rulePrefix + f.Rule + " " + globFor(f.Path)
+	return rulePrefix + ruleWord(f.Rule) + " " + globFor(f.Path)
+}
+
+// NarrowestLines returns the lines of .pre-push-allowlist that allow the findings and
+// as little else as can be. If the scanner kept digests, a line allows one value in one file.
+func NarrowestLines(findings []Finding) []string {
+	// A file with more values than this is full of test data, and gets one line.
+	const mostValues = 20
+	var wide []string
+	digests := map[string][]string{}
+	for _, f := range findings {
+		glob := "/" + globFor(f.Path)
+		line := rulePrefix + ruleWord(f.Rule) + " " + glob
+		if f.Rule == secretNameRule && f.Member == "" {
+			line, f.digest = pathPrefix+glob, ""
+		} else if f.Category == SecretFile && f.Member == "" {
+			f.digest = ""
+		}
+		if _, known := digests[line]; !known {
+			wide = append(wide, line)
+		}
+		if !slices.Contains(digests[line], f.digest) {
+			digests[line] = append(digests[line], f.digest)
+		}
+	}
+	var lines []string
+	for _, line := range wide {
+		if len(digests[line]) > mostValues || slices.Contains(digests[line], "") {
+			lines = append(lines, line)
+			continue
+		}
+		for _, sum := range digests[line] {
+			lines = append(lines, line+digestMark+sum)
+		}
+	}
+	return lines
 }
 
 const mask = "****"

@@ -29,13 +29,37 @@ type gitleaksRule struct {
 	Entropy         float64
 	Keywords        []string
 	SkipReport      bool
-	Allowlist       gitleaksAllowlist
-	Allowlists      []gitleaksAllowlist
+	Required        []struct {
+		ID                         string
+		WithinLines, WithinColumns *int
+	}
+	Allowlist  gitleaksAllowlist
+	Allowlists []gitleaksAllowlist
 }
 
 type gitleaksAllowlist struct {
 	Condition, RegexTarget                          string
 	TargetRules, Commits, Paths, Regexes, StopWords []string
+}
+
+func (f gitleaksFile) allowlists() []gitleaksAllowlist {
+	return append(slices.Clone(f.Allowlists), f.Allowlist)
+}
+
+func (g gitleaksRule) allowlists() []gitleaksAllowlist {
+	return append(slices.Clone(g.Allowlists), g.Allowlist)
+}
+
+func (f gitleaksFile) validate() error {
+	for i, g := range f.Rules {
+		if strings.TrimSpace(g.ID) == "" {
+			return fmt.Errorf("rule %d has no id", i+1)
+		}
+		if err := g.validate(); err != nil {
+			return fmt.Errorf("rule %q: %w", g.ID, err)
+		}
+	}
+	return validateAllowlists(f.allowlists())
 }
 
 // rule translates all but the expression and the allowlists.
@@ -58,7 +82,7 @@ func (g gitleaksRule) validate() error {
 	if g.SecretGroup < 0 || g.Regex != "" && g.SecretGroup > re.MaxCap() {
 		return fmt.Errorf("secretGroup is %d, but regex has %d groups", g.SecretGroup, re.MaxCap())
 	}
-	return errors.Join(validateRegexes(g.Path), validateAllowlists(append(g.Allowlists, g.Allowlist)))
+	return errors.Join(validateRegexes(g.Path), validateAllowlists(g.allowlists()))
 }
 
 func (g gitleaksAllowlist) exception() exception {

@@ -12,6 +12,7 @@ import (
 	"github.com/zricethezav/gitleaks/v8/detect"
 
 	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/filters/scan/internal/words"
 )
 
 // TestFindsAllThatGitleaksFinds draws samples from each of gitleaks' own
@@ -53,7 +54,8 @@ func TestFindsAllThatGitleaksFinds(t *testing.T) {
 				if theirs.RuleID == rule.RuleID {
 					confirmed++
 				}
-				if !slices.ContainsFunc(ours, func(f scan.Finding) bool {
+				// A value made of words is no finding here, and a few samples happen to be.
+				if words.Share(theirs.Secret) < 0.65 && !slices.ContainsFunc(ours, func(f scan.Finding) bool {
 					return f.Category == scan.Secret && theirs.StartLine <= f.Line && f.Line <= theirs.StartLine+strings.Count(theirs.Match, "\n")+1
 				}) {
 					t.Errorf("%s at line %d of %q: we found %q", theirs.RuleID, theirs.StartLine, text, brief(ours))

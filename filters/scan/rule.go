@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
+	"github.com/hermes-git/hermes-git/filters/scan/internal/words"
 )
 
 // rank decides which rule reports a value that several match: the lowest.
@@ -16,6 +17,8 @@ const (
 	byShape rank = iota
 	byPosition
 	byGuess
+	byLooseGuess
+	byShapeAlone
 	personal
 	personalWord
 )
@@ -39,6 +42,14 @@ type rule struct {
 	custom bool
 	// opaque is true if even the start of a value is secret, as a password's is.
 	opaque bool
+	// far is true if a match needs much of the text around it.
+	far bool
+	// shape is the expression of a token that is known by its prefix.
+	shape string
+	// mostWords, if not 0, is the share of words from which a value is not a secret.
+	mostWords float64
+	// companions must all be near a match.
+	companions []companion
 	// entropy is what a value must exceed, in bits per byte.
 	entropy float64
 	// accept, if not nil, tells a real value from a lookalike.
@@ -79,6 +90,7 @@ func (h hit) real(src Source) bool {
 	r := h.rule
 	return h.value.start < h.value.end &&
 		(r.entropy == 0 || entropy(h.value.of(h.text)) > r.entropy) &&
+		(r.mostWords == 0 || words.Share(h.String()) < r.mostWords) &&
 		(r.accept == nil || r.accept(h)) &&
 		!slices.ContainsFunc(r.exceptions, func(e exception) bool { return e.covers(src, h) })
 }

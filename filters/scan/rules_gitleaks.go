@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"sync"
 
@@ -38,13 +39,13 @@ var secretRules = sync.OnceValue(func() []*rule {
 	file.Allowlist.Paths = nil
 	placeholders := file.Allowlist.exception()
 
-	rules := extraRules()
+	rules := slices.Concat(extraRules(), passwordRules(), []*rule{kubernetesSecrets()})
 	for _, g := range file.Rules {
 		rules = append(rules, adapt(g))
 	}
 	for _, r := range rules {
 		r.exceptions = append(r.exceptions, placeholders)
-		if r.id == genericRule {
+		if r.id == genericRule || r.rank == byLooseGuess && r.id != kubernetesRule {
 			r.exceptions = append(r.exceptions, noisyPaths)
 		}
 	}
@@ -71,14 +72,40 @@ func adapt(g gitleaksRule) *rule {
 
 	switch {
 	case g.ID == genericRule:
-		r.rank, r.pattern.Viable = byGuess, assignsLongValue
+		r.rank, r.pattern.Viable, r.accept = byGuess, assignsLongValue, isNamedAsSecret
+	case g.ID == "jwt":
+		r.accept = isNoSampleJWT
 	case r.named || strings.HasPrefix(g.ID, "curl-") || g.Path != "":
 		r.rank = byPosition
 	}
 	// Their groups hold scraps, and masking only those would leave the secret.
 	r.ungrouped = g.ID == "jwt-base64" || g.ID == "microsoft-teams-webhook"
 	r.opaque = r.rank != byShape || g.ID == privateKeyRule
+	switch {
+	case g.ID == privateKeyRule, g.ID == kubernetesRule:
+	case r.rank == byShape:
+		r.mostWords, r.shape = wordsInToken, g.Regex
+	default:
+		r.mostWords = wordsInGuess
+	}
 	return r
+}
+
+// unbounded returns rules that find tokens in binary content, where one may touch the fields on both sides of it.
+func unbounded(rules []*rule) (loose []*rule) {
+	withoutBounds := strings.NewReplacer(`\b`, "", endIdiom, "")
+	for _, bounded := range rules {
+		// Without its bounds, only a prefix tells a token from the noise around it.
+		if expr := withoutBounds.Replace(bounded.shape); search.HasPrefix(expr) {
+			r := *bounded
+			r.rank, r.pattern = byShapeAlone, search.AtLiterals(expr, bounded.pattern.Keywords())
+			r.accept = func(h hit) bool {
+				return !commonShape().Match(h.value.of(h.text)) && looksRandom(h.String()) && isNoSampleJWT(h)
+			}
+			loose = append(loose, &r)
+		}
+	}
+	return loose
 }
 
 // assignsLongValue spares the generic rule's slow expression most of the places

@@ -124,11 +124,11 @@ func TestFindingDescribesItself(t *testing.T) {
 
 func TestName(t *testing.T) {
 	scanner := newScanner(t, scan.Options{
-		Allowlist: []byte("path:.env.example"),
+		Allowlist: []byte("path:.env.test"),
 		Gitleaks:  []byte("[[rules]]\nid = 'dump'\npath = '\\.dump$'"),
 	})
 	for path, want := range map[string]string{
-		"a.go": "", "": "", "x/.env": "secret-name:0", "a.p12": "secret-name:0", "x/.env.example": "secret-name:0+",
+		"a.go": "", "": "", "x/.env": "secret-name:0", "a.p12": "secret-name:0", "x/.env.test": "secret-name:0+",
 		"db.dump": "dump:0", "x/" + githubToken(1) + ".txt": "github-pat:0",
 	} {
 		findings := scanner.Name(scan.Source{Path: path})

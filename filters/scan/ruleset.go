@@ -3,6 +3,7 @@ package scan
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
 )
@@ -16,6 +17,7 @@ const (
 // ruleSet holds rules by how much text they need to see.
 type ruleSet struct {
 	near, far pass
+	inBinary  func() pass
 	names     []*rule
 }
 
@@ -32,13 +34,14 @@ func newRuleSet(rules []*rule) *ruleSet {
 		switch {
 		case r.pattern == nil:
 			names = append(names, r)
-		case r.custom || r.id == privateKeyRule:
+		case r.far || r.custom || r.id == privateKeyRule:
 			far = append(far, r)
 		default:
 			near = append(near, r)
 		}
 	}
-	return &ruleSet{newPass(near, nearContext), newPass(far, farContext), names}
+	inBinary := sync.OnceValue(func() pass { return newPass(unbounded(near), nearContext) })
+	return &ruleSet{newPass(near, nearContext), newPass(far, farContext), inBinary, names}
 }
 
 func newPass(rules []*rule, context int) pass {
@@ -57,6 +60,7 @@ type query struct {
 	added spans
 	// wanted chooses among the rules.
 	wanted func(*rule) bool
+	binary bool
 }
 
 // secretsIn finds the secrets in a short text.
@@ -69,7 +73,11 @@ func isSecretRule(r *rule) bool { return r.category == Secret }
 // find returns the hits in the order of their values.
 func (set *ruleSet) find(q query, scratch *search.Text) []hit {
 	var hits []hit
-	for _, p := range []pass{set.near, set.far} {
+	passes := []pass{set.near, set.far}
+	if q.binary {
+		passes = append(passes, set.inBinary())
+	}
+	for _, p := range passes {
 		for _, region := range q.added.widen(p.context, len(q.text)) {
 			hits = append(hits, p.find(q, region, scratch)...)
 		}
@@ -86,13 +94,18 @@ func (p pass) find(q query, region span, scratch *search.Text) []hit {
 		if !scratch.Mentions(i, r.pattern) || !q.wanted(r) || !r.appliesTo(q.src.Path) {
 			continue
 		}
+		var own []hit
 		for offsets := range scratch.Matches(i, r.pattern) {
 			h := r.hit(region.of(q.text), offsets)
 			h.text, h.match, h.value = q.text, h.match.shift(region.start), h.value.shift(region.start)
 			if q.added.overlap(h.match) && h.real(q.src) {
-				hits = append(hits, h)
+				own = append(own, h)
 			}
 		}
+		for _, other := range r.companions {
+			own = other.accompanied(own, q.text)
+		}
+		hits = append(hits, own...)
 	}
 	return hits
 }

@@ -21,6 +21,12 @@ type Options struct {
 	Allowlist []byte
 	// Gitleaks is the content of .gitleaks.toml, if there is one.
 	Gitleaks []byte
+	// GitleaksIgnore is the content of .gitleaksignore, if there is one.
+	GitleaksIgnore []byte
+	// ReadFile reads a file that .gitleaks.toml extends, by its path from the top of the repository.
+	ReadFile func(path string) ([]byte, error)
+	// Digests makes findings keep a digest of their value, for NarrowestLines.
+	Digests bool
 	// Comments makes a gitleaks:allow comment allow the findings on its line.
 	Comments bool
 	// Username is the login name that the Username category looks for.
@@ -36,7 +42,10 @@ type Source struct{ Path, Commit string }
 type Scanner struct {
 	allowlist allowlist
 	custom    customization
+	ignored   fingerprints
+	extended  []string
 	comments  bool
+	digests   bool
 	rules     func() *ruleSet
 }
 
@@ -47,15 +56,30 @@ func New(options Options) (*Scanner, error) {
 	if err != nil {
 		return nil, err
 	}
-	custom, err := parseFile(filters.GitleaksFile, options.Gitleaks, parseCustomization)
+	ignored, err := parseFile(filters.GitleaksIgnoreFile, options.GitleaksIgnore, parseFingerprints)
 	if err != nil {
 		return nil, err
+	}
+	loader := gitleaksLoader{read: options.ReadFile}
+	file, err := loader.load(filters.GitleaksFile, options.Gitleaks)
+	if err != nil {
+		return nil, err
+	}
+	custom, err := customize(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", filters.GitleaksFile, err)
 	}
 	rules := sync.OnceValue(func() *ruleSet {
 		return newRuleSet(slices.Concat(secretRules(), custom.rules, personalRules(options.Username)))
 	})
-	return &Scanner{allowlist: list, custom: custom, comments: options.Comments, rules: rules}, nil
+	return &Scanner{
+		allowlist: list, custom: custom, ignored: ignored, extended: loader.extended,
+		comments: options.Comments, digests: options.Digests, rules: rules,
+	}, nil
 }
+
+// Extended lists the files that .gitleaks.toml extends.
+func (s *Scanner) Extended() []string { return slices.Clone(s.extended) }
 
 func parseFile[T any](name string, content []byte, parse func(string) (T, error)) (parsed T, err error) {
 	if content, _, err = transform.Bytes(decoder(), content); err == nil {
@@ -70,12 +94,10 @@ func parseFile[T any](name string, content []byte, parse func(string) (T, error)
 // decoder follows a byte order mark, and leaves text without one alone.
 func decoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
 
-const secretNameRule = "secret-name"
-
 // AllowsName reports whether the allowlist accepts a file of this name, which
 // would otherwise be held as a secret.
 func (s *Scanner) AllowsName(path string) bool {
-	return filters.MatchAny(s.allowlist.names, path) || s.allowlist.allowsRule(secretNameRule, path)
+	return filters.MatchAny(s.allowlist.names, path) || s.allowlist.allowsRule(secretNameRule, path, path)
 }
 
 // Name checks the name of a new file. If the name holds a secret, that is
@@ -85,19 +107,6 @@ func (s *Scanner) Name(src Source) []Finding {
 		return nil
 	}
 	found := report{scanner: s, src: src}
-	whole := span{0, len(src.Path)}
-	if filters.SecretName(src.Path) {
-		r := &rule{id: secretNameRule, category: SecretFile, summary: "a file of credentials", opaque: true}
-		found.list(hit{r, []byte(src.Path), whole, whole}, 0, s.allowlist.allows(r, src.Path, src.Path))
-	} else {
-		for _, r := range s.rules().names {
-			if r.appliesTo(src.Path) {
-				found.add(hit{r, []byte(src.Path), whole, whole}, 0)
-			}
-		}
-	}
-	for _, h := range s.rules().secretsIn(src.Path) {
-		found.add(h, 0)
-	}
+	found.checkName()
 	return found.finish()
 }

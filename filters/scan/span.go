@@ -11,6 +11,8 @@ type span struct{ start, end int }
 
 func (s span) of(text []byte) []byte { return text[s.start:s.end] }
 
+func (s span) length() int { return s.end - s.start }
+
 func (s span) shift(by int) span { return span{s.start + by, s.end + by} }
 
 // spans are in order and apart from each other.

@@ -15,9 +15,10 @@ type window struct {
 	report  *report
 	old     *lines.Multiset
 	scratch *search.Text
-	// raw is true for the undecoded bytes of UTF-16 content.
-	raw    bool
-	binary bool
+	// second is true for a second reading: the undecoded bytes of UTF-16, or a database's rows.
+	second  bool
+	binary  bool
+	markers markers
 
 	text  []byte
 	added spans
@@ -33,9 +34,10 @@ func (w *window) add(line []byte) {
 		w.text = append(w.text, line...)
 	} else {
 		w.binary = true
-		w.text = appendWithoutNULs(w.text, line, !w.raw)
+		w.text = appendWithoutNULs(w.text, line, !w.second)
 	}
-	if !w.old.Take(line) {
+	isNew := !w.old.Take(line)
+	if w.markers.add(line, isNew); isNew {
 		w.added = w.added.add(span{start, len(w.text)})
 	}
 	if len(w.text) >= windowSize {
@@ -65,14 +67,34 @@ func (w *window) scan(limit int) {
 	if len(w.added) == 0 {
 		return
 	}
-	wanted := func(r *rule) bool { return !w.report.full(r) && (isSecretRule(r) || !w.binary && !w.raw) }
-	line, counted := w.linesBefore+1, 0
-	for _, h := range w.report.scanner.rules().find(query{w.report.src, w.text, w.added, wanted}, w.scratch) {
+	isPlainText := !w.binary && !w.second && w.report.member == "" && !w.report.rereading
+	q := query{src: w.report.inner(), text: w.text, added: w.added, binary: w.binary}
+	q.wanted = func(r *rule) bool { return !w.report.full(r) && (isPlainText || isSecretRule(r)) }
+	add := w.report.add
+	if w.second || w.report.rereading {
+		add = w.report.addAgain
+	}
+	rules := w.report.scanner.rules()
+	hits := rules.find(q, w.scratch)
+	lineAt := w.lineCounter()
+	for _, h := range hits {
 		if w.done <= h.match.start && h.match.start < limit {
-			line += bytes.Count(w.text[counted:h.value.start], []byte("\n"))
-			counted = h.value.start
-			w.report.add(h, line)
+			add(h, lineAt(h.value.start))
 		}
+	}
+	// The place of a decoded value is not exact, so it is told from the last window's by the value.
+	lineAt = w.lineCounter()
+	for _, h := range rules.findDecoded(q, hits, w.scratch) {
+		w.report.addAgain(h.hit, lineAt(h.at))
+	}
+}
+
+// lineCounter returns a function that numbers the lines of ascending offsets.
+func (w *window) lineCounter() func(offset int) int {
+	line, counted := w.linesBefore+1, 0
+	return func(offset int) int {
+		line, counted = line+bytes.Count(w.text[counted:offset], []byte("\n")), offset
+		return line
 	}
 }
 

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/zricethezav/gitleaks/v8/detect"
@@ -45,17 +47,17 @@ func measureTree(dir string, every int, list bool) error {
 		if err != nil {
 			return err
 		}
-		start := time.Now()
+		start := cpuTime()
 		findings, err := scanner.Added(scan.Source{Path: path}, nil, bytes.NewReader(content))
 		if err != nil {
 			return err
 		}
-		elapsed := time.Since(start)
+		elapsed := cpuTime() - start
 		findings = append(findings, scanner.Name(scan.Source{Path: path})...)
 		t.count(len(content), elapsed, findings)
 		if list {
 			for _, f := range findings {
-				fmt.Printf("%s\t%s\t%s/%s\t%d\n", f.Category, f.Rule, dir, f.Path, f.Line)
+				fmt.Printf("%s\t%s\t%s\t%d\n", f.Category, f.Rule, filepath.Join(dir, f.Path, f.Member), f.Line)
 			}
 		}
 		if t.files%every == 0 && gitleaksReads(oracle, path, content) {
@@ -95,9 +97,9 @@ func (t *tally) count(size int, elapsed time.Duration, findings []scan.Finding) 
 }
 
 func (t *tally) compare(oracle *detect.Detector, path, content string, ours []scan.Finding) {
-	start := time.Now()
+	start := cpuTime()
 	found := oracle.Detect(detect.Fragment{Raw: content, FilePath: path, StartLine: 1}) //nolint:staticcheck // Detect takes no other type.
-	t.theirs += time.Since(start)
+	t.theirs += cpuTime() - start
 	t.comparedBytes += len(content)
 	t.theirFindings += len(found)
 	for _, theirs := range found {
@@ -121,6 +123,13 @@ func (t *tally) print(dir string) {
 	for _, category := range scan.Categories() {
 		fmt.Printf("  %-16s %5d in %d files\n", category, t.findings[category], t.filesWith[category])
 	}
+}
+
+// cpuTime is what this process has used, which other work on the machine does not change.
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // It fails only on a bad argument.
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func rate(size int, elapsed time.Duration) float64 {

@@ -32,6 +32,12 @@ func openingOf(expr string, keywords []string) opening {
 	return o
 }
 
+// HasPrefix reports whether every match of expr begins with one of a few literals, of three bytes or more.
+func HasPrefix(expr string) bool {
+	literals := openingOf(expr, nil).literals
+	return len(literals) > 0 && !slices.ContainsFunc(literals, func(literal string) bool { return len(literal) < 3 })
+}
+
 // wanders reports whether re can cross a long stretch of any text, as ".*" does.
 // Trying it at every start would take quadratic time.
 func wanders(re *syntax.Regexp) bool {

@@ -20,10 +20,15 @@ type Pattern struct {
 	Viable func(rest []byte) bool
 
 	keywords []string
+	// matches, if not nil, does the work of the expression.
+	matches func(text []byte, keywords []int) [][]int
 	// starts lists where a match may begin. If it cannot tell, ok is false.
 	starts             func(t *Text, keywords []int) (offsets []int, ok bool)
 	anywhere, anchored func() *regexp.Regexp
 }
+
+// Keywords returns the words of which a text must hold one.
+func (p *Pattern) Keywords() []string { return p.keywords }
 
 // Lazy returns a function that compiles expr when it is first called.
 func Lazy(expr string) func() *regexp.Regexp {
@@ -78,10 +83,36 @@ func AtRuns(expr string, keywords []string, inRun func(byte) bool) *Pattern {
 	return p
 }
 
+// AtKeywords leaves the matching to a function, which gets the offset of a keyword.
+// It returns submatch offsets as the regexp package does, or nil.
+func AtKeywords(keywords []string, match func(text []byte, keyword int) []int) *Pattern {
+	return &Pattern{keywords: usable(keywords), matches: func(text []byte, keywords []int) (all [][]int) {
+		next := 0
+		for _, keyword := range keywords {
+			if keyword < next {
+				continue
+			}
+			if offsets := match(text, keyword); offsets != nil {
+				all, next = append(all, offsets), offsets[1]
+			}
+		}
+		return all
+	}}
+}
+
+// InWhole leaves a text that holds a keyword to a function, which returns the offsets of all its matches.
+func InWhole(keywords []string, matches func(text []byte) [][]int) *Pattern {
+	return &Pattern{keywords: usable(keywords), matches: func(text []byte, _ []int) [][]int { return matches(text) }}
+}
+
 // Matches yields the submatch offsets of p's successive matches. p is the i-th
 // pattern of the Index that t was loaded with. Call it once per load.
 func (t *Text) Matches(i int, p *Pattern) iter.Seq[[]int] {
 	return func(yield func([]int) bool) {
+		if p.matches != nil {
+			slices.Values(p.matches(t.bytes, t.keywords[i]))(yield)
+			return
+		}
 		starts, ok := p.starts(t, t.keywords[i])
 		if !ok {
 			slices.Values(p.anywhere().FindAllSubmatchIndex(t.bytes, -1))(yield)

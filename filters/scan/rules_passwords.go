@@ -1,0 +1,171 @@
+package scan
+
+import (
+	"bytes"
+	"encoding/base64"
+	"slices"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
+	"github.com/hermes-git/hermes-git/filters/scan/internal/words"
+)
+
+// passwordRules know a secret by what leads up to it, whatever characters it has.
+func passwordRules() []*rule {
+	guess := func(id, summary string, pattern *search.Pattern, accept func(hit) bool) *rule {
+		return &rule{id: id, category: Secret, summary: summary, rank: byLooseGuess, opaque: true, pattern: pattern, accept: accept}
+	}
+	isRandom := func(h hit) bool { return looksRandom(h.String()) }
+	return []*rule{
+		// It shares the id of gitleaks' rule for the same thing, so that one allowlist line covers both.
+		guess(genericRule, summarize(genericRule), search.AtKeywords([]string{"pass", "pwd", "secret", "token", "key"}, assignmentAt), isRandom),
+		guess(genericRule, summarize(genericRule), search.AtLiterals(`(?i)identified (?:with \w+ )?by '([^\s']{8,200})'`, []string{"identified "}), isRandom),
+		guess("bearer-token", "a bearer token",
+			search.AtLiterals(`(?i)(?:bearer|authorization["'\]:=, ]{1,6}(?:token|api-?key|bot)) +([\w.~+/|-]{16,}=*)`, []string{"bearer", "authorization"}), isRandom),
+		guess("basic-auth", "a password in an HTTP header", search.AtLiterals(`\bBasic +([A-Za-z0-9+/]{12,}=*)`, []string{"basic "}), isBasicPassword),
+		// Go's MySQL driver and Oracle's JDBC driver have addresses that are no URLs.
+		guess(urlPasswordRule, "a password in a connection string",
+			search.AtRuns(`[^:]*:(\S{8,100})@tcp\(`, []string{"@tcp("}, isUnquotedByte), isRandom),
+		guess(urlPasswordRule, "a password in a connection string",
+			search.AtLiterals(`jdbc:oracle:\w+:\w+/(\S{8,100})@`, []string{"jdbc:oracle:"}), isRandom),
+	}
+}
+
+func isUnquotedByte(b byte) bool { return b > ' ' && b != '"' && b != '\'' && b != '`' }
+
+func isBasicPassword(h hit) bool {
+	plain, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(h.String(), "="))
+	_, password, hasUser := strings.Cut(string(plain), ":")
+	return err == nil && hasUser && looksRandom(password)
+}
+
+var (
+	// The last word of a name that holds a secret: PGPASSWORD, client_secret, apiKey.
+	secretEndings = strings.Fields("password passwd passphrase requirepass secret token apikey secretkey privatekey accesskey")
+	secretWords   = strings.Fields("pass pwd")
+	kindsOfKey    = strings.Fields("access account api app auth client encryption master preshared private secret shared signing subscription")
+	// These may follow that word: SECRET_KEY_BASE, DB_PASSWORD_PROD.
+	qualifiers = strings.Fields("base dev live prod production staging value")
+	// Tokens that say where a listing goes on, or guard one form.
+	harmlessTokens = strings.Fields("continuation csrf next page pagination sync xsrf")
+)
+
+func isSecretsName(name string) bool {
+	pieces := slices.Collect(words.Pieces(name))
+	for i, piece := range slices.Backward(pieces) {
+		last, previous := strings.ToLower(piece), strings.ToLower(pieces[max(i-1, 0)])
+		switch {
+		case isDigit(last[0]) || slices.Contains(qualifiers, last):
+			continue
+		case last == "key":
+			return slices.Contains(kindsOfKey, previous)
+		case last == "token":
+			return !slices.Contains(harmlessTokens, previous)
+		}
+		return slices.Contains(secretWords, last) || slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(last, ending) })
+	}
+	return false
+}
+
+const (
+	// What may stand between a name and its operator: the end of a subscript, or a type.
+	nameEnd = `["'\x60]?\]?(?:: ?&?\w+\??| string)?`
+	// name="password" value="…" in XML, and the same on two lines in Kubernetes and JSON.
+	valueField  = `["']?,?\s+["']?value["']?[ \t]*[=:]`
+	quotedValue = `[bru@]?(?:"([^\s"]{8,200})"|'([^\s']{8,200})'|\x60([^\s\x60]{8,200})\x60)`
+	bareValue   = `([^\s"'\x60\\]{8,200})`
+)
+
+var (
+	assignment = search.Lazy(`^(?:` +
+		`(?:` + valueField + `|` + nameEnd + `[ \t]*(?::=|=>|[=:])|["'],|(?:["'][)\]])?[ \t]*(?:\|\||\?\?|or)|\(|)[ \t]*` + quotedValue +
+		`|>([^\s<]{8,200})</` +
+		`|(?:` + valueField + `|[ \t]*[=:]|[ \t])[ \t]*` + bareValue + `)`)
+	// What may come before a setting that has its line to itself.
+	settingIndent = search.Lazy(`^[ \t]*(?:(?:export|set|ENV|ARG|-|#|//\S*:)[ \t]*)?$`)
+)
+
+// assignmentAt matches a secret's name around a keyword, and the value that it is given.
+func assignmentAt(text []byte, keyword int) []int {
+	const longestAssignment = 300
+	start, end := keyword-search.Run(text[:keyword], longestName, isNameByte), keyword
+	for end < len(text) && end < keyword+longestName && isNameByte(text[end]) {
+		end++
+	}
+	rest := text[end:min(end+longestAssignment, len(text))]
+	if !hasOddStretch(rest) || !isSecretsName(string(text[start:end])) {
+		return nil
+	}
+	match := assignment().FindSubmatchIndex(rest)
+	if match == nil {
+		return nil
+	}
+	group := 2 + slices.IndexFunc(match[2:], func(offset int) bool { return offset >= 0 })
+	value := span{match[group], match[group+1]}.shift(end)
+	if isBare := group == len(match)-2; isBare {
+		if value = bareValueIn(text, span{start, end}, value); value.length() == 0 {
+			return nil
+		}
+	}
+	return []int{start, value.end, value.start, value.end}
+}
+
+// hasOddStretch spares the slow expression most names: it asks for 8 bytes without a space soon after one.
+func hasOddStretch(rest []byte) bool {
+	const reach, shortest = 72, 8
+	if len(rest) == 0 || !strings.ContainsRune("\"'`]:=(> \t\r\n", rune(rest[0])) {
+		return false
+	}
+	run := 0
+	for _, b := range rest[:min(len(rest), reach)] {
+		if run++; b <= ' ' {
+			run = 0
+		}
+		if run == shortest {
+			return true
+		}
+	}
+	return false
+}
+
+// bareValueIn finds the end of a value that has no quotes. It is empty if the value is code or prose.
+func bareValueIn(text []byte, name, value span) span {
+	link := text[name.end:value.start]
+	lineStart := max(name.start-neighbourhood, 0)
+	lineStart += bytes.LastIndexByte(text[lineStart:name.start], '\n') + 1
+	after := bytes.TrimLeft(text[value.end:min(value.end+neighbourhood, len(text))], " \t\r")
+	endsLine := len(after) == 0 || after[0] == '\n' || after[0] == '#'
+	if publicQuery().Match(text[max(name.start-longestName, 0):name.start]) {
+		return span{}
+	}
+	isOption := bytes.HasPrefix(name.of(text), []byte("--"))
+	switch {
+	case endsLine && (settingIndent().Match(text[lineStart:name.start]) || bytes.Contains(link, []byte("\n"))) && !isCode(value.of(text)):
+		return value
+	case string(link) != "=" && (!isOption || string(link) != " "):
+		return span{}
+	}
+	// A connection string, a query or a command line goes on after the value.
+	if end := bytes.IndexByte(value.of(text), ';'); end >= 0 {
+		value.end = value.start + end
+	}
+	if end := nextParameter().FindIndex(value.of(text)); end != nil {
+		value.end = value.start + end[0]
+	}
+	turns, neighbours := words.Turns(string(value.of(text)))
+	if isDense := 2*neighbours >= value.length() && 2*turns >= neighbours; !isDense || isCode(value.of(text)) || minified().Match(value.of(text)) {
+		return span{}
+	}
+	return value
+}
+
+var (
+	// A badge's token is there to be published, and so is one in a manual's example.
+	publicQuery   = search.Lazy(`(?:\.svg|example\.(?:com|org)/\S*)[?#&]$`)
+	nextParameter = search.Lazy(`&\w{3,}=`)
+	// A call, a subscript or a chain of fields, and what may end it in a list.
+	expression = search.Lazy(`^[!&*@$]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[(\[<].*[)\]>][,;:]?|[(\[]|\)*[,;]|\)+:?)$|^[(\[{].*[)\]}][,;]?$`)
+	minified   = search.Lazy(`[,(][\w$]{1,3}[=.(),]|\|\||&&|\(\)`)
+)
+
+func isCode(value []byte) bool { return expression().Match(value) }

@@ -1,0 +1,69 @@
+package scan
+
+import (
+	"encoding/base64"
+	"slices"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
+	"github.com/hermes-git/hermes-git/filters/scan/internal/words"
+)
+
+// How much of a value must be words for it to be no secret. A token's own prefix may be a word, so it needs more.
+const (
+	wordsInGuess = 0.65
+	wordsInToken = 0.85
+)
+
+var (
+	// A variable, a template, a format, a path, an address, a regular expression, a number, or something shortened.
+	notLiteral = search.Lazy(`^\$[A-Z_][A-Z_\d]*$|^\$[a-z_][a-z_\d]*$|\$\{[\w.:-]+\}|^\$[({]|\{\{.*\}\}|#\{\w.*\}|^\^.*\$$|\{[a-z_.]+\}|^<.*>$|%\(\w+\)|^%\w+%$|` +
+		`^(?:~|\.\.?)/|^/[a-z]+/|://|\.\.\.|…|\*\*\*|\\[dwsux]|^ENC[(\[]|^arn:|^\w+@\w+\.[a-z]+$|\[.*(?:a-z|A-Z|0-9)|^-?0x[[:xdigit:]]{1,16}$`)
+	// bcrypt, crypt, Argon2 and Django write these.
+	passwordHash = search.Lazy(`^\$(?:2[abxy]?|[156y]|apr1|argon2\w*|pbkdf2[\w-]*|scrypt)\$|^(?:pbkdf2|sha\d+|md5|scrypt|argon2|bcrypt)\w*[$:-]`)
+	// People spell a placeholder with digits for letters: "p@ssw0rd", "s3cr3t".
+	respelled    = strings.NewReplacer("0", "o", "1", "i", "3", "e", "4", "a", "5", "s", "@", "a", "$", "s")
+	standIns     = strings.Fields("passw secret example sample dummy changeme placeholder redacted xxxxx 12345 abcde")
+	shortStandIn = strings.Fields("test fake mock your demo")
+)
+
+// looksRandom is the test for a value that nothing but its position makes a secret.
+func looksRandom(value string) bool {
+	const shortest, fewestTurns, neighboursPerTurn = 8, 3, 4
+	turns, neighbours := words.Turns(value)
+	// Punctuation leaves fewer neighbours, so it counts too.
+	hasEnough := turns >= fewestTurns || turns > 0 && turns+countMarks(value) > fewestTurns
+	isMixed := hasEnough && turns*neighboursPerTurn >= neighbours
+	return len(value) >= shortest && isMixed && !strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > '~' }) &&
+		words.Share(value) < wordsInGuess && !isStandIn(value) && !notLiteral().MatchString(value) && !passwordHash().MatchString(value)
+}
+
+// countMarks counts the kinds of punctuation in value that password generators like.
+func countMarks(value string) (kinds int) {
+	for _, mark := range "!#$%&*?@^~" {
+		if strings.ContainsRune(value, mark) {
+			kinds++
+		}
+	}
+	return kinds
+}
+
+func isStandIn(value string) bool {
+	lower := strings.ToLower(value)
+	return containsAny(lower, standIns) || containsAny(respelled.Replace(lower), standIns) ||
+		slices.ContainsFunc(slices.Collect(words.Pieces(value)), func(piece string) bool { return slices.Contains(shortStandIn, strings.ToLower(piece)) })
+}
+
+// A name that says that its value is a hash, or public.
+var harmlessName = search.Lazy(`(?:hash|sha-?\d*|md5|digest|checksum|fingerprint|thumbprint|commit|client-?id|websocket-key)(?:es|s)?\W*$`)
+
+// isNamedAsSecret tells a key from the digest of one. Telegram's "api_hash" is a key.
+func isNamedAsSecret(h hit) bool {
+	name := strings.ReplaceAll(strings.ToLower(string(h.text[h.match.start:h.value.start])), "_", "")
+	return !harmlessName().MatchString(name) || strings.Contains(name, "apihash")
+}
+
+// isNoSampleJWT knows the token that manuals copy from jwt.io, by its subject.
+func isNoSampleJWT(h hit) bool {
+	return !strings.Contains(h.String(), "."+base64.RawURLEncoding.EncodeToString([]byte(`{"sub":"1234567890","`)))
+}

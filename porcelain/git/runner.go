@@ -49,6 +49,8 @@ func (r Runner) environment(extra []string) []string {
 	// LANGUAGE turns translation off without changing the encoding that hooks see.
 	env = append(env, "LANGUAGE=en", "GIT_EDITOR=:", NestedVariable+"=1",
 		"PATH="+strings.Join(r.searchPath(), string(filepath.ListSeparator)))
+	// A push sends the real objects, so those are the ones to read and scan.
+	env = append(env, "GIT_NO_REPLACE_OBJECTS=1")
 	if !r.Interactive {
 		env = append(env, "GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never")
 	}

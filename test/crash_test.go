@@ -4,61 +4,80 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
 
-// A crashScene is a finished turn, beside a person's staged and unstaged lines, that is about to be published.
+// A crashScene is a verb that changes the repository, about to run beside a person's staged and unstaged lines in app.py.
+// To add a verb, add a scene to crashScenes.
 type crashScene struct {
-	name    string
-	prepare func(*world)
-	// status is that of the flush after the turn end.
-	status int
-	// byHand ends the turn with commit-turn, not with a hook.
-	byHand bool
+	name string
+	// prepare sets the scene, and returns what is to be killed.
+	prepare func(*world) (verb func(*world))
+	// mayTakeBack is true if flush may leave things as if the verb had never run. A finished turn must always go on.
+	mayTakeBack bool
 }
 
-var crashScenes = []crashScene{
-	{"plain", func(*world) {}, 0, false},
-	{"by hand", func(*world) {}, 0, true},
-	{"replay", func(w *world) { w.teammatePushes("theirs.txt", "theirs\n") }, 0, false},
-	{"guard", func(w *world) { w.protect("") }, 1, false},
-	{"replay and guard", func(w *world) { w.teammatePushes("theirs.txt", "theirs\n"); w.protect("") }, 1, false},
-}
-
-// TestCrashAtEveryStep kills the worker just before, and just after, each git process of a turn end.
+// TestCrashAtEveryStep kills each verb just before, and just after, each git process that it starts.
+// A flush must then lead to the same state as it does after an undisturbed run, or after none.
 func TestCrashAtEveryStep(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
 	for _, scene := range crashScenes {
 		t.Run(scene.name, func(t *testing.T) {
 			t.Parallel()
-			w := newShop(t, t.TempDir())
-			end := scene.upToTurnEnd(w)
-			saved := filepath.Join(t.TempDir(), "saved")
-			copyTree(w, w.root, saved)
-
-			steps := finishAndKill(w, end, 0, "")
-			want := scene.flushAndDescribe(w)
-			if steps < 10 || !strings.Contains(want, "+agent") {
-				t.Fatalf("the undisturbed turn end took %d steps, and left:\n%s", steps, want)
-			}
-			for step := 1; step <= steps; step++ {
-				for _, when := range []string{"before", "after"} {
-					must(t, os.RemoveAll(w.root))
-					copyTree(w.at("/"), saved, w.root)
-					if reached := finishAndKill(w, end, step, when); reached < step {
-						t.Fatalf("the worker was to die at step %d, but reached %d", step, reached)
-					}
-					if got := scene.flushAndDescribe(w); got != want {
-						t.Fatalf("after a kill %s git %s\ngot:\n%s\nwant:\n%s", when, w.read(filepath.Join(w.root, "last")), got, want)
-					}
-				}
-			}
+			scene.killAtEveryStep(t)
 		})
 	}
 }
+
+func (s crashScene) killAtEveryStep(t *testing.T) {
+	w := newShop(t, t.TempDir())
+	w.edit("app.py", "line 3", "staged by a person")
+	w.git("add", "app.py")
+	w.edit("app.py", "line 10", "typed by a person")
+	verb := s.prepare(w)
+	saved := filepath.Join(t.TempDir(), "saved")
+	copyTree(w, w.root, saved)
+	startOver := func() {
+		must(t, os.RemoveAll(w.root))
+		copyTree(w.at("/"), saved, w.root)
+		w.run("", "git", "update-index", "-q", "--refresh") // The copies have new inodes.
+	}
+
+	untouched := flushAndDescribe(w)
+	startOver()
+	verb(w.doomed(killPoint{}))
+	steps, _ := w.takeKillReport()
+	allowed := []string{flushAndDescribe(w)}
+	if steps < 2 || allowed[0] == untouched {
+		t.Fatalf("undisturbed, it started %d git processes and left:\n%s", steps, allowed[0])
+	}
+	if s.mayTakeBack {
+		allowed = append(allowed, untouched)
+	}
+	for step := 1; step <= steps; step++ {
+		for _, when := range []string{"before", "after"} {
+			startOver()
+			verb(w.doomed(killPoint{when, step}))
+			reached, last := w.takeKillReport()
+			if last == "" {
+				t.Fatalf("it was to die at step %d, but reached %d", step, reached)
+			}
+			if got := flushAndDescribe(w); !slices.Contains(allowed, got) {
+				t.Fatalf("after a kill %s git %s\ngot:\n%s\nwant:\n%s", when, last, got, strings.Join(allowed, "\nor:\n"))
+			}
+			if onlyReads.MatchString(last) {
+				break
+			}
+		}
+	}
+}
+
+// A kill after one of these leaves the same state as a kill before it.
+var onlyReads = regexp.MustCompile(`^(-c \S+ )*(cat-file|check-\w+|config -z|diff-\w+|for-each-ref|log|ls-\w+|merge-base|rev-\w+|status) `)
 
 func copyTree(w *world, from, to string) {
 	if r := w.run("", "cp", "-Rp", from, to); r.status != 0 {
@@ -66,50 +85,21 @@ func copyTree(w *world, from, to string) {
 	}
 }
 
-// upToTurnEnd returns the function that ends the turn.
-func (s crashScene) upToTurnEnd(w *world) (end func(*world)) {
-	w.edit("app.py", "line 3", "staged by a person")
-	w.git("add", "app.py")
-	w.edit("app.py", "line 10", "typed by a person")
-	const command = "rm lib.py && echo new >new.txt"
-	if s.byHand {
-		w.expect(0, "sync-read", "--session=s")
-		w.edit("app.py", "line 30", "agent")
-		w.run("", "sh", "-c", command)
-		end = func(w *world) { w.run("", "hermes-git", "commit-turn", "--session=s", "-m", "By hand") }
-	} else {
-		a := newAgent(w, "a")
-		a.begin()
-		a.edit("app.py", "line 30", "agent")
-		a.shell(command)
-		end = func(w *world) { a.world = w; a.finish() }
-	}
-	s.prepare(w)
-	w.wrapGit(`[ -n "$KILL" ] || exec "$git" "$@"
-set -C; step=1; until true >"$TMPDIR/step-$step"; do step=$((step + 1)); done 2>/dev/null # Some run side by side.
-case "$KILL" in
-"before $step") echo "$*" >"$TMPDIR/last"; kill -9 $PPID; exit 1 ;;
-"after $step") echo "$*" >"$TMPDIR/last"; "$git" "$@"; kill -9 $PPID; exit 1 ;;
-esac`)
-	return end
-}
+// Commit ids depend on the time, and a call by hand gets a random session.
+var changesWithEachRun = regexp.MustCompile(`\b[0-9a-f]{7,64}\b|cli/\w{8,}`)
 
-// finishAndKill returns how many git processes the turn end started.
-func finishAndKill(w *world, end func(*world), step int, when string) int {
-	end(w.at(w.dir, "KILL="+when+" "+strconv.Itoa(step), "GIT_HOOK_HOOK_BUDGET_S=300"))
-	steps, err := filepath.Glob(filepath.Join(w.root, "step-*"))
-	must(w.t, err)
-	return len(steps)
-}
-
-// flushAndDescribe leaves out commit ids, which depend on the time.
-func (s crashScene) flushAndDescribe(w *world) string {
-	w.expect(s.status, "flush")
+// flushAndDescribe returns every branch's history here and on the remote, what is uncommitted and held, and what is left lying about.
+func flushAndDescribe(w *world) string {
+	flush := w.run("", "hermes-git", "flush")
 	state := w.run("", "sh", "-c", `
-for dir in . "$1"; do git -C "$dir" log --format=%B --patch --unified=0 main -- | grep -v '^+line'; done
-git diff-files --name-only; git status --short; git diff --cached --unified=0; git diff --unified=0
-find .git "$1" -name '*.lock' -not -path '*/hermes-git/*'; ls .git/hermes-git/scratch`, "sh", w.remote().dir)
-	return fmt.Sprint(state.stdout, w.held())
+for dir in . "$1"; do
+	for branch in $(git -C "$dir" for-each-ref --format='%(refname)' refs/heads); do
+		echo "$branch"; git -C "$dir" log --format=%B --patch --unified=0 "$branch" -- | grep -v '^+line'
+	done
+done
+git diff-files --name-only; git branch --show-current; git status --short; git diff --cached --unified=0; git diff --unified=0
+find .git "$1" -name '*.lock' -not -path '*/hermes-git/*' -not -name maintenance.lock; ls .git/hermes-git/scratch`, "sh", w.remote().dir)
+	return fmt.Sprintf("flush exits %d\n%s%s", flush.status, changesWithEachRun.ReplaceAllString(state.stdout, "ID"), w.held())
 }
 
 // TestFlushWaitsForAnOrphanedCommit covers a kill while git itself goes on.

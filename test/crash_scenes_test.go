@@ -1,0 +1,57 @@
+package test
+
+var crashScenes = []crashScene{
+	{name: "turn end", prepare: turnEndAfter()},
+	{name: "replay", prepare: turnEndAfter(teammatePushes)},
+	{name: "guard", prepare: turnEndAfter(mainIsProtected)},
+	{name: "replay and guard", prepare: turnEndAfter(teammatePushes, mainIsProtected)},
+	{name: "commit-turn", prepare: verbAfter([]string{"commit-turn", "--session=s", "-m", "By hand"}, workByHand)},
+	{name: "undo of an unpushed turn", mayTakeBack: true, prepare: verbAfter([]string{"undo"}, pushesAreOff, turnLands)},
+	{name: "pull", mayTakeBack: true, prepare: verbAfter([]string{"sync-read"}, dirtyPullsAreOn, teammatePushes)},
+}
+
+// verbAfter is a scene in which things happen, and then someone runs hermes-git.
+func verbAfter(args []string, events ...func(*world)) func(*world) func(*world) {
+	return func(w *world) func(*world) {
+		for _, happen := range events {
+			happen(w)
+		}
+		return func(w *world) { w.run("", "hermes-git", args...) }
+	}
+}
+
+const removeAndAdd = "rm lib.py && echo new >new.txt"
+
+// turnEndAfter is a scene in which an agent works, things happen, and then its turn ends.
+func turnEndAfter(events ...func(*world)) func(*world) func(*world) {
+	return func(w *world) func(*world) {
+		a := newAgent(w, "a")
+		a.begin()
+		a.edit("app.py", "line 30", "agent")
+		a.shell(removeAndAdd)
+		for _, happen := range events {
+			happen(w)
+		}
+		return func(w *world) { a.world = w; a.finish() }
+	}
+}
+
+func teammatePushes(w *world)  { w.teammatePushes("theirs.txt", "theirs\n") }
+func mainIsProtected(w *world) { w.protect("") }
+func pushesAreOff(w *world)    { w.env = append(w.env, "GIT_HOOK_PUSH=off") }
+func dirtyPullsAreOn(w *world) { w.env = append(w.env, "GIT_HOOK_PULL_DIRTY=on") }
+
+func workByHand(w *world) {
+	w.expect(0, "sync-read", "--session=s")
+	w.edit("app.py", "line 30", "agent")
+	w.run("", "sh", "-c", removeAndAdd)
+}
+
+func turnLands(w *world) { wholeTurn(w, removeAndAdd) }
+
+func wholeTurn(w *world, command string) {
+	a := newAgent(w, "a")
+	a.begin()
+	a.shell(command)
+	a.finish()
+}

@@ -1,0 +1,179 @@
+package test
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+func (s *session) author() author { return author(s.session) }
+
+// someTurn picks a session, and opens a turn if it has none.
+func (m *machine) someTurn() *session {
+	s := pick(m, m.sessions...)
+	if !s.open {
+		m.tell("%s: begins a turn", s.session)
+		m.watch(s.begin)
+		s.open, s.touched, s.edited, s.ranGit = true, set{}, false, false
+	}
+	return s
+}
+
+func (m *machine) agentEdits() {
+	s, file := m.someTurn(), pick(m, machineFiles...)
+	if pick(m, true, false) {
+		m.tell("%s: starts a command", s.session)
+		m.watch(func() { s.beginCall(s.dialect.shell, object{"command": "make"}) })
+	} else {
+		m.watch(func() { s.beginEdit(file) })
+	}
+	s.waiting, s.touched[file], s.edited = append(s.waiting, m.addLine(file, s.author())), true, true
+	m.watch(s.endCall)
+}
+
+// finishing gives the model's part of a turn's end. Earlier, unfinished lines must join a turn that
+// wrote one, and may join one that ran git. Those of a session that has ended may go with their file.
+func (m *machine) finishing(s *session, certain bool) {
+	for _, l := range s.waiting {
+		l.allowed = l.allowed || s.edited || s.ranGit
+		l.owed = s.edited && certain
+	}
+	if s.edited && certain {
+		s.waiting = nil
+	}
+	for _, l := range m.lines {
+		isLive := func(other *session) bool { return other.author() == l.author }
+		if ended := l.author != byPerson && !slices.ContainsFunc(m.sessions, isLive); ended && s.touched[l.file] {
+			l.allowed = true
+		}
+	}
+}
+
+func (m *machine) agentFinishes() { m.finish(m.someTurn()) }
+
+func (m *machine) finish(s *session) {
+	m.tell("%s: finishes", s.session)
+	m.finishing(s, true)
+	s.open = false
+	m.watch(s.finish)
+}
+
+func (m *machine) turnEndIsKilled() {
+	s := m.someTurn()
+	at := killPoint{pick(m, "before", "after"), 1 + m.random.IntN(16)}
+	var hook result
+	s.deliver = func(payload object) {
+		data, err := json.Marshal(payload)
+		must(m.t, err)
+		hook = m.doomed(at).run(string(data), "hermes-git", "hook", s.host)
+	}
+	defer func() { s.deliver = nil }()
+	m.finishing(s, false)
+	m.watch(s.finish)
+	if _, last := m.takeKillReport(); last != "" {
+		m.tell("%s: finishes, and is killed %s git %s", s.session, at.when, last)
+		m.tally.kills++
+	} else {
+		m.tell("%s: finishes", s.session)
+	}
+	// If the hook died, and not its worker, the end may not be recorded. The host then says that the turn failed.
+	if s.open, s.deliver = false, nil; hook.status == 0 {
+		m.finishing(s, true)
+	} else {
+		m.watch(s.interrupt)
+	}
+}
+
+func (m *machine) agentIsInterrupted() {
+	s := m.someTurn()
+	m.tell("%s: is interrupted", s.session)
+	s.open = false
+	m.watch(s.interrupt)
+}
+
+// agentQuits ends a session, even within a turn, and puts a new one in its place.
+func (m *machine) agentQuits() {
+	s := pick(m, m.sessions...)
+	if s.turn == "" {
+		return
+	}
+	m.tell("%s: quits", s.session)
+	m.watch(func() { s.send(s.quit, nil) })
+	*s = session{agent: newAgent(m.world, s.host+"/"+s.session+s.session[:1])}
+}
+
+// agentRuns does work within one shell call. What that changes in the index or in history can make any file the turn's.
+func (m *machine) agentRuns(s *session, command string, afterwards func(result)) {
+	m.watch(func() { s.beginCall(s.dialect.shell, object{"command": command}) })
+	files, head, index := m.contents(), m.local().head, m.indexLines()
+	if r := m.shell(s.author(), command); afterwards != nil {
+		afterwards(r)
+	}
+	movedMore := head != m.local().head || !maps.Equal(index, m.indexLines())
+	for file, content := range m.contents() {
+		s.touched[file] = s.touched[file] || movedMore || content != files[file]
+	}
+	s.ranGit = true
+	m.watch(s.endCall)
+}
+
+func (m *machine) agentCommits() {
+	s := m.someTurn()
+	m.agentRuns(s, "git add "+pick(m, pick(m, machineFiles...), "-A")+" && git commit -qm 'by the agent'", nil)
+}
+
+// hasParent keeps the first commit as it is. A history with two roots is no agent's doing.
+func (m *machine) hasParent() bool { return len(m.local().commits[m.local().head].parents) > 0 }
+
+func (m *machine) agentAmends() {
+	s := m.someTurn()
+	if !m.hasParent() {
+		return
+	}
+	rewritesPushed := m.server().under(m.server().branches[m.git("branch", "--show-current")])[m.local().head]
+	m.agentRuns(s, fmt.Sprintf("git add %s; git commit -q --amend -m 'amended %d'", pick(m, machineFiles...), len(m.story)), func(r result) {
+		if r.status == 0 && rewritesPushed {
+			m.pinned[m.local().head] = s.author()
+		}
+	})
+}
+
+func (m *machine) agentResets() {
+	s := m.someTurn()
+	m.agentRuns(s, "git reset -q "+pick(m, "--soft", "--mixed", "--hard")+" "+pick(m, "HEAD", "HEAD^", "HEAD^", "origin/main"), nil)
+}
+
+func (m *machine) agentRestores() {
+	s, file := m.someTurn(), pick(m, machineFiles...)
+	source := pick(m, "HEAD", "HEAD^", "HEAD@{1}", "HEAD@{2}", "origin/main", "topic", "stash@{0}", "stash@{0}", shelfPrefix, shelfPrefix)
+	m.agentRuns(s, pick(m,
+		"git restore "+file,
+		"git restore --source='"+source+"' "+file,
+		"git checkout -q '"+source+"' -- "+file,
+		"git show '"+source+":"+file+"' >../restored && cat ../restored >"+file,
+		"git cherry-pick '"+source+"' || git cherry-pick --abort",
+	), nil)
+}
+
+func (m *machine) agentStashes() {
+	s := m.someTurn()
+	m.agentRuns(s, pick(m, "git stash -q", "git stash -qu", "git stash pop -q", "git stash apply -q", "git stash -qu && git stash pop -q"), func(r result) {
+		if m.keepBothSides(s.author()); r.status != 0 && m.git("ls-files", "--unmerged") != "" {
+			m.shell(s.author(), "git add -u")
+		}
+	})
+}
+
+func (m *machine) agentRebases() {
+	s := m.someTurn()
+	m.agentRuns(s, pick(m, "git pull -q --rebase", "git fetch -q && git rebase -q origin/main", "git rebase -q main")+" || git rebase --abort", nil)
+}
+
+func (m *machine) agentSwitches() {
+	s, branch := m.someTurn(), pick(m, agentBranches...)
+	if m.local().branches[branch] == "" {
+		branch = "-c " + branch
+	}
+	m.agentRuns(s, "git switch -q "+branch, nil)
+}

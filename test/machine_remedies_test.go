@@ -1,0 +1,119 @@
+package test
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const mostRemedies = 16
+
+// A command in a hint follows a colon, and ends at the end of the line or where the prose goes on.
+var commandInHint = regexp.MustCompile(`(?m): ((?:cd \S+ && )?(?:\S*hermes-git|git) .*?)(?:; (?:or|to|if|then)\b|, (?:or|and)\b| \(|$)`)
+
+// These take work back or only show it, and the person here wants it published.
+var takesBack = regexp.MustCompile(`hermes-git (-C \S+ )?(restore|undo|show|turns|log|status)\b`)
+
+func remediesIn(status string) (commands []string) {
+	for _, match := range commandInHint.FindAllStringSubmatch(status, -1) {
+		if !takesBack.MatchString(match[1]) {
+			commands = append(commands, match[1])
+		}
+	}
+	return commands
+}
+
+// followRemedies ends the open turns, and then runs what status prints, as printed and from another directory, until --check passes.
+func (m *machine) followRemedies() {
+	for _, s := range m.sessions {
+		if s.open {
+			m.finish(s)
+			m.checkNothingSilent()
+		}
+	}
+	elsewhere, tried := m.at(m.root), set{}
+	for round := 0; ; round++ {
+		status := elsewhere.run("", "hermes-git", "status", "--check")
+		if status.status == 0 {
+			break
+		}
+		m.tell("%s", strings.TrimSpace(status.stdout+status.stderr))
+		state := fmt.Sprint(m.local().branches, m.contents(), remediesIn(status.stdout))
+		untried := slices.DeleteFunc(remediesIn(status.stdout), func(command string) bool { return tried[state+command] })
+		if len(untried) == 0 {
+			m.t.Fatalf("stuck: no command that status prints changes anything")
+		} else if round == mostRemedies {
+			m.t.Fatalf("stuck: status --check still fails after %d remedies", round)
+		}
+		tried[state+untried[0]] = true
+		m.tally.remedies++
+		m.takeRemedy(elsewhere, strings.ReplaceAll(untried[0], "BRANCH", fmt.Sprint("proposed", round)))
+		m.checkNothingSilent()
+	}
+	for _, l := range m.unpublished() {
+		m.t.Fatalf("silent: status --check passes, and the remote lacks %q", l.text)
+	}
+}
+
+// takeRemedy runs a command, having allowed what a person who runs it has decided to publish.
+func (m *machine) takeRemedy(elsewhere *world, command string) {
+	words := strings.Fields(command)
+	run := func(command string) result {
+		r := elsewhere.run("", "sh", "-c", command)
+		m.tell("person: %s (exit %d)\n%s", command, r.status, strings.TrimSpace(r.stdout+r.stderr))
+		return r
+	}
+	switch {
+	case slices.Contains(words, "git"):
+		m.allow(func(*line) bool { return true })
+		m.personRuns(func() { run(command); m.finishGitsWork(); m.noteLapses() })
+		m.acceptRemote()
+	case slices.Contains(words, "safe-push"):
+		m.allow(func(*line) bool { return true })
+		var review struct{ Confirm string }
+		if shown := elsewhere.run("", "sh", "-c", command+" --json"); json.Unmarshal([]byte(shown.stdout), &review) == nil && review.Confirm != "" {
+			command += " --confirm " + review.Confirm
+		}
+		run(command)
+		m.acceptRemote()
+	default:
+		if slices.Contains(words, "commit-turn") {
+			m.keepBothSides(byPerson)
+			m.allow(func(l *line) bool { return slices.Contains(words, l.file) || slices.Contains(words, "--all") })
+		}
+		if slices.Contains(words, "--all") {
+			m.allow(func(l *line) bool { return l.author != byPerson })
+		}
+		m.watch(func() { run(command) })
+	}
+}
+
+func (m *machine) allow(chosen func(*line) bool) {
+	for _, l := range m.lines {
+		l.allowed = l.allowed || chosen(l)
+	}
+}
+
+// acceptRemote lets stand what a person has chosen to put back on the remote.
+func (m *machine) acceptRemote() {
+	now := m.server()
+	for branch, tip := range now.branches {
+		delete(m.removedBranches, branch)
+		for id := range now.under(tip) {
+			delete(m.removedCommits[branch], id)
+		}
+	}
+}
+
+// finishGitsWork settles the conflicts of a rebase or merge that a remedy has started, as git then tells a person to.
+func (m *machine) finishGitsWork() {
+	for range mostRemedies {
+		if m.git("ls-files", "--unmerged") == "" {
+			return
+		}
+		m.keepBothSides(byPerson)
+		m.shell(byPerson, "git add -u; git rebase --continue || git merge --continue || git cherry-pick --continue")
+	}
+}

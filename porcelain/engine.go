@@ -32,7 +32,7 @@ func (e *Engine) discover(dir string) (*git.Repo, error) {
 	if _, err := os.Stat(dir); err != nil {
 		return nil, phrase.Problemf("cannot work in %s: %w", phrase.Show(dir), errors.Unwrap(err)).Hint("name a worktree with -C DIR")
 	}
-	repo, ok := e.opts.Git.Discover(filters.RealPath(dir))
+	repo, ok := e.opts.Git.Discover(filters.StoredPath(dir))
 	if !ok {
 		return nil, phrase.Problemf("%s is %w", phrase.Show(dir), ErrNotWorktree).Hint("change to one, or name one with -C DIR")
 	}
@@ -53,5 +53,5 @@ func (e *Engine) checkEnabled(top string) error {
 
 // Enabled reports whether dir is in a worktree that is synced.
 func (e *Engine) Enabled(dir string) bool {
-	return e.newJob(dir).enabledAt(filters.RealPath(dir)) != nil
+	return e.newJob(dir).enabledAt(filters.StoredPath(dir)) != nil
 }

@@ -104,12 +104,12 @@ func pullEach(ctx context.Context, worktrees []*site, turnStart bool) {
 func (j *job) beforeTool(ctx context.Context, turn ledger.Turn, ev Event) {
 	switch tool := ev.Tool; {
 	case tool.Kind == SpawnTool:
-		if w := j.enabledAt(filters.RealPath(j.session.Dir)); w != nil {
+		if w := j.enabledAt(filters.StoredPath(j.session.Dir)); w != nil {
 			w.reporter.Failed("update the base branch", w.syncBase(ctx))
 		}
 	case ev.Late:
 	case tool.Kind == FileTool:
-		for w, paths := range j.locate(tool.Paths) {
+		for w, paths := range j.locate(ctx, tool.Paths) {
 			if w.opts.Commit {
 				w.reporter.Failed("keep the files' before-images", w.tracker().BeginFiles(ctx, turn, j.session.CallID(tool), paths))
 			}
@@ -147,7 +147,7 @@ func (j *job) endFileCalls(ctx context.Context, turn ledger.Turn, ev Event) {
 	id := j.session.CallID(ev.Tool)
 	reported := map[*site]ledger.ByPath[*string]{}
 	report := func(file ChangedFile) {
-		for w, paths := range j.locate([]string{file.Path}) {
+		for w, paths := range j.locate(ctx, []string{file.Path}) {
 			if reported[w] == nil {
 				reported[w] = ledger.ByPath[*string]{}
 			}

@@ -1,6 +1,8 @@
 package porcelain
 
 import (
+	"context"
+	"os"
 	"path/filepath"
 
 	"github.com/hermes-git/hermes-git/filters"
@@ -11,7 +13,7 @@ import (
 func (j *job) sitesAt(places []string) []*site {
 	var worktrees []*site
 	for _, place := range places {
-		if w := j.enabledAt(filters.RealPath(filters.Absolute(j.session.Dir, place))); w != nil {
+		if w := j.enabledAt(filters.StoredPath(filters.Absolute(j.session.Dir, place))); w != nil {
 			worktrees = lists.AppendNew(worktrees, w)
 		}
 	}
@@ -20,12 +22,12 @@ func (j *job) sitesAt(places []string) []*site {
 
 // locate sorts files by their innermost worktree. A symlink stands for itself
 // and its target, since tools write through it but delete the link.
-func (j *job) locate(files []string) map[*site][]string {
+func (j *job) locate(ctx context.Context, files []string) map[*site][]string {
 	located := map[*site][]string{}
 	for _, file := range files {
 		file = filters.Absolute(j.session.Dir, file)
-		link := filepath.Join(filters.RealPath(filepath.Dir(file)), filepath.Base(file))
-		for _, resolved := range lists.AppendNew([]string{link}, filters.RealPath(link)) {
+		link := storedLink(file)
+		for _, resolved := range lists.AppendNew([]string{link}, filters.StoredPath(link)) {
 			if w := j.enabledAt(filepath.Dir(resolved)); w != nil {
 				if path, ok := w.tree.Relative(resolved); ok {
 					located[w] = append(located[w], path)
@@ -33,5 +35,16 @@ func (j *job) locate(files []string) map[*site][]string {
 			}
 		}
 	}
+	for w, paths := range located {
+		located[w] = lists.AppendNew(nil, w.tree.Repo.AsTracked(ctx, paths)...)
+	}
 	return located
+}
+
+// storedLink is filters.StoredPath, except that a symlink at the end is not followed.
+func storedLink(file string) string {
+	if info, err := os.Lstat(file); err == nil && info.Mode()&os.ModeSymlink != 0 {
+		return filepath.Join(filters.StoredPath(filepath.Dir(file)), filepath.Base(file))
+	}
+	return filters.StoredPath(file)
 }

@@ -23,7 +23,7 @@ func (w *site) changedUnder(ctx context.Context, names []string) ([]string, erro
 	changed := sync.OnceValues(func() (git.Status, error) { return w.tree.Repo.Status(ctx) })
 	chosen := ledger.ByPath[bool]{}
 	for _, name := range names {
-		path, err := w.namedPath(name)
+		path, err := w.namedPath(ctx, name)
 		if err != nil {
 			return nil, err
 		}
@@ -49,17 +49,17 @@ func (w *site) changedUnder(ctx context.Context, names []string) ([]string, erro
 }
 
 // namedPath resolves a name that a person gave. A symlink stands for itself.
-func (w *site) namedPath(name string) (string, error) {
+func (w *site) namedPath(ctx context.Context, name string) (string, error) {
 	file := filters.Absolute(w.session.Dir, name)
-	if filters.RealPath(file) == w.tree.Repo.Top {
+	if filters.StoredPath(file) == w.tree.Repo.Top {
 		return ".", nil
 	}
-	file = filepath.Join(filters.RealPath(filepath.Dir(file)), filepath.Base(file))
+	file = storedLink(file)
 	path, inside := w.tree.Relative(file)
 	if holder, ok := w.opts.Git.Discover(filepath.Dir(file)); !inside || !ok || holder.Top != w.tree.Repo.Top {
 		return "", phrase.Problemf("%s is not in the worktree %s", phrase.Show(name), phrase.Show(w.tree.Repo.Top)).Hint("name its own worktree with -C DIR")
 	}
-	return path, nil
+	return w.tree.Repo.AsTracked(ctx, []string{path})[0], nil
 }
 
 // claimWhole queues files as they are, and returns what publishes only those.

@@ -91,7 +91,7 @@ func (w *site) advanceBase(ctx context.Context, branch string, to git.ID) (obsta
 		}
 		return "", nil
 	}
-	resolved := filters.RealPath(top)
+	resolved := filters.StoredPath(top)
 	holder := w.enabledAt(resolved)
 	if holder == nil || holder.tree.Repo.Top != resolved {
 		return "it is checked out in " + phrase.Show(top) + ", which is not enabled", nil

@@ -116,7 +116,7 @@ func (m *machine) anOpenTurnHas(file string) bool {
 }
 
 // keepBothSides settles a conflict as its author would, by deleting the markers.
-func (m *machine) keepBothSides(by author) (settled bool) {
+func (m *machine) keepBothSides(by author) {
 	isMarker := func(line string) bool {
 		return slices.ContainsFunc([]string{"<<<<<<<", "|||||||", "=======", ">>>>>>>"}, func(marker string) bool { return strings.HasPrefix(line, marker) })
 	}
@@ -124,8 +124,6 @@ func (m *machine) keepBothSides(by author) (settled bool) {
 		if lines := slices.Collect(strings.Lines(m.content(file))); slices.ContainsFunc(lines, isMarker) {
 			m.tell("%s: deletes the conflict markers in %s", by, file)
 			m.write(file, strings.Join(slices.DeleteFunc(lines, isMarker), ""))
-			settled = true
 		}
 	}
-	return settled
 }

@@ -18,6 +18,7 @@ import (
 // TestScripts runs the stories in testdata. testdata/README.md lists their commands.
 func TestScripts(t *testing.T) {
 	t.Parallel()
+	must(t, build())
 	commands := map[string]func(*testscript.TestScript, bool, []string){}
 	for name, command := range scriptCommands {
 		commands[name] = func(ts *testscript.TestScript, negated bool, args []string) {

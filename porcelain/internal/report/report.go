@@ -37,7 +37,7 @@ type Reporter struct {
 func New(top string, current *session.Current, enabled bool, meter Meter) *Reporter {
 	return &Reporter{
 		Meter: meter, Report: &Report{Path: ledger.Path(top), Commits: []git.ID{}, Held: []Held{}},
-		Hints:   phrase.Hints{Top: top, Dir: filters.RealPath(current.Dir)},
+		Hints:   phrase.Hints{Top: top, Dir: filters.StoredPath(current.Dir)},
 		session: current, enabled: enabled, heldAt: map[string]int{},
 	}
 }

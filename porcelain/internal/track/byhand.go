@@ -60,7 +60,7 @@ func (t *Tracker) FinishAll(ctx context.Context) error {
 			if turn.Unlimited = true; turn.State == ledger.Finished {
 				continue
 			}
-			if err := t.refreshClaims(ctx, l, id); err != nil {
+			if err := t.refreshClaims(ctx, l, id, head); err != nil {
 				return err
 			}
 			// The turn itself goes on, and its running calls are still its own.

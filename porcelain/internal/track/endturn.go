@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -29,9 +30,14 @@ func (t *Tracker) EndTurn(ctx context.Context, turn ledger.Turn, end Ending) err
 	if err := t.endWatch(ctx, turn, end); err != nil {
 		return err
 	}
-	_, err := t.Tree.Store.Update(ctx, func(l *ledger.Ledger) error {
+	// This may start git, and so must not wait until the ledger is locked.
+	head, err := t.Tree.Repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = t.Tree.Store.Update(ctx, func(l *ledger.Ledger) error {
 		claims.EndCalls(l, turn.ID)
-		if err := t.refreshClaims(ctx, l, turn.ID); err != nil {
+		if err := t.refreshClaims(ctx, l, turn.ID, head); err != nil {
 			return err
 		}
 		turn.State, turn.Ended = ledger.Unfinished, time.Now()
@@ -82,13 +88,9 @@ func (t *Tracker) Resume(ctx context.Context) error {
 }
 
 // refreshClaims takes in what a formatter has done to an open turn's files since their edits.
-func (t *Tracker) refreshClaims(ctx context.Context, l *ledger.Ledger, id ledger.TurnID) error {
+func (t *Tracker) refreshClaims(ctx context.Context, l *ledger.Ledger, id ledger.TurnID, head git.Head) error {
 	if turn := l.Turns[id]; turn == nil || turn.State != ledger.Open {
 		return nil
-	}
-	head, err := t.Tree.Repo.Head(ctx)
-	if err != nil {
-		return err
 	}
 	for path, claim := range l.Claims {
 		if !claim.OwnedBy(id) {

@@ -7,6 +7,8 @@ var crashScenes = []crashScene{
 	{name: "replay and guard", prepare: turnEndAfter(teammatePushes, mainIsProtected)},
 	{name: "commit-turn", prepare: verbAfter([]string{"commit-turn", "--session=s", "-m", "By hand"}, workByHand)},
 	{name: "undo of an unpushed turn", mayTakeBack: true, prepare: verbAfter([]string{"undo"}, pushesAreOff, turnLands)},
+	{name: "propose", mayTakeBack: true, prepare: verbAfter([]string{"propose", "topic"}, mainIsProtected, turnLands)},
+	{name: "propose with commits", mayTakeBack: true, prepare: verbAfter([]string{"propose", "topic"}, mainIsProtected, agentCommits)},
 	{name: "pull", mayTakeBack: true, prepare: verbAfter([]string{"sync-read"}, dirtyPullsAreOn, teammatePushes)},
 }
 
@@ -48,6 +50,10 @@ func workByHand(w *world) {
 }
 
 func turnLands(w *world) { wholeTurn(w, removeAndAdd) }
+
+func agentCommits(w *world) {
+	wholeTurn(w, "echo new >new.txt && git add new.txt && git commit -qm 'By the agent' new.txt")
+}
 
 func wholeTurn(w *world, command string) {
 	a := newAgent(w, "a")

@@ -57,6 +57,9 @@ linters:
           files: ["**/porcelain/internal/{message,claims,hold,phrase,lists}/**", "!$test"]
           deny: [{pkg: os}, {pkg: syscall}, {pkg: net}]
         # One rule for each step. It lists the packages below that step, which must not import it.
+        below-propose:
+          files: ["**/porcelain/internal/{forge,review,push,pull,commit,track,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/propose}]
         below-forge:
           files: ["**/porcelain/internal/{review,push,pull,commit,track,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/forge}]

@@ -67,6 +67,9 @@ func (w *lockedSite) finishInterrupted(ctx context.Context) error {
 		return err
 	case intent.Reset != nil:
 		return w.pusher().FinishReset(ctx, intent.Reset)
+	case intent.Switch != nil:
+		_, err = w.proposer().FinishSwitch(ctx, intent.Switch)
+		return err
 	}
 	return w.locked.ClearIntent(ctx)
 }

@@ -57,7 +57,7 @@ type proposeCmd struct {
 }
 
 func (proposeCmd) Help() string {
-	return manual.Help("It creates the branch at HEAD, switches to it, and prints the pull request link if there is one. The old branch gives up hermes-git's unpushed commits.",
+	return manual.Help("It creates the branch at HEAD, switches to it, and prints the pull request link if there is one. The old branch gives up the turns' unpushed commits, and never a person's.",
 		"hermes-git propose fix/totals")
 }
 

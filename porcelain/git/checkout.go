@@ -36,7 +36,24 @@ func (r *Repo) SwitchFiles(ctx context.Context, from, to ID) error {
 
 // SwitchToNewBranch creates a branch at HEAD, with no upstream, and switches to it.
 func (r *Repo) SwitchToNewBranch(ctx context.Context, branch string) error {
-	return r.write(ctx, command{args: []string{"switch", "--quiet", "--no-track", "--create", branch}})
+	return r.Switch(ctx, Head{Branch: branch}, true)
+}
+
+// Switch checks out a branch, or with none a commit. A branch that it creates starts at the
+// commit, and has no upstream. Uncommitted changes go along, and no local file is overwritten.
+func (r *Repo) Switch(ctx context.Context, to Head, create bool) error {
+	args := []string{"switch", "--quiet", "--no-overwrite-ignore", "--no-guess"}
+	switch {
+	case to.Branch == "":
+		args = append(args, "--detach", string(to.Commit))
+	case !create:
+		args = append(args, "--end-of-options", to.Branch)
+	case to.Commit == "":
+		args = append(args, "--no-track", "--create", to.Branch)
+	default:
+		args = append(args, "--no-track", "--create", to.Branch, string(to.Commit))
+	}
+	return r.write(ctx, command{args: args})
 }
 
 // WorktreeOf returns the top of the worktree that has branch checked out, or "".

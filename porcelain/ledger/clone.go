@@ -45,7 +45,7 @@ func (i *Intent) clone() *Intent {
 	if i == nil {
 		return nil
 	}
-	i = &Intent{shallow(i.Commit), shallow(i.Move), shallow(i.Reset)}
+	i = &Intent{shallow(i.Commit), shallow(i.Move), shallow(i.Reset), i.Switch.clone()}
 	if commit := i.Commit; commit != nil {
 		commit.Turns, commit.Files = slices.Clone(commit.Turns), maps.Clone(commit.Files)
 	}

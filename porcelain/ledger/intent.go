@@ -8,6 +8,7 @@ type Intent struct {
 	Commit *CommitIntent `json:"commit,omitempty"`
 	Move   *MoveIntent   `json:"move,omitempty"`
 	Reset  *ResetIntent  `json:"reset,omitempty"`
+	Switch *SwitchIntent `json:"switch,omitempty"`
 }
 
 // CommitIntent is a commit from a private index.

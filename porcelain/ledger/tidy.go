@@ -105,5 +105,10 @@ func (l *Ledger) turnsInUse() map[TurnID]bool {
 			use(commit.Turns...)
 		}
 	}
+	if l.Intent != nil && l.Intent.Switch != nil {
+		for _, commit := range l.Intent.Switch.Commits {
+			use(commit.Turns...)
+		}
+	}
 	return used
 }

@@ -122,13 +122,3 @@ func (p *Pusher) FinishReset(ctx context.Context, reset *ledger.ResetIntent) err
 	p.Reporter.Dropped(reset.Dropped)
 	return p.Requeue(ctx, reset)
 }
-
-// GiveUp drops the own commits at the tip of a branch, which another branch has taken over.
-func (p *Pusher) GiveUp(ctx context.Context, l *ledger.Ledger, old git.Head, heir string) error {
-	reset, ok := planReset(l, heir, old.Commit)
-	if !ok || old.Branch == "" {
-		return nil
-	}
-	reset.Branch = old.Branch
-	return reset.Apply(refs{ctx, p.Tree.Repo})
-}

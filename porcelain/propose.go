@@ -44,7 +44,7 @@ func (w *lockedSite) propose(ctx context.Context, branch string) error {
 		return err
 	}
 	config, err := w.tree.Config(ctx)
-	link := cmp.Or(forge.LinkFrom(outcome.ServerLines), forge.CompareLink(config.RemoteURL(to.Remote), old.Branch, branch))
+	link := cmp.Or(forge.LinkFrom(outcome.ServerLines), forge.Locate(forge.Clues{BaseURL: config.RemoteURL(to.Remote)}).Link(old.Branch, branch))
 	if w.reporter.Report.Pushed && link != "" {
 		w.reporter.Note(report.Noticef("open a pull request at %s", phrase.Show(link)))
 	} else if len(w.reporter.Report.Commits)+len(w.reporter.Report.Held) == 0 && !w.reporter.Report.Pushed && !w.reporter.Report.NeedsPerson {

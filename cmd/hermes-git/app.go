@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/hermes-git/hermes-git/cmd/internal/forge"
 	"github.com/hermes-git/hermes-git/cmd/internal/hosts"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
 	"github.com/hermes-git/hermes-git/cmd/internal/settings"
@@ -58,6 +59,7 @@ func loadSettings() (*settings.Settings, error) {
 	s, err := settings.Load(os.Environ())
 	if err == nil {
 		s.Options.Hosts = hosts.Names()
+		s.Options.ConnectForge = forge.Environment(os.Environ()).Connect
 	}
 	return s, err
 }

@@ -1,4 +1,3 @@
-// Package forge finds the link at which a pull request can be opened.
 package forge
 
 import (
@@ -20,23 +19,22 @@ func LinkFrom(serverLines []string) string {
 	return ""
 }
 
-// CompareLink builds the link for the forges that can be told by their host name.
-func CompareLink(remoteURL, base, branch string) string {
-	if !strings.Contains(remoteURL, "://") {
-		remoteURL = "ssh://" + strings.Replace(remoteURL, ":", "/", 1)
+// Link is the page on which a person can open a branch's pull request, or "" if that is not known.
+func (s Site) Link(base, branch string) string {
+	link := s.Root
+	kind := s.Kind
+	if kind == None {
+		kind = kindOf(link.Hostname())
 	}
-	remote, err := url.Parse(remoteURL)
-	if err != nil {
-		return ""
-	}
-	link := url.URL{Scheme: "https", Host: remote.Hostname(), Path: strings.TrimSuffix(strings.TrimSuffix(remote.Path, "/"), ".git")}
-	switch host := link.Host; {
-	case strings.Contains(host, "gitlab"):
-		link.Path, link.RawQuery = link.Path+"/-/merge_requests/new", url.Values{"merge_request[source_branch]": {branch}}.Encode()
-	case host == "bitbucket.org":
-		link.Path, link.RawQuery = link.Path+"/pull-requests/new", url.Values{"source": {branch}}.Encode()
-	case strings.Contains(host, "github"), host == "codeberg.org", strings.Contains(host, "gitea"), strings.Contains(host, "forgejo"):
-		link.Path += "/compare/" + strings.TrimPrefix(base+"..."+branch, "...")
+	switch {
+	case kind == GitLab:
+		link.Path += "/" + s.Source() + "/-/merge_requests/new"
+		link.RawQuery = url.Values{"merge_request[source_branch]": {branch}}.Encode()
+	case kind != None:
+		link.Path += "/" + s.Repo + "/compare/" + strings.TrimPrefix(base+"..."+s.Head(branch), "...")
+	case link.Host == "bitbucket.org":
+		link.Path += "/" + s.Source() + "/pull-requests/new"
+		link.RawQuery = url.Values{"source": {branch}}.Encode()
 	default:
 		return ""
 	}

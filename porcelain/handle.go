@@ -2,10 +2,9 @@ package porcelain
 
 import (
 	"context"
-	"time"
+	"slices"
 
 	"github.com/hermes-git/hermes-git/filters"
-	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/track"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -21,6 +20,10 @@ type Outcome struct {
 	Hidden bool
 	// Due lists the worktrees that have finished work, for Publish.
 	Due []string
+	// Fetch lists the worktrees whose fetch can run while the model thinks.
+	Fetch []string
+	// Background is true if the hook is not to wait for those fetches at all.
+	Background bool
 }
 
 // Handle does the quick part of an event: all but committing and pushing. A
@@ -45,8 +48,11 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 	switch ev.Kind {
 	case SessionStart, TurnStart:
 		if !outcome.Hidden {
-			j.pullAtStart(ctx)
+			outcome.Fetch = j.pullAtStart(ctx, ev)
+			outcome.Background = slices.ContainsFunc(j.sites, func(w *site) bool { return w.opts.Background })
 		}
+	case SessionEnd:
+		j.awaitPublishers(ctx)
 	case BeforeTool:
 		j.beforeTool(ctx, turn, ev)
 	case AfterTool:
@@ -79,28 +85,6 @@ func (e *Engine) Publish(ctx context.Context, outcome Outcome) error {
 	return nil
 }
 
-func (j *job) pullAtStart(ctx context.Context) {
-	worktrees := j.sitesAt([]string{"."})
-	for _, w := range j.visited() {
-		if j.session.Visit(w.tree.Repo.Top).Behind {
-			worktrees = lists.AppendNew(worktrees, w)
-		}
-	}
-	pullEach(ctx, worktrees, true)
-}
-
-// pullEach leaves a quarter of the caller's time, so that a slow remote cannot cost a command its snapshot.
-func pullEach(ctx context.Context, worktrees []*site, turnStart bool) {
-	if deadline, ok := ctx.Deadline(); ok {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)*3/4)
-		defer cancel()
-	}
-	for _, w := range worktrees {
-		w.reporter.Failed("pull", w.pullOnce(ctx, turnStart))
-	}
-}
-
 func (j *job) beforeTool(ctx context.Context, turn ledger.Turn, ev Event) {
 	switch tool := ev.Tool; {
 	case tool.Kind == SpawnTool:
@@ -115,10 +99,10 @@ func (j *job) beforeTool(ctx context.Context, turn ledger.Turn, ev Event) {
 			}
 		}
 	case tool.Kind == ReadTool:
-		pullEach(ctx, j.sitesAt(tool.Paths), false)
+		pullEach(ctx, j.sitesAt(tool.Paths))
 	case tool.Kind == ShellTool:
 		worktrees := j.sitesAt(append([]string{"."}, tool.Paths...))
-		pullEach(ctx, worktrees, false)
+		pullEach(ctx, worktrees)
 		for _, w := range worktrees {
 			if w.opts.Commit {
 				w.reporter.Failed("take a snapshot, so this command's changes will not be committed", w.tracker().BeginShell(ctx, turn, j.session.CallID(tool), ledger.ShellCall))

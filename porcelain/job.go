@@ -89,14 +89,9 @@ func (w *site) describeBranch(ctx context.Context) error {
 	if w.reporter.Report.Branch = head.Branch; err != nil {
 		return err
 	}
-	config, err := w.tree.Config(ctx)
-	upstream, ok := config.Upstream(head.Branch)
-	if err != nil || !ok {
-		return err
-	}
-	theirs, err := w.tree.Repo.Resolve(ctx, upstream.Tracking)
-	if err == nil {
-		w.reporter.Report.Ahead, w.reporter.Report.Behind, err = w.tree.Repo.AheadBehind(ctx, head.Commit, theirs)
+	tip, err := w.fetcher().Followed(ctx, head.Branch)
+	if err == nil && tip.Commit != "" {
+		w.reporter.Report.Ahead, w.reporter.Report.Behind, err = w.tree.Repo.AheadBehind(ctx, head.Commit, tip.Commit)
 	}
 	return err
 }

@@ -32,6 +32,9 @@ func (w *site) withRepoLock(ctx context.Context, wait bool, work func(*lockedSit
 	if err := inside.finishInterrupted(context.WithoutCancel(ctx)); err != nil {
 		return fmt.Errorf("finishing an interrupted run: %w", err)
 	}
+	if err := inside.puller().PutBack(context.WithoutCancel(ctx)); err != nil {
+		return fmt.Errorf("putting back an interrupted pull: %w", err)
+	}
 	return work(inside)
 }
 

@@ -22,6 +22,8 @@ type Options struct {
 	Hosts []string
 	// Progress, if set, hears of fetches, scans, commits and pushes. It must be quick, and safe for concurrent use.
 	Progress func(Progress)
+	// Committed, if set, is called under Background once all that is left of a turn end may wait for the network.
+	Committed func()
 	// ForWorktree, if set, gives a worktree options of its own. It gets these, and the hermes-git section of git's
 	// configuration there if that has entries. Its problems are logged. It must be safe for concurrent use.
 	ForWorktree func(shared Options, own []git.Setting) (Options, []error)

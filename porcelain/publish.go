@@ -26,6 +26,7 @@ func (w *site) publish(ctx context.Context, p publishing) error {
 		w.reporter.Note(report.Noticef("nothing was committed or pushed, since GIT_HOOK_COMMIT is off"))
 		return nil
 	}
+	defer w.joinPublishers(ctx)()
 	return w.withRepoLock(ctx, true, func(w *lockedSite) error {
 		_, err := w.commitAndPush(ctx, p)
 		return err
@@ -39,7 +40,11 @@ func (w *lockedSite) commitAndPush(ctx context.Context, p publishing) (push.Outc
 	if w.tree.Store.Rehearsing() {
 		return push.Outcome{}, errors.Join(resumeErr, commitErr)
 	}
+	w.releaseHook()
 	outcome, pushErr := w.pusher().All(ctx, push.Request{KeepLocal: p.noPush, MayReplay: w.opts.Replay, JustMade: made})
+	if w.reporter.Report.Pushed {
+		pushErr = errors.Join(pushErr, w.tree.Store.MarkReached())
+	}
 	if made.ID != "" {
 		w.maintain(ctx)
 	}
@@ -63,7 +68,7 @@ func (w *site) due(ctx context.Context) bool {
 	if err != nil || !w.opts.Commit {
 		return false
 	}
-	if l.Intent != nil || slices.ContainsFunc(l.Unpushed(), func(c *ledger.Commit) bool {
+	if l.Intent != nil || l.HalfPull != nil || slices.ContainsFunc(l.Unpushed(), func(c *ledger.Commit) bool {
 		return !c.Local && l.AllFinished(c.Turns)
 	}) {
 		return true

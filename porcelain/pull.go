@@ -1,48 +1,164 @@
 package porcelain
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"time"
 
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// pullOnce pulls if the session has not yet. At the start of a turn it also
-// retries a fast-forward that is still owed. Otherwise it starts no git.
-func (w *site) pullOnce(ctx context.Context, turnStart bool) error {
-	owed := func() (ledger.Visit, bool) {
-		var visit ledger.Visit
-		if known := w.session.Worktrees[w.tree.Repo.Top]; known != nil {
-			visit = *known
-		}
-		return visit, w.session.TurnsEnded >= visit.NextTry && (!visit.Fetched || visit.Behind && turnStart)
+// Fetch makes the fetches that Handle left in Outcome.Fetch. It moves no file, so it can run while the
+// model thinks. Calling it is optional: the turn's first read or command fetches if nobody has.
+func (e *Engine) Fetch(ctx context.Context, outcome Outcome) error {
+	return e.eachStale(outcome, func(w *site) error { return w.freshen(ctx, pullScope{fetch: true}) })
+}
+
+// Pull moves the files after a Fetch that has ended. Calling it is optional too.
+func (e *Engine) Pull(ctx context.Context, outcome Outcome) error {
+	return e.eachStale(outcome, func(w *site) error { return w.freshen(ctx, pullScope{move: true}) })
+}
+
+func (e *Engine) eachStale(outcome Outcome, step func(*site) error) error {
+	j := e.newJob(outcome.Dir)
+	if err := j.session.Load(outcome.Session); err != nil {
+		return err
 	}
-	if _, due := owed(); !due {
-		return nil
+	for _, w := range j.sitesAt(outcome.Fetch) {
+		w.reporter.Failed("pull", step(w))
+	}
+	return nil
+}
+
+// pullAtStart freshens the agent's own worktree, and those left behind. It returns the ones whose fetch is left to a worker.
+func (j *job) pullAtStart(ctx context.Context, ev Event) (deferred []string) {
+	worktrees := j.sitesAt([]string{"."})
+	for _, w := range j.visited() {
+		if w.visit().Behind {
+			worktrees = lists.AppendNew(worktrees, w)
+		}
+	}
+	var now []*site
+	for _, w := range worktrees {
+		if ev.Kind == TurnStart && pull.Outdated(w.visit(), w.pullClock()) {
+			w.reporter.Failed("pull", w.changeVisit(ctx, func(visit *ledger.Visit) { visit.NextTry = 0 }))
+		}
+		mayDefer := !ev.Late && (w.opts.Background || w.visit().Fetched)
+		if mayDefer && w.pullDue() == pull.Fetch {
+			// Should another session's fetch make this one needless, the files must still move.
+			w.reporter.Failed("pull", w.changeVisit(ctx, func(visit *ledger.Visit) { visit.Behind = true }))
+			deferred = append(deferred, w.tree.Repo.Top)
+		} else {
+			now = append(now, w)
+		}
+	}
+	pullEach(ctx, now)
+	return deferred
+}
+
+// pullEach leaves a quarter of the caller's time, so that a slow remote cannot cost a command its snapshot.
+func pullEach(ctx context.Context, worktrees []*site) {
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)*3/4)
+		defer cancel()
+	}
+	for _, w := range worktrees {
+		w.reporter.Failed("pull", w.freshen(ctx, pullScope{fetch: true, move: true}))
+	}
+}
+
+// pullScope is which of a pull's two steps a caller takes.
+type pullScope struct{ fetch, move bool }
+
+// freshen takes the steps of a pull that this turn still owes. If there are none, it starts no git.
+func (w *site) freshen(ctx context.Context, scope pullScope) error {
+	turn := w.session.TurnsEnded + 1
+	if w.pullDue() == pull.Nothing {
+		if w.visit().NextTry >= turn {
+			return nil
+		}
+		// The interval may run out later in the turn, but files must not move under the agent then.
+		return w.changeVisit(ctx, func(visit *ledger.Visit) { visit.NextTry = turn })
 	}
 	if err := w.session.WorkIn(ctx, w.tree.Repo.Top); err != nil || ctx.Err() != nil {
-		return err
+		return w.skipped(cmp.Or(err, errNoTime))
 	}
 	// A call by hand may wait for a push, and tool calls must not queue up behind it.
 	if !w.interactive {
 		unlock, err := w.tree.Store.LockPull(ctx)
 		if err != nil {
-			return unlessLocked(err)
+			return w.skipped(err)
 		}
 		defer unlock()
 	}
-	// A parallel call of this session may have pulled while we waited.
+	// The worker, or a parallel call of this session, may have done it while we waited.
 	if err := w.session.Change(ctx, func(*ledger.Session) {}); err != nil {
 		return err
 	}
-	visit, due := owed()
-	if !due {
-		return nil
+	if scope.fetch && w.pullDue() == pull.Fetch {
+		if err := w.fetchStep(ctx, turn); err != nil {
+			return err
+		}
 	}
-	err := w.withRepoLock(ctx, w.interactive, func(w *lockedSite) error { return w.puller().Pull(ctx, &visit) })
-	if errors.Is(err, ledger.ErrLocked) {
-		return nil // A tool call never waits for a push. The next one tries again.
+	if scope.move && w.pullDue() == pull.Move {
+		return w.moveStep(ctx, turn)
 	}
-	visit.NextTry = w.session.TurnsEnded + 1
-	return errors.Join(err, w.session.Change(ctx, func(session *ledger.Session) { *session.Visit(w.tree.Repo.Top) = visit }))
+	return nil
 }
+
+func (w *site) fetchStep(ctx context.Context, turn int) error {
+	answered, news, err := w.fetcher().Refresh(ctx)
+	return errors.Join(err, w.changeVisit(ctx, func(visit *ledger.Visit) {
+		if visit.NextTry = turn; answered {
+			visit.Fetched, visit.Behind, visit.Arrived = true, news, news
+		}
+	}))
+}
+
+func (w *site) moveStep(ctx context.Context, turn int) error {
+	leftBehind := true
+	err := w.withRepoLock(ctx, w.interactive, func(w *lockedSite) (err error) {
+		// Only the network is cut short by the caller's deadline.
+		leftBehind, err = w.puller().Pull(context.WithoutCancel(ctx))
+		return err
+	})
+	if errors.Is(err, ledger.ErrLocked) {
+		return w.skipped(err) // A tool call never waits for a push.
+	}
+	return errors.Join(err, w.changeVisit(ctx, func(visit *ledger.Visit) { visit.NextTry, visit.Behind, visit.Arrived = turn, leftBehind, false }))
+}
+
+var errNoTime = errors.New("the hook's time has run out")
+
+// skipped logs a pull that the next call will try again, and returns any other error.
+func (w *site) skipped(why error) error {
+	if !errors.Is(why, ledger.ErrLocked) && !errors.Is(why, errNoTime) {
+		return why
+	}
+	w.reporter.Log("skipped a pull until the next call: " + why.Error())
+	return nil
+}
+
+func (w *site) visit() ledger.Visit {
+	if known := w.session.Worktrees[w.tree.Repo.Top]; known != nil {
+		return *known
+	}
+	return ledger.Visit{}
+}
+
+func (w *site) changeVisit(ctx context.Context, change func(*ledger.Visit)) error {
+	if err := w.session.WorkIn(ctx, w.tree.Repo.Top); err != nil {
+		return err
+	}
+	return w.session.Change(ctx, func(stored *ledger.Session) { change(stored.Visit(w.tree.Repo.Top)) })
+}
+
+func (w *site) pullClock() pull.Clock {
+	return pull.Clock{TurnsEnded: w.session.TurnsEnded, Quiet: time.Since(w.tree.Store.Reached()), Every: w.opts.PullEvery}
+}
+
+func (w *site) pullDue() pull.Need { return pull.Due(w.visit(), w.pullClock()) }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/message"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
@@ -87,7 +86,7 @@ func (w *lockedSite) safePush(ctx context.Context, c Confirmation, shown Review)
 		request.Confirmed[commit.ID] = true
 	}
 	_, err = w.pusher().Branch(ctx, all.Head.Branch, all.Unpushed.To, request)
-	return errors.Join(err, w.tree.Update(ctx, claims.ForgetSolvedProblem))
+	return errors.Join(err, w.planner().ForgetSolved(ctx))
 }
 
 func (w *lockedSite) commitEverything(ctx context.Context, all review.Unpublished, message string) (kept bool, err error) {

@@ -33,7 +33,7 @@ func (w *site) tracker() *track.Tracker {
 }
 
 func (w *site) fetcher() *pull.Fetcher {
-	return &pull.Fetcher{Tree: w.tree, Reporter: w.reporter, Timeout: w.opts.PullTimeout}
+	return &pull.Fetcher{Tree: w.tree, Reporter: w.reporter, Timeout: w.opts.PullTimeout, LocalBranches: w.opts.LocalBranches}
 }
 
 func (w *site) planner() push.Planner {
@@ -75,7 +75,7 @@ func (w *lockedSite) puller() *pull.Puller {
 
 func (w *lockedSite) pusher() *push.Pusher {
 	return &push.Pusher{
-		Planner: w.planner(), Tree: w.locked, Fetcher: w.fetcher(), Tracker: w.tracker(), Screener: w.screener,
+		Planner: w.planner(), Tree: w.locked, Fetcher: w.fetcher(), Puller: w.puller(), Screener: w.screener,
 		Reporter: w.reporter, Branches: w.branches(), Requeue: w.committer().Requeue,
 	}
 }

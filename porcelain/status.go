@@ -13,6 +13,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
@@ -74,6 +75,9 @@ func (w *site) fillStatus(ctx context.Context, status *Status) error {
 	if err := w.describeBranch(ctx); err != nil {
 		return err
 	}
+	if err := w.planner().ForgetSolved(ctx); err != nil {
+		return err
+	}
 	l, _, err := w.tracker().DropStaleClaims(ctx)
 	if err != nil {
 		return err
@@ -85,6 +89,9 @@ func (w *site) fillStatus(ctx context.Context, status *Status) error {
 	}
 	if l.FetchProblem != "" {
 		w.reporter.Note(report.Stored(Notice, l.FetchProblem))
+	}
+	if l.HalfPull != nil && l.HalfPull.Head.Branch == status.Branch {
+		w.reporter.Note(pull.HalfPullNote(l.HalfPull, w.reporter.Hints))
 	}
 	if len(l.Claims)+len(l.Withheld) > 0 {
 		if err := w.describeFiles(ctx, l, status); err != nil {
@@ -167,7 +174,7 @@ func (w *site) describeCommits(ctx context.Context, l *ledger.Ledger, status *St
 	}
 	if claims.ForgetSolvedProblem(l); l.PushProblem != nil {
 		w.reporter.Report.PushFailure = protect.Class(l.PushProblem.Class)
-		w.reporter.Note(report.Stored(Problem, l.PushProblem.Text))
+		w.reporter.Note(push.Explain(l.PushProblem, status.Branch, w.reporter.Hints))
 	} else if stuck {
 		w.reporter.Note(report.Problemf("%s not pushed yet", phrase.Count(len(status.Unpushed), "commit")).Hint(w.reporter.Hints.For("flush")))
 	}

@@ -36,7 +36,7 @@ func (w *site) syncBase(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	remote := "origin"
+	remote := config.DefaultRemote()
 	if config.RemoteURL("forgejo") != "" {
 		remote = "forgejo"
 	}

@@ -56,17 +56,16 @@ func (w *site) watch(ctx context.Context, activity string) error {
 		w.state.Remove(w.session.Key)
 	}
 	var turn *ledger.SessionTurn
-	opened := false
 	err := w.session.Register(ctx, func(stored *ledger.Session) {
 		if turn = stored.Turn(""); turn == nil || !turn.Open {
-			turn, opened = session.StartTurn(stored, Event{}), true
+			turn = session.StartTurn(stored, Event{})
 		}
 		turn.Watching, stored.Activity = true, activity
 	})
 	if err != nil {
 		return err
 	}
-	pullEach(ctx, []*site{w}, opened)
+	pullEach(ctx, []*site{w})
 	l, err := w.tree.Store.Read(ctx)
 	if err != nil || !w.opts.Commit || claims.FindCall(l, claims.WatchID(turn.ID)) != nil {
 		return err

@@ -58,8 +58,8 @@ func (g *globals) openAnyway() (*app, error) {
 func loadSettings() (*settings.Settings, error) {
 	s, err := settings.Load(os.Environ())
 	if err == nil {
-		s.Options.Hosts = hosts.Names()
 		s.Options.ConnectForge = forge.Environment(os.Environ()).Connect
+		s.Options.Hosts, s.Options.Committed = hosts.Names(), releaseHook
 	}
 	return s, err
 }

@@ -125,6 +125,12 @@ func handleEvent(ctx context.Context, call hookCall) (person, model string, err 
 	if err != nil {
 		return "", "", err
 	}
+	if len(outcome.Fetch) > 0 {
+		// The turn's first read fetches in its place.
+		if err := fetchInWorker(ctx, call, outcome); err != nil {
+			call.engine.Log("cannot fetch ahead of the turn: " + err.Error())
+		}
+	}
 	if len(outcome.Due) > 0 {
 		if err := awaitWorker(ctx, append([]string{publishVerb, string(outcome.Session), outcome.Dir}, outcome.Due...)); err != nil {
 			return "", "", err

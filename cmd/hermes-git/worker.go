@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -21,12 +22,33 @@ const (
 	detachFlag  = "--detach"
 	workerFlag  = "--worker"
 	publishVerb = "publish"
+	fetchVerb   = "fetch"
 	// The hook waits for the end of a pipe that the worker holds as this descriptor.
 	doneDescriptor = 3
 )
 
 // inWorker makes a command follow a hook's rules: a bad setting is no error.
 var inWorker bool
+
+// releaseHook ends the hook's wait, in a worker.
+var releaseHook func()
+
+// A later turn's start waits this long for its fetch, so that a near remote's changes are there for the prompt.
+const fetchPatience = 250 * time.Millisecond
+
+// fetchInWorker starts the fetches of a session's or a turn's start, and moves the files if they end in time.
+func fetchInWorker(ctx context.Context, call hookCall, outcome porcelain.Outcome) error {
+	patience := fetchPatience
+	if outcome.Background {
+		patience = 0
+	}
+	brief, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if err := awaitWorker(brief, append([]string{fetchVerb, string(outcome.Session), outcome.Dir}, outcome.Fetch...)); err != nil || brief.Err() != nil {
+		return err
+	}
+	return call.engine.Pull(ctx, outcome)
+}
 
 // awaitWorker starts a worker, and waits for it while there is time.
 func awaitWorker(ctx context.Context, args []string) error {
@@ -70,13 +92,13 @@ func runWorker(stage string, args []string) exitStatus {
 		}
 		return done
 	}
-	inWorker = true
+	inWorker, releaseHook = true, func() { finished.Close() }
 	defer func() {
 		if failure := recover(); failure != nil {
 			logFromHook(fmt.Errorf("panic in the worker: %v %s", failure, debug.Stack()))
 		}
 	}()
-	if args[0] != publishVerb || len(args) < 3 {
+	if args[0] != publishVerb && args[0] != fetchVerb || len(args) < 3 {
 		return runCommand(args, true)
 	}
 	s, err := loadSettings()
@@ -85,7 +107,16 @@ func runWorker(stage string, args []string) exitStatus {
 	}
 	s.LookUpUsername()
 	engine, ctx := porcelain.New(s.Options), context.Background()
-	if err := engine.Publish(ctx, porcelain.Outcome{Session: ledger.SessionKey(args[1]), Dir: args[2], Due: args[3:]}); err != nil {
+	outcome := porcelain.Outcome{Session: ledger.SessionKey(args[1]), Dir: args[2]}
+	if args[0] == fetchVerb {
+		outcome.Fetch = args[3:]
+		if err := engine.Fetch(ctx, outcome); err != nil {
+			engine.Log("cannot fetch: " + err.Error())
+		}
+		return done
+	}
+	outcome.Due = args[3:]
+	if err := engine.Publish(ctx, outcome); err != nil {
 		engine.Log("cannot publish the turn: " + err.Error())
 	}
 	finished.Close()

@@ -11,6 +11,8 @@ func (r *Repo) FastForward(ctx context.Context, branch string, to ID) error {
 	return r.write(ctx, command{
 		args: []string{"merge", "--quiet", "--ff-only", "--no-overwrite-ignore", "--no-autostash", "--no-squash", "--no-stat", string(to)},
 		env:  []string{"GIT_REFLOG_ACTION=hermes-git: pull into " + branch},
+		// A strategy named there would override --ff-only.
+		config: []string{"branch." + branch + ".mergeOptions="},
 	})
 }
 
@@ -68,4 +70,30 @@ func (r *Repo) WorktreeOf(ctx context.Context, branch string) (string, error) {
 		}
 	}
 	return "", err
+}
+
+// CheckOut writes files as the index has them, over whatever is there.
+func (r *Repo) CheckOut(ctx context.Context, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	return r.write(ctx, command{args: []string{"checkout-index", "--force", "-z", "--stdin"}, stdin: joinNUL(paths)})
+}
+
+// UpdateSubmodule checks out the commit that a submodule's pointer names, which must have been fetched.
+func (r *Repo) UpdateSubmodule(ctx context.Context, path string) error {
+	return r.write(ctx, command{args: []string{"submodule", "--quiet", "update", "--no-fetch", "--recursive", "--checkout", "--", ":(literal)" + path}})
+}
+
+// ChangedFiles lists the tracked files, but no submodules, whose content differs from a commit's after the user's filters. It may write the index.
+func (r *Repo) ChangedFiles(ctx context.Context, commit ID) ([]string, error) {
+	tree, err := r.orEmptyTree(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	out, err := r.run(ctx, command{
+		args:   []string{"diff", "--name-only", "-z", string(NoRenames), "--no-ext-diff", "--ignore-submodules=all", string(tree), "--"},
+		config: []string{"diff.autoRefreshIndex=true"},
+	})
+	return splitNUL(out.stdout), err
 }

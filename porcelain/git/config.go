@@ -43,52 +43,6 @@ func (c Config) Bool(key string) bool {
 	return !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(c.Get(key)))
 }
 
-// RemoteURL returns where pushes to a remote go, or "" if there is no such remote.
-func (c Config) RemoteURL(remote string) string {
-	if url := c.Get("remote." + remote + ".pushurl"); url != "" {
-		return url
-	}
-	return c.Get("remote." + remote + ".url")
-}
-
-// RemoteBranch is a branch on a remote, and the local ref that tracks it.
-type RemoteBranch struct{ Remote, Branch, Tracking string }
-
-func (b RemoteBranch) String() string { return b.Remote + "/" + b.Branch }
-
-// RemoteBranch maps a remote's branch through its fetch refspecs.
-func (c Config) RemoteBranch(remote, branch string) RemoteBranch {
-	ref := BranchRef(branch)
-	for _, refspec := range c.values["remote."+remote+".fetch"] {
-		source, target, _ := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
-		prefix, isGlob := strings.CutSuffix(source, "*")
-		// Only a remote-tracking ref may be overwritten by a fetch.
-		if strings.HasPrefix(target, "refs/remotes/") && (source == ref || isGlob && strings.HasPrefix(ref, prefix)) {
-			return RemoteBranch{remote, branch, strings.Replace(target, "*", ref[len(prefix):], 1)}
-		}
-	}
-	return RemoteBranch{remote, branch, "refs/remotes/" + remote + "/" + branch}
-}
-
-// Upstream returns the remote branch that branch pulls from.
-func (c Config) Upstream(branch string) (RemoteBranch, bool) {
-	remote := c.Get("branch." + branch + ".remote")
-	name, isBranch := strings.CutPrefix(c.Get("branch."+branch+".merge"), "refs/heads/")
-	return c.RemoteBranch(remote, name), isBranch && c.RemoteURL(remote) != ""
-}
-
-// PushTarget returns the branch of the same name on the push remote, whatever the upstream is.
-func (c Config) PushTarget(branch string) (RemoteBranch, bool) {
-	for _, remote := range []string{
-		c.Get("branch." + branch + ".pushremote"), c.Get("remote.pushdefault"), c.Get("branch." + branch + ".remote"), "origin",
-	} {
-		if c.RemoteURL(remote) != "" {
-			return c.RemoteBranch(remote, branch), true
-		}
-	}
-	return RemoteBranch{}, false
-}
-
 // SetUpstream makes branch pull from upstream.
 func (r *Repo) SetUpstream(ctx context.Context, branch string, upstream RemoteBranch) error {
 	if err := r.write(ctx, command{args: []string{"config", "branch." + branch + ".remote", upstream.Remote}}); err != nil {

@@ -119,6 +119,15 @@ func (r *Repo) Contains(ctx context.Context, commit, ancestor ID) (bool, error) 
 	return err == nil, err
 }
 
+// HasCommit reports whether a commit is here. One that was recorded may have been garbage-collected since.
+func (r *Repo) HasCommit(ctx context.Context, commit ID) (bool, error) {
+	_, err := r.output(ctx, "cat-file", "-e", string(commit))
+	if exitStatus(err) == 1 {
+		return false, nil
+	}
+	return err == nil, err
+}
+
 // AheadBehind counts the commits that only ours, and only theirs, can reach. Either may be "".
 func (r *Repo) AheadBehind(ctx context.Context, ours, theirs ID) (ahead, behind int, err error) {
 	if ours == theirs {

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,6 +24,26 @@ func (r *Repo) Configured(config Config) *Repo {
 	configured := *r
 	configured.hookless = !r.MayRunHooks(config)
 	return &configured
+}
+
+// runHook runs a hook with input, if there is one. Its output is all on stderr.
+func (r *Repo) runHook(ctx context.Context, name string, input []byte, args ...string) error {
+	out, err := r.run(ctx, command{
+		args: append([]string{"hook", "run", "--ignore-missing", "--to-stdin=/dev/stdin", name, "--"}, args...), stdin: input, changes: true,
+	})
+	if tooOld := exitStatus(err) == 129 && strings.Contains(out.stderr, "to-stdin"); !tooOld {
+		return err
+	}
+	// Before 2.40, git gives a hook no input on request. An alias gets the same environment as a hook.
+	file, err := r.line(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks/"+name)
+	if err != nil {
+		return err
+	}
+	_, err = r.run(ctx, command{
+		config: []string{`alias.hermes-git-hook=!run() { if test -x "$1"; then "$@" >&2; fi; }; run`},
+		args:   append([]string{"hermes-git-hook", file}, args...), stdin: input, changes: true,
+	})
+	return err
 }
 
 func (r *Repo) mayRun(config Config, counts func(hook string) bool) bool {

@@ -1,16 +1,18 @@
 package git
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"os"
+	"fmt"
+	"slices"
 	"strings"
 )
 
 // PushResult is everything that a push said.
 type PushResult struct {
-	Landed bool
+	// Landed is true if any of the push URLs took the commit, and Partly if another did not.
+	Landed, Partly bool
 	// Status is "rejected", "remote rejected" or "remote failure"; "" if git printed no status line.
 	Status string
 	// Reason is the text in the status line's parentheses.
@@ -21,46 +23,68 @@ type PushResult struct {
 	TimedOut      bool
 }
 
+// PushRequest is one commit for the remote branch that has the name of a local one.
+type PushRequest struct {
+	Commit ID
+	To     RemoteBranch
+	// Theirs is the remote's tip as last seen, or empty for no branch.
+	Theirs ID
+	// Exactly has the remote refuse unless it is still at Theirs, so that nothing removed there is put back.
+	// The caller must know that Commit descends from Theirs, or this would overwrite commits.
+	Exactly bool
+}
+
 // Push sends exactly one commit to one branch, and never forces.
 func (r *Repo) Push(ctx context.Context, commit ID, to RemoteBranch) (PushResult, error) {
-	push := command{
-		args:    []string{"push", "--porcelain", "--no-follow-tags", "--recurse-submodules=no", "--", to.Remote, string(commit) + ":" + BranchRef(to.Branch)},
-		config:  []string{"color.remote=never"},
-		changes: true,
+	config, configErr := r.Config(ctx)
+	theirs, err := r.Resolve(ctx, to.Tracking)
+	if err = errors.Join(configErr, err); err != nil {
+		return PushResult{}, err
 	}
-	hookFailed := func() bool { return false }
-	if !r.hookless {
-		trace, err := os.CreateTemp("", "hermes-git-")
-		if err != nil {
+	return r.Send(ctx, config, PushRequest{Commit: commit, To: to, Theirs: theirs})
+}
+
+// Send runs the pre-push hook, and then pushes. A push by id would tell the hook
+// no branch name, and a push by name would take along a commit made meanwhile.
+func (r *Repo) Send(ctx context.Context, config Config, request PushRequest) (PushResult, error) {
+	if err := r.runPrePush(ctx, config, request); err != nil {
+		failure, failed := errors.AsType[*Error](err)
+		if !failed {
 			return PushResult{}, err
 		}
-		defer os.Remove(trace.Name())
-		defer trace.Close()
-		push.env = []string{"GIT_TRACE2_EVENT=" + trace.Name()}
-		hookFailed = func() bool { return prePushFailed(json.NewDecoder(trace)) }
+		return PushResult{HookFailed: true, TimedOut: failure.TimedOut, Local: strings.Split(failure.Stderr, "\n")}, nil
 	}
-	out, err := r.run(ctx, push)
+	ref := BranchRef(request.To.Branch)
+	args := []string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"}
+	if request.Exactly {
+		args = append(args, "--force-with-lease="+ref+":"+string(request.Theirs), "--no-force-if-includes")
+	}
+	refspec := string(request.Commit) + ":" + ref
+	out, err := r.run(ctx, command{args: append(args, "--", request.To.Remote, refspec), config: []string{"color.remote=never"}, changes: true})
 	failure, failed := errors.AsType[*Error](err)
 	if err != nil && !failed {
 		return PushResult{}, err
 	}
 	result := parsePush(string(out.stdout), out.stderr)
-	result.Landed = !failed
+	result.Partly = failed && anyTook(string(out.stdout), refspec)
+	result.Landed = !failed || result.Partly
 	result.TimedOut = failed && failure.TimedOut
-	result.HookFailed = failed && !failure.TimedOut && hookFailed()
 	return result, nil
+}
+
+// anyTook looks for a status line that says fast-forwarded, new or up to date.
+func anyTook(stdout, refspec string) bool {
+	return slices.ContainsFunc([]string{" ", "*", "="}, func(flag string) bool { return strings.Contains(stdout, "\n"+flag+"\t"+refspec+"\t") })
 }
 
 func parsePush(stdout, stderr string) PushResult {
 	var result PushResult
 	if _, rest, refused := strings.Cut("\n"+stdout, "\n!\t"); refused {
-		_, summary, _ := strings.Cut(strings.TrimSuffix(strings.TrimSpace(rest), "\nDone"), "\t[")
+		rest, _, _ = strings.Cut(rest, "\nDone\n")
+		_, summary, _ := strings.Cut(strings.TrimSpace(rest), "\t[")
 		status, reason, _ := strings.Cut(summary, "]")
 		result.Status = status
 		result.Reason = strings.TrimSuffix(strings.TrimPrefix(reason, " ("), ")")
-	} else if !strings.HasPrefix(stdout, "To ") {
-		// A pre-push hook prints to git's stdout.
-		stderr = stdout + stderr
 	}
 	for line := range strings.Lines(stderr) {
 		if words, ok := strings.CutPrefix(line, "remote:"); ok {
@@ -72,27 +96,17 @@ func parsePush(stdout, stderr string) PushResult {
 	return result
 }
 
-// prePushFailed reads git's trace, since a failed hook and an HTTP 500 look alike from outside.
-func prePushFailed(trace *json.Decoder) bool {
-	type child struct {
-		Process string `json:"sid"`
-		Number  int    `json:"child_id"`
+// runPrePush calls the hook as `git push REMOTE BRANCH` would, once for each URL.
+func (r *Repo) runPrePush(ctx context.Context, config Config, request PushRequest) error {
+	if r.hookless || !r.mayRun(config, func(hook string) bool { return hook == "pre-push" }) {
+		return nil
 	}
-	var hook *child
-	for {
-		var event struct {
-			child
-			Event    string `json:"event"`
-			HookName string `json:"hook_name"`
-			Code     int    `json:"code"`
-		}
-		if trace.Decode(&event) != nil {
-			return false
-		}
-		if event.Event == "child_start" && event.HookName == "pre-push" && hook == nil {
-			hook = &event.child
-		} else if event.Event == "child_exit" && hook != nil && event.child == *hook && event.Code != 0 {
-			return true
+	ref, none := BranchRef(request.To.Branch), ID(strings.Repeat("0", len(request.Commit)))
+	input := fmt.Appendf(nil, "%s %s %s %s\n", ref, request.Commit, ref, cmp.Or(request.Theirs, none))
+	for _, url := range config.PushURLs(request.To.Remote) {
+		if err := r.runHook(ctx, "pre-push", input, request.To.Remote, url); err != nil {
+			return err
 		}
 	}
+	return nil
 }

@@ -19,13 +19,36 @@ func quietFetch() []string {
 
 // Fetch updates the one ref that tracks branch, and returns its commit.
 func (r *Repo) Fetch(ctx context.Context, branch RemoteBranch) (ID, error) {
-	out, err := r.run(ctx, command{args: append(quietFetch(), branch.Remote, "+"+BranchRef(branch.Branch)+":"+branch.Tracking), changes: true})
+	fetch := command{args: append(quietFetch(), branch.Remote, "+"+BranchRef(branch.Branch)+":"+branch.Tracking), changes: true}
+	out, err := r.run(ctx, fetch)
+	// Another fetch, or a push, may have moved the ref at the same moment.
+	if err != nil && (strings.Contains(out.stderr, "cannot lock ref") || strings.Contains(out.stderr, "incorrect old value")) {
+		out, err = r.run(ctx, fetch)
+	}
 	if err != nil && strings.Contains(out.stderr, "couldn't find remote ref") {
 		return "", ErrNoRemoteBranch
 	} else if err != nil {
 		return "", err
 	}
 	return r.Resolve(context.WithoutCancel(ctx), branch.Tracking)
+}
+
+// FetchCommit gets a commit that is missing from the default remote, as git does for a submodule.
+func (r *Repo) FetchCommit(ctx context.Context, commit ID) error {
+	config, err := r.Config(ctx)
+	if err != nil {
+		return err
+	}
+	// Not every server gives out a commit by its id, so the branches come first.
+	for _, wanted := range [][]string{nil, {"--", config.DefaultRemote(), string(commit)}} {
+		if here, err := r.HasCommit(ctx, commit); err != nil || here {
+			return err
+		}
+		if _, err := r.output(ctx, append([]string{"fetch", "--quiet", "--no-auto-maintenance", "--recurse-submodules=on-demand"}, wanted...)...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // DefaultBranch asks the remote for its HEAD, else main, else master. It is "" if there is none.

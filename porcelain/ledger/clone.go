@@ -13,6 +13,7 @@ func (l Ledger) clone() *Ledger {
 	l.Calls, l.Commits = cloneSlice(l.Calls, (*Call).clone), cloneSlice(l.Commits, (*Commit).clone)
 	l.Removed, l.Deleted = cloneMap(l.Removed, slices.Clone[[]git.ID]), maps.Clone(l.Deleted)
 	l.PushProblem, l.Intent = shallow(l.PushProblem), l.Intent.clone()
+	l.HalfPull = l.HalfPull.clone()
 	return &l
 }
 

@@ -26,7 +26,9 @@ type Ledger struct {
 	Removed ByPath[[]git.ID] `json:"removed,omitempty"`
 	// Deleted holds the remote-tracking refs whose branch a fetch found gone.
 	Deleted ByPath[bool] `json:"deleted,omitempty"`
-	Intent  *Intent      `json:"intent,omitempty"`
+	// HalfPull outlasts a crash or a failure until its files are put back.
+	HalfPull *HalfPull `json:"half_pull,omitempty"`
+	Intent   *Intent   `json:"intent,omitempty"`
 	// SetAside is where an earlier, damaged ledger went.
 	SetAside Path `json:"set_aside,omitempty"`
 }
@@ -162,12 +164,19 @@ type Commit struct {
 	// Local commits are unpushed by choice.
 	Local  bool `json:"local,omitempty"`
 	Pushed bool `json:"pushed,omitempty"`
+	// To is the ref that tracks where it was pushed.
+	To string `json:"to,omitempty"`
 }
 
 // PushProblem is why commits last stayed unpushed. Class is empty if no push was tried.
 type PushProblem struct {
 	Class string `json:"class,omitempty"`
 	Text  string `json:"text"`
+	// Branch has the commits. Verb ends the remedy, if that needs the branch checked out.
+	Branch string `json:"branch,omitempty"`
+	Verb   string `json:"verb,omitempty"`
+	// Confirmed is the commit that a person's safe-push failed to publish, while that still waits.
+	Confirmed git.ID `json:"confirmed,omitempty"`
 }
 
 // Commit finds a commit's record for a branch, else for any branch, or returns nil.

@@ -73,6 +73,8 @@ type Visit struct {
 	Fetched bool `json:"fetched,omitempty"`
 	// Behind is true while a fast-forward is still owed.
 	Behind bool `json:"behind,omitempty"`
+	// Arrived is true between a fetch that brought something and the try at moving the files.
+	Arrived bool `json:"arrived,omitempty"`
 	// NextTry is the value of TurnsEnded from which a pull may be tried again.
 	NextTry int `json:"next_try,omitempty"`
 }

@@ -71,6 +71,9 @@ func Pending(l *ledger.Ledger) []PendingTurn {
 
 // ForgetSolvedProblem clears the last push problem once no work waits because of it.
 func ForgetSolvedProblem(l *ledger.Ledger) {
+	if l.PushProblem == nil || l.PushProblem.Confirmed != "" {
+		return
+	}
 	if slices.ContainsFunc(l.Unpushed(), func(commit *ledger.Commit) bool { return !commit.Local }) {
 		return
 	}

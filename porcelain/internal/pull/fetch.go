@@ -18,12 +18,14 @@ type Fetcher struct {
 	Tree     *worktree.Worktree
 	Reporter *report.Reporter
 	Timeout  time.Duration
+	// LocalBranches are the globs of branches that are never pushed.
+	LocalBranches []string
 }
 
 // DeletedBranchNote tells of a branch that the remote has removed.
 func DeletedBranchNote(branch git.RemoteBranch, hints phrase.Hints) report.Message {
 	return report.Problemf("%s was removed from the remote, and nothing is pushed that would put it back", phrase.Show(branch.String())).
-		Hint("switch to another branch, or run: " + hints.Shell("git push -u "+phrase.ShellWord(branch.Remote)+" "+phrase.ShellWord(branch.Branch)))
+		Hint("switch to another branch; or, to put it back, a person can run: " + hints.Shell("git push "+phrase.ShellWord(branch.Label())+" "+phrase.ShellWord(branch.Branch)))
 }
 
 // FetchTip updates a remote-tracking ref, and records nothing.
@@ -43,11 +45,11 @@ func (f *Fetcher) Fetch(ctx context.Context, branch git.RemoteBranch) (deleted b
 	ctx = context.WithoutCancel(ctx)
 	if errors.Is(err, git.ErrNoRemoteBranch) {
 		// A remote that has never had a branch has not lost one.
-		refs, err := f.Tree.Repo.Refs(ctx, "refs/remotes/"+branch.Remote+"/")
+		refs, err := f.Tree.Repo.Refs(ctx, branch.Siblings())
 		if err != nil || len(refs) == 0 {
 			return false, err
 		}
-		return true, f.Tree.Update(ctx, func(l *ledger.Ledger) { l.Deleted[branch.Tracking] = true })
+		return true, f.Tree.Update(ctx, func(l *ledger.Ledger) { l.Deleted[branch.Tracking], l.FetchProblem = true, "" })
 	} else if err != nil {
 		return false, err
 	}
@@ -67,7 +69,7 @@ const maxRemovedTips = 5
 
 // FetchBase fetches a remote's default branch, or the named one if the name is not empty.
 func (f *Fetcher) FetchBase(ctx context.Context, config git.Config, remote, branch string) (base git.RemoteBranch, tip git.ID, err error) {
-	limited, end := f.Reporter.Step(ctx, f.Timeout, "asking "+remote+" for its default branch")
+	limited, end := f.Reporter.Step(ctx, f.Timeout, "asking "+git.RemoteBranch{Remote: remote}.Label()+" for its default branch")
 	defer end()
 	if branch == "" {
 		if branch, err = f.Tree.Repo.DefaultBranch(limited, remote); err != nil || branch == "" {

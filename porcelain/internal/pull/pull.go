@@ -2,9 +2,11 @@
 package pull
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"slices"
 
-	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
@@ -23,93 +25,92 @@ type Puller struct {
 	EvenIfDirty bool
 }
 
-// Pull fetches unless the visit has, and fast-forwards. It notes in the visit what is still owed.
-func (p *Puller) Pull(ctx context.Context, visit *ledger.Visit) error {
+// Pull fast-forwards to what was last fetched. It reports whether the branch is left behind.
+func (p *Puller) Pull(ctx context.Context) (leftBehind bool, err error) {
 	head, err := p.Tree.Repo.Head(ctx)
 	if err != nil {
-		return err
+		return true, err
 	}
-	config, err := p.Tree.Config(ctx)
-	if err != nil {
-		return err
+	tip, err := p.Fetcher.Followed(ctx, head.Branch)
+	if err != nil || tip.Commit == "" {
+		return err != nil, err
 	}
-	upstream, ok := config.Upstream(head.Branch)
-	if !ok {
-		visit.Fetched, visit.Behind = true, false
-		return nil
+	behind, stop, err := p.advance(ctx, head, tip.Commit)
+	switch {
+	case err != nil:
+	case stop.what != "":
+		p.Reporter.Note(report.Problemf("%s is %s behind %s, and was not pulled: %s", phrase.Show(head.Branch), phrase.Count(behind, "commit"), phrase.Show(tip.String()), stop.what).
+			Hint(p.remedy(stop, head.Branch, tip)).Once("behind " + string(tip.Commit)))
+	case behind > 0:
+		p.Reporter.Note(report.Noticef("pulled %s from %s; %s is now at %s", phrase.Count(behind, "commit"), phrase.Show(tip.String()), phrase.Show(head.Branch), tip.Commit.Short()))
 	}
-	if !visit.Fetched {
-		switch deleted, err := p.Fetcher.Fetch(ctx, upstream); {
-		case err != nil:
-			problem := report.Problemf("could not fetch %s, so the files may be out of date: %s", phrase.Show(upstream.String()), phrase.ErrorText(err)).
-				Hint(p.Reporter.Hints.For("sync-read"))
-			p.Reporter.Note(problem.Once("fetch " + upstream.Tracking))
-			return p.Tree.Update(context.WithoutCancel(ctx), func(l *ledger.Ledger) { l.FetchProblem = problem.Text() })
-		case deleted:
-			p.Reporter.Note(DeletedBranchNote(upstream, p.Reporter.Hints))
-		}
-		visit.Fetched = true
+	return stop.what != "" || err != nil, err
+}
+
+// obstacle is what stops a fast-forward. The zero value is none.
+type obstacle struct {
+	what string
+	// first is what must be done before resolve can get past it.
+	first string
+	// personsCommits is true if only git can get past it.
+	personsCommits bool
+}
+
+func (p *Puller) remedy(stop obstacle, branch string, tip Tip) string {
+	if stop.personsCommits {
+		return "to put them on top, a person can run: " + p.Reporter.Hints.Shell(RebaseCommand(branch, tip.RemoteBranch))
 	}
-	theirs, err := p.Tree.Repo.Resolve(ctx, upstream.Tracking)
-	if err != nil {
-		return err
-	}
-	// Only the network is cut short by the caller's deadline.
-	ctx = context.WithoutCancel(ctx)
-	behind, obstacle, err := p.FastForward(ctx, theirs)
-	switch visit.Behind = obstacle != "" || err != nil; {
-	case obstacle != "":
-		p.Reporter.Note(report.Problemf("%s is %s behind %s, and was not pulled: %s", phrase.Show(head.Branch), phrase.Count(behind, "commit"), phrase.Show(upstream.String()), obstacle).
-			Hint("once that is resolved, run: " + p.Reporter.Hints.Shell("git pull")).Once("behind " + string(theirs)))
-	case behind > 0 && err == nil:
-		p.Reporter.Note(report.Noticef("pulled %s from %s; %s is now at %s", phrase.Count(behind, "commit"), phrase.Show(upstream.String()), phrase.Show(head.Branch), theirs.Short()))
-	}
-	return err
+	return cmp.Or(stop.first, "to pull and keep everyone's changes") + ", run: " + p.Reporter.Hints.For("resolve")
+}
+
+// RebaseCommand names both branches, so that it does the same whatever is checked out, and whatever the upstream is.
+func RebaseCommand(branch string, onto git.RemoteBranch) string {
+	return "git rebase --autostash " + phrase.ShellWord(onto.Revision()) + " " + phrase.ShellWord(branch)
 }
 
 // FastForward takes the checked-out branch to a later commit, or says what is in the way.
-func (p *Puller) FastForward(ctx context.Context, to git.ID) (behind int, obstacle string, err error) {
+func (p *Puller) FastForward(ctx context.Context, to git.ID) (behind int, inTheWay string, err error) {
 	head, err := p.Tree.Repo.Head(ctx)
 	if err != nil {
 		return 0, "", err
 	}
+	behind, stop, err := p.advance(ctx, head, to)
+	return behind, stop.what, err
+}
+
+func (p *Puller) advance(ctx context.Context, head git.Head, to git.ID) (behind int, stop obstacle, err error) {
 	ahead, behind, err := p.Tree.Repo.AheadBehind(ctx, head.Commit, to)
 	if err != nil || behind == 0 {
-		return 0, "", err
-	}
-	if ahead > 0 {
-		return behind, "it has " + phrase.Count(ahead, "unpushed commit"), nil
+		return 0, stop, err
 	}
 	if operation, err := p.Tree.Repo.Operation(ctx); err != nil || operation != "" {
-		return behind, "a " + operation + " is in progress", err
+		return behind, obstacle{what: "a " + operation + " is in progress", first: "once that is over"}, err
 	}
-	status, err := p.Tree.Repo.Status(ctx)
-	if err != nil {
-		return behind, "", err
-	}
-	if dirty := p.dirtyPaths(status); len(dirty) > 0 && !p.EvenIfDirty {
-		return behind, "there are uncommitted changes in " + phrase.List(dirty), nil
+	if ahead > 0 {
+		l, err := p.Tree.Store.Read(ctx)
+		return behind, obstacle{what: "it has " + phrase.Count(ahead, "unpushed commit"), personsCommits: err == nil && unpushedOn(l, head.Branch) < ahead}, err
 	}
 	incoming, err := p.Tree.Between(ctx, head.Commit, to)
 	if err != nil {
-		return behind, "", err
+		return behind, stop, err
 	}
-	if paths := p.Tree.InTheWay(incoming, status); len(paths) > 0 {
-		return behind, "that would overwrite " + phrase.List(paths), nil
+	if stop, err = p.uncommittedObstacle(ctx, head, incoming); err != nil || stop.what != "" {
+		return behind, stop, err
 	}
-	if err := p.Tree.Repo.FastForward(ctx, head.Branch, to); err != nil {
-		return behind, phrase.ErrorText(err), nil
+	failure, err := p.MoveFiles(ctx, head, to, func() error { return p.Tree.Repo.FastForward(ctx, head.Branch, to) })
+	if err != nil {
+		return behind, stop, err
+	} else if failure != nil {
+		return behind, obstacle{what: phrase.ErrorText(failure), first: "once that is mended"}, nil
 	}
-	return behind, "", p.Tracker.Pulled(ctx, incoming)
+	return behind, stop, p.Arrived(ctx, incoming)
 }
 
-// dirtyPaths leaves out untracked files that would never be committed, or one .env would stop every pull.
-func (p *Puller) dirtyPaths(status git.Status) []string {
-	var paths []string
-	for _, file := range status.Dirty {
-		if file.Tracked() || !filters.Litter(file.Path, false) && p.Tree.Rules.ByName(file.Path, nil) == nil {
-			paths = append(paths, file.Path)
-		}
-	}
-	return paths
+func unpushedOn(l *ledger.Ledger, branch string) int {
+	return len(slices.DeleteFunc(l.Unpushed(), func(commit *ledger.Commit) bool { return commit.Branch != branch || commit.Blocked != "" }))
+}
+
+// Arrived follows any move of the branch with its files: submodules are brought along, and the changes become nobody's.
+func (p *Puller) Arrived(ctx context.Context, incoming ledger.ByPath[git.Change]) error {
+	return errors.Join(p.UpdateSubmodules(ctx, incoming), p.Tracker.Pulled(ctx, incoming))
 }

@@ -1,7 +1,9 @@
 package push
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,70 +14,101 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
-	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// pushBlocker says why the outgoing commits must not be pushed, if there is a reason, and what to do.
-func (p *Pusher) pushBlocker(ctx context.Context, o *Outgoing) (*report.Message, error) {
-	if removed, err := p.branchRemoved(ctx, o); err != nil || removed {
-		return new(pull.DeletedBranchNote(o.To, p.Reporter.Hints)), err
+// verdictOn gathers what judge needs. An error refuses the push.
+func (p *Pusher) verdictOn(ctx context.Context, o *Outgoing, gone bool) (verdict, error) {
+	config, configErr := p.Tree.Config(ctx)
+	mine, mergeErr := p.withoutMergedIn(ctx, o)
+	removed, err := p.Removed(ctx, o)
+	if err = errors.Join(configErr, mergeErr, err); err != nil {
+		return verdict{}, err
 	}
-	mine, err := p.withoutMergedIn(ctx, o)
-	if err != nil {
-		return nil, err
-	}
-	var unscanned []git.Commit
+	s := situation{gone: gone}
+	_, s.diverted = config.Diversion(o.branch)
 	for _, commit := range slices.Backward(mine) {
 		record := o.ledger.Commit(commit.ID, o.branch)
-		why, remedy := "", "a person can review and publish it with: "+p.Reporter.Hints.For("safe-push")
-		switch {
-		case o.request.Confirmed[commit.ID]:
-		case p.wasRemoved(ctx, o, commit.ID):
-			why, remedy = "it was removed from "+phrase.Show(o.To.Remote), "to drop it here too, run: "+p.Reporter.Hints.Shell("git rebase --onto "+phrase.ShellWord(o.To.String())+" "+commit.ID.Short())
-		case record == nil || record.Pushed && record.Branch == o.branch:
-			why = claims.NotATurnsWork
-		case record.Blocked != "":
-			why = record.Blocked
-		case !o.ledger.AllFinished(record.Turns):
-			why, remedy = "its turn has not finished", p.Reporter.Hints.FlushAll()
-		case !record.Own:
-			unscanned = append(unscanned, commit)
+		if pushedElsewhere := record != nil && record.Pushed && record.Branch == o.branch; pushedElsewhere {
+			record = nil
 		}
-		if why != "" {
-			return notPushed(commit, why, remedy), nil
+		s.commits = append(s.commits, candidate{
+			Commit: commit, record: record, finished: record != nil && o.ledger.AllFinished(record.Turns),
+			confirmed: o.request.Confirmed[commit.ID], removed: removed[commit.ID],
+		})
+	}
+	return judge(s), nil
+}
+
+// Removed finds which of the outgoing commits the remote has had, under any branch name, and has no more.
+func (p Planner) Removed(ctx context.Context, o *Outgoing) (map[git.ID]bool, error) {
+	removed := map[git.ID]bool{}
+	if len(o.Commits) == 1 && o.Commits[0].ID == o.request.JustMade.ID {
+		return removed, nil
+	}
+	var tips []git.ID
+	for tracking, former := range o.ledger.Removed {
+		for _, tip := range former {
+			if here, err := p.Tree.Repo.HasCommit(ctx, tip); err != nil {
+				return nil, err
+			} else if here && strings.HasPrefix(tracking, o.To.Siblings()) {
+				tips = append(tips, tip)
+			}
 		}
+	}
+	commits, err := p.Tree.Repo.Log(ctx, git.Range{From: tips, Not: []git.ID{o.theirs}})
+	for _, commit := range commits {
+		removed[commit.ID] = true
+	}
+	// Someone else's fetch may have seen the removal first.
+	for _, record := range o.ledger.Commits {
+		if record.Pushed && record.Branch == o.branch && cmp.Or(record.To, o.To.Tracking) == o.To.Tracking && o.theirs != "" {
+			removed[record.ID] = true
+		}
+	}
+	return removed, err
+}
+
+// pushBlocker words a verdict's objection. Where there is none, it looks into the commits that have not been scanned.
+func (p *Pusher) pushBlocker(ctx context.Context, o *Outgoing, v verdict) (*problem, error) {
+	switch commit := v.commit.Commit; v.objection {
+	case branchDiverted:
+		return p.diverted(ctx, o)
+	case branchGone:
+		return &problem{Message: pull.DeletedBranchNote(o.To, p.Reporter.Hints)}, nil
+	case commitRemoved:
+		return new(notPushed(commit, "it was removed from "+phrase.Show(o.To.Label())).then("to drop it here too and publish the rest, run: ", "resolve")), nil
+	case notATurns:
+		return forReview(commit, claims.NotATurnsWork), nil
+	case blockedByTracker:
+		return forReview(commit, v.commit.record.Blocked), nil
+	case turnUnfinished:
+		return new(notPushed(commit, "its turn has not finished").hint(p.Reporter.Hints.FlushAll())), nil
 	}
 	if blocker, err := p.screenBorrowed(ctx, o); err != nil || blocker != nil {
 		return blocker, err
 	}
-	return p.screenCommits(ctx, o, unscanned)
+	return p.screenCommits(ctx, o, v.unscanned)
 }
 
-func notPushed(commit git.Commit, why, remedy string) *report.Message {
-	return new(report.Problemf("nothing was pushed, since that would publish %s %s, and %s", commit.ID.Short(), phrase.Excerpt(commit.Subject()), why).Hint(remedy))
+func notPushed(commit git.Commit, why string) problem {
+	return problemf("nothing was pushed, since that would publish %s %s, and %s", commit.ID.Short(), phrase.Excerpt(commit.Subject()), why)
 }
 
-// branchRemoved asks the remote again about a branch that an earlier fetch found deleted.
-func (p *Pusher) branchRemoved(ctx context.Context, o *Outgoing) (bool, error) {
+func forReview(commit git.Commit, why string) *problem {
+	return new(notPushed(commit, why).then("a person can review and publish it with: ", "safe-push"))
+}
+
+func (p *Pusher) diverted(ctx context.Context, o *Outgoing) (*problem, error) {
 	config, err := p.Tree.Config(ctx)
-	if upstream, _ := config.Upstream(o.branch); err != nil || !o.ledger.Deleted[o.To.Tracking] || upstream != o.To {
-		return false, err
+	ref, _ := config.Diversion(o.branch)
+	what := "sends " + phrase.Show(o.branch) + " to " + phrase.Show(ref)
+	if ref == "" {
+		what, ref = "leaves out "+phrase.Show(o.branch), git.BranchRef(o.branch)
 	}
-	deleted, err := p.Fetcher.Fetch(ctx, o.To)
-	return deleted || err != nil, nil
-}
-
-func (p *Pusher) wasRemoved(ctx context.Context, o *Outgoing, commit git.ID) bool {
-	for tracking, tips := range o.ledger.Removed {
-		for _, tip := range tips {
-			if contained, _ := p.Tree.Repo.Contains(ctx, tip, commit); contained && strings.HasPrefix(tracking, "refs/remotes/"+o.To.Remote+"/") {
-				return true
-			}
-		}
-	}
-	return false
+	return new(problemf("nothing was pushed, since a push refspec of %s %s", phrase.Show(o.To.Label()), what).
+		hint("a person can send it with: " + p.Reporter.Hints.Shell("git push "+phrase.ShellWord(o.To.Label())+" "+phrase.ShellWord(o.branch+":"+ref)))), err
 }
 
 // withoutMergedIn leaves out what merges brought in from branches that are on a remote already.
@@ -104,7 +137,7 @@ func isMerge(commit git.Commit) bool { return len(commit.Parents) > 1 }
 
 // screenCommits holds an agent's own commits to the filters that ours have passed.
 // The allowlist is that from under them, which they cannot have changed.
-func (p *Pusher) screenCommits(ctx context.Context, o *Outgoing, commits []git.Commit) (*report.Message, error) {
+func (p *Pusher) screenCommits(ctx context.Context, o *Outgoing, commits []git.Commit) (*problem, error) {
 	if len(commits) == 0 {
 		return nil, nil
 	}
@@ -113,9 +146,9 @@ func (p *Pusher) screenCommits(ctx context.Context, o *Outgoing, commits []git.C
 		return nil, err
 	}
 	for _, commit := range commits {
-		remedy := "take that out of the commit, starting with: " + p.Reporter.Hints.Shell("git reset "+commit.ID.Short()+"^")
+		remedy := "take that out of the commit, starting with: " + p.Reporter.Hints.Shell("git switch "+phrase.ShellWord(o.branch)+" && git reset "+commit.ID.Short()+"^")
 		if secret, err := screen.SecretInMessage(policy, commit.Message); err != nil || secret != "" {
-			return notPushed(commit, secret, remedy), err
+			return new(notPushed(commit, secret).hint(remedy)), err
 		}
 		changes, err := p.Tree.Repo.CommitChanges(ctx, []git.ID{commit.ID}, git.FindRenames)
 		if err != nil {
@@ -130,13 +163,13 @@ func (p *Pusher) screenCommits(ctx context.Context, o *Outgoing, commits []git.C
 		}
 		if paths := s.Holds.Paths(); len(paths) > 0 {
 			h := s.Holds[paths[0]]
-			return notPushed(commit, fmt.Sprintf("it changes %s (%s): %s", phrase.Show(paths[0]), h.Reason, h.Detail), remedy), nil
+			return new(notPushed(commit, fmt.Sprintf("it changes %s (%s): %s", phrase.Show(paths[0]), h.Reason, h.Detail)).hint(remedy)), nil
 		}
 	}
 	return nil, nil
 }
 
-func (p *Pusher) judgeDeletions(ctx context.Context, o *Outgoing, commit git.Commit, changes []git.Change) (*report.Message, error) {
+func (p *Pusher) judgeDeletions(ctx context.Context, o *Outgoing, commit git.Commit, changes []git.Change) (*problem, error) {
 	if slices.ContainsFunc(o.turns(), func(id ledger.TurnID) bool { return o.ledger.Turns[id].Unlimited }) {
 		return nil, nil
 	}
@@ -144,15 +177,15 @@ func (p *Pusher) judgeDeletions(ctx context.Context, o *Outgoing, commit git.Com
 	if deletes == "" {
 		return nil, err
 	}
-	return notPushed(commit, "it "+deletes, "if that is meant, run: "+p.Reporter.Hints.For("flush --all")), nil
+	return new(notPushed(commit, "it "+deletes).hint("if that is meant, run: " + p.Reporter.Hints.For("flush --all"))), nil
 }
 
 const maxBorrowed = 500
 
 // screenBorrowed looks for secrets in what a push to a fork takes along from the upstream.
 // Those commits are someone's finished work, but the upstream may be private.
-func (p *Pusher) screenBorrowed(ctx context.Context, o *Outgoing) (blocker *report.Message, err error) {
-	borrowed, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{o.upstreamTip}, NotOnRemotes: o.To.Remote + "/*", Limit: maxBorrowed})
+func (p *Pusher) screenBorrowed(ctx context.Context, o *Outgoing) (blocker *problem, err error) {
+	borrowed, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{o.upstreamTip}, NotOnRemotes: o.remoteGlob(), Limit: maxBorrowed})
 	if err != nil || len(borrowed) == 0 {
 		return nil, err
 	}
@@ -166,8 +199,8 @@ func (p *Pusher) screenBorrowed(ctx context.Context, o *Outgoing) (blocker *repo
 	}
 	err = p.Screener.Scan(ctx, policy, changes, func(change git.Change, _ int64, findings []scan.Finding) {
 		if h := hold.BySecret(findings); h != nil && blocker == nil {
-			blocker = notPushed(borrowed[slices.Index(git.IDs(borrowed), change.Commit)],
-				phrase.Show(o.To.Remote)+" does not have that yet: in "+phrase.Show(change.Path)+", "+h.Detail, "a person can review and publish it with: "+p.Reporter.Hints.For("safe-push"))
+			blocker = forReview(borrowed[slices.Index(git.IDs(borrowed), change.Commit)],
+				phrase.Show(o.To.Label())+" does not have that yet: in "+phrase.Show(change.Path)+", "+h.Detail)
 		}
 	})
 	return blocker, err

@@ -1,16 +1,15 @@
 package push
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 	"github.com/hermes-git/hermes-git/protect"
@@ -40,18 +39,18 @@ func planReset(l *ledger.Ledger, branch string, tip git.ID) (protect.Reset, bool
 // guard answers a refusal that no retry can get past: it drops our commits and leaves their changes staged.
 func (p *Pusher) guard(ctx context.Context, o *Outgoing, class protect.Class, push protect.Push) error {
 	p.Reporter.Report.PushFailure = class
-	h := hold.New(hold.Refused, fmt.Sprintf("%s refused the commit: %s", phrase.Show(o.To.Remote), wordsOf(push)))
+	h := hold.New(hold.Refused, fmt.Sprintf("%s refused the commit: %s", phrase.Show(o.To.Label()), wordsOf(push)))
 	if class == protect.Protected {
 		cause := wordsOf(push)
 		if protect.NeedsPullRequest(push) {
 			cause = "a pull request is required"
 		}
-		h = hold.New(hold.Protected, fmt.Sprintf("%s rejects direct pushes to %s (%s)", phrase.Show(o.To.Remote), phrase.Show(o.branch), cause))
-		if err := p.Branches.Close(ctx, o.branch, h.Detail, claims.Listeners(o.ledger, o.turns())); err != nil {
+		h = hold.New(hold.Protected, fmt.Sprintf("%s rejects direct pushes to %s (%s)", phrase.Show(o.To.Label()), phrase.Show(o.branch), cause))
+		if err := p.Branches.Close(ctx, o.branch, h.Detail, o.listeners()); err != nil {
 			return err
 		}
 	}
-	if err := p.recordProblem(ctx, class, h.Detail); err != nil {
+	if err := p.record(ctx, o.stored(class, problemf("%s", h.Detail))); err != nil {
 		return err
 	}
 	dropped, err := p.softReset(ctx, o, h)
@@ -60,11 +59,11 @@ func (p *Pusher) guard(ctx context.Context, o *Outgoing, class protect.Class, pu
 	}
 	stranded := o.Commits[len(dropped)].ID.Short() + " is stranded, unpushed: it is not hermes-git's to drop, or has other commits on top"
 	if class == protect.Protected {
-		p.Reporter.TellProtected(claims.Listeners(o.ledger, o.turns()), o.branch, h.Detail, stranded)
-		return nil
+		return p.strandedOnClosed(ctx, o, h.Detail, stranded)
 	}
-	return p.pushProblem(ctx, o, class, report.Problemf("%s, so %s", h.Detail, stranded).
-		Hint("mend it with git rebase -i, then run: "+p.Reporter.Hints.For("safe-push")))
+	mend := "git rebase --interactive --autostash " + cmp.Or(o.Commits[len(o.Commits)-1].Parent().Short(), "--root") + " " + phrase.ShellWord(o.branch)
+	return p.pushProblem(ctx, o, class, problemf("%s, so %s", h.Detail, stranded).
+		hint("a person can mend and publish it with: "+p.Reporter.Hints.Shell(mend+" && hermes-git safe-push")))
 }
 
 func (p *Pusher) softReset(ctx context.Context, o *Outgoing, h *hold.Hold) (dropped []git.ID, err error) {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -16,18 +15,18 @@ import (
 
 func (p *Pusher) landed(ctx context.Context, o *Outgoing, push protect.Push) error {
 	pushed, ids := o.Commits[0].ID, git.IDs(o.Commits)
-	// git updates the tracking ref only if a fetch refspec maps the branch, which in a single-branch clone none does.
+	// git updates the tracking ref only if a fetch refspec maps the branch, which in a single-branch clone, or for a URL, none does.
 	if seen, err := p.Tree.Repo.Resolve(ctx, o.To.Tracking); err == nil && seen == o.theirs && seen != pushed {
 		_ = p.Tree.Repo.SwapRef(ctx, o.To.Tracking, seen, pushed, "push")
 	}
-	listeners := claims.Listeners(o.ledger, o.turns())
+	listeners := o.listeners()
 	p.Reporter.Pushed(ids, o.To.String(), listeners)
 	err := p.recordLanded(ctx, o, ids)
 	if protect.Bypassed(push) {
-		why := fmt.Sprintf("%s rejects direct pushes to %s (the last one landed only by bypassing its rules)", phrase.Show(o.To.Remote), phrase.Show(o.branch))
-		p.Reporter.Tell(listeners, report.Noticef("%s took the push to %s only by bypassing its rules, so later turns' work will be held", phrase.Show(o.To.Remote), phrase.Show(o.branch)).
+		why := fmt.Sprintf("%s rejects direct pushes to %s (the last one landed only by bypassing its rules)", phrase.Show(o.To.Label()), phrase.Show(o.branch))
+		p.Reporter.Tell(listeners, report.Noticef("%s took the push to %s only by bypassing its rules, so later turns' work will be held", phrase.Show(o.To.Label()), phrase.Show(o.branch)).
 			Hint(p.Reporter.Hints.For("propose BRANCH")).Once("bypassed "+o.branch))
-		err = errors.Join(err, p.Branches.Close(ctx, o.branch, why, claims.Listeners(o.ledger, o.turns())))
+		err = errors.Join(err, p.Branches.Close(ctx, o.branch, why, o.listeners()))
 	}
 	return err
 }
@@ -43,7 +42,9 @@ func (p *Pusher) recordLanded(ctx context.Context, o *Outgoing, ids []git.ID) er
 		delete(l.Deleted, o.To.Tracking)
 		l.FetchProblem = ""
 		for _, commit := range l.Commits {
-			commit.Pushed = commit.Pushed || commit.Branch == o.branch && slices.Contains(ids, commit.ID)
+			if commit.Branch == o.branch && slices.Contains(ids, commit.ID) {
+				commit.Pushed, commit.To = true, o.To.Tracking
+			}
 		}
 	}))
 }

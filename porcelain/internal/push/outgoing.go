@@ -2,9 +2,12 @@ package push
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -36,6 +39,13 @@ func (o *Outgoing) turns() []ledger.TurnID {
 	return turns
 }
 
+func (o *Outgoing) listeners() []ledger.SessionKey { return claims.Listeners(o.ledger, o.turns()) }
+
+// remoteGlob matches every branch of the push remote.
+func (o *Outgoing) remoteGlob() string {
+	return strings.TrimPrefix(o.To.Siblings(), "refs/remotes/") + "*"
+}
+
 // Unpushed lists a branch's commits that its push target lacks, children first.
 func (p Planner) Unpushed(ctx context.Context, branch string, to git.RemoteBranch, request Request) (*Outgoing, error) {
 	config, err := p.Tree.Config(ctx)
@@ -59,7 +69,7 @@ func (p Planner) Unpushed(ctx context.Context, branch string, to git.RemoteBranc
 			return nil, err
 		}
 		if span.Not = []git.ID{o.theirs}; o.theirs == "" {
-			span.NotOnRemotes = to.Remote + "/*"
+			span.NotOnRemotes = o.remoteGlob()
 		}
 	}
 	if upstream, ok := config.Upstream(branch); ok && upstream != to {
@@ -129,10 +139,14 @@ func (p *Pusher) settleRecords(ctx context.Context, o *Outgoing) error {
 		if record.Branch != o.branch || slices.Contains(waiting, record.ID) {
 			continue
 		}
-		// The commit may have been garbage-collected, so an error is a no.
-		if pushed, _ := p.Tree.Repo.Contains(ctx, o.theirs, record.ID); pushed {
+		pushed, pushedErr := p.holds(ctx, o.theirs, record.ID)
+		carried, err := p.holds(ctx, head.Commit, record.ID)
+		if err = errors.Join(pushedErr, err); err != nil {
+			return err
+		}
+		if pushed {
 			landed = append(landed, record.ID)
-		} else if carried, _ := p.Tree.Repo.Contains(ctx, head.Commit, record.ID); carried && head.Branch != "" && o.ledger.Commit(record.ID, head.Branch).Branch != head.Branch {
+		} else if carried && head.Branch != "" && o.ledger.Commit(record.ID, head.Branch).Branch != head.Branch {
 			moved = append(moved, record.ID)
 		} else {
 			gone = append(gone, record.ID)
@@ -154,4 +168,15 @@ func (p *Pusher) settleRecords(ctx context.Context, o *Outgoing) error {
 			}
 		}
 	})
+}
+
+// holds is Contains for a commit that may have been garbage-collected.
+func (p *Pusher) holds(ctx context.Context, tip, commit git.ID) (bool, error) {
+	contained, err := p.Tree.Repo.Contains(ctx, tip, commit)
+	if err != nil {
+		if here, lookErr := p.Tree.Repo.HasCommit(ctx, commit); lookErr == nil && !here {
+			return false, nil
+		}
+	}
+	return contained, err
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
-	"github.com/hermes-git/hermes-git/porcelain/internal/track"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -35,7 +34,7 @@ type Pusher struct {
 	Planner
 	Tree     *worktree.Locked
 	Fetcher  *pull.Fetcher
-	Tracker  *track.Tracker
+	Puller   *pull.Puller
 	Screener *screen.Screener
 	Reporter *report.Reporter
 	Branches session.Branches
@@ -60,4 +59,6 @@ type Request struct {
 type Outcome struct {
 	// ServerLines are what the server said about a push that landed.
 	ServerLines []string
+	// Gone lists the local branches that were not pushed because the remote has removed theirs.
+	Gone []string
 }

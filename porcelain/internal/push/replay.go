@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -20,8 +20,9 @@ import (
 // catchUp puts the outgoing commits on top of the remote's new tip, or reports why not.
 func (p *Pusher) catchUp(ctx context.Context, o *Outgoing, deadline time.Time, pulled *replayed) (caughtUp bool, err error) {
 	var obstacle string
+	late := time.Now().After(deadline)
 	switch {
-	case time.Now().After(deadline):
+	case late:
 		obstacle = "others kept pushing until the push timeout"
 	case !o.request.MayReplay:
 		obstacle, err = p.describeIncoming(ctx, o)
@@ -33,8 +34,16 @@ func (p *Pusher) catchUp(ctx context.Context, o *Outgoing, deadline time.Time, p
 	if err != nil || obstacle == "" {
 		return err == nil, err
 	}
-	return false, p.pushProblem(ctx, o, protect.Behind, report.Problemf("%s is committed but not pushed, since %s has moved on, and %s", o.Commits[0].ID.Short(), phrase.Show(o.To.String()), obstacle).
-		Hint(p.Reporter.Hints.Shell("git pull --rebase "+phrase.ShellWord(o.To.Remote)+" "+phrase.ShellWord(o.branch)+" && hermes-git safe-push")))
+	behind := problemf("%s is committed but not pushed, since %s has moved on, and %s", o.Commits[0].ID.Short(), phrase.Show(o.To.String()), obstacle)
+	switch {
+	case o.request.Confirmed != nil:
+		behind = behind.hint(p.Reporter.Hints.Shell(pull.RebaseCommand(o.branch, o.To) + " && hermes-git safe-push"))
+	case late:
+		behind = behind.hint(p.Reporter.Hints.For("flush"))
+	default:
+		behind = behind.then("to bring the remote's changes in, with markers where they clash, run: ", "resolve")
+	}
+	return false, p.pushProblem(ctx, o, protect.Behind, behind)
 }
 
 func (p *Pusher) describeIncoming(ctx context.Context, o *Outgoing) (string, error) {
@@ -69,7 +78,7 @@ func (p *Pusher) replay(ctx context.Context, o *Outgoing, pulled *replayed) (obs
 		return "the branch has been rebased", err
 	}
 	move := &ledger.MoveIntent{Branch: o.branch, From: head.Commit, To: o.theirs, Replaced: git.IDs(o.Commits)}
-	renamed, conflicts, err := p.pickAll(ctx, o, move)
+	renamed, conflicts, err := p.Rebuild(ctx, o.Commits, o.ledger, move)
 	if errors.Is(err, git.ErrConflict) {
 		return "its changes conflict in " + phrase.List(conflicts), nil
 	} else if err != nil {
@@ -79,7 +88,7 @@ func (p *Pusher) replay(ctx context.Context, o *Outgoing, pulled *replayed) (obs
 	if err != nil {
 		return "", err
 	}
-	status, err := p.Tree.Repo.Status(ctx)
+	status, err := p.Puller.Status(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -89,17 +98,19 @@ func (p *Pusher) replay(ctx context.Context, o *Outgoing, pulled *replayed) (obs
 	if err := p.Tree.Intend(ctx, ledger.Intent{Move: move}); err != nil {
 		return "", err
 	}
-	failure := worktree.RetryOnLock(func() error { return p.Tree.Repo.SwitchFiles(ctx, move.From, move.To) })
+	failure, err := p.Puller.MoveFiles(ctx, head, move.To, func() error { return p.Tree.Repo.SwitchFiles(ctx, move.From, move.To) })
 	if failure != nil {
-		return "", errors.Join(failure, p.Tree.ClearIntent(ctx))
+		return "", errors.Join(failure, err, p.Tree.ClearIntent(ctx))
+	} else if err != nil {
+		return "", err
 	}
 	if moved, err := p.FinishMove(ctx, move); err != nil || !moved {
 		return "someone committed meanwhile", err
 	}
 	p.Reporter.Renamed(renamed)
-	pulled.listeners = lists.AppendNew(pulled.listeners, claims.Listeners(o.ledger, o.turns())...)
+	pulled.listeners = lists.AppendNew(pulled.listeners, o.listeners()...)
 	pulled.paths = append(pulled.paths, incoming.Paths()...)
-	return "", p.Tracker.Pulled(ctx, incoming)
+	return "", p.Puller.Arrived(ctx, incoming)
 }
 
 // replayed is what replays have brought in, to be told once however many it took.
@@ -114,9 +125,9 @@ func (p *Pusher) reportReplays(pulled *replayed, from git.RemoteBranch) {
 	}
 }
 
-// pickAll rewrites the outgoing commits onto move.To, and maps the old ids to the
+// Rebuild copies turns' commits, given children first, onto move.To, and maps the old ids to the
 // new. A commit whose changes are there already is left out.
-func (p *Pusher) pickAll(ctx context.Context, o *Outgoing, move *ledger.MoveIntent) (renamed map[git.ID]git.ID, conflicts []string, err error) {
+func (p *Pusher) Rebuild(ctx context.Context, commits []git.Commit, l *ledger.Ledger, move *ledger.MoveIntent) (renamed map[git.ID]git.ID, conflicts []string, err error) {
 	config, err := p.Tree.Config(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -128,7 +139,7 @@ func (p *Pusher) pickAll(ctx context.Context, o *Outgoing, move *ledger.MoveInte
 		return nil, nil, err
 	}
 	renamed, current := map[git.ID]git.ID{}, tip[0].Tree
-	for _, commit := range slices.Backward(o.Commits) {
+	for _, commit := range slices.Backward(commits) {
 		tree, conflicts, err := p.Tree.Repo.Pick(ctx, commit, move.To)
 		if err != nil {
 			return nil, conflicts, err
@@ -136,8 +147,8 @@ func (p *Pusher) pickAll(ctx context.Context, o *Outgoing, move *ledger.MoveInte
 		if renamed[commit.ID] = ""; tree == current {
 			continue
 		}
-		record := *o.ledger.Commit(commit.ID, o.branch)
-		record.Parent, record.Branch, record.Pushed = move.To, o.branch, false
+		record := *l.Commit(commit.ID, move.Branch)
+		record.Parent, record.Branch, record.Pushed = move.To, move.Branch, false
 		if record.ID, err = p.Tree.Repo.Rewrite(ctx, config, commit, tree, move.To); err != nil {
 			return nil, nil, err
 		}

@@ -83,7 +83,7 @@ func (r *Reviewer) askRemote(ctx context.Context, to git.RemoteBranch) (tips []g
 	if err != nil {
 		return tips, err
 	}
-	limited, end := r.Meter.Step(ctx, r.Timeout, "asking "+to.Remote+" for its branches")
+	limited, end := r.Meter.Step(ctx, r.Timeout, "asking "+to.Label()+" for its branches")
 	defer end()
 	branches, err := r.Tree.Repo.RemoteBranches(limited, cmp.Or(config.Get("remote."+to.Remote+".pushurl"), to.Remote))
 	if err != nil {

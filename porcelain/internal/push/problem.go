@@ -1,0 +1,128 @@
+package push
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+	"github.com/hermes-git/hermes-git/protect"
+)
+
+// problem is why commits stay unpushed, with what to do about it.
+type problem struct {
+	report.Message
+	// verb ends the remedy, if that is a command that works only while the branch is checked out.
+	verb string
+}
+
+func problemf(format string, args ...any) problem {
+	return problem{Message: report.Problemf(format, args...)}
+}
+
+func (p problem) hint(remedy string) problem { return p.then(remedy, "") }
+
+func (p problem) then(lead, verb string) problem {
+	p.Remedy, p.verb = lead, verb
+	return p
+}
+
+// Explain words a stored problem for the branch that is checked out now, which need not be the one that has it.
+func Explain(stored *ledger.PushProblem, checkedOut string, hints phrase.Hints) report.Message {
+	m := report.Stored(report.Problem, stored.Text)
+	switch {
+	case stored.Verb == "":
+	case stored.Branch == checkedOut:
+		m.Remedy += hints.For(stored.Verb)
+	default:
+		m.Remedy += hints.Shell("git switch " + phrase.ShellWord(stored.Branch) + " && hermes-git " + stored.Verb)
+	}
+	return m
+}
+
+func (p *Pusher) kept(o *Outgoing, why string) problem {
+	kept := problemf("%s is committed but not pushed to %s: %s", o.Commits[0].ID.Short(), phrase.Show(o.To.String()), why)
+	if o.request.Confirmed != nil {
+		return kept.then("once that is mended, run: ", "safe-push")
+	}
+	return kept.hint("the next turn end tries again, or run: " + p.Reporter.Hints.For("flush"))
+}
+
+// A slow hook gets this long when a person asks for it.
+const patientPushSeconds = 900
+
+func (p *Pusher) slowHook(o *Outgoing) problem {
+	verb := "flush"
+	if o.request.Confirmed != nil {
+		verb = "safe-push"
+	}
+	return p.kept(o, fmt.Sprintf("the pre-push hook was stopped at the push timeout of %gs (local-hook)", p.Timeout.Seconds())).
+		hint("move slow tests to GIT_HOOK_CHECK, which may take longer, or raise the timeout: " +
+			p.Reporter.Hints.Shell(fmt.Sprintf("GIT_HOOK_PUSH_TIMEOUT_S=%g hermes-git %s", max(patientPushSeconds, 2*p.Timeout.Seconds()), verb)))
+}
+
+// pushProblem records why commits stay unpushed. A session hears once of one cause for one oldest commit.
+func (p *Pusher) pushProblem(ctx context.Context, o *Outgoing, class protect.Class, cause problem) error {
+	head, err := p.Tree.Repo.Head(ctx)
+	stored, oldest := o.stored(class, cause), o.Commits[len(o.Commits)-1]
+	p.Reporter.Report.PushFailure = class
+	p.Reporter.Tell(o.listeners(), Explain(stored, head.Branch, p.Reporter.Hints).Once(fmt.Sprint("push ", class, cause.verb, oldest.Author, oldest.Message)))
+	return errors.Join(err, p.record(ctx, stored))
+}
+
+// strandedOnClosed reports commits that a closed branch will not take, and that the guard may not drop.
+func (p *Pusher) strandedOnClosed(ctx context.Context, o *Outgoing, why, consequence string) error {
+	p.Reporter.TellProtected(o.listeners(), o.branch, why, consequence)
+	stranded := problemf("%s, so %s", why, consequence).then("run: ", "propose BRANCH")
+	if o.request.Confirmed != nil {
+		stranded = stranded.hint(p.Reporter.Hints.Shell("git switch -c BRANCH " + phrase.ShellWord(o.branch) + " && hermes-git safe-push"))
+	}
+	return p.record(ctx, o.stored(protect.Protected, stranded))
+}
+
+func (o *Outgoing) stored(class protect.Class, cause problem) *ledger.PushProblem {
+	stored := &ledger.PushProblem{Class: string(class), Text: cause.Text(), Branch: o.branch, Verb: cause.verb}
+	if o.request.Confirmed != nil {
+		stored.Confirmed = o.Commits[0].ID
+	}
+	return stored
+}
+
+func (p *Pusher) record(ctx context.Context, stored *ledger.PushProblem) error {
+	return p.Tree.Update(ctx, func(l *ledger.Ledger) { l.PushProblem = stored })
+}
+
+// ForgetSolved clears the last push problem once nothing waits because of it. A person's
+// commit has no record that would say so, and is looked for among the unpushed ones.
+func (p Planner) ForgetSolved(ctx context.Context) error {
+	l, err := p.Tree.Store.Read(ctx)
+	if err != nil || l.PushProblem == nil {
+		return err
+	}
+	problem, waits := *l.PushProblem, false
+	if problem.Confirmed != "" {
+		if waits, err = p.stillUnpushed(ctx, problem.Branch, problem.Confirmed); err != nil {
+			return err
+		}
+	}
+	return p.Tree.Update(ctx, func(l *ledger.Ledger) {
+		if l.PushProblem != nil && *l.PushProblem == problem && !waits {
+			l.PushProblem.Confirmed = ""
+		}
+		claims.ForgetSolvedProblem(l)
+	})
+}
+
+func (p Planner) stillUnpushed(ctx context.Context, branch string, commit git.ID) (bool, error) {
+	tip, err := p.Tree.Repo.Resolve(ctx, git.BranchRef(branch))
+	if err != nil {
+		return false, err
+	}
+	unpushed, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{tip}, NotOnRemotes: "*", Limit: maxOutgoing})
+	return slices.Contains(git.IDs(unpushed), commit), err
+}

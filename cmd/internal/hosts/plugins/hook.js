@@ -40,8 +40,15 @@ export async function callHook(host, payload) {
  */
 function run(host, input) {
   return new Promise((resolve, reject) => {
-    const options = { timeout: TIMEOUT_MS, killSignal: /** @type {const} */ ("SIGKILL") }
-    const child = execFile(CONFIG.binary, ["hook", host], options, (error, stdout) => (error ? reject(error) : resolve(stdout)))
+    const child = execFile(CONFIG.binary, ["hook", host], (error, stdout) => {
+      clearTimeout(timer)
+      return error ? reject(error) : resolve(stdout)
+    })
+    // This does not wait for the output to close, which a stray child could keep open.
+    const timer = setTimeout(() => {
+      child.kill("SIGKILL")
+      resolve("")
+    }, TIMEOUT_MS)
     // A binary that has gone closes the pipe, and the callback reports why.
     child.stdin?.on("error", () => {}).end(input)
   })

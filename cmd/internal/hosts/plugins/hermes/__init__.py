@@ -11,6 +11,7 @@ import re
 import shlex
 import subprocess
 import sys
+import threading
 from collections.abc import Callable
 from typing import Any, Protocol, TypedDict
 
@@ -25,6 +26,7 @@ CONFIG: Config = { "binary": "hermes-git", "events": {} }  # fmt: skip
 
 HOOK_TIMEOUT_S = 25  # at 30, Hermes blocks the tool
 COMMAND_TIMEOUT_S = 120
+REPLY_DRAWN_S = 0.7  # a turn ends just before its reply is on the screen
 LOOKING_VERBS = ("status", "turns")
 CHANGING_VERBS = ("undo", "pause", "resume")
 USAGE = f"[{'|'.join(LOOKING_VERBS + CHANGING_VERBS)}] [-C DIR]"
@@ -76,10 +78,34 @@ def person() -> Callable[[str], object] | None:
     return (lambda text: emit("review.summary", window, {"text": text})) if window and emit else None
 
 
+class Outbox:
+    """Notes on their way to the person."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.waiting: list[Callable[[], object]] = []
+
+    def send(self, show: Callable[[], object], after_reply: bool) -> None:
+        with self.lock:
+            self.waiting.append(show)
+        if after_reply:
+            threading.Timer(REPLY_DRAWN_S, self.flush).start()
+        else:
+            self.flush()
+
+    def flush(self) -> None:
+        with self.lock:
+            for show in self.waiting:
+                with contextlib.suppress(Exception):  # the terminal may be gone
+                    show()
+            self.waiting.clear()
+
+
 class Plugin:
     def __init__(self) -> None:
         self.replies: dict[str, object] = {}  # by turn, until it ends
         self.directories: dict[str, str] = {}  # of the conversations in this process, by session
+        self.outbox = Outbox()
         self.said_missing = False
 
     def on_event(self, event: str, /, **fields: Any) -> dict[str, str] | None:
@@ -121,8 +147,9 @@ class Plugin:
             }
         )
         if show and reply.get("message"):
-            with contextlib.suppress(OSError, ValueError):  # the terminal may be gone, and the model's notes are not
-                show(reply["message"])
+            self.outbox.send(functools.partial(show, reply["message"]), after_reply=event == "on_session_end")
+        elif event == "on_session_finalize":
+            self.outbox.flush()
         return reply.get("context", "")
 
     def follow(self, event: str, session: str, platform: object, directory: str) -> None:

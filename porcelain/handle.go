@@ -35,6 +35,9 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 	}
 	ev = s.Event
 	j := &job{Engine: e, session: current}
+	if err := j.keepSubjects(ctx, s.Turn, ev); err != nil {
+		e.Log("cannot keep the turn's subject: " + err.Error())
+	}
 	var turn ledger.Turn
 	if s.Turn != nil {
 		turn = current.ForLedger(s.Turn)
@@ -65,6 +68,11 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 			if ev.Kind == TurnFinished && w.due(ctx) {
 				outcome.Due = append(outcome.Due, w.tree.Repo.Top)
 			}
+		}
+	}
+	if !outcome.Hidden && j.mayNeedRequest(ev) {
+		if err := j.askForSubjects(ctx, ev); err != nil {
+			e.Log("cannot ask for subjects: " + err.Error())
 		}
 	}
 	return outcome, nil

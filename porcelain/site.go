@@ -64,6 +64,7 @@ func (w *lockedSite) committer() *commit.Committer {
 		Tree: w.locked, Tracker: w.tracker(), Screener: w.screener, Reporter: w.reporter, Branches: w.branches(),
 		Options: commit.Options{
 			Subject: w.opts.CommitMessage, MessageCommand: w.opts.CommitMessageCommand, Trailer: w.opts.Trailer,
+			Suggested: w.opts.suggested, FollowHistory: w.opts.Flow == PRFlow, Signoff: w.opts.Signoff,
 			MixedWhole: w.opts.MixedWhole, Timeout: w.opts.CommitTimeout, Interactive: w.interactive,
 		},
 	}

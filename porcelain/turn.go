@@ -41,6 +41,9 @@ func (e *Engine) SyncRead(ctx context.Context, c Caller) (Result, error) {
 	if err := w.watch(ctx, "between sync-read and commit-turn"); err != nil {
 		return Result{}, err
 	}
+	if c.Hook && !j.session.Sessionless {
+		w.reporter.Failed("ask for subjects", j.askForSubjects(ctx, Event{}))
+	}
 	// A script that stops at the failure would not expect that.
 	if w.reporter.Report.NeedsPerson && !c.Hook && w.opts.Commit {
 		w.reporter.Note(report.Noticef("a turn is open all the same, and takes every change until commit-turn"))

@@ -34,6 +34,8 @@ type agent struct {
 	dialect
 	host, session, child string
 	turn                 string
+	// asked is the prompt of the next turns, and answer their reply.
+	asked, answer string
 	// told is all that has reached the model, and shown all that has reached the person.
 	told, shown string
 	// deliver replaces the hook.
@@ -47,7 +49,7 @@ func newAgent(w *world, name string) *agent {
 		name = "hermes/" + name
 	}
 	parts := append(strings.Split(name, "/"), "")
-	return &agent{world: w, dialect: dialects[parts[0]], host: parts[0], session: parts[1], child: parts[2]}
+	return &agent{world: w, dialect: dialects[parts[0]], host: parts[0], session: parts[1], child: parts[2], asked: "a private prompt", answer: "done"}
 }
 
 func (a *agent) payload(event string, fields object) object {
@@ -100,7 +102,7 @@ func (a *agent) begin() {
 		a.send(a.start, nil)
 	}
 	a.turn = a.session + ":" + rand.Text()
-	a.send(a.prompt, object{"user_message": "a private prompt"})
+	a.send(a.prompt, object{"user_message": a.asked, "prompt": a.asked})
 }
 
 func (a *agent) finish() {
@@ -108,7 +110,10 @@ func (a *agent) finish() {
 		a.send("SubagentStop", nil)
 		return
 	}
-	a.send(a.dialect.finish, object{"completed": true, "prompt_response": "done"})
+	if a.host == "hermes" && a.answer != "done" {
+		a.send("post_llm_call", object{"assistant_response": a.answer})
+	}
+	a.send(a.dialect.finish, object{"completed": true, "prompt_response": a.answer, "last_assistant_message": a.answer})
 }
 
 func (a *agent) interrupt() {

@@ -264,6 +264,8 @@ func agentCommand(s *scriptState, args []string) {
 		a.interrupt()
 	case "quit":
 		a.send(a.quit, nil)
+	case "says":
+		a.asked, a.answer = text(args[0]), text(args[1])
 	case "think":
 	case "read":
 		a.beginCall(a.dialect.read, object{a.pathArgument: a.path(args[0])})

@@ -56,7 +56,7 @@ func (g *globals) openAnyway() (*app, error) {
 }
 
 func loadSettings() (*settings.Settings, error) {
-	s, err := settings.Load(os.Environ())
+	s, err := settings.Load(hosts.WithoutBlanks(os.Environ()))
 	if err == nil {
 		s.Options.ConnectForge = forge.Environment(os.Environ()).Connect
 		s.Options.Hosts, s.Options.Committed = hosts.Names(), releaseHook

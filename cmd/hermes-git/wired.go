@@ -28,6 +28,18 @@ func (call hookCall) caller() porcelain.Caller {
 	return caller
 }
 
+// passOnWords gives the open turn the event's prompt or reply, for its commit's subject.
+func (call hookCall) passOnWords(ctx context.Context) {
+	ev := call.Event
+	if ev.Session == "" || ev.Prompt+ev.Reply == "" {
+		return
+	}
+	ev.Kind, ev.Turn = porcelain.Replied, ""
+	if _, err := call.engine.Handle(ctx, ev); err != nil {
+		call.engine.Log("cannot keep the turn's subject: " + err.Error())
+	}
+}
+
 // inHookProcess runs a verb that was wired by hand, and is quick enough to wait for.
 func inHookProcess(verb func(*porcelain.Engine, context.Context, porcelain.Caller) (porcelain.Result, error)) hookWork {
 	return func(ctx context.Context, call hookCall) (person, model string, err error) {
@@ -36,6 +48,7 @@ func inHookProcess(verb func(*porcelain.Engine, context.Context, porcelain.Calle
 			return "", "", nil
 		}
 		if err == nil && call.Event.Session != "" {
+			call.passOnWords(ctx)
 			call.Readers.Model = call.Readers.Model && !call.Event.Hidden
 			return call.notes(ctx, call.rootSession())
 		}
@@ -64,6 +77,7 @@ func inWorkerProcess(command []string) hookWork {
 		if !call.engine.Enabled(caller.Dir) {
 			return "", "", nil
 		}
+		call.passOnWords(ctx)
 		if err := awaitWorker(ctx, append([]string{"-C", caller.Dir, "--session=" + caller.Session}, command...)); err != nil {
 			return "", "", err
 		}

@@ -3,6 +3,7 @@ package git
 import (
 	"bytes"
 	"context"
+	"errors"
 	"slices"
 )
 
@@ -11,14 +12,43 @@ import (
 // be found again whatever has happened to HEAD since. It starts no maintenance: call Maintain afterwards.
 func (r *Repo) Commit(ctx context.Context, message, action string) error {
 	defer r.keepPendingMessages(ctx)()
-	_, err := r.run(ctx, command{
+	commit := command{
 		args:    []string{"commit", "--quiet", "--untracked-files=no", "--cleanup=whitespace", "--file=-"},
 		config:  append(append(r.identitySettings(ctx), "core.logAllRefUpdates=true", "i18n.commitEncoding=UTF-8"), noMaintenance...),
 		env:     []string{"GIT_REFLOG_ACTION=" + action},
 		stdin:   []byte(message),
 		changes: true,
-	})
+	}
+	if r.signoff {
+		commit.args = append(commit.args, "--signoff")
+	}
+	trace, err := r.traceHooks(&commit)
+	if err != nil {
+		return err
+	}
+	defer trace.discard()
+	_, err = r.run(ctx, commit)
+	if exitStatus(err) != 0 && trace.ending("commit-msg") == hookFailed {
+		return messageRefusal{err}
+	}
 	return err
+}
+
+type messageRefusal struct{ error }
+
+func (m messageRefusal) Unwrap() error { return m.error }
+
+// RefusedMessage reports whether Commit failed because of the commit-msg hook.
+func RefusedMessage(err error) bool {
+	_, refused := errors.AsType[messageRefusal](err)
+	return refused
+}
+
+// SigningOff returns a Repo whose commits get a Signed-off-by trailer, or do not.
+func (r *Repo) SigningOff(on bool) *Repo {
+	changed := *r
+	changed.signoff = on
+	return &changed
 }
 
 // Pick returns the tree that commit would have on top of onto, or the files

@@ -20,6 +20,7 @@ type Repo struct {
 	index     string // "" for the real one
 	objects   string // "" for the real ones
 	witness   string
+	signoff   bool
 	hookless  bool
 }
 

@@ -58,7 +58,8 @@ type Turn struct {
 	Started time.Time `json:"started,omitzero"`
 	Ended   time.Time `json:"ended,omitzero"`
 	// Message replaces the default commit message.
-	Message string `json:"message,omitempty"`
+	Message  string   `json:"message,omitempty"`
+	Subjects Subjects `json:"subjects,omitzero"`
 	// Unlimited lifts the limits on the size of a turn.
 	Unlimited bool `json:"unlimited,omitempty"`
 	// Solo marks a turn by hand with no session before or after it.

@@ -36,6 +36,8 @@ type Session struct {
 	Notes      []Note         `json:"notes,omitempty"`
 	// Said has the topics that have had their note.
 	Said []string `json:"said,omitempty"`
+	// AskedForSubjects is true once the model has been asked to name its commits.
+	AskedForSubjects bool `json:"asked_for_subjects,omitempty"`
 }
 
 // Shell follows a host whose working directory lasts from call to call.
@@ -65,7 +67,14 @@ type SessionTurn struct {
 	// Hidden turns run beside the conversation.
 	Hidden bool `json:"hidden,omitempty"`
 	// Watching turns were opened by sync-read, and last until commit-turn.
-	Watching bool `json:"watching,omitempty"`
+	Watching bool     `json:"watching,omitempty"`
+	Subjects Subjects `json:"subjects,omitzero"`
+}
+
+// Subjects are the lines of a turn's prompt and reply that may become its commit's subject.
+type Subjects struct {
+	Prompt string `json:"prompt,omitempty"`
+	Reply  string `json:"reply,omitempty"`
 }
 
 // Visit is what a session has done in one worktree.

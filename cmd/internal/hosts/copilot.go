@@ -45,6 +45,7 @@ var copilot = dialect{
 }
 
 func refineCopilot(p *payload, m *Message) {
+	m.Event.RepliesUnseen = true
 	// A sub-agent gives its own id as the session's.
 	if p.Parent != "" {
 		m.Event.Session = identifier(p.Parent)

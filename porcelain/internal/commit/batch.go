@@ -26,6 +26,8 @@ type batch struct {
 	changes []git.Change
 	// remarks are findings that hold nothing back.
 	remarks []string
+	// suggestion is the agent's or the prompt's subject, if the message has that.
+	suggestion string
 }
 
 // item is one file of a batch. It is skipped, held or pending.

@@ -34,6 +34,9 @@ func (c *Committer) commitTurn(ctx context.Context, id ledger.TurnID) (git.Commi
 				result, hookMayRetry = Result{Stale: true}, false
 			}
 		}
+		if c.dropRefusedSubject(b, result) {
+			result = Result{Stale: true}
+		}
 		switch {
 		case err != nil:
 			b.holdPending(hold.New(hold.CommitFailed, phrase.ErrorText(err)))
@@ -74,7 +77,9 @@ func (c *Committer) attempt(ctx context.Context, b *batch) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	intent.Message = c.commitMessage(ctx, b, intent, policy)
+	if intent.Message, err = c.commitMessage(ctx, b, intent, policy); err != nil {
+		return Result{}, err
+	}
 	if secret, err := screen.SecretInMessage(policy, intent.Message); err != nil || secret != "" {
 		return Result{Failure: hold.New(hold.SecretContent, secret)}, err
 	}
@@ -142,7 +147,7 @@ func (c *Committer) Planned(ctx context.Context, index *git.Repo, intent *ledger
 	}
 	limited, end := c.Reporter.Step(ctx, c.Timeout, "committing")
 	defer end()
-	failure := index.Commit(limited, intent.Message, intent.Action)
+	failure := index.Configured(config).SigningOff(c.Signoff).Commit(limited, intent.Message, intent.Action)
 
 	ctx = context.WithoutCancel(ctx)
 	result, err := c.conclude(ctx, intent, commitRun{failure == nil, replaceable})
@@ -152,7 +157,7 @@ func (c *Committer) Planned(ctx context.Context, index *git.Repo, intent *ledger
 	if head, err := c.Tree.Repo.Head(ctx); err != nil || head != intent.Head || git.IsLocked(failure) || failure == nil {
 		return Result{Stale: true}, err
 	}
-	return Result{Failure: hold.New(hold.CommitFailed, phrase.ErrorText(failure))}, nil
+	return Result{Failure: hold.New(hold.CommitFailed, phrase.ErrorText(failure)), messageRefused: git.RefusedMessage(failure)}, nil
 }
 
 // adoptRewrites gives the turn what a failing hook has done to its files, as a formatter does.

@@ -11,13 +11,18 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/track"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // Options are the settings that bear on a commit.
 type Options struct {
 	// Subject replaces the default one, and MessageCommand prints the whole message.
 	Subject, MessageCommand string
-	Trailer                 bool
+	// Suggested picks a subject from a turn's conversation.
+	Suggested func(ledger.Subjects) string
+	// FollowHistory takes the style of subjects from the latest commits too.
+	FollowHistory    bool
+	Trailer, Signoff bool
 	// MixedWhole commits a file whole where its lines cannot be separated.
 	MixedWhole bool
 	Timeout    time.Duration
@@ -35,7 +40,8 @@ type Committer struct {
 	Reporter *report.Reporter
 	Branches session.Branches
 
-	state *indexState
+	state           *indexState
+	refusedSubjects []string
 }
 
 // Result is how an attempt at a commit ended. With no field set, there was nothing to commit.
@@ -46,6 +52,8 @@ type Result struct {
 	Stale bool
 	// Failure is why the commit was not made, or not kept.
 	Failure *hold.Hold
+
+	messageRefused bool
 }
 
 func (r Result) fellThrough() bool { return r.Stale || r.Failure != nil }

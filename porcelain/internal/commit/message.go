@@ -16,8 +16,8 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// commitMessage prefers the turn's own message, then the user's command's, then the default.
-func (c *Committer) commitMessage(ctx context.Context, b *batch, intent *ledger.CommitIntent, policy *scan.Scanner) string {
+// commitMessage prefers the turn's own message, then the user's command's, then a subject over the paths.
+func (c *Committer) commitMessage(ctx context.Context, b *batch, intent *ledger.CommitIntent, policy *scan.Scanner) (string, error) {
 	text := strings.TrimSpace(b.turn.Message)
 	if text == "" && c.MessageCommand != "" {
 		var err error
@@ -26,16 +26,22 @@ func (c *Committer) commitMessage(ctx context.Context, b *batch, intent *ledger.
 				Hint(c.Reporter.Hints.For("doctor")).Once("message command"))
 		}
 	}
-	if text == "" {
-		text = message.Default(c.Subject, intent.Files.Paths())
-	}
+	var turns []*ledger.Turn
 	var sessions []string
 	for _, id := range intent.Turns {
-		if c.Trailer {
+		if turns = append(turns, b.ledger.Turns[id]); c.Trailer {
 			sessions = lists.AppendNew(sessions, b.ledger.Turns[id].Name)
 		}
 	}
-	return message.WithTrailers(text, sessions)
+	if text == "" {
+		b.suggestion = c.suggestion(policy, turns)
+		subject, err := c.subject(ctx, b.head.Commit, b.suggestion, intent.Files.Paths())
+		if err != nil {
+			return "", err
+		}
+		text = message.WithPaths(subject, intent.Files.Paths())
+	}
+	return message.WithTrailers(text, sessions), nil
 }
 
 func (c *Committer) askForMessage(ctx context.Context, b *batch, policy *scan.Scanner) (string, error) {

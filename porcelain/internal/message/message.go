@@ -2,7 +2,6 @@
 package message
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -17,9 +16,25 @@ const maxPathsInMessage = 1000
 
 const maxSubject = 72
 
-// Default lists the paths under a subject. In the subject, which may be empty, {files} stands for their name or number.
-func Default(subject string, paths []string) string {
-	subject = strings.ReplaceAll(cmp.Or(strings.TrimSpace(subject), "update {files}"), "{files}", phrase.Files(paths))
+// commitlint refuses a longer line in a body.
+const maxLine = 100
+
+// Configured writes the user's subject, in which {files} stands for the paths' name or number.
+func Configured(subject string, paths []string) string {
+	return strings.ReplaceAll(strings.TrimSpace(subject), "{files}", phrase.Files(paths))
+}
+
+// Default is the subject of a commit that nobody has named.
+func Default(style Style, paths []string) string {
+	subject := "update " + phrase.Files(paths)
+	if typed := style.Apply(subject, paths); strings.HasSuffix(typed, subject) {
+		return typed
+	}
+	return style.Apply("update "+phrase.Count(len(paths), "file"), paths)
+}
+
+// WithPaths lists the paths under a subject, unless that says it all.
+func WithPaths(subject string, paths []string) string {
 	if len(paths) == 1 && !strings.Contains(paths[0], "/") && strings.Contains(subject, phrase.Show(paths[0])) {
 		return subject
 	}
@@ -27,15 +42,24 @@ func Default(subject string, paths []string) string {
 	for _, path := range paths[:min(len(paths), maxPathsInMessage)] {
 		// A file's name must not pass for a trailer, or for the start of a patch.
 		if isTrailer(path) || strings.HasPrefix(path, "---") {
-			lines = append(lines, fmt.Sprintf("%q", path))
+			lines = append(lines, shortened(fmt.Sprintf("%q", path)))
 		} else {
-			lines = append(lines, phrase.Show(path))
+			lines = append(lines, shortened(phrase.Show(path)))
 		}
 	}
 	if more := len(paths) - maxPathsInMessage; more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more", more))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// shortened keeps the end of a long path, where the file's name is.
+func shortened(path string) string {
+	const gap = "..."
+	if len(path) <= maxLine {
+		return path
+	}
+	return gap + strings.ToValidUTF8(path[len(path)-maxLine+len(gap):], "")
 }
 
 // Imperative names the files while they fit, and counts them after that.
@@ -70,7 +94,8 @@ func WithTrailers(message string, sessions []string) string {
 		message += "\n"
 	}
 	for _, session := range sessions {
-		message += "\nAgent-Session: " + phrase.Show(session)
+		trailer := "Agent-Session: " + phrase.Show(session)
+		message += "\n" + strings.ToValidUTF8(trailer[:min(len(trailer), maxLine)], "")
 	}
 	return message + "\n"
 }

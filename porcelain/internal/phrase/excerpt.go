@@ -19,7 +19,7 @@ func Excerpt(lines ...string) string {
 
 // OneLine shortens text to one line without credentials or control characters.
 func OneLine(text string) string {
-	text = scan.Redact(withoutEscapes(text))
+	text = scan.Redact(WithoutEscapes(text))
 	words := []rune(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " "))
 	if len(words) > maxExcerpt {
 		// A hook gives its verdict at either end.
@@ -28,8 +28,8 @@ func OneLine(text string) string {
 	return string(words)
 }
 
-// withoutEscapes removes terminal colour codes, which could split a token and hide it from redaction.
-func withoutEscapes(text string) string {
+// WithoutEscapes removes terminal colour codes, which could split a token and hide it from redaction.
+func WithoutEscapes(text string) string {
 	parts := strings.Split(text, "\x1b[")
 	for i := 1; i < len(parts); i++ {
 		if end := strings.IndexFunc(parts[i], unicode.IsLetter); end >= 0 {

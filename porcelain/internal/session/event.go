@@ -49,6 +49,8 @@ type Event struct {
 	// Prompt is the person's, and Reply the model's last. Neither is stored with the event.
 	Prompt string `json:"-"`
 	Reply  string `json:"-"`
+	// RepliesUnseen is true for a host that never passes a reply on.
+	RepliesUnseen bool `json:"replies_unseen,omitempty"`
 	// Compacted is true if the model's context has just been cut down.
 	Compacted bool `json:"compacted,omitempty"`
 	Tool      Tool `json:"tool,omitzero"`

@@ -101,7 +101,7 @@ func (c *Current) WorkIn(ctx context.Context, top string) error {
 func (c *Current) ForLedger(turn *ledger.SessionTurn) ledger.Turn {
 	return ledger.Turn{
 		ID: turn.ID, Started: turn.Started, State: ledger.Open, Solo: c.Sessionless,
-		Session: c.Key, Listener: c.Listener(), Name: c.Name,
+		Session: c.Key, Listener: c.Listener(), Name: c.Name, Subjects: turn.Subjects,
 	}
 }
 

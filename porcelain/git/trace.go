@@ -1,0 +1,72 @@
+package git
+
+import (
+	"encoding/json"
+	"os"
+)
+
+// hookTrace tells how a command's hooks ended, which git's exit status and messages do not. A nil one has seen none.
+type hookTrace struct{ file *os.File }
+
+// traceHooks makes a command write git's trace, unless the repository has no hooks.
+func (r *Repo) traceHooks(c *command) (*hookTrace, error) {
+	if r.hookless {
+		return nil, nil
+	}
+	file, err := os.CreateTemp("", "hermes-git-")
+	if err != nil {
+		return nil, err
+	}
+	c.env = append(c.env, "GIT_TRACE2_EVENT="+file.Name())
+	return &hookTrace{file}, nil
+}
+
+func (t *hookTrace) discard() {
+	if t != nil {
+		t.file.Close()
+		_ = os.Remove(t.file.Name())
+	}
+}
+
+// hookEnding is what became of a hook.
+type hookEnding int
+
+const (
+	hookPassed hookEnding = iota // or never ran
+	hookFailed
+	hookStillRan
+)
+
+// ending follows the hooks of one name that the traced git started itself. It can be called once.
+func (t *hookTrace) ending(name string) hookEnding {
+	type child struct {
+		Process string `json:"sid"`
+		Number  int    `json:"child_id"`
+	}
+	if t == nil {
+		return hookPassed
+	}
+	ending, ours, running := hookPassed, "", child{}
+	for events := json.NewDecoder(t.file); ; {
+		var event struct {
+			child
+			Event    string `json:"event"`
+			HookName string `json:"hook_name"`
+			Code     int    `json:"code"`
+		}
+		if events.Decode(&event) != nil {
+			return ending
+		}
+		if ours == "" {
+			ours = event.Process
+		}
+		switch exits := event.Event == "child_exit" && event.child == running; {
+		case event.Event == "child_start" && event.HookName == name && event.Process == ours:
+			ending, running = hookStillRan, event.child
+		case exits && event.Code != 0:
+			return hookFailed
+		case exits:
+			ending = hookPassed
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package commit
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/message"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// A repository's style is judged by this many of its latest subjects.
+const subjectsJudged = 20
+
+// SubjectOf returns the subject that a commit of a turn's files would get, before any is staged.
+// It cannot ask the user's message command, which needs the diff.
+func (c *Committer) SubjectOf(ctx context.Context, turn *ledger.Turn, paths []string) (string, error) {
+	if given, _, _ := strings.Cut(strings.TrimSpace(turn.Message), "\n"); given != "" {
+		return given, nil
+	}
+	head, err := c.Tree.Repo.Head(ctx)
+	if err != nil {
+		return "", err
+	}
+	policy, err := c.Screener.PolicyAt(ctx, head.Commit, nil)
+	if err != nil {
+		return "", err
+	}
+	return c.subject(ctx, head.Commit, c.suggestion(policy, []*ledger.Turn{turn}), paths)
+}
+
+// subject prefers the configured one, then the suggestion, then the default.
+func (c *Committer) subject(ctx context.Context, head git.ID, suggestion string, paths []string) (string, error) {
+	if strings.TrimSpace(c.Subject) != "" {
+		return message.Configured(c.Subject, paths), nil
+	}
+	style, err := c.style(ctx, head)
+	if suggestion == "" {
+		return message.Default(style, paths), err
+	}
+	return style.Apply(suggestion, paths), err
+}
+
+// suggestion returns the subject of the newest turn that has one, unless the scan or a commit-msg hook objects to it.
+func (c *Committer) suggestion(policy *scan.Scanner, turns []*ledger.Turn) string {
+	if c.Suggested == nil || strings.TrimSpace(c.Subject) != "" {
+		return ""
+	}
+	for _, turn := range slices.Backward(slices.SortedFunc(slices.Values(turns), func(a, b *ledger.Turn) int { return a.Ended.Compare(b.Ended) })) {
+		subject := c.Suggested(turn.Subjects)
+		if subject == "" {
+			continue
+		}
+		findings, err := policy.Added(scan.Source{}, nil, strings.NewReader(subject))
+		if err != nil || slices.ContainsFunc(findings, func(f scan.Finding) bool { return !f.Allowed }) || slices.Contains(c.refusedSubjects, subject) {
+			return ""
+		}
+		return subject
+	}
+	return ""
+}
+
+func (c *Committer) style(ctx context.Context, head git.ID) (message.Style, error) {
+	style := c.Tree.CommitlintStyle()
+	if style.Conventional || !c.FollowHistory || head == "" {
+		return style, nil
+	}
+	commits, err := c.Tree.Repo.Log(ctx, git.Range{From: []git.ID{head}, Limit: subjectsJudged})
+	var subjects []string
+	for _, commit := range commits {
+		// A forge writes the subjects of merges, in a style of its own.
+		if len(commit.Parents) < 2 {
+			subjects = append(subjects, commit.Subject())
+		}
+	}
+	return message.StyleOfHistory(subjects), err
+}
+
+// dropRefusedSubject reports whether a commit failed for its suggested subject, which the next attempt then does without.
+func (c *Committer) dropRefusedSubject(b *batch, result Result) bool {
+	if !result.messageRefused || b.suggestion == "" {
+		return false
+	}
+	c.refusedSubjects = append(c.refusedSubjects, b.suggestion)
+	c.Reporter.Tell(claims.Listeners(b.ledger, []ledger.TurnID{b.turn.ID}),
+		report.Noticef("the commit-msg hook refused the subject %s, so the default applies: %s", phrase.Excerpt(b.suggestion), result.Failure.Detail).Once("refused subject"))
+	return true
+}

@@ -15,6 +15,8 @@ const (
 	HeldSecretName    = hold.SecretName
 	HeldAgentState    = hold.AgentState
 	HeldExcluded      = hold.Excluded
+	HeldArtifact      = hold.Artifact
+	HeldConflict      = hold.Conflict
 	HeldSecretContent = hold.SecretContent
 	HeldTooLarge      = hold.TooLarge
 	HeldSubmodule     = hold.Submodule

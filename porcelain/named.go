@@ -72,6 +72,6 @@ func (w *site) claimWhole(ctx context.Context, paths []string, opts CommitOption
 			return publishing{}, err
 		}
 	}
-	turn, err := w.tracker().ClaimWhole(ctx, paths, opts.Message)
+	turn, err := w.tracker().ClaimWhole(ctx, paths, opts.Message, len(opts.Paths) > 0)
 	return publishing{only: turn, noPush: opts.NoPush}, err
 }

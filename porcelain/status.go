@@ -12,6 +12,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
@@ -126,7 +127,8 @@ func (w *site) describeFiles(ctx context.Context, l *ledger.Ledger, status *Stat
 		dirty[file.Path] = true
 	}
 	maps.DeleteFunc(l.Claims, func(path string, _ *ledger.Claim) bool { return !dirty[path] })
-	byReason := map[hold.Reason][]string{}
+	byKind := map[hold.Kind][]string{}
+	var kinds []hold.Kind
 	for _, path := range dirty.Paths() {
 		switch claim, withheld := l.Claims[path], l.Withheld[path]; {
 		case withheld != nil && (claim == nil || claim.Hold == nil):
@@ -135,14 +137,14 @@ func (w *site) describeFiles(ctx context.Context, l *ledger.Ledger, status *Stat
 		case claim.Hold == nil:
 			status.Queued = append(status.Queued, ledger.Path(path))
 		default:
-			reason := hold.Reason(claim.Hold.Reason)
+			kind := hold.Stored(claim.Hold).Kind()
 			w.reporter.Held(path, hold.Stored(claim.Hold))
-			byReason[reason] = append(byReason[reason], path)
+			kinds, byKind[kind] = lists.AppendNew(kinds, kind), append(byKind[kind], path)
 		}
 	}
-	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
-		w.reporter.Note(report.Problemf("%s held as %s", phrase.Count(len(byReason[reason]), "file"), reason).
-			Hint(scan.Redact(hold.Remedy(reason, byReason[reason], w.reporter.Hints))))
+	for _, kind := range kinds {
+		w.reporter.Note(report.Problemf("%s held as %s", phrase.Count(len(byKind[kind]), "file"), kind.Reason).
+			Hint(scan.Redact(hold.Remedy(kind, byKind[kind], w.reporter.Hints))))
 	}
 	return nil
 }

@@ -33,6 +33,7 @@ type grammar struct {
 	Run        runCmd        `cmd:"" group:"Sync" help:"Make one turn of a command."`
 	SyncBase   syncBaseCmd   `cmd:"" group:"Sync" help:"Fast-forward the local default branch."`
 	Propose    proposeCmd    `cmd:"" group:"Sync" help:"Move work that a protected branch refused to a new branch, and push that."`
+	Allow      allowCmd      `cmd:"" group:"Sync" help:"Say that the findings in some files are false, and publish them."`
 	Undo       undoCmd       `cmd:"" group:"Sync" help:"Take back HEAD, if hermes-git made it."`
 
 	Status   statusCmd   `cmd:"" group:"Inspect" help:"Show held work, unpushed commits and live sessions."`

@@ -104,6 +104,10 @@ func sniff(content io.Reader) (whole io.Reader, isArchive bool, err error) {
 	return io.MultiReader(bytes.NewReader(start), content), archive.Is(start), err
 }
 
+func isUTF16(start []byte) bool {
+	return bytes.HasPrefix(start, []byte{0xff, 0xfe}) || bytes.HasPrefix(start, []byte{0xfe, 0xff})
+}
+
 type buffers struct {
 	input           *bufio.Reader
 	decoded, second lines.Splitter
@@ -127,7 +131,7 @@ func (b *buffers) readLines(content io.Reader, decoded, second func([]byte)) err
 	var sink io.Writer = decoding
 	if rows := sqlite.NewRows(start, second); rows != nil {
 		sink = io.MultiWriter(decoding, rows)
-	} else if bytes.HasPrefix(start, []byte{0xff, 0xfe}) || bytes.HasPrefix(start, []byte{0xfe, 0xff}) {
+	} else if isUTF16(start) {
 		sink = io.MultiWriter(decoding, &b.second)
 	}
 	if _, err := b.input.WriteTo(sink); err != nil {

@@ -162,6 +162,20 @@ func TestNarrowestLinesAllowNothingElse(t *testing.T) {
 	expect(t, "test data", added(t, allowing("a", many), "a", "", githubToken(99)), "github-pat:1+")
 }
 
+func TestWithLines(t *testing.T) {
+	for before, want := range map[string]string{
+		"":       "a\nb\n",
+		"# note": "# note\na\nb\n",
+		"b\r\n":  "b\r\na\r\n",
+		" a\nb":  " a\nb",
+		utf16(t, unicode.LittleEndian, unicode.UseBOM, "b\n"): "b\na\n",
+	} {
+		if got := string(scan.WithLines([]byte(before), []string{"a", "b"})); got != want {
+			t.Errorf("%q became %q, want %q", before, got, want)
+		}
+	}
+}
+
 func TestBrokenSettingsNameTheCause(t *testing.T) {
 	for _, c := range []struct{ allowlist, gitleaks, want string }{
 		{allowlist: "# a\npath:[a", want: `.pre-push-allowlist: line 2: "[a" is not a valid glob`},

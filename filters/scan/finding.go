@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -55,39 +54,9 @@ func (f Finding) AllowLine() string {
 	return rulePrefix + ruleWord(f.Rule) + " " + globFor(f.Path)
 }
 
-// NarrowestLines returns the lines of .pre-push-allowlist that allow the findings and
-// as little else as can be. If the scanner kept digests, a line allows one value in one file.
-func NarrowestLines(findings []Finding) []string {
-	// A file with more values than this is full of test data, and gets one line.
-	const mostValues = 20
-	var wide []string
-	digests := map[string][]string{}
-	for _, f := range findings {
-		glob := "/" + globFor(f.Path)
-		line := rulePrefix + ruleWord(f.Rule) + " " + glob
-		if f.Rule == secretNameRule && f.Member == "" {
-			line, f.digest = pathPrefix+glob, ""
-		} else if f.Category == SecretFile && f.Member == "" {
-			f.digest = ""
-		}
-		if _, known := digests[line]; !known {
-			wide = append(wide, line)
-		}
-		if !slices.Contains(digests[line], f.digest) {
-			digests[line] = append(digests[line], f.digest)
-		}
-	}
-	var lines []string
-	for _, line := range wide {
-		if len(digests[line]) > mostValues || slices.Contains(digests[line], "") {
-			lines = append(lines, line)
-			continue
-		}
-		for _, sum := range digests[line] {
-			lines = append(lines, line+digestMark+sum)
-		}
-	}
-	return lines
+// NameFinding is the finding for a file whose name says that it holds secrets.
+func NameFinding(path string) Finding {
+	return Finding{Category: SecretFile, Rule: secretNameRule, Path: path, Summary: secretName.summary, Redacted: mask}
 }
 
 const mask = "****"

@@ -72,13 +72,15 @@ func (r *report) checkName() {
 	}
 }
 
-func (r *report) add(h hit, line int) {
+func (r *report) add(h hit, line int) { r.list(h, line, r.allows(h, line)) }
+
+func (r *report) allows(h hit, line int) bool {
 	s := r.scanner
 	firstLine := line - bytes.Count(h.text[min(h.match.start, h.value.start):h.value.start], []byte("\n"))
-	r.list(h, line, s.allowlist.allows(h.rule, r.src.Path, h.String()) ||
+	return s.allowlist.allows(h.rule, r.src.Path, h.String()) ||
 		s.custom.allows(r.inner(), h) ||
 		r.member == "" && s.ignored.has(r.src, h.rule.id, firstLine) ||
-		s.comments && line > 0 && bytes.Contains(h.line(), []byte(allowComment)))
+		s.comments && line > 0 && bytes.Contains(h.line(), []byte(allowComment))
 }
 
 // addAgain is add for a second reading, which lists only the values that the first did not.

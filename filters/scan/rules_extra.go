@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
 	"github.com/hermes-git/hermes-git/filters/scan/internal/words"
@@ -79,7 +80,7 @@ func isURLPassword(h hit) bool {
 		password = plain
 	}
 	_, user, _ := strings.Cut(string(h.text[h.match.start:h.value.start-1]), "//")
-	if len(password) < shortest || password == user || substitution().MatchString(h.String()) || passwordWords().MatchString(password) {
+	if utf8.RuneCountInString(password) < shortest || password == user || substitution().MatchString(h.String()) || passwordWords().MatchString(password) {
 		return false
 	}
 	host := leadingHost().FindString(string(h.after()[1:]))

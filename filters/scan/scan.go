@@ -100,6 +100,18 @@ func (s *Scanner) AllowsName(path string) bool {
 	return filters.MatchAny(s.allowlist.names, path) || s.allowlist.allowsRule(secretNameRule, path, path)
 }
 
+// RuleForName returns the id of a rule in .gitleaks.toml that refuses a file by
+// its path alone. It is empty if there is none, or if the file is allowed.
+func (s *Scanner) RuleForName(path string) string {
+	found := report{scanner: s, src: Source{Path: path}}
+	for _, r := range s.custom.rules {
+		if r.pattern == nil && r.appliesTo(path) && !found.allows(nameHit(r, path), 0) {
+			return r.id
+		}
+	}
+	return ""
+}
+
 // Name checks the name of a new file. If the name holds a secret, that is
 // masked in the Path of every finding, here and from Added.
 func (s *Scanner) Name(src Source) []Finding {

@@ -140,7 +140,7 @@ func (r *Repo) MergeBlobs(ctx context.Context, onto, from, to ID) (ID, error) {
 	return r.StoreBlob(ctx, merged)
 }
 
-// FilesAt returns the content of those of the named top-level files that a commit has.
+// FilesAt returns the content of those of the named files that a commit has.
 func (r *Repo) FilesAt(ctx context.Context, commit ID, names ...string) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	if commit == "" {

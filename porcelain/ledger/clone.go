@@ -20,6 +20,7 @@ func (l Ledger) clone() *Ledger {
 func (c *Claim) clone() *Claim {
 	c = shallow(c)
 	c.Owners, c.Before, c.Staged, c.Hold = slices.Clone(c.Owners), shallow(c.Before), shallow(c.Staged), c.Hold.clone()
+	c.Allows = slices.Clone(c.Allows)
 	return c
 }
 

@@ -111,6 +111,12 @@ type Claim struct {
 	Staged *git.Entry `json:"staged,omitempty"`
 	// Whole asks for the file as it is, with whoever's lines.
 	Whole bool `json:"whole,omitempty"`
+	// Named is true if commit-turn was given the file's path, which vouches for its conflict markers.
+	Named bool `json:"named,omitempty"`
+	// ByCommand is true if only an agent's commands have changed the file, and no tool has named it.
+	ByCommand bool `json:"by_command,omitempty"`
+	// Allows are the lines that a person has asked to add to the allowlist. They are all that is committed of it.
+	Allows []string `json:"allows,omitempty"`
 	// Mixed says why the owners' lines cannot be told from a person's.
 	Mixed string `json:"mixed,omitempty"`
 	// Refused is what the remote said against this content.

@@ -95,6 +95,9 @@ func (r Report) findings(report porcelain.ScanReport) {
 
 func place(finding scan.Finding) string {
 	where := cmp.Or(Name(finding.Path), "commit message")
+	if finding.Member != "" {
+		where += "!" + Name(finding.Member)
+	}
 	if finding.Line > 0 {
 		where += fmt.Sprintf(":%d", finding.Line)
 	}

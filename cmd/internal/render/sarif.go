@@ -74,9 +74,14 @@ func SARIF(w io.Writer, report porcelain.ScanReport, version string) error {
 		}
 		var location sarifLocation
 		location.Physical.Artifact.URI = (&url.URL{Path: cmp.Or(finding.Path, "COMMIT_EDITMSG")}).String()
-		location.Physical.Region.StartLine = finding.Line
+		subject := "This"
+		if finding.Member == "" {
+			location.Physical.Region.StartLine = finding.Line
+		} else {
+			subject = "Something in the member " + Name(finding.Member)
+		}
 		result := sarifResult{
-			RuleID: finding.Rule, RuleIndex: index, Level: "warning", Message: sarifText{"This looks like " + finding.Summary + "."},
+			RuleID: finding.Rule, RuleIndex: index, Level: "warning", Message: sarifText{subject + " looks like " + finding.Summary + "."},
 			Locations: []sarifLocation{location}, Properties: sarifProperties{finding.Category, finding.Commit},
 		}
 		if finding.Category == scan.Secret || finding.Category == scan.SecretFile {

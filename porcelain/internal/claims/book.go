@@ -48,7 +48,7 @@ func (b *Book) Claim(call *ledger.Call, e Edit) *ledger.Claim {
 	}
 	claim := b.Claims[e.Path]
 	if claim == nil || !b.continues(e.Path, claim, found) {
-		claim = &ledger.Claim{Head: e.Head, Before: e.Before}
+		claim = &ledger.Claim{Head: e.Head, Before: e.Before, ByCommand: true}
 		b.Claims[e.Path] = claim
 		b.markTouched(e.Path, found)
 	} else if call.Touched[e.Path] {
@@ -59,6 +59,7 @@ func (b *Book) Claim(call *ledger.Call, e Edit) *ledger.Claim {
 		claim.Hold.At = git.Head{}
 	}
 	claim.After, claim.Refused, claim.Mixed = e.After, "", cmp.Or(e.Mixed, claim.Mixed)
+	claim.ByCommand, claim.Named = claim.ByCommand && call.Kind == ledger.ShellCall, false
 	claim.Join(call.Turn)
 	MarkAccountedFor(b.Ledger, e.Path, e.After)
 	return claim

@@ -135,7 +135,9 @@ func (c *Committer) keepCommit(ctx context.Context, intent *ledger.CommitIntent,
 		l.Intent = nil
 		l.Record(ledger.Commit{ID: commit.ID, Parent: commit.Parent(), Branch: intent.Head.Branch, Turns: intent.Turns, Own: true})
 		for _, path := range paths {
-			delete(l.Withheld, path)
+			if !intent.Files[path].Separated {
+				delete(l.Withheld, path)
+			}
 			claim := l.Claims[path]
 			if claim == nil || undone[path] {
 				continue

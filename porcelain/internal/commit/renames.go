@@ -2,6 +2,7 @@ package commit
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
@@ -12,29 +13,15 @@ import (
 // pairRenames holds both names of a rename if either is held: half of one would
 // delete a file, or publish a held one under another name.
 func (c *Committer) pairRenames(ctx context.Context, b *batch) error {
-	deleted, added := map[string]*item{}, map[string]*item{}
-	anyHeld := false
-	for _, it := range b.items {
-		switch {
-		case it.skipped || it.head.Exists() == it.claim.After.Exists():
-			continue
-		case it.head.Exists():
-			deleted[it.path] = it
-		default:
-			added[it.path] = it
-		}
-		anyHeld = anyHeld || it.hold != nil
-	}
-	if !anyHeld || len(deleted) == 0 || len(added) == 0 || len(b.items) > hold.MaxFilesOfTurn {
+	if !slices.ContainsFunc(b.items, func(it *item) bool { return it.hold != nil && it.comesOrGoes() }) {
 		return nil
 	}
-	renames, err := c.renamesOnDisk(ctx, b.head.Commit, added)
+	renames, err := c.renamesIn(ctx, b)
 	if err != nil {
 		return err
 	}
-	for _, rename := range renames {
-		from, to := deleted[rename.RenamedFrom], added[rename.Path]
-		if from == nil || to == nil || from.hold == nil && to.hold == nil {
+	for to, from := range renames {
+		if from.hold == nil && to.hold == nil {
 			continue
 		}
 		from.claim.Partner, to.claim.Partner = ledger.Path(to.path), ledger.Path(from.path)
@@ -45,6 +32,33 @@ func (c *Committer) pairRenames(ctx context.Context, b *batch) error {
 		}
 	}
 	return nil
+}
+
+func (it *item) comesOrGoes() bool { return !it.skipped && it.head.Exists() != it.claim.After.Exists() }
+
+// renamesIn maps the new name of each rename in a batch to its old one.
+func (c *Committer) renamesIn(ctx context.Context, b *batch) (map[*item]*item, error) {
+	deleted, added := map[string]*item{}, map[string]*item{}
+	for _, it := range b.items {
+		switch {
+		case !it.comesOrGoes():
+		case it.head.Exists():
+			deleted[it.path] = it
+		default:
+			added[it.path] = it
+		}
+	}
+	if len(deleted) == 0 || len(added) == 0 || len(b.items) > hold.MaxFilesOfTurn {
+		return nil, nil
+	}
+	changes, err := c.renamesOnDisk(ctx, b.head.Commit, added)
+	renames := map[*item]*item{}
+	for _, change := range changes {
+		if from, to := deleted[change.RenamedFrom], added[change.Path]; from != nil && to != nil {
+			renames[to] = from
+		}
+	}
+	return renames, err
 }
 
 // renamesOnDisk lets git compare new files where they lie, since a file held

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
@@ -84,6 +85,11 @@ func (c *Committer) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset
 		requeued[path] = claim
 		if claim.After, err = c.Tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
 			return nil, err
+		}
+		if path == filters.AllowlistFile {
+			if claim.Allows, err = c.linesAllowedBy(ctx, change); err != nil {
+				return nil, err
+			}
 		}
 		// found is the file with the dropped changes and a person's, but no later turn's.
 		var found git.Entry

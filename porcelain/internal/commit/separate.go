@@ -32,6 +32,11 @@ func (c *Committer) separateAll(ctx context.Context, b *batch) error {
 // and the finished file. It says why that cannot be done, if it cannot.
 func (c *Committer) separate(ctx context.Context, head git.ID, it *item) (mixed string, err error) {
 	claim, after := it.claim, it.entry
+	if it.addsAllowed() {
+		it.entry, err = c.allowlistWith(ctx, it.head, claim.Allows)
+		it.separated, it.skipped = it.entry != after, it.entry == it.head
+		return "", err
+	}
 	if claim.Whole || it.untracked {
 		return "", nil
 	}
@@ -83,6 +88,9 @@ func (c *Committer) carryStaged(ctx context.Context, it *item, whole git.Entry) 
 	case it.index == whole:
 		it.indexTo = whole
 		return "", nil
+	case it.addsAllowed():
+		it.indexTo, err = c.allowlistWith(ctx, it.index, it.claim.Allows)
+		return "", err
 	case it.index.Mode.IsFile() && it.head.Mode.IsFile() && it.entry.Mode.IsFile():
 		merged, err := c.Tree.Repo.MergeBlobs(ctx, it.index.ID, it.head.ID, it.entry.ID)
 		if !errors.Is(err, git.ErrConflict) {

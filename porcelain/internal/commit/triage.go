@@ -1,7 +1,6 @@
 package commit
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -17,13 +16,21 @@ func (c *Committer) triage(ctx context.Context, b *batch) error {
 	if err := c.skipNonWork(ctx, b); err != nil {
 		return err
 	}
-	policy, err := c.policyAt(ctx, b.head.Commit)
+	policy, err := c.policyOf(ctx, b)
 	if err != nil {
+		return err
+	}
+	for _, it := range b.pending() {
+		if !it.addsAllowed() {
+			it.hold = c.Tree.Rules.ByNameOf(it.path, it.head.Exists(), policy)
+		}
+	}
+	if err := c.holdArtifacts(ctx, b); err != nil {
 		return err
 	}
 	whyClosed := c.Branches.WhyClosed(b.head.Branch)
 	for _, it := range b.pending() {
-		it.hold = cmp.Or(c.Tree.Rules.ByName(it.path, policy), hold.ByCircumstance(b.circumstances(it, whyClosed)))
+		it.hold = hold.ByCircumstance(b.circumstances(it, whyClosed))
 		if it.hold == nil {
 			if it.hold, err = c.bulkHold(ctx, it); err != nil {
 				return err
@@ -39,10 +46,11 @@ func (c *Committer) triage(ctx context.Context, b *batch) error {
 // skipNonWork skips the files that are unchanged, litter or ignored.
 func (c *Committer) skipNonWork(ctx context.Context, b *batch) error {
 	var mayBeIgnored []string
+	litter := filters.LitterIn(c.Tree.Repo.Top)
 	for _, it := range b.items {
 		// With unmerged paths, the index does not say what HEAD has.
 		unchanged := it.asInHead() && !b.unmerged
-		it.skipped = unchanged || filters.Litter(it.path, it.head.Exists())
+		it.skipped = unchanged || litter(it.path, it.head.Exists())
 		if isNewFile := !it.skipped && !it.tracked(); isNewFile || it.takenOutOfIndex() {
 			mayBeIgnored = append(mayBeIgnored, it.path)
 		}
@@ -104,7 +112,7 @@ func (c *Committer) screenBatch(ctx context.Context, b *batch) error {
 			return nil
 		}
 	}
-	policy, err := c.policyAt(ctx, b.head.Commit)
+	policy, err := c.policyOf(ctx, b)
 	if err != nil {
 		return err
 	}
@@ -113,7 +121,10 @@ func (c *Committer) screenBatch(ctx context.Context, b *batch) error {
 		return err
 	}
 	for _, it := range b.pending() {
-		it.hold = s.Holds[it.path]
+		h := s.Holds[it.path]
+		if vouchedFor := h != nil && (h.Reason == hold.Conflict && it.claim.Named || it.addsAllowed()); !vouchedFor {
+			it.hold = h
+		}
 	}
 	b.remarks = s.Remarks
 	return nil

@@ -2,6 +2,7 @@ package commit
 
 import (
 	"context"
+	"maps"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/filters"
@@ -41,7 +42,7 @@ func (c *Committer) verifyCommit(ctx context.Context, intent *ledger.CommitInten
 	if result, err := c.checkOwnership(ctx, intent, altered); err != nil || result.fellThrough() {
 		return result, err
 	}
-	policy, err := c.policyAt(ctx, intent.Head.Commit)
+	policy, err := c.policyWith(ctx, intent.Head.Commit, intent.Files[filters.AllowlistFile].New)
 	if err != nil {
 		return Result{}, err
 	}
@@ -49,6 +50,10 @@ func (c *Committer) verifyCommit(ctx context.Context, intent *ledger.CommitInten
 		return refuse("after the git hooks, " + secret), err
 	}
 	s, err := c.Screener.Changes(ctx, policy, altered)
+	// The markers in a planned file have been vouched for.
+	maps.DeleteFunc(s.Holds, func(path string, h *hold.Hold) bool {
+		return h.Reason == hold.Conflict && intent.Files[path].New.Exists()
+	})
 	if paths := s.Holds.Paths(); err != nil || len(paths) > 0 {
 		return refuse("a git hook added " + phrase.List(paths) + ", which must not be published"), err
 	}
@@ -86,6 +91,7 @@ func alterations(planned ledger.ByPath[ledger.PlannedFile], actual ledger.ByPath
 func (c *Committer) checkOwnership(ctx context.Context, intent *ledger.CommitIntent, altered []git.Change) (result Result, err error) {
 	err = c.Tree.Update(ctx, func(l *ledger.Ledger) {
 		before := c.Tree.BeforeHooks(l)
+		litter := filters.LitterIn(c.Tree.Repo.Top)
 		var foreign []string
 		for _, change := range altered {
 			file, planned := intent.Files[change.Path]
@@ -94,7 +100,7 @@ func (c *Committer) checkOwnership(ctx context.Context, intent *ledger.CommitInt
 			inUse := len(c.Tree.Book(l).Writers(change.Path, ledger.Image{Mode: change.New.Mode, Digest: change.New.ID})) > 0
 			switch {
 			case !planned:
-				if before.Taken.IsZero() || wasDirty || before.WasIgnored(change.Path) || claim != nil || inUse || filters.Litter(change.Path, change.Old.Exists()) {
+				if before.Taken.IsZero() || wasDirty || before.WasIgnored(change.Path) || claim != nil || inUse || litter(change.Path, change.Old.Exists()) {
 					foreign = append(foreign, change.Path)
 				}
 			case claim == nil || !claim.After.Same(file.Content):

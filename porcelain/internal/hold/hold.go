@@ -12,6 +12,8 @@ const (
 	SecretName    Reason = "secret-name"
 	AgentState    Reason = "agent-state"
 	Excluded      Reason = "excluded"
+	Artifact      Reason = "artifact"
+	Conflict      Reason = "conflict"
 	SecretContent Reason = "secret-content"
 	TooLarge      Reason = "too-large"
 	Submodule     Reason = "submodule"
@@ -26,7 +28,9 @@ const (
 )
 
 // ForName reports whether the reason is the file's name, which no retry would change.
-func (r Reason) ForName() bool { return r == SecretName || r == AgentState || r == Excluded }
+func (r Reason) ForName() bool {
+	return r == SecretName || r == AgentState || r == Excluded || r == Artifact
+}
 
 // Hold is why one file stays uncommitted.
 type Hold struct {

@@ -1,27 +1,39 @@
 package hold
 
-import (
-	"github.com/hermes-git/hermes-git/filters"
-	"github.com/hermes-git/hermes-git/filters/scan"
-	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-)
+import "github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+
+// Kind is all of a Hold that its remedy depends on.
+type Kind struct {
+	Reason    Reason
+	Allowable bool
+}
+
+// Kind sorts a hold by its remedy.
+func (h Hold) Kind() Kind { return Kind{h.Reason, h.Allowable()} }
 
 // Remedy ends with the command that resolves a hold. Where a person must edit
 // the file, that is commit-turn, since their edit makes the work theirs.
-func Remedy(reason Reason, paths []string, hints phrase.Hints) string {
+func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 	commit := hints.For("commit-turn " + phrase.PathArguments(paths))
-	switch reason {
+	allow := hints.For("allow " + phrase.PathArguments(paths))
+	switch kind.Reason {
 	case SecretName:
-		line := "path:GLOB"
-		if len(paths) == 1 {
-			line = phrase.Show(scan.Finding{Category: scan.SecretFile, Path: paths[0]}.AllowLine())
-		}
-		return `add it to .gitignore; or, if it holds no secret, a person can commit and push "` + line + `" in ` + filters.AllowlistFile + ", and run: " + commit
+		return "add it to .gitignore; or, if it holds no secret, a person can run: " + allow
+	case Artifact:
+		return "delete or ignore it; or, if it belongs in the repository, run: " + commit
+	case Conflict:
+		return "once the markers are gone, or if they are meant, run: " + commit
 	case AgentState, Excluded:
 		return "it is never committed automatically; a person can ignore it, or run: " + hints.Shell("git add "+phrase.PathArguments(paths)+" && git commit")
 	case SecretContent:
-		return "remove the secret, then run: " + commit
+		if !kind.Allowable {
+			return "with no secret in the message, run: " + commit
+		}
+		return "remove the secret, then run: " + commit + "; or, if it is none, a person can run: " + allow
 	case TooLarge:
+		if kind.Allowable {
+			return "ignore it; or, if it holds no secret, a person can run: " + allow
+		}
 		if len(paths) > phrase.MaxListed {
 			return "check git status, and if that is meant, run: " + hints.For("commit-turn --all")
 		}

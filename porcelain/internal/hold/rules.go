@@ -3,12 +3,11 @@ package hold
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 )
 
@@ -21,14 +20,26 @@ type Rules struct {
 	MaxFileBytes int64
 }
 
-// ByName applies the filters by path. Without a policy, the allowlist lifts nothing.
+// ByName applies the filters by path to a file that is new, or may be. Without a policy, the allowlist lifts nothing.
 func (r Rules) ByName(path string, policy *scan.Scanner) *Hold {
+	return r.ByNameOf(path, false, policy)
+}
+
+// ByNameOf is ByName for a caller that knows whether the file is tracked.
+func (r Rules) ByNameOf(path string, tracked bool, policy *scan.Scanner) *Hold {
+	var ownRule string
+	var extended []string
+	if policy != nil {
+		ownRule, extended = policy.RuleForName(path), policy.Extended()
+	}
 	switch {
-	case filters.SecretName(path) && (policy == nil || !policy.AllowsName(path)):
+	case filters.HoldsSecrets(path, tracked) && (policy == nil || !policy.AllowsName(path)):
 		return New(SecretName, "files of that name hold secrets")
+	case ownRule != "":
+		return New(SecretName, "the rule "+phrase.Show(ownRule)+" in "+filters.GitleaksFile+" names it")
 	case r.Scope.AgentState(filepath.Join(r.Top, path)):
 		return New(AgentState, "that is the agent's own state")
-	case filters.Excluded(nil, path):
+	case filters.Excluded(nil, path), slices.Contains(extended, path):
 		return New(Excluded, "only a person may change what the scanner allows")
 	case filters.Excluded(r.Exclude, path):
 		return New(Excluded, "GIT_HOOK_EXCLUDE matches")
@@ -67,26 +78,4 @@ func MassDeletion(changes []git.Change, tracked int) (deleted int, mass bool) {
 		}
 	}
 	return deleted, deleted > maxQuietDeletions && 2*deleted > tracked
-}
-
-// BySecret describes the first secret among findings, with the allowlist lines for all of them.
-func BySecret(findings []scan.Finding) *Hold {
-	var first string
-	var allowLines []string
-	for _, finding := range findings {
-		if finding.Allowed || finding.Category != scan.Secret {
-			continue
-		}
-		if first == "" {
-			first = fmt.Sprintf("line %d looks like %s", finding.Line, finding.Summary)
-			if finding.Line == 0 {
-				first = "its name looks like " + finding.Summary
-			}
-		}
-		allowLines = lists.AppendNew(allowLines, `"`+phrase.Show(finding.AllowLine())+`"`)
-	}
-	if first == "" {
-		return nil
-	}
-	return &Hold{SecretContent, first + "; if that is wrong, a person can commit and push " + strings.Join(allowLines, " and ") + " in " + filters.AllowlistFile}
 }

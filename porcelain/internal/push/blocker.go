@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
@@ -136,12 +135,11 @@ func (p *Pusher) withoutMergedIn(ctx context.Context, o *Outgoing) ([]git.Commit
 func isMerge(commit git.Commit) bool { return len(commit.Parents) > 1 }
 
 // screenCommits holds an agent's own commits to the filters that ours have passed.
-// The allowlist is that from under them, which they cannot have changed.
 func (p *Pusher) screenCommits(ctx context.Context, o *Outgoing, commits []git.Commit) (*problem, error) {
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	policy, err := p.Screener.PolicyAt(ctx, o.Commits[len(o.Commits)-1].Parent(), nil)
+	policy, err := p.Screener.PolicyAt(ctx, o.policyCommit(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -163,10 +161,24 @@ func (p *Pusher) screenCommits(ctx context.Context, o *Outgoing, commits []git.C
 		}
 		if paths := s.Holds.Paths(); len(paths) > 0 {
 			h := s.Holds[paths[0]]
+			if h.Allowable() {
+				remedy += "; or, if it holds no secret, a person can run: " + p.Reporter.Hints.For("allow "+phrase.PathArguments(paths))
+			}
 			return new(notPushed(commit, fmt.Sprintf("it changes %s (%s): %s", phrase.Show(paths[0]), h.Reason, h.Detail)).hint(remedy)), nil
 		}
 	}
 	return nil, nil
+}
+
+// policyCommit has the allowlist for an agent's commits. That is the one from under them, or a
+// newer commit of ours, which may have a person's lines. An agent's own change to it is refused in either case.
+func (o *Outgoing) policyCommit() git.ID {
+	for _, commit := range o.Commits {
+		if record := o.ledger.Commit(commit.ID, o.branch); record != nil && record.Own {
+			return commit.ID
+		}
+	}
+	return o.Commits[len(o.Commits)-1].Parent()
 }
 
 func (p *Pusher) judgeDeletions(ctx context.Context, o *Outgoing, commit git.Commit, changes []git.Change) (*problem, error) {
@@ -197,8 +209,8 @@ func (p *Pusher) screenBorrowed(ctx context.Context, o *Outgoing) (blocker *prob
 	if err != nil {
 		return nil, err
 	}
-	err = p.Screener.Scan(ctx, policy, changes, func(change git.Change, _ int64, findings []scan.Finding) {
-		if h := hold.BySecret(findings); h != nil && blocker == nil {
+	err = p.Screener.Scan(ctx, policy, changes, func(change screen.Scanned) {
+		if h := hold.BySecret(change.Findings); h != nil && blocker == nil {
 			blocker = forReview(borrowed[slices.Index(git.IDs(borrowed), change.Commit)],
 				phrase.Show(o.To.Label())+" does not have that yet: in "+phrase.Show(change.Path)+", "+h.Detail)
 		}

@@ -64,7 +64,7 @@ func (r *Reporter) TellHeld(held HeldGroups, branch string) {
 		if group.Reason != "" {
 			what += " (" + string(group.Reason) + ")"
 		}
-		m := Problemf("%s: %s", what, group.Detail).Hint(hold.Remedy(group.Reason, group.paths, r.Hints))
+		m := Problemf("%s: %s", what, group.Detail).Hint(hold.Remedy(group.Kind(), group.paths, r.Hints))
 		if group.Reason == hold.SecretContent {
 			m = m.Redacted() // The secret may be in the file's name.
 		}

@@ -3,7 +3,6 @@ package review
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -16,18 +15,26 @@ import (
 // allowlistChanges shows how the scanner's settings differ from the published ones, and
 // the lines that gain a gitleaks:allow comment. They are why a finding may be only "known".
 func (r *Reviewer) allowlistChanges(ctx context.Context, base git.ID, all Unpublished, findings []scan.Finding) ([]string, error) {
-	published, err := r.Tree.Repo.FilesAt(ctx, base, screen.PolicyFiles...)
+	policy, err := r.worktreePolicy()
+	if err != nil {
+		return nil, err
+	}
+	names := slices.Concat(screen.PolicyFiles, policy.Extended())
+	published, err := r.Tree.Repo.FilesAt(ctx, base, names...)
 	if err != nil {
 		return nil, err
 	}
 	lines := []string{}
-	for _, name := range screen.PolicyFiles {
+	for _, name := range names {
 		now, err := worktree.ReadIfExists(r.Tree.File(name))
 		if err != nil {
 			return nil, err
 		}
-		for _, line := range lineChanges(string(published[name]), string(now)) {
-			lines = append(lines, name+": "+phrase.Show(scan.Redact(line)))
+		for _, line := range scan.LinesBeyond(now, published[name]) {
+			lines = append(lines, phrase.Show(name)+": "+phrase.Show(scan.Redact("- "+line)))
+		}
+		for _, line := range scan.LinesBeyond(published[name], now) {
+			lines = append(lines, phrase.Show(name)+": "+phrase.Show(scan.Redact("+ "+line)))
 		}
 	}
 	steps := []git.Commit{{ID: all.tree, Parents: []git.ID{all.Head.Commit}}}
@@ -46,20 +53,4 @@ func (r *Reviewer) allowlistChanges(ctx context.Context, base git.ID, all Unpubl
 		}
 	}
 	return lines, nil
-}
-
-func lineChanges(before, after string) []string {
-	var changes []string
-	for _, side := range []struct{ sign, text, other string }{{"- ", before, after}, {"+ ", after, before}} {
-		other := map[string]bool{"": true}
-		for line := range strings.Lines(side.other) {
-			other[strings.TrimSpace(line)] = true
-		}
-		for line := range strings.Lines(side.text) {
-			if line = strings.TrimSpace(line); !other[line] {
-				changes = append(changes, side.sign+line)
-			}
-		}
-	}
-	return changes
 }

@@ -3,7 +3,7 @@ package review
 
 import (
 	"context"
-	"errors"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -104,6 +104,11 @@ func (r *Reviewer) changesToScan(ctx context.Context, opts ScanOptions) (changes
 
 // stageEverything does to a private index what `git add -A` would do to the real one.
 func (r *Reviewer) stageEverything(ctx context.Context) (*git.Repo, error) {
+	return r.stageWhere(ctx, func(string) bool { return true })
+}
+
+// stageWhere adds only the chosen files. It takes every deletion, since one may be the old name of such a file.
+func (r *Reviewer) stageWhere(ctx context.Context, chosen func(path string) bool) (*git.Repo, error) {
 	status, err := r.Tree.Repo.Status(ctx)
 	if err != nil {
 		return nil, err
@@ -120,6 +125,7 @@ func (r *Reviewer) stageEverything(ctx context.Context) (*git.Repo, error) {
 			return nil, err
 		case !image.Exists(), !file.Index.Exists() && file.Head.Exists() && slices.Contains(status.Ignored, file.Path):
 			gone[file.Path] = git.Entry{}
+		case !chosen(file.Path):
 		case image.Mode != git.Gitlink || image.Digest != "":
 			present = append(present, file.Path)
 		}
@@ -133,12 +139,7 @@ func (r *Reviewer) stageEverything(ctx context.Context) (*git.Repo, error) {
 // scanForPerson scans changes and commit messages for a person, with the worktree's own allowlist and comments.
 func (r *Reviewer) scanForPerson(ctx context.Context, changes []git.Change, commits []git.Commit) (ScanReport, error) {
 	found := ScanReport{PIIReview: []ledger.Path{}, Findings: []scan.Finding{}, Empty: len(changes)+len(commits) == 0}
-	allowlist, allowlistErr := worktree.ReadIfExists(r.Tree.File(filters.AllowlistFile))
-	rules, rulesErr := worktree.ReadIfExists(r.Tree.File(filters.GitleaksFile))
-	if err := errors.Join(allowlistErr, rulesErr); err != nil {
-		return found, err
-	}
-	scanner, err := scan.New(scan.Options{Allowlist: allowlist, Gitleaks: rules, Comments: true, Username: r.Screener.Username})
+	scanner, err := r.worktreePolicy()
 	if err != nil {
 		return found, err
 	}
@@ -150,7 +151,7 @@ func (r *Reviewer) scanForPerson(ctx context.Context, changes []git.Change, comm
 			}
 		}
 	}
-	if err := r.Screener.Scan(ctx, scanner, changes, func(_ git.Change, _ int64, findings []scan.Finding) { add(findings) }); err != nil {
+	if err := r.Screener.Scan(ctx, scanner, changes, func(change screen.Scanned) { add(change.Findings) }); err != nil {
 		return found, err
 	}
 	for _, commit := range commits {
@@ -168,6 +169,24 @@ func (r *Reviewer) scanForPerson(ctx context.Context, changes []git.Change, comm
 		}
 	}
 	return found, nil
+}
+
+func (r *Reviewer) worktreePolicy() (*scan.Scanner, error) {
+	files := map[string][]byte{}
+	for _, name := range screen.PolicyFiles {
+		var err error
+		if files[name], err = worktree.ReadIfExists(r.Tree.File(name)); err != nil {
+			return nil, err
+		}
+	}
+	top, err := os.OpenRoot(r.Tree.Repo.Top)
+	if err != nil {
+		return nil, err
+	}
+	defer top.Close()
+	options := r.Screener.Options(files, top.ReadFile)
+	options.Comments = true
+	return scan.New(options)
 }
 
 func (r *ScanReport) judge(failOn []scan.Category) {

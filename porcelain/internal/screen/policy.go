@@ -2,6 +2,7 @@ package screen
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -11,7 +12,7 @@ import (
 )
 
 // PolicyFiles decide what the scanner allows.
-var PolicyFiles = []string{filters.AllowlistFile, filters.GitleaksFile}
+var PolicyFiles = []string{filters.AllowlistFile, filters.GitleaksFile, filters.GitleaksIgnoreFile}
 
 // policy is the scanner that one commit's allowlist and rules make.
 type policy struct {
@@ -25,16 +26,36 @@ func (s *Screener) PolicyAt(ctx context.Context, commit git.ID, known map[string
 	if s.policy != nil && s.policy.commit == commit {
 		return s.policy.scanner, nil
 	}
-	files, err := s.readPolicy(ctx, commit, known)
+	options, err := s.OptionsAt(ctx, commit, known)
 	if err != nil {
 		return nil, err
 	}
-	scanner, err := scan.New(scan.Options{Allowlist: files[filters.AllowlistFile], Gitleaks: files[filters.GitleaksFile], Username: s.Username})
+	scanner, err := scan.New(options)
 	if err != nil {
 		return nil, fmt.Errorf("the committed %w", err)
 	}
 	s.policy = &policy{commit, scanner}
 	return scanner, nil
+}
+
+// OptionsAt returns what PolicyAt makes its scanner of.
+func (s *Screener) OptionsAt(ctx context.Context, commit git.ID, known map[string]git.Entry) (scan.Options, error) {
+	files, err := s.readPolicy(ctx, commit, known)
+	return s.Options(files, func(path string) ([]byte, error) {
+		extended, err := s.Tree.Repo.FilesAt(ctx, commit, path)
+		if _, committed := extended[path]; err == nil && !committed {
+			err = errors.New("no such file is committed")
+		}
+		return extended[path], err
+	}), err
+}
+
+// Options configures a scanner from the content of PolicyFiles, and a way to read the files that they extend.
+func (s *Screener) Options(files map[string][]byte, read func(path string) ([]byte, error)) scan.Options {
+	return scan.Options{
+		Allowlist: files[filters.AllowlistFile], Gitleaks: files[filters.GitleaksFile], GitleaksIgnore: files[filters.GitleaksIgnoreFile],
+		ReadFile: read, Username: s.Username,
+	}
 }
 
 func (s *Screener) readPolicy(ctx context.Context, commit git.ID, known map[string]git.Entry) (map[string][]byte, error) {

@@ -12,9 +12,17 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 )
 
+// Scanned is what one change adds.
+type Scanned struct {
+	git.Change
+	scan.Result
+	// Size is that of the new blob, if it was read.
+	Size int64
+}
+
 // Scan scans the new names and added lines of changes. It is the one way
 // from git's objects to the scanner, and streams, so memory does not grow with the change.
-func (s *Screener) Scan(ctx context.Context, scanner *scan.Scanner, changes []git.Change, found func(change git.Change, size int64, findings []scan.Finding)) error {
+func (s *Screener) Scan(ctx context.Context, scanner *scan.Scanner, changes []git.Change, found func(Scanned)) error {
 	isBlob := func(entry git.Entry) bool { return entry.Exists() && entry.Mode != git.Gitlink }
 	addsLines := func(change git.Change) bool { return isBlob(change.New) && change.New.ID != change.Old.ID }
 	var ids []git.ID
@@ -37,9 +45,9 @@ func (s *Screener) Scan(ctx context.Context, scanner *scan.Scanner, changes []gi
 			step.Files = i
 			s.Meter.Show(step)
 			source := scan.Source{Path: change.Path, Commit: string(change.Commit)}
-			var findings []scan.Finding
+			var result scan.Result
 			if change.New.Exists() && (!change.Old.Exists() || change.RenamedFrom != "") {
-				findings = scanner.Name(source)
+				result.Findings = scanner.Name(source)
 			}
 			after := &contentReader{tree: s.Tree, config: config, blobs: blobs, path: change.Path, required: true}
 			if addsLines(change) {
@@ -47,15 +55,15 @@ func (s *Screener) Scan(ctx context.Context, scanner *scan.Scanner, changes []gi
 				if !isBlob(change.Old) {
 					before.content = strings.NewReader("")
 				}
-				added, err := scanner.Added(source, before, io.TeeReader(after, byteCounter{s.Meter, &step}))
+				added, err := scanner.Compare(source, before, io.TeeReader(after, byteCounter{s.Meter, &step}))
 				before.close()
 				after.close()
 				if err != nil {
 					return fmt.Errorf("cannot scan %s: %w", phrase.Show(change.Path), err)
 				}
-				findings = append(findings, added...)
+				result.Findings, result.ConflictLine = append(result.Findings, added.Findings...), added.ConflictLine
 			}
-			found(change, after.blobSize, findings)
+			found(Scanned{change, result, after.blobSize})
 		}
 		return nil
 	})

@@ -37,9 +37,9 @@ func (s *Screener) Changes(ctx context.Context, policy *scan.Scanner, changes []
 	result := Screening{Holds: ledger.ByPath[*hold.Hold]{}}
 	var readable []git.Change
 	for _, change := range changes {
-		h := s.Tree.Rules.ByName(change.Path, policy)
+		h := s.Tree.Rules.ByNameOf(change.Path, change.Old.Exists() && change.RenamedFrom == "", policy)
 		if h == nil && change.RenamedFrom != "" {
-			h = s.Tree.Rules.ByName(change.RenamedFrom, policy)
+			h = s.Tree.Rules.ByNameOf(change.RenamedFrom, true, policy)
 		}
 		if h == nil && change.New.Mode == git.Gitlink {
 			var err error
@@ -53,11 +53,13 @@ func (s *Screener) Changes(ctx context.Context, policy *scan.Scanner, changes []
 			readable = append(readable, change)
 		}
 	}
-	err := s.Scan(ctx, policy, readable, func(change git.Change, size int64, findings []scan.Finding) {
-		if h := cmp.Or(hold.BySecret(findings), s.Tree.Rules.BySize(size)); h != nil {
+	err := s.Scan(ctx, policy, readable, func(change Scanned) {
+		// Markers come last, since a caller may lift that hold.
+		h := cmp.Or(hold.BySecret(change.Findings), s.Tree.Rules.BySize(change.Size), hold.ByMembers(change.Findings), hold.ByMarkers(change.ConflictLine))
+		if h != nil {
 			result.Holds[change.Path] = h
 		}
-		for _, finding := range findings {
+		for _, finding := range change.Findings {
 			if !finding.Allowed && result.Holds[change.Path] == nil {
 				result.Remarks = append(result.Remarks, fmt.Sprintf("line %d of %s looks like %s", finding.Line, phrase.Show(finding.Path), finding.Summary))
 			}

@@ -13,8 +13,8 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// ClaimWhole queues files as they are, in a finished turn of their own.
-func (t *Tracker) ClaimWhole(ctx context.Context, paths []string, message string) (ledger.TurnID, error) {
+// ClaimWhole queues files as they are, in a finished turn of their own. Named files were asked for by their paths.
+func (t *Tracker) ClaimWhole(ctx context.Context, paths []string, message string, named bool) (ledger.TurnID, error) {
 	head, err := t.Tree.Repo.Head(ctx)
 	if err != nil {
 		return "", err
@@ -28,7 +28,7 @@ func (t *Tracker) ClaimWhole(ctx context.Context, paths []string, message string
 			if err != nil {
 				return fmt.Errorf("cannot read %w", err)
 			}
-			l.Claims[path] = &ledger.Claim{Head: head, After: now, Whole: true}
+			l.Claims[path] = &ledger.Claim{Head: head, After: now, Whole: true, Named: named}
 			l.Claims[path].Join(turn.ID)
 			claims.MarkAccountedFor(l, path, now)
 		}

@@ -49,7 +49,7 @@ func (t *Tracker) uncommittedSource(ctx context.Context, c *shellEffects, uncomm
 	}
 	image, _ := t.Tree.ReadFile(ctx, change.Path, ledger.Image{}, ledger.LargestImage)
 	// Snapshots leave litter out, so it goes by its age.
-	if filters.Litter(change.Path, change.Old.Exists()) && image.Exists() && image.Stamp.Changed < c.turn.Started.UnixNano() {
+	if filters.LitterIn(t.Tree.Repo.Top)(change.Path, change.Old.Exists()) && image.Exists() && image.Stamp.Changed < c.turn.Started.UnixNano() {
 		return change.Path
 	}
 	return uncommitted.Find(image)

@@ -36,8 +36,9 @@ func (w *Worktree) Snapshot(ctx context.Context, earlier *ledger.Snapshot) (*led
 	if err != nil {
 		return nil, err
 	}
+	litter := filters.LitterIn(w.Repo.Top)
 	for _, file := range status.Dirty {
-		if filters.Litter(file.Path, file.Tracked()) {
+		if litter(file.Path, file.Tracked()) {
 			continue
 		}
 		limit := int64(largestUntrackedImage)

@@ -1,0 +1,75 @@
+package porcelain
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/review"
+)
+
+// Allow takes a person's word that the present findings in some files are false. It adds the narrowest
+// lines to the allowlist, and publishes them with the held work. The names are relative to the caller's directory.
+func (e *Engine) Allow(ctx context.Context, c Caller, names []string) (Result, error) {
+	j, w, err := e.begin(c)
+	if err != nil {
+		return Result{}, err
+	}
+	if refused, err := w.refuseForAgent(ctx, "allow "+phrase.PathArguments(names)); err != nil || refused {
+		return j.result(ctx), err
+	}
+	if !w.opts.Commit {
+		return Result{}, errCommitsOff
+	}
+	err = w.allow(ctx, names)
+	return j.result(ctx), err
+}
+
+func (w *site) allow(ctx context.Context, names []string) error {
+	paths := make([]string, len(names))
+	for i, name := range names {
+		var err error
+		if paths[i], err = w.namedPath(ctx, name); err != nil {
+			return err
+		}
+	}
+	// Work that a person has edited since is theirs, and does not go along.
+	if _, _, err := w.tracker().DropStaleClaims(ctx); err != nil {
+		return err
+	}
+	var allowance review.Allowance
+	err := w.inQuarantine(func(w *lockedSite) (err error) {
+		allowance, err = w.reviewer().Allowance(ctx, paths)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if len(allowance.Lines)+len(allowance.Held) == 0 {
+		return w.noteNothingToAllow(paths)
+	}
+	if err := errors.Join(w.session.Introduce(ctx), w.state.AddWorktree(w.tree.Repo.Top)); err != nil {
+		return err
+	}
+	turn, err := w.tracker().ClaimAllowed(ctx, allowance.Lines, allowance.Held)
+	if err != nil {
+		return err
+	}
+	if len(allowance.Lines) > 0 {
+		w.reporter.Note(report.Noticef("added to %s: %s", filters.AllowlistFile, phrase.List(allowance.Lines)))
+	}
+	return w.publish(ctx, publishing{only: turn})
+}
+
+func (w *site) noteNothingToAllow(paths []string) error {
+	for _, path := range paths {
+		if _, err := os.Lstat(w.tree.File(path)); err != nil {
+			return phrase.Problemf("%s does not exist", phrase.Show(path)).Hint(w.reporter.Hints.For("status") + " lists what is held")
+		}
+	}
+	w.reporter.Note(report.Noticef("nothing to allow: the unpublished changes to %s have no finding", phrase.List(paths)))
+	return nil
+}

@@ -1,0 +1,30 @@
+package porcelain
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// refuseForAgent guards a command that is a person's to give. With no terminal, a
+// call made while an agent's command runs in the worktree may be that very command.
+func (w *site) refuseForAgent(ctx context.Context, command string) (refused bool, err error) {
+	if w.opts.Git.Interactive {
+		return false, nil
+	}
+	l, err := w.tree.Store.Read(ctx)
+	if err != nil {
+		return true, err
+	}
+	now := time.Now()
+	if !slices.ContainsFunc(l.Calls, func(call *ledger.Call) bool { return call.Kind == ledger.ShellCall && claims.Running(call, now) }) {
+		return false, nil
+	}
+	w.reporter.Note(report.Problemf("nothing was done: that is a person's decision, and an agent's command is running here").
+		Hint("a person can run this in a terminal: " + w.reporter.Hints.For(command)))
+	return true, nil
+}

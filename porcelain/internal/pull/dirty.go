@@ -48,7 +48,7 @@ func (p *Puller) Status(ctx context.Context) (git.Status, error) {
 	return status, errors.Join(configErr, err)
 }
 
-// dirtyPaths lists what `git diff HEAD` shows, less held work and submodules.
+// dirtyPaths lists what `git diff HEAD` shows, less held work, submodules and the line that Hermes adds to .gitignore.
 func (p *Puller) dirtyPaths(ctx context.Context, head git.Head, status git.Status) ([]string, error) {
 	if !slices.ContainsFunc(status.Dirty, git.DirtyFile.Tracked) {
 		return nil, nil
@@ -63,7 +63,9 @@ func (p *Puller) dirtyPaths(ctx context.Context, head git.Head, status git.Statu
 		return nil, err
 	}
 	changed, err := index.ChangedFiles(ctx, head.Commit)
-	return slices.DeleteFunc(changed, func(path string) bool { return isHeld(l, path) }), err
+	return slices.DeleteFunc(changed, func(path string) bool {
+		return isHeld(l, path) || path == ignoreFile && p.onlyHermesChangedIgnores(ctx, status)
+	}), err
 }
 
 func isHeld(l *ledger.Ledger, path string) bool {

@@ -144,16 +144,16 @@ func (m *machine) agentResets() {
 	m.agentRuns(s, "git reset -q "+pick(m, "--soft", "--mixed", "--hard")+" "+pick(m, "HEAD", "HEAD^", "HEAD^", "origin/main"), nil)
 }
 
+// agentRestores goes for what the person has shelved more often than chance would.
 func (m *machine) agentRestores() {
-	s, file := m.someTurn(), pick(m, machineFiles...)
-	source := pick(m, "HEAD", "HEAD^", "HEAD@{1}", "HEAD@{2}", "origin/main", "topic", "stash@{0}", "stash@{0}", shelfPrefix, shelfPrefix)
-	m.agentRuns(s, pick(m,
-		"git restore "+file,
-		"git restore --source='"+source+"' "+file,
-		"git checkout -q '"+source+"' -- "+file,
-		"git show '"+source+":"+file+"' >../restored && cat ../restored >"+file,
-		"git cherry-pick '"+source+"' || git cherry-pick --abort",
-	), nil)
+	s := m.someTurn()
+	anywhere := version{pick(m, machineFiles...), pick(m, "", "HEAD", "HEAD^", "HEAD@{1}", "HEAD@{2}", "origin/main", "topic", "stash@{0}")}
+	v := pick(m, slices.Concat([]version{anywhere}, m.shelved, m.shelved)...)
+	commands := []string{"git checkout -q " + v.source + " -- " + v.file, "git show " + v.source + ":" + v.file + " >../restored && cat ../restored >" + v.file}
+	if v.source != "" {
+		commands = append(commands, "git restore --source="+v.source+" "+v.file, "git cherry-pick "+v.source+" || git cherry-pick --abort")
+	}
+	m.agentRuns(s, pick(m, commands...), nil)
 }
 
 func (m *machine) agentStashes() {

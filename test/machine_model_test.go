@@ -19,10 +19,15 @@ type machine struct {
 	// removed are the branches that the remote has deleted, and the commits that it has dropped from the others.
 	removedBranches set
 	removedCommits  map[string]set
+	// shelved is where the person has put work aside.
+	shelved []version
 	views
 	story []string
 	tally tally
 }
+
+// A version is a file in a commit or, with no source, in the index.
+type version struct{ file, source string }
 
 type author string
 

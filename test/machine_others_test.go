@@ -50,14 +50,16 @@ func (m *machine) personShelves() {
 		return
 	}
 	commit := "git add " + file + " && git commit -qm shelved " + file
-	command := pick(m,
-		"git stash push -qu -- "+file,
-		"git switch -qC "+shelfPrefix+" && { "+commit+"; git switch -q -; }",
-		"git add "+file+" && git restore --source=HEAD "+file,
-		commit+" && git reset -q --keep HEAD^",
-	)
+	way := pick(m, []struct{ command, source string }{
+		{"git add " + file + " && git stash push -q -- " + file, "stash@{0}"},
+		{"git stash push -qu -- " + file, "stash@{0}"},
+		{"git switch -qC " + shelfPrefix + " && { " + commit + "; git switch -q -; }", shelfPrefix},
+		{"git add " + file + " && git restore --source=HEAD " + file, ""},
+		{commit + " && git reset -q --keep HEAD^", "ORIG_HEAD"},
+	}...)
 	m.personRuns(func() { m.addLine(file, byPerson) })
-	m.personRuns(func() { m.shell(byPerson, command) })
+	m.personRuns(func() { m.shell(byPerson, way.command) })
+	m.shelved = append(m.shelved, version{file, way.source})
 	m.tally.personsLines++
 }
 

@@ -61,23 +61,29 @@ linters:
           files: ["**/porcelain/internal/{forge,review,push,pull,commit,track,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/propose}]
         below-forge:
-          files: ["**/porcelain/internal/{review,push,pull,commit,track,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{review,push,pull,commit,track,effects,origin,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/forge}]
         below-review:
-          files: ["**/porcelain/internal/{push,pull,commit,track,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{push,pull,commit,track,effects,origin,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/review}]
         below-push:
-          files: ["**/porcelain/internal/{pull,commit,track,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{pull,commit,track,effects,origin,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/push}]
         below-pull:
-          files: ["**/porcelain/internal/{commit,track,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{commit,track,effects,origin,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/pull}]
         below-commit:
-          files: ["**/porcelain/internal/{track,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{track,effects,origin,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/commit}]
         below-track:
-          files: ["**/porcelain/internal/{screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{effects,origin,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/track}]
+        below-effects:
+          files: ["**/porcelain/internal/{origin,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/effects}]
+        below-origin:
+          files: ["**/porcelain/internal/{screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/origin}]
         below-screen:
           files: ["**/porcelain/internal/{worktree,report,session,message,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/screen}]

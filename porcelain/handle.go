@@ -3,6 +3,7 @@ package porcelain
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
@@ -113,7 +114,7 @@ func (j *job) beforeTool(ctx context.Context, turn ledger.Turn, ev Event) {
 		pullEach(ctx, worktrees)
 		for _, w := range worktrees {
 			if w.opts.Commit {
-				w.reporter.Failed("take a snapshot, so this command's changes will not be committed", w.tracker().BeginShell(ctx, turn, j.session.CallID(tool), ledger.ShellCall))
+				w.reporter.Failed("take a snapshot, so this command's changes will be held", w.tracker().BeginShell(ctx, turn, &ledger.Call{ID: j.session.CallID(tool), Kind: ledger.ShellCall, CommitsTurn: tool.CommitsTurn}))
 			}
 		}
 	}
@@ -128,8 +129,9 @@ func (j *job) afterTool(ctx context.Context, turn ledger.Turn, ev Event) {
 	case tool.Kind == FileTool:
 		j.endFileCalls(ctx, turn, ev)
 	case tool.Kind == ShellTool && !ev.Late:
+		ran := track.RanAs(tool, time.Now())
 		for _, w := range committing(j.visited()) {
-			w.reporter.Failed("tell what a command changed, so that will not be committed", w.tracker().EndShell(ctx, turn, j.session.CallID(tool), track.Ending{AppliesStash: tool.AppliesStash, Named: tool.Paths}))
+			w.reporter.Failed("tell what a command changed, which the turn's end will try again", w.tracker().EndShell(ctx, turn, j.session.CallID(tool), ran))
 		}
 	}
 }

@@ -35,7 +35,7 @@ func (w *site) publish(ctx context.Context, p publishing) error {
 
 func (w *lockedSite) commitAndPush(ctx context.Context, p publishing) (push.Outcome, error) {
 	defer w.reporter.TellCommits()
-	resumeErr := w.tracker().Resume(ctx)
+	resumeErr := w.tracker().CatchUp(ctx)
 	made, commitErr := w.committer().Queue(ctx, p.only)
 	if w.tree.Store.Rehearsing() {
 		return push.Outcome{}, errors.Join(resumeErr, commitErr)
@@ -68,7 +68,7 @@ func (w *site) due(ctx context.Context) bool {
 	if err != nil || !w.opts.Commit {
 		return false
 	}
-	if l.Intent != nil || l.HalfPull != nil || slices.ContainsFunc(l.Unpushed(), func(c *ledger.Commit) bool {
+	if interrupted := l.Intent != nil || l.HalfPull != nil || len(claims.Unread(l)) > 0; interrupted || slices.ContainsFunc(l.Unpushed(), func(c *ledger.Commit) bool {
 		return !c.Local && l.AllFinished(c.Turns)
 	}) {
 		return true

@@ -105,9 +105,11 @@ func (w *site) fillStatus(ctx context.Context, status *Status) error {
 	status.Turns = append(status.Turns, claims.Pending(l)...)
 	for _, turn := range status.Turns {
 		if turn.State == ledger.Unfinished {
-			w.reporter.Note(report.Problemf("a turn of %s did not finish, so its work waits for that session's next, if it has one", phrase.Show(turn.Session)).
-				Hint(w.reporter.Hints.FlushAll()))
+			w.reporter.Note(report.Unfinished(turn, w.reporter.Hints))
 		}
+	}
+	if len(claims.Unread(l)) > 0 {
+		w.reporter.Note(report.Problemf("what a command changed could not be read in time, so it is not published").Hint("run: " + w.reporter.Hints.For("flush")))
 	}
 	if !w.reporter.Report.NeedsPerson && (len(status.Queued) > 0 || l.Intent != nil) {
 		w.reporter.Note(report.Problemf("finished work has not been published yet").

@@ -73,7 +73,7 @@ func (w *site) watch(ctx context.Context, activity string) error {
 	if err != nil || !w.opts.Commit || claims.FindCall(l, claims.WatchID(turn.ID)) != nil {
 		return err
 	}
-	return w.tracker().BeginShell(ctx, w.session.ForLedger(turn), claims.WatchID(turn.ID), ledger.WatchCall)
+	return w.tracker().BeginShell(ctx, w.session.ForLedger(turn), &ledger.Call{ID: claims.WatchID(turn.ID), Kind: ledger.WatchCall})
 }
 
 // CommitOptions say what CommitTurn commits.
@@ -109,6 +109,9 @@ func (j *job) commitTurnByHand(ctx context.Context, w *site, opts CommitOptions,
 		return j.result(ctx), err
 	}
 	open, err := j.endByHand(ctx, opts, end)
+	if err == nil && !open && j.session.Sessionless {
+		open, err = w.finishAgentsWork(ctx, opts.Message)
+	}
 	if err == nil && !open {
 		w.reporter.Note(report.Noticef("no turn is open, so nothing was committed").
 			Hint("name the files with " + w.reporter.Hints.For("commit-turn PATH...") + ", or take every change with --all"))
@@ -158,4 +161,21 @@ func (j *job) endByHand(ctx context.Context, opts CommitOptions, end track.Endin
 		err = j.session.Change(ctx, func(stored *ledger.Session) { session.Advance(stored, Event{Kind: TurnFinished}, time.Now()) })
 	}
 	return true, err
+}
+
+// finishAgentsWork lets a commit-turn in an agent's shell act for that agent's session. It reports false for any other call.
+func (w *site) finishAgentsWork(ctx context.Context, message string) (bool, error) {
+	l, err := w.tree.Store.Read(ctx)
+	if err != nil {
+		return false, err
+	}
+	call := claims.CommittingCall(l, time.Now())
+	if call == nil {
+		return false, nil
+	}
+	if err := w.session.Load(l.Turns[call.Turn].Session); err != nil {
+		return false, err
+	}
+	w.session.Sessionless = false
+	return true, w.tracker().FinishSoFar(ctx, l, call, message)
 }

@@ -44,7 +44,7 @@ func (c runCmd) Run(ctx context.Context, g *globals) error {
 	var status error
 	described := shell.Analyze(commandLine(child.Args), os.Getenv)
 	result, err := a.engine.Run(ctx, a.dir, porcelain.Command{
-		Activity: "running " + described.Summary, AppliesStash: described.AppliesStash,
+		Activity: "running " + described.Summary, RunsGit: described.RunsGit,
 		Run: func() bool { status = runToEnd(child); return status == nil },
 	}, porcelain.CommitOptions{Message: c.Message, NoPush: c.NoPush})
 	if err != nil {

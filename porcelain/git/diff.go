@@ -89,6 +89,22 @@ func (r *Repo) CommitChanges(ctx context.Context, commits []ID, renames Renames)
 	return parseRawDiff(out.stdout)
 }
 
+// FirstParentChanges returns how each commit differs from its first parent. For a stash, that is what applying it would change.
+func (r *Repo) FirstParentChanges(ctx context.Context, commits []Commit) ([]Change, error) {
+	var pairs []byte
+	for _, commit := range commits {
+		pairs = append(pairs, strings.TrimSpace(string(commit.ID+" "+commit.Parent()))+"\n"...)
+	}
+	if len(pairs) == 0 {
+		return nil, nil
+	}
+	out, err := r.run(ctx, command{args: slices.Concat([]string{"diff-tree", "--stdin", "-r", "--root", string(NoRenames)}, rawDiff), stdin: pairs})
+	if err != nil {
+		return nil, err
+	}
+	return parseRawDiff(out.stdout)
+}
+
 func parseRawDiff(out []byte) ([]Change, error) {
 	changes, _, err := parseRawRecords(out)
 	return changes, err

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -59,6 +60,23 @@ func (r *Repo) Log(ctx context.Context, span Range) ([]Commit, error) {
 		args = append(args, "--not", "--remotes="+span.NotOnRemotes)
 	}
 	return r.log(ctx, append(from, joinLines("^", span.Not)...), args...)
+}
+
+// LocalOnly lists the commits that neither a remote-tracking branch nor tip has, newest first. It finds
+// them through every ref and reflog, stashes included, and through the extra ones, which may be gone.
+func (r *Repo) LocalOnly(ctx context.Context, extra []ID, tip ID, limit int) ([]Commit, error) {
+	return r.log(ctx, append(joinLines("", extra), joinLines("^", []ID{tip})...), "--max-count="+strconv.Itoa(limit), "--ignore-missing",
+		"--exclude=refs/notes/*", "--exclude=refs/prefetch/*", "--all", "--reflog", "--stdin", "--not", "--remotes")
+}
+
+// PublishedBlobs returns those of the blobs that the history of a remote-tracking branch has.
+func (r *Repo) PublishedBlobs(ctx context.Context, blobs []ID) ([]ID, error) {
+	args := slices.Concat([]string{"log", "--remotes", "--root", "--format=", "--no-show-signature", string(NoRenames)}, rawDiff)
+	for _, blob := range blobs {
+		args = append(args, "--find-object="+string(blob))
+	}
+	out, err := r.output(ctx, append(args, "--")...)
+	return slices.DeleteFunc(slices.Clone(blobs), func(blob ID) bool { return !bytes.Contains(out, []byte(" "+blob+" ")) }), err
 }
 
 // LogRevisions lists the commits of a range as a user would write it, such as "main..topic".

@@ -1,10 +1,6 @@
 package git
 
-import (
-	"context"
-	"fmt"
-	"slices"
-)
+import "context"
 
 // StashRef is the ref whose reflog lists the stashes.
 const StashRef = "refs/stash"
@@ -32,13 +28,11 @@ func (r *Repo) Stashes(ctx context.Context, limit int) ([]Stash, error) {
 
 // StashChanges returns what applying each stash would change. A Change's Commit is the stash's ID or Untracked.
 func (r *Repo) StashChanges(ctx context.Context, stashes []Stash) ([]Change, error) {
-	var pairs []byte
+	var commits []Commit
 	for _, stash := range stashes {
-		pairs = append(fmt.Appendf(pairs, "%s %s\n", stash.ID, stash.Base), joinLines("", []ID{stash.Untracked})...)
+		if commits = append(commits, Commit{ID: stash.ID, Parents: []ID{stash.Base}}); stash.Untracked != "" {
+			commits = append(commits, Commit{ID: stash.Untracked})
+		}
 	}
-	out, err := r.run(ctx, command{args: slices.Concat([]string{"diff-tree", "--stdin", "-r", "--root", string(NoRenames)}, rawDiff), stdin: pairs})
-	if err != nil {
-		return nil, err
-	}
-	return parseRawDiff(out.stdout)
+	return r.FirstParentChanges(ctx, commits)
 }

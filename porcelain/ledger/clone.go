@@ -12,6 +12,7 @@ func (l Ledger) clone() *Ledger {
 	l.Turns, l.Claims, l.Withheld = cloneMap(l.Turns, shallow), cloneMap(l.Claims, (*Claim).clone), cloneMap(l.Withheld, (*Hold).clone)
 	l.Calls, l.Commits = cloneSlice(l.Calls, (*Call).clone), cloneSlice(l.Commits, (*Commit).clone)
 	l.Removed, l.Deleted = cloneMap(l.Removed, slices.Clone[[]git.ID]), maps.Clone(l.Deleted)
+	l.Rewritten, l.Retired = maps.Clone(l.Rewritten), slices.Clone(l.Retired)
 	l.PushProblem, l.Intent = shallow(l.PushProblem), l.Intent.clone()
 	l.HalfPull = l.HalfPull.clone()
 	return &l
@@ -21,6 +22,9 @@ func (c *Claim) clone() *Claim {
 	c = shallow(c)
 	c.Owners, c.Before, c.Staged, c.Hold = slices.Clone(c.Owners), shallow(c.Before), shallow(c.Staged), c.Hold.clone()
 	c.Allows = slices.Clone(c.Allows)
+	if c.Trail = shallow(c.Trail); c.Trail != nil {
+		c.Trail.Vanished, c.Trail.Stashed = slices.Clone(c.Trail.Vanished), slices.Clone(c.Trail.Stashed)
+	}
 	return c
 }
 

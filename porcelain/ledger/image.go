@@ -116,18 +116,26 @@ func (s *Store) imageFile(digest git.ID) string {
 
 // KeepFile copies the file that image shows, unless it has changed since or was too large to hash.
 func (s *Store) KeepFile(file string, image Image) error {
-	if image.Digest == "" || !image.Mode.IsFile() {
+	if image.Digest == "" || image.Mode == git.Gitlink {
 		return nil
 	}
 	if _, err := os.Stat(s.imageFile(image.Digest)); err == nil {
 		return nil
 	}
-	content, err := os.ReadFile(file)
+	content, err := contentOf(file, image.Mode)
 	if err != nil {
 		return nil
 	}
 	_, err = s.Keep(content, image.Mode)
 	return err
+}
+
+func contentOf(file string, mode git.Mode) ([]byte, error) {
+	if mode != git.Symlink {
+		return os.ReadFile(file)
+	}
+	target, err := os.Readlink(file)
+	return []byte(target), err
 }
 
 // Keep stores content as a before-image.

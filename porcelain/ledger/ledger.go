@@ -28,7 +28,11 @@ type Ledger struct {
 	Deleted ByPath[bool] `json:"deleted,omitempty"`
 	// HalfPull outlasts a crash or a failure until its files are put back.
 	HalfPull *HalfPull `json:"half_pull,omitempty"`
-	Intent   *Intent   `json:"intent,omitempty"`
+	// Rewritten maps a branch to the oldest pushed commit that an agent has amended, squashed or rebased away.
+	Rewritten ByPath[git.ID] `json:"rewritten,omitempty"`
+	// Retired are the latest commits and stashes that turns made, and that no branch has any more.
+	Retired []git.ID `json:"retired,omitempty"`
+	Intent  *Intent  `json:"intent,omitempty"`
 	// SetAside is where an earlier, damaged ledger went.
 	SetAside Path `json:"set_aside,omitempty"`
 }
@@ -92,6 +96,10 @@ type Call struct {
 	Touched ByPath[bool] `json:"touched,omitempty"`
 	// Finishing is when a WatchCall's turn was told to finish, so that a crash cannot leave it open.
 	Finishing time.Time `json:"finishing,omitzero"`
+	// Returned is when a ShellCall's after-event came. The call stays until its changes have been read.
+	Returned time.Time `json:"returned,omitzero"`
+	// CommitsTurn is true if the call's command line names commit-turn.
+	CommitsTurn bool `json:"commits_turn,omitempty"`
 	// Over is true once the call's turn was cut short. Its after-event may still be on the way.
 	Over bool `json:"over,omitempty"`
 }
@@ -107,6 +115,10 @@ type Claim struct {
 	After Image `json:"after"`
 	// Created is the digest of a new file's first content, until that has been checked for being a copy.
 	Created git.ID `json:"created,omitempty"`
+	// CopyOf is the uncommitted file, not of the owners' making, whose content this one was given.
+	CopyOf Path `json:"copy_of,omitempty"`
+	// Trail is set once a command has written the file, and so may have taken its content from git.
+	Trail *Trail `json:"trail,omitempty"`
 	// Staged is an index entry of the owners' own making.
 	Staged *git.Entry `json:"staged,omitempty"`
 	// Whole asks for the file as it is, with whoever's lines.
@@ -126,11 +138,23 @@ type Claim struct {
 	Hold    *Hold `json:"hold,omitempty"`
 }
 
+// Trail is what the commands that wrote a file have done to git's stashes and branches.
+type Trail struct {
+	// ByGit is true if one of them ran git.
+	ByGit bool `json:"by_git,omitempty"`
+	// Vanished are the stashes that they popped, and the tips of the branches that they deleted.
+	Vanished []git.ID `json:"vanished,omitempty"`
+	// Stashed are the stashes that they made, which hold nothing of this file that the claim has not seen.
+	Stashed []git.ID `json:"stashed,omitempty"`
+}
+
 // Owner is a turn's part in a Claim.
 type Owner struct {
 	Turn TurnID `json:"turn"`
 	// Left is the digest of the file after the turn's last edit.
 	Left git.ID `json:"left,omitempty"`
+	// Presumed names a call of the turn that was running when the file changed, if that is its only tie to the file.
+	Presumed string `json:"presumed,omitempty"`
 }
 
 // OwnedBy reports whether turn is among the claim's owners.
@@ -141,7 +165,7 @@ func (c *Claim) OwnedBy(turn TurnID) bool {
 // Join makes turn an owner of the file as it now is.
 func (c *Claim) Join(turn TurnID) {
 	c.Release(turn)
-	c.Owners = append(c.Owners, Owner{turn, c.After.Digest})
+	c.Owners = append(c.Owners, Owner{Turn: turn, Left: c.After.Digest})
 }
 
 // Release takes turns off the claim.
@@ -156,6 +180,11 @@ type Hold struct {
 	// At is the HEAD for which the reason was found. It is zero once the file has changed again.
 	At   git.Head     `json:"at,omitzero"`
 	Told []SessionKey `json:"told,omitempty"`
+	// Basis is a digest of what the reason was decided on, and Tried when that was.
+	Basis string    `json:"basis,omitempty"`
+	Tried time.Time `json:"tried,omitzero"`
+	// Copy is the digest of a file that is held for being a copy of a secret one.
+	Copy git.ID `json:"copy,omitempty"`
 }
 
 // Commit is a commit that turns have put on a branch. It has a record for each such branch.
@@ -199,13 +228,19 @@ func (l *Ledger) Commit(id git.ID, branch string) *Commit {
 
 // Record adds a commit, in place of any earlier record of it for its branch.
 func (l *Ledger) Record(commit Commit) {
-	l.Forget(commit.Branch, commit.ID)
+	l.Commits = slices.DeleteFunc(l.Commits, func(c *Commit) bool { return c.Branch == commit.Branch && c.ID == commit.ID })
 	l.Commits = append(l.Commits, &commit)
 }
 
 // Forget removes commits from a branch's records.
 func (l *Ledger) Forget(branch string, ids ...git.ID) {
-	l.Commits = slices.DeleteFunc(l.Commits, func(c *Commit) bool { return c.Branch == branch && slices.Contains(ids, c.ID) })
+	l.Commits = slices.DeleteFunc(l.Commits, func(c *Commit) bool {
+		forgotten := c.Branch == branch && slices.Contains(ids, c.ID)
+		if forgotten && c.Blocked == "" {
+			l.Retired = append(l.Retired, c.ID)
+		}
+		return forgotten
+	})
 }
 
 // Unpushed lists the recorded commits that have not reached the remote.

@@ -64,6 +64,8 @@ type SessionTurn struct {
 	HostID  string    `json:"host_id,omitempty"`
 	Started time.Time `json:"started"`
 	Open    bool      `json:"open,omitempty"`
+	// Finished is true once the turn has ended well, even if a ledger has not heard of that.
+	Finished bool `json:"finished,omitempty"`
 	// Hidden turns run beside the conversation.
 	Hidden bool `json:"hidden,omitempty"`
 	// Watching turns were opened by sync-read, and last until commit-turn.

@@ -11,6 +11,7 @@ const (
 	// Enough pushed commits for `undo` to know its own.
 	keptPushedCommits = 20
 	keptCommits       = 1000
+	keptRetired       = 50
 	// A branch that is never pushed would otherwise keep a turn for every commit.
 	keptLocalTurns   = 50
 	keptFor          = 7 * 24 * time.Hour
@@ -23,6 +24,7 @@ func (l *Ledger) allocate() {
 	allocate(&l.Withheld)
 	allocate(&l.Removed)
 	allocate(&l.Deleted)
+	allocate(&l.Rewritten)
 	for _, call := range l.Calls {
 		allocate(&call.Explained)
 		allocate(&call.Touched)
@@ -56,8 +58,10 @@ func hasNil[M ~map[K]*V, K comparable, V any](m M) bool {
 func (l *Ledger) tidy(now time.Time) {
 	maps.DeleteFunc(l.Claims, func(_ string, c *Claim) bool { return len(c.Owners) == 0 })
 	l.Calls = slices.DeleteFunc(l.Calls, func(c *Call) bool {
-		return now.Sub(c.Started) > keptFor || c.Over && now.Sub(l.Turns[c.Turn].Ended) > latestAfterEvent
+		givenUp := c.Over && c.Returned.IsZero() && now.Sub(l.Turns[c.Turn].Ended) > latestAfterEvent
+		return givenUp || now.Sub(c.Started) > keptFor
 	})
+	l.Retired = l.Retired[max(0, len(l.Retired)-keptRetired):]
 
 	var kept []*Commit
 	pushed := 0

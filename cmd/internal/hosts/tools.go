@@ -89,6 +89,7 @@ func describeCall(table []tool, name string, args arguments, env Env, resolve fu
 	case t.command != "":
 		command := shell.Analyze(args.text(t.command), env.Getenv)
 		call.Paths, call.AppliesStash, object = command.Places, command.AppliesStash, cmp.Or(command.Summary, "a command")
+		call.RunsGit, call.CommitsTurn, call.Background = command.RunsGit, command.CommitsTurn, call.Background || command.Background
 		if command.ReadOnly && args.text(t.command) != "" {
 			call.Kind, call.Paths = porcelain.ReadTool, append([]string{"."}, call.Paths...)
 		}

@@ -24,6 +24,10 @@ type Command struct {
 	Places []string
 	// AppliesStash is true if it runs `git stash pop` or `apply`.
 	AppliesStash bool
+	// RunsGit and CommitsTurn are true if it names git, or hermes-git commit-turn.
+	RunsGit, CommitsTurn bool
+	// Background is true if it leaves a command running.
+	Background bool
 	// Summary is its first few plain words, which hold no credential.
 	Summary string
 }
@@ -62,6 +66,7 @@ func (a *analysis) script(line string, depth int) {
 	if file == nil {
 		a.ReadOnly = false
 		a.AppliesStash = a.AppliesStash || strings.Contains(line, "stash pop") || strings.Contains(line, "stash apply")
+		a.RunsGit = a.RunsGit || strings.Contains(line, "git ")
 		a.mentions(line)
 		return
 	}
@@ -78,6 +83,9 @@ func (a *analysis) walk(root syntax.Node, depth int) {
 			}
 			a.dir = outer
 			return false
+		case *syntax.Stmt:
+			a.Background = a.Background || node.Background
+			a.ReadOnly = a.ReadOnly && !mayRunText(node)
 		case *syntax.CallExpr:
 			a.call(node, depth)
 		case *syntax.Redirect:
@@ -138,7 +146,10 @@ func (a *analysis) call(call *syntax.CallExpr, depth int) {
 	if a.Summary == "" {
 		a.Summary = summarize(call.Args)
 	}
+	a.Background = a.Background && (words[0] != "wait" || len(words) > 1)
 	for i, word := range words {
+		a.RunsGit = a.RunsGit || path.Base(word) == "git"
+		a.CommitsTurn = a.CommitsTurn || word == "commit-turn" && slices.ContainsFunc(words[:i], isHermesGit)
 		switch previous := words[max(i-1, 0)]; {
 		case previous == "stash" && (word == "pop" || word == "apply" || word == "branch"):
 			a.AppliesStash = true
@@ -153,6 +164,8 @@ func (a *analysis) call(call *syntax.CallExpr, depth int) {
 		}
 	}
 }
+
+func isHermesGit(word string) bool { return strings.HasPrefix(path.Base(word), "hermes-git") }
 
 func isShell(word string) bool {
 	return slices.Contains([]string{"sh", "bash", "zsh", "dash"}, path.Base(word))

@@ -38,6 +38,14 @@ type Edit struct {
 	After  ledger.Image
 	// Mixed says why the change cannot be told from a person's, if so.
 	Mixed string
+	// CopyOf is the file, not of a turn's making, that the content is from.
+	CopyOf string
+	// Authors are the other turns whose work the edit has copied or uncommitted.
+	Authors []ledger.TurnID
+	// Restarts is true if the edit took back a commit, so that all that differs from Head is the turns' work.
+	Restarts bool
+	// Trail is set for a command's edit.
+	Trail *ledger.Trail
 }
 
 // Claim gives a file to a call's turn, beside the turns whose uncommitted work is in it already.
@@ -55,8 +63,17 @@ func (b *Book) Claim(call *ledger.Call, e Edit) *ledger.Claim {
 		// The claim's before-image has this call's lines in it, as if they were a person's.
 		claim.Before, claim.Head.Commit = e.Before, e.Head.Commit
 	}
+	if e.Restarts {
+		claim.Before, claim.Head = nil, e.Head
+	}
 	if claim.Hold != nil {
 		claim.Hold.At = git.Head{}
+	}
+	claim.CopyOf, claim.Trail = cmp.Or(ledger.Path(e.CopyOf), claim.CopyOf), JoinTrails(claim.Trail, e.Trail)
+	for _, author := range e.Authors {
+		if b.Turns[author] != nil && !claim.OwnedBy(author) {
+			claim.Owners = append(claim.Owners, ledger.Owner{Turn: author})
+		}
 	}
 	claim.After, claim.Refused, claim.Mixed = e.After, "", cmp.Or(e.Mixed, claim.Mixed)
 	claim.ByCommand, claim.Named = claim.ByCommand && call.Kind == ledger.ShellCall, false
@@ -97,18 +114,28 @@ func (b *Book) markTouched(path string, found *ledger.Image) {
 }
 
 // ReleaseToPerson drops the claims on files that a person has changed since their turns.
+// The other name of a rename goes too, but for any work that another turn has there.
 func (b *Book) ReleaseToPerson(paths []string) {
 	var turns []ledger.TurnID
-	for _, path := range slices.Clone(paths) {
-		if partner := string(b.Claims[path].Partner); b.Claims[partner] != nil {
-			paths = lists.AppendNew(paths, partner)
+	released := slices.Clone(paths)
+	for _, path := range paths {
+		claim := b.Claims[path]
+		if claim == nil {
+			continue
+		}
+		turns = lists.AppendNew(turns, OwnerIDs(claim)...)
+		delete(b.Claims, path)
+		other := string(claim.Partner)
+		if partner := b.Claims[other]; partner != nil {
+			partner.Partner = ""
+			partner.Release(TurnIDs(b.OwnersIn(claim, ledger.Finished, ledger.Unfinished))...)
+			if len(partner.Owners) == 0 {
+				delete(b.Claims, other)
+				released = lists.AppendNew(released, other)
+			}
 		}
 	}
-	for _, path := range paths {
-		turns = lists.AppendNew(turns, OwnerIDs(b.Claims[path])...)
-		delete(b.Claims, path)
-	}
-	b.Released = append(b.Released, Release{paths, Listeners(b.Ledger, turns)})
+	b.Released = append(b.Released, Release{released, Listeners(b.Ledger, turns)})
 }
 
 // Writers returns the running calls that may have made a file what it now is.

@@ -33,7 +33,9 @@ func WatchID(turn ledger.TurnID) string { return "watch " + string(turn) }
 
 // EndCalls stops a turn's calls from counting as running.
 func EndCalls(l *ledger.Ledger, id ledger.TurnID) {
-	l.Calls = slices.DeleteFunc(l.Calls, func(call *ledger.Call) bool { return call.Turn == id && call.Kind == ledger.WatchCall })
+	l.Calls = slices.DeleteFunc(l.Calls, func(call *ledger.Call) bool {
+		return call.Turn == id && call.Kind == ledger.WatchCall && call.Returned.IsZero()
+	})
 	for _, call := range l.Calls {
 		call.Over = call.Over || call.Turn == id
 	}
@@ -63,4 +65,24 @@ func MarkOpen(l *ledger.Ledger, turn ledger.Turn) *ledger.Turn {
 func (b *Book) OpenCall(turn ledger.Turn, call *ledger.Call) {
 	call.Turn, call.Started = MarkOpen(b.Ledger, turn).ID, b.Now
 	b.Calls = append(b.Calls, call)
+}
+
+// BackgroundID names the call that watches the worktree while a turn has a command in the background.
+func BackgroundID(turn ledger.TurnID) string { return "background " + string(turn) }
+
+// Unread lists the commands that have returned, and whose turns have ended, before their changes could be read.
+func Unread(l *ledger.Ledger) []*ledger.Call {
+	return slices.DeleteFunc(slices.Clone(l.Calls), func(call *ledger.Call) bool {
+		return call.Returned.IsZero() || l.Turns[call.Turn].State == ledger.Open
+	})
+}
+
+// CommittingCall returns the newest running command whose line names commit-turn, or nil.
+func CommittingCall(l *ledger.Ledger, now time.Time) *ledger.Call {
+	for _, call := range slices.Backward(l.Calls) {
+		if call.CommitsTurn && call.Returned.IsZero() && Running(call, now) {
+			return call
+		}
+	}
+	return nil
 }

@@ -42,6 +42,7 @@ type PendingTurn struct {
 	Session string           `json:"session"`
 	State   ledger.TurnState `json:"state"`
 	Paths   []ledger.Path    `json:"paths"`
+	ID      ledger.TurnID    `json:"-"`
 }
 
 // Pending lists the open and unfinished turns that have files or commits.
@@ -61,7 +62,7 @@ func Pending(l *ledger.Ledger) []PendingTurn {
 	}
 	var turns []PendingTurn
 	for turn, paths := range work {
-		turns = append(turns, PendingTurn{turn.Name, turn.State, paths})
+		turns = append(turns, PendingTurn{turn.Name, turn.State, paths, turn.ID})
 	}
 	slices.SortFunc(turns, func(a, b PendingTurn) int {
 		return cmp.Or(cmp.Compare(a.Session, b.Session), cmp.Compare(a.State, b.State))

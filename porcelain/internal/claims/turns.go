@@ -1,9 +1,6 @@
 package claims
 
 import (
-	"slices"
-	"time"
-
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -36,35 +33,6 @@ func Listeners(l *ledger.Ledger, turns []ledger.TurnID) []ledger.SessionKey {
 		}
 	}
 	return listeners
-}
-
-// Adopt hands the unfinished work of a session's earlier turns to turn.
-func Adopt(l *ledger.Ledger, turn *ledger.Turn) {
-	earlier := func(id ledger.TurnID) bool {
-		return l.Turns[id].Session == turn.Session && l.Turns[id].State == ledger.Unfinished
-	}
-	for _, claim := range l.Claims {
-		if adopted := slices.DeleteFunc(OwnerIDs(claim), func(id ledger.TurnID) bool { return !earlier(id) }); len(adopted) > 0 {
-			claim.Release(adopted...)
-			claim.Join(turn.ID)
-		}
-	}
-	for _, commit := range l.Commits {
-		if slices.ContainsFunc(commit.Turns, earlier) {
-			commit.Turns = lists.AppendNew(slices.DeleteFunc(commit.Turns, earlier), turn.ID)
-		}
-	}
-}
-
-// Abandon marks an open turn as unfinished, unless it has been told to finish.
-func Abandon(l *ledger.Ledger, id ledger.TurnID, now time.Time) {
-	if watch := FindCall(l, WatchID(id)); watch != nil && !watch.Finishing.IsZero() {
-		return
-	}
-	EndCalls(l, id)
-	if turn := l.Turns[id]; turn != nil && turn.State == ledger.Open {
-		turn.State, turn.Ended = ledger.Unfinished, now
-	}
 }
 
 // IsNew reports whether a claim's file did not exist before its first edit.

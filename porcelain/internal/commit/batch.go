@@ -8,6 +8,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/origin"
 	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -24,6 +25,8 @@ type batch struct {
 	// index is private, and differs from HEAD by changes. It is nil if nothing got that far.
 	index   *git.Repo
 	changes []git.Change
+	// sources are what its commands may have taken from git.
+	sources origin.Sources
 	// remarks are findings that hold nothing back.
 	remarks []string
 	// suggestion is the agent's or the prompt's subject, if the message has that.
@@ -37,7 +40,10 @@ type item struct {
 	head, index git.Entry
 	// entry goes into the commit, and indexTo into the real index after it.
 	entry, indexTo git.Entry
-	separated      bool
+	// whole is the file with everyone's lines, and separated says that entry has only the turn's.
+	whole      git.Entry
+	separated  bool
+	secretCopy bool
 	// untracked files stay on disk, ignored, while the commit deletes them.
 	untracked bool
 	skipped   bool
@@ -88,7 +94,9 @@ func (c *Committer) prepare(ctx context.Context, b *batch) error {
 		return err
 	}
 	if len(b.pending()) > 0 {
-		for _, step := range []func(context.Context, *batch) error{c.findFileToolCopies, c.stageAndLoadRules, c.separateAll, c.screenBatch} {
+		for _, step := range []func(context.Context, *batch) error{
+			c.findCopies, c.holdSecretCopies, c.stageAndLoadRules, c.separateAll, c.holdImports, c.syncIndex, c.screenBatch,
+		} {
 			if err := step(ctx, b); err != nil {
 				return err
 			}
@@ -103,7 +111,7 @@ func (c *Committer) prepare(ctx context.Context, b *batch) error {
 	return c.checkUnchanged(ctx, b)
 }
 
-// stageAndLoadRules has the scanner read its rules, which it does on first use, while git is at work.
+// stageAndLoadRules stages the files. Meanwhile it lists sources, and has the scanner read its rules, which it does on first use.
 func (c *Committer) stageAndLoadRules(ctx context.Context, b *batch) error {
 	policy, err := c.policyAt(ctx, b.head.Commit)
 	if err != nil {
@@ -111,6 +119,7 @@ func (c *Committer) stageAndLoadRules(ctx context.Context, b *batch) error {
 	}
 	return parallel.Do(
 		func() error { return c.stage(ctx, b) },
+		func() (err error) { b.sources, err = c.importSources(ctx, b); return err },
 		func() error { _, err := screen.SecretInMessage(policy, "update"); return err },
 	)
 }

@@ -55,7 +55,10 @@ func recordHold(l *ledger.Ledger, claim *ledger.Claim, it *item) (record *ledger
 		record = &ledger.Hold{Reason: string(it.hold.Reason)}
 	}
 	record.Detail = it.hold.Detail
-	claim.Mixed, claim.Partner = it.claim.Mixed, it.claim.Partner
+	claim.Mixed, claim.CopyOf, claim.Partner = it.claim.Mixed, it.claim.CopyOf, it.claim.Partner
+	if record.Copy = ""; it.secretCopy {
+		record.Copy = it.claim.After.Digest
+	}
 	if it.hold.Reason.ForName() {
 		l.Withheld[it.path] = record
 	} else {

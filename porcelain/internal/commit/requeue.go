@@ -98,7 +98,7 @@ func (c *Committer) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset
 			if found, clean, err = c.Tree.BeforeImage(ctx, path, later, reset.Tip, change.New); clean {
 				found = change.New
 			}
-			claim.Mixed, claim.Whole = later.Mixed, later.Whole
+			claim.Mixed, claim.Whole, claim.CopyOf, claim.Trail = later.Mixed, later.Whole, later.CopyOf, later.Trail
 		} else {
 			found, err = c.asStored(ctx, path, claim.After, change.New)
 		}

@@ -12,6 +12,7 @@ import (
 func (c *Committer) separateAll(ctx context.Context, b *batch) error {
 	for _, it := range b.pending() {
 		whole := it.entry
+		it.whole = whole
 		mixed, err := c.separate(ctx, b.head.Commit, it)
 		if err == nil && mixed == "" && !it.skipped {
 			mixed, err = c.carryStaged(ctx, it, whole)
@@ -25,7 +26,7 @@ func (c *Committer) separateAll(ctx context.Context, b *batch) error {
 			it.hold = hold.New(hold.Mixed, mixed)
 		}
 	}
-	return c.syncIndex(ctx, b)
+	return nil
 }
 
 // separate applies to HEAD's copy only the difference between the before-image

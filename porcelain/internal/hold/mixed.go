@@ -19,13 +19,17 @@ const (
 	// The turn brought in content that is a person's.
 
 	FromStash          = "it was restored from a stash"
+	FromStagedCopy     = "it has changes from a copy that a person had staged"
+	TooManySources     = "git wrote it, and there are too many stashes and unpushed commits to check where it came from"
+	Uncommitted        = "the turn took back a commit whose lines cannot be told from a person's"
 	FromUnpushedCommit = "it has changes from a commit that a person has not pushed"
 
 	// Someone else wrote to it as well.
 
-	ChangedAfterTurn  = "it has changed since the turn ended"
-	ChangedByPerson   = "someone has changed it since the turn"
-	StagedWholeByHook = "a git hook stages the whole file, with lines that are not the turn's"
+	DuringBackgroundCommand = "it changed while a background command was running, and no tool call accounts for that"
+	ChangedAfterTurn        = "it may have changed since the command ended"
+	ChangedByPerson         = "someone has changed it since the turn"
+	StagedWholeByHook       = "a git hook stages the whole file, with lines that are not the turn's"
 )
 
 // CopyOf is the cause for a new file with the content of an uncommitted one.

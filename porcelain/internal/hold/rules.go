@@ -79,3 +79,8 @@ func MassDeletion(changes []git.Change, tracked int) (deleted int, mass bool) {
 	}
 	return deleted, deleted > maxQuietDeletions && 2*deleted > tracked
 }
+
+// SecretCopy holds a file that has the content of one with a secret's name.
+func SecretCopy(source string) *Hold {
+	return New(SecretName, "it is a copy of "+phrase.Show(source)+", and files of that name hold secrets")
+}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
@@ -79,4 +80,11 @@ func (r *Reporter) TellProtected(listeners []ledger.SessionKey, branch, why, con
 		command = r.Hints.Shell("git switch -c BRANCH && hermes-git safe-push")
 	}
 	r.Tell(listeners, Problemf("%s, so %s. Run: %s", why, consequence, command).Once("protected "+branch))
+}
+
+// Unfinished tells of a turn that was cut short, and of what can be done with its work.
+func Unfinished(work claims.PendingTurn, hints phrase.Hints) Message {
+	return Problemf("a turn of %s did not finish, so its work is not published: %s. It joins that session's next turn that changes a file here",
+		phrase.Show(work.Session), claims.Describe(work)).
+		Hint(hints.FlushAll() + "\nhint: to take it back, run: " + hints.For("restore "+string(work.ID)))
 }

@@ -80,6 +80,9 @@ type Tool struct {
 	Paths []string `json:"paths,omitempty"`
 	// AppliesStash is true for a command that runs `git stash pop` or `apply`.
 	AppliesStash bool `json:"applies_stash,omitempty"`
+	// RunsGit is true for a command line that names git, and CommitsTurn for one that names commit-turn.
+	RunsGit     bool `json:"runs_git,omitempty"`
+	CommitsTurn bool `json:"commits_turn,omitempty"`
 	// Activity is what `status` shows, such as "editing app.go".
 	Activity string `json:"activity,omitempty"`
 

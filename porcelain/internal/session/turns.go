@@ -54,12 +54,13 @@ func Advance(session *ledger.Session, ev Event, now time.Time) Step {
 		if s.Turn == nil {
 			s.Turn = StartTurn(session, ev)
 		}
-		s.Turn.Open, session.Activity = true, ev.Tool.Activity
+		s.Turn.Open, s.Turn.Finished, session.Activity = true, false, ev.Tool.Activity
 		if ev.Kind == AfterTool {
 			session.Activity = "thinking, after " + ev.Tool.Activity
 		}
 	case TurnFinished, TurnCutShort:
 		if s.Turn != nil {
+			s.Turn.Finished = ev.Kind == TurnFinished || s.Turn.Finished && !s.Turn.Open
 			s.Turn.Open, s.Latest = false, s.Turn == session.Turn("")
 		}
 		if s.Latest {

@@ -43,8 +43,8 @@ func (t *Tracker) FinishAll(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for id, turn := range l.Turns {
-		if err := t.EndShell(ctx, *turn, claims.WatchID(id), Ending{}); err != nil {
+	for _, turn := range l.Turns {
+		if err := t.endWatches(ctx, *turn, Ending{}); err != nil {
 			return err
 		}
 	}
@@ -60,7 +60,7 @@ func (t *Tracker) FinishAll(ctx context.Context) error {
 			if turn.Unlimited = true; turn.State == ledger.Finished {
 				continue
 			}
-			if err := t.refreshClaims(ctx, l, id, head); err != nil {
+			if err := t.finishClaims(ctx, t.Tree.Book(l), id, head); err != nil {
 				return err
 			}
 			// The turn itself goes on, and its running calls are still its own.
@@ -70,6 +70,33 @@ func (t *Tracker) FinishAll(ctx context.Context) error {
 			claim.Refused, claim.Head.Branch = "", cmp.Or(head.Branch, claim.Head.Branch)
 		}
 		return nil
+	})
+	return err
+}
+
+// FinishSoFar makes a finished turn of what an open one has done, for the agent's own commit-turn.
+// The call is the command that runs it, whose changes so far are included.
+func (t *Tracker) FinishSoFar(ctx context.Context, l *ledger.Ledger, call *ledger.Call, message string) error {
+	open := *l.Turns[call.Turn]
+	if err := t.readCommand(ctx, l, call, Ran{}, nil); err != nil {
+		return err
+	}
+	if !t.Tree.Store.Rehearsing() {
+		if err := t.BeginShell(ctx, open, &ledger.Call{ID: call.ID, Kind: call.Kind, CommitsTurn: true}); err != nil {
+			return err
+		}
+	}
+	head, err := t.Tree.Repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = t.update(ctx, func(b *claims.Book) error {
+		part := open
+		part.ID, part.State, part.Ended, part.Message = session.NewTurn().ID, ledger.Finished, b.Now, message
+		err := t.finishClaims(ctx, b, open.ID, head)
+		claims.SplitOff(b.Ledger, open.ID, &part)
+		claims.Adopt(b.Ledger, &part)
+		return err
 	})
 	return err
 }

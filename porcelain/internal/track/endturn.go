@@ -2,109 +2,159 @@ package track
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // Ending is how a turn ends.
 type Ending struct {
 	Finished bool
-	// Adopts is true if the session's unfinished work joins the turn.
-	Adopts       bool
-	AppliesStash bool
-	// Named are the paths in a command line.
-	Named []string
-	// resumed is true if the turn was told to finish some time ago.
-	resumed bool
+	// Adopts is true if the session's unfinished work may join the turn.
+	Adopts bool
+	// RanGit is true if the command of a turn that `run` opened names git.
+	RanGit bool
 }
 
-// EndTurn records the end of a turn. It starts git only for a turn that sync-read opened.
+// EndTurn records the end of a turn. It starts git only for a turn that
+// sync-read opened, or that has left a command in the background.
 func (t *Tracker) EndTurn(ctx context.Context, turn ledger.Turn, end Ending) error {
 	if !t.Tree.Store.Exists() {
 		return nil
 	}
-	if err := t.endWatch(ctx, turn, end); err != nil {
+	if err := t.endWatches(ctx, turn, end); err != nil {
 		return err
 	}
-	// This may start git, and so must not wait until the ledger is locked.
+	return t.closeTurn(ctx, turn, end)
+}
+
+func (t *Tracker) closeTurn(ctx context.Context, turn ledger.Turn, end Ending) error {
 	head, err := t.Tree.Repo.Head(ctx)
 	if err != nil {
 		return err
 	}
-	_, err = t.Tree.Store.Update(ctx, func(l *ledger.Ledger) error {
-		claims.EndCalls(l, turn.ID)
-		if err := t.refreshClaims(ctx, l, turn.ID, head); err != nil {
+	l, err := t.update(ctx, func(b *claims.Book) error {
+		if err := t.finishClaims(ctx, b, turn.ID, head); err != nil {
 			return err
 		}
-		turn.State, turn.Ended = ledger.Unfinished, time.Now()
-		if l.Turns[turn.ID] = &turn; end.Finished {
+		b.Turns[turn.ID] = &turn
+		if b.End(turn.ID, ledger.Unfinished); end.Finished {
 			turn.State = ledger.Finished
-			l.Calls = slices.DeleteFunc(l.Calls, func(call *ledger.Call) bool { return call.Over && l.Turns[call.Turn].Session == turn.Session })
-			if end.Adopts && !turn.Solo {
-				claims.Adopt(l, &turn)
-			}
+			b.Calls = slices.DeleteFunc(b.Calls, func(call *ledger.Call) bool {
+				return call.Over && call.Returned.IsZero() && b.Turns[call.Turn].Session == turn.Session
+			})
 		}
-		t.Tree.Store.Sweep(l)
+		if err := t.settleTurns(ctx, b, head); err != nil {
+			return err
+		}
+		if end.Finished && end.Adopts && !turn.Solo {
+			claims.Adopt(b.Ledger, &turn)
+		}
+		t.Tree.Store.Sweep(b.Ledger)
 		return nil
 	})
+	if err == nil {
+		t.tellUnfinished(l)
+	}
 	return err
 }
 
-// endWatch claims what a turn that sync-read opened has changed.
-func (t *Tracker) endWatch(ctx context.Context, turn ledger.Turn, end Ending) error {
-	if l, err := t.Tree.Store.Read(ctx); err != nil || claims.FindCall(l, claims.WatchID(turn.ID)) == nil {
+// endWatches claims what has changed in a turn that sync-read opened, or since one of its commands went into the background.
+func (t *Tracker) endWatches(ctx context.Context, turn ledger.Turn, end Ending) error {
+	isWatch := func(call *ledger.Call) bool { return call.Turn == turn.ID && call.Kind == ledger.WatchCall }
+	if l, err := t.Tree.Store.Read(ctx); err != nil || !slices.ContainsFunc(l.Calls, isWatch) {
 		return err
 	}
-	err := t.Tree.Update(ctx, func(l *ledger.Ledger) {
-		if call := claims.FindCall(l, claims.WatchID(turn.ID)); call != nil && end.Finished && !end.resumed {
-			call.Finishing = time.Now()
-			claims.MarkOpen(l, turn)
+	l, err := t.update(ctx, func(b *claims.Book) error {
+		if call := claims.FindCall(b.Ledger, claims.WatchID(turn.ID)); call != nil && end.Finished {
+			call.Finishing = b.Now
+			claims.MarkOpen(b.Ledger, turn)
 		}
+		if call := claims.FindCall(b.Ledger, claims.BackgroundID(turn.ID)); call != nil {
+			call.Returned = b.Now
+		}
+		return nil
 	})
-	if err != nil {
-		return err
-	}
-	return t.EndShell(ctx, turn, claims.WatchID(turn.ID), end)
-}
-
-// Resume finishes the turns whose commit-turn was killed while it looked for their changes.
-func (t *Tracker) Resume(ctx context.Context) error {
-	l, err := t.Tree.Store.Read(ctx)
 	if err != nil {
 		return err
 	}
 	for _, call := range l.Calls {
-		if !call.Finishing.IsZero() {
-			if err := t.EndTurn(ctx, *l.Turns[call.Turn], Ending{Finished: true, Adopts: true, resumed: true}); err != nil {
-				return err
-			}
+		if isWatch(call) {
+			err = errors.Join(err, t.readCommand(ctx, l, call, Ran{Git: end.RanGit}, doubtOf(call, time.Time{})))
+		}
+	}
+	return err
+}
+
+// doubtOf is for a call whose changes are read some time after it was over, or at once if that time is zero.
+func doubtOf(call *ledger.Call, over time.Time) doubt {
+	return func(e claims.Edit) string {
+		switch {
+		case call.ID == claims.BackgroundID(call.Turn):
+			return hold.DuringBackgroundCommand
+		case !over.IsZero() && e.After.Exists() && changedSince(e.After, over):
+			return hold.ChangedAfterTurn
+		case !call.Returned.IsZero() && !over.IsZero() && !e.After.Exists():
+			return hold.ChangedAfterTurn
+		}
+		return ""
+	}
+}
+
+// CatchUp reads the changes that a timeout or a kill has left unread: those of
+// commands that have returned, and of turns that commit-turn was finishing.
+func (t *Tracker) CatchUp(ctx context.Context) error {
+	l, err := t.Tree.Store.Read(ctx)
+	if err != nil {
+		return err
+	}
+	for _, call := range claims.Unread(l) {
+		if err := t.readCommand(ctx, l, call, Ran{}, doubtOf(call, call.Returned)); err != nil {
+			return err
+		}
+	}
+	for _, call := range l.Calls {
+		if call.Finishing.IsZero() {
+			continue
+		}
+		if err := t.readCommand(ctx, l, call, Ran{}, doubtOf(call, call.Finishing)); err != nil {
+			return err
+		}
+		if err := t.closeTurn(ctx, *l.Turns[call.Turn], Ending{Finished: true, Adopts: true}); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// refreshClaims takes in what a formatter has done to an open turn's files since their edits.
-func (t *Tracker) refreshClaims(ctx context.Context, l *ledger.Ledger, id ledger.TurnID, head git.Head) error {
-	if turn := l.Turns[id]; turn == nil || turn.State != ledger.Open {
+// finishClaims takes in what a formatter has done to an open turn's files since
+// their edits, and lets go of those that are back as they were.
+func (t *Tracker) finishClaims(ctx context.Context, b *claims.Book, id ledger.TurnID, head git.Head) error {
+	if turn := b.Turns[id]; turn == nil || turn.State != ledger.Open {
 		return nil
 	}
-	for path, claim := range l.Claims {
-		if !claim.OwnedBy(id) {
+	for path, claim := range b.Claims {
+		if !slices.ContainsFunc(claim.Owners, func(o ledger.Owner) bool { return o.Turn == id && o.Presumed == "" }) {
 			continue
 		}
-		now, err := t.Tree.ReadUnstashed(ctx, l, path, claim.After)
+		now, err := t.Tree.ReadUnstashed(ctx, b.Ledger, path, claim.After)
 		if err != nil {
 			return err
 		}
-		if now.Same(claim.After) || len(t.Tree.Book(l).Writers(path, now)) == 0 {
+		othersWriting := slices.ContainsFunc(b.Writers(path, now), func(call *ledger.Call) bool { return call.Turn != id })
+		if now.Same(claim.After) || !othersWriting {
 			claim.After = now
 			claim.Join(id)
 		}
-		if claim.Before != nil && claim.Before.Same(now) && claim.Head == head && !claim.Whole && claim.Staged == nil {
+		undone := claim.Before != nil && claim.Before.Same(now) && claim.Head == head
+		if undone && !claim.Whole && claim.Staged == nil {
 			claim.Release(id)
 		}
 	}
@@ -117,5 +167,19 @@ func (t *Tracker) Abandon(ctx context.Context, id ledger.TurnID) error {
 	if !t.Tree.Store.Exists() {
 		return nil
 	}
-	return t.Tree.Update(ctx, func(l *ledger.Ledger) { claims.Abandon(l, id, time.Now()) })
+	l, err := t.update(ctx, func(b *claims.Book) error { b.Abandon(id); return nil })
+	if err == nil {
+		t.tellUnfinished(l)
+	}
+	return err
+}
+
+// tellUnfinished tells an agent's session, once for each turn, of the work that waits for its next.
+func (t *Tracker) tellUnfinished(l *ledger.Ledger) {
+	for _, work := range claims.Pending(l) {
+		turn := l.Turns[work.ID]
+		if turn.State == ledger.Unfinished && turn.Session == t.Session.Key && t.Session.Host != session.CLIHost {
+			t.Reporter.Note(report.Unfinished(work, t.Reporter.Hints).Once("unfinished " + string(turn.ID)))
+		}
+	}
 }

@@ -51,7 +51,8 @@ func (t *Tracker) EndFiles(ctx context.Context, turn ledger.Turn, id string, rep
 			call = &ledger.Call{Head: head}
 		}
 		call.Turn = claims.MarkOpen(b.Ledger, turn).ID
-		call.Head.Branch = t.workBranch(call.Head)
+		call.Head.Branch = t.Tree.WorkBranch(call.Head)
+		b.Confirm(call)
 		for _, path := range lists.AppendNew(call.Before.Paths(), reported.Paths()...) {
 			if err := t.claimFile(ctx, b, call, path, reported[path], late); err != nil {
 				return err

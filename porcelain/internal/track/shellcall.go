@@ -1,41 +1,41 @@
 package track
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
-	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/effects"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// BeginShell snapshots the worktree for a call that may change anything in it.
-func (t *Tracker) BeginShell(ctx context.Context, turn ledger.Turn, id string, kind ledger.CallKind) error {
+// BeginShell snapshots the worktree for a call that may change anything in it. If that
+// fails, the call stays, so that what the command changes is held and not missed.
+func (t *Tracker) BeginShell(ctx context.Context, turn ledger.Turn, call *ledger.Call) (err error) {
 	if err := t.Session.WorkIn(ctx, t.Tree.Repo.Top); err != nil {
 		return err
 	}
-	call := &ledger.Call{ID: id, Kind: kind, Snapshot: session.NewName()}
-	atStart, err := t.Tree.Store.Update(ctx, func(l *ledger.Ledger) error { t.Tree.Book(l).OpenCall(turn, call); return nil })
+	if call.Head, err = t.Tree.Repo.Head(ctx); err != nil {
+		return err
+	}
+	call.Snapshot = session.NewName()
+	atStart, err := t.update(ctx, func(b *claims.Book) error { b.OpenCall(turn, call); return nil })
 	if err != nil {
 		return err
 	}
-	err = t.Tree.SaveSnapshot(ctx, call.Snapshot, func(snapshot *ledger.Snapshot) error {
+	return t.Tree.SaveSnapshot(ctx, call.Snapshot, func(snapshot *ledger.Snapshot) error {
 		_, err := t.completeSnapshot(ctx, atStart, snapshot)
 		if err != nil || snapshot.Refs[git.StashRef] == "" {
 			return err
 		}
-		snapshot.Stashes, err = t.Tree.Repo.Stashes(ctx, maxStashes)
+		snapshot.Stashes, err = t.Tree.Repo.Stashes(ctx, effects.MostStashes)
 		return err
 	})
-	if err != nil {
-		return errors.Join(err, t.Forget(context.WithoutCancel(ctx), id))
-	}
-	return nil
 }
 
 // completeSnapshot adds what tells an agent's commits from older ones, and returns the ledger as it is now.
@@ -61,115 +61,139 @@ func (t *Tracker) completeSnapshot(ctx context.Context, atStart *ledger.Ledger, 
 	return l, err
 }
 
-// shellEffects is what is known of a shell call once it has ended.
-type shellEffects struct {
-	turn          ledger.Turn
-	before, after *ledger.Snapshot
-	// ledger is a copy from before the command's changes were claimed.
-	ledger *ledger.Ledger
-	// appliesStash is true if its command line says so.
-	appliesStash bool
-	// stashed is what the stashes from before it hold, once that has been needed.
-	stashed *versions
-	// others are the commits that turns have made in the repository's other worktrees. It is loaded on first use.
-	others map[git.ID]bool
-	edits  []claims.Edit
-	// copied maps a new file to the turns whose uncommitted work it is a copy of.
-	copied  map[string][]ledger.TurnID
-	commits []ledger.Commit
+// Ran is what a host says of a command that has returned.
+type Ran struct {
+	// Git is true if its command line runs git.
+	Git bool
+	// Started is when it began, if the host says so.
+	Started time.Time
+	// InBackground is true if it goes on.
+	InBackground bool
+	// Named are the paths in its command line.
+	Named []string
+}
+
+// RanAs reads a tool's after-event, which has just come.
+func RanAs(tool session.Tool, now time.Time) Ran {
+	// The host takes a while to start its hook.
+	const hookStart = 2 * time.Second
+	ran := Ran{Git: tool.RunsGit || tool.AppliesStash, InBackground: tool.Background && !tool.Failed, Named: tool.Paths}
+	if tool.Duration > 0 {
+		ran.Started = now.Add(-tool.Duration - hookStart)
+	}
+	return ran
 }
 
 // EndShell claims what changed during a call, and the commits that were made in it.
-func (t *Tracker) EndShell(ctx context.Context, turn ledger.Turn, id string, end Ending) error {
-	atStart, err := t.Tree.Store.Read(ctx)
+// If it fails or is killed, the call stays, and CatchUp reads its changes later.
+func (t *Tracker) EndShell(ctx context.Context, turn ledger.Turn, id string, ran Ran) error {
+	if !t.Tree.Store.Exists() {
+		return nil
+	}
+	var call *ledger.Call
+	atStart, err := t.update(ctx, func(b *claims.Book) error {
+		if call = claims.FindCall(b.Ledger, id); call == nil {
+			return nil
+		}
+		// The after-event of a turn that was cut short belongs to the turn that is open now.
+		if call.Over {
+			call.Turn = claims.MarkOpen(b.Ledger, turn).ID
+		}
+		call.Returned, b.Turns[call.Turn].State = b.Now, ledger.Open
+		return nil
+	})
+	if err != nil || call == nil {
+		return err
+	}
+	if err := t.readCommand(ctx, atStart, call, ran, nil); err != nil || !ran.InBackground {
+		return err
+	}
+	if claims.FindCall(atStart, claims.BackgroundID(turn.ID)) != nil {
+		return nil
+	}
+	return t.BeginShell(ctx, turn, &ledger.Call{ID: claims.BackgroundID(turn.ID), Kind: ledger.WatchCall})
+}
+
+// doubt says why an edit may not be a command's, or is empty.
+type doubt func(claims.Edit) string
+
+// readCommand compares the worktree with a call's snapshot, claims the difference, and removes the call.
+func (t *Tracker) readCommand(ctx context.Context, atStart *ledger.Ledger, call *ledger.Call, ran Ran, inDoubt doubt) (err error) {
+	command := effects.Command{Turn: *atStart.Turns[call.Turn], RanGit: ran.Git, Started: ran.Started}
+	before, missing := t.Tree.LoadSnapshot(call.Snapshot)
+	if command.After, err = t.Tree.Snapshot(ctx, cmp.Or(before, &ledger.Snapshot{})); err != nil {
+		return err
+	}
+	if command.Ledger, err = t.completeSnapshot(ctx, atStart, command.After); err != nil {
+		return err
+	}
+	if command.Before, command.Blind = before, missing != nil; command.Blind {
+		command.Before = guessSnapshot(call, command.After)
+	}
+	did, err := effects.Of(ctx, t.Tree, command)
 	if err != nil {
 		return err
 	}
-	call := claims.FindCall(atStart, id)
-	if call == nil {
-		return nil
-	}
-	c, err := t.examine(ctx, turn, atStart, call, end.AppliesStash)
-	if err != nil {
-		return errors.Join(err, t.Forget(context.WithoutCancel(ctx), id))
-	}
-	c.edits = t.withoutHostsState(c.edits, end.Named)
-	for i, e := range c.edits {
-		if end.resumed && e.After.Stamp.Changed > call.Finishing.UnixNano() {
-			c.edits[i].Mixed = hold.ChangedAfterTurn
+	did.Edits = t.withoutHostsState(did.Edits, ran.Named)
+	for i, e := range did.Edits {
+		if inDoubt != nil {
+			did.Edits[i].Mixed = cmp.Or(e.Mixed, inDoubt(e))
 		}
 	}
-	defer t.Tree.Store.RetireSnapshot(call.Snapshot)
 	_, err = t.update(ctx, func(b *claims.Book) error {
-		i := slices.IndexFunc(b.Calls, func(other *ledger.Call) bool { return other.Snapshot == call.Snapshot })
-		if i >= 0 {
-			call = b.Calls[i]
+		if i := slices.IndexFunc(b.Calls, func(other *ledger.Call) bool { return other.Snapshot == call.Snapshot }); i >= 0 {
+			call := b.Calls[i]
 			b.Calls = slices.Delete(b.Calls, i, i+1)
-			t.claimCommand(b, call, c)
+			t.recordEffects(b, call, command, did)
 		}
 		return nil
 	})
+	if err == nil && !command.Blind {
+		t.Tree.Store.RetireSnapshot(call.Snapshot)
+	}
 	return err
 }
 
-func (t *Tracker) examine(ctx context.Context, turn ledger.Turn, atStart *ledger.Ledger, call *ledger.Call, appliesStash bool) (c *shellEffects, err error) {
-	c = &shellEffects{turn: turn, appliesStash: appliesStash, copied: map[string][]ledger.TurnID{}}
-	if c.before, err = t.Tree.LoadSnapshot(call.Snapshot); err != nil {
-		return nil, err
-	}
-	if c.after, err = t.Tree.Snapshot(ctx, c.before); err != nil {
-		return nil, err
-	}
-	if c.ledger, err = t.completeSnapshot(ctx, atStart, c.after); err != nil {
-		return nil, err
-	}
-	for _, find := range []func(context.Context, *shellEffects) error{t.findEdits, t.findCopies, t.findRestored, t.findCommits} {
-		if err := find(ctx, c); err != nil {
-			return nil, err
-		}
-	}
-	return c, nil
+// guessSnapshot stands in for a snapshot that could not be taken, with the files that are older than the call.
+func guessSnapshot(call *ledger.Call, after *ledger.Snapshot) *ledger.Snapshot {
+	guess := *after
+	guess.Taken, guess.Head, guess.Dirty, guess.Refs = call.Started, cmp.Or(call.Head, after.Head), maps.Clone(after.Dirty), maps.Clone(after.Refs)
+	guess.Refs[git.BranchRef(guess.Head.Branch)] = guess.Head.Commit
+	maps.DeleteFunc(guess.Dirty, func(_ string, file ledger.DirtyFile) bool { return changedSince(file.Image, call.Started) })
+	return &guess
 }
 
-func (t *Tracker) claimCommand(b *claims.Book, call *ledger.Call, c *shellEffects) {
-	l := b.Ledger
-	if call.Over {
-		call.Turn = claims.MarkOpen(l, c.turn).ID
+// changedSince takes a deletion for recent, since that has no time.
+func changedSince(file ledger.Image, when time.Time) bool {
+	return !file.Exists() || file.Stamp.Changed > when.UnixNano()
+}
+
+func (t *Tracker) recordEffects(b *claims.Book, call *ledger.Call, command effects.Command, did effects.Effects) {
+	if call.ID == claims.BackgroundID(call.Turn) {
+		// What the turn has edited is its own anyway, unless the command got there first.
+		did = effects.Effects{Edits: slices.DeleteFunc(did.Edits, func(e claims.Edit) bool {
+			claim := b.Claims[e.Path]
+			return claim != nil && !call.Touched[e.Path] && len(b.OwnersIn(claim, ledger.Open))+len(b.Writers(e.Path, e.After)) > 0
+		})}
+		b.ClaimCommand(call, did.Edits)
+		return
 	}
-	turn := l.Turns[call.Turn]
-	turn.State = ledger.Open
-	for _, e := range c.edits {
-		if explained, ok := call.Explained[e.Path]; ok && explained.Same(e.After) && !call.Touched[e.Path] {
+	b.ClaimCommand(call, did.Edits)
+	before, after, session := command.Before, command.After, b.Turns[call.Turn].Session
+	for path, claim := range b.Claims {
+		if !slices.ContainsFunc(claim.Owners, func(o ledger.Owner) bool { return b.Turns[o.Turn].Session == session }) {
 			continue
 		}
-		writers := b.Writers(e.Path, e.After)
-		if slices.ContainsFunc(writers, func(other *ledger.Call) bool {
-			return other.Kind == ledger.FileCall && l.Turns[other.Turn].Session != turn.Session
-		}) {
-			continue // It belongs to the session whose tool named it.
+		if switched := before.Head.Branch != after.Head.Branch; switched && claim.Head.Branch == before.Head.Branch {
+			claim.Head.Branch = t.Tree.WorkBranch(after.Head)
 		}
-		claim := b.Claim(call, e)
-		for _, other := range writers {
-			claim.Join(other.Turn)
-		}
-		for _, author := range c.copied[e.Path] {
-			if l.Turns[author] != nil {
-				claim.Join(author)
-			}
-		}
-	}
-	for path, claim := range l.Claims {
-		if !slices.ContainsFunc(claim.Owners, func(o ledger.Owner) bool { return l.Turns[o.Turn].Session == turn.Session }) {
-			continue
-		}
-		if c.before.Head.Branch != c.after.Head.Branch && claim.Head.Branch == c.before.Head.Branch {
-			claim.Head.Branch = t.workBranch(c.after.Head)
-		}
-		before, wasDirty := c.before.Dirty[path]
-		if now := c.after.Dirty[path]; now.Index != now.Head && (!wasDirty || now.Index != before.Index) {
+		earlier, wasDirty := before.Dirty[path]
+		if now := after.Dirty[path]; now.Index != now.Head && (!wasDirty || now.Index != earlier.Index || now.Head != earlier.Head && earlier.Index == earlier.Head) {
 			claim.Staged = &now.Index
 		}
 	}
-	maps.DeleteFunc(l.Withheld, func(path string, _ *ledger.Hold) bool { _, dirty := c.after.Dirty[path]; return !dirty })
-	claims.RecordAgentCommits(l, call, c.commits, time.Now())
+	maps.DeleteFunc(b.Withheld, func(path string, _ *ledger.Hold) bool { _, dirty := after.Dirty[path]; return !dirty })
+	maps.Copy(b.Rewritten, did.Rewritten)
+	b.Retired = append(b.Retired, did.Retired...)
+	claims.RecordAgentCommits(b.Ledger, call, did.Commits, b.Now)
 }

@@ -2,7 +2,9 @@ package track
 
 import (
 	"context"
+	"time"
 
+	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -11,9 +13,15 @@ import (
 // DropStaleClaims brings the ledger up to date with what has happened outside any turn.
 // It also returns the claimed files that a running call seems to be changing.
 func (t *Tracker) DropStaleClaims(ctx context.Context) (l *ledger.Ledger, beingWritten map[string]bool, err error) {
+	head, err := t.Tree.Repo.Head(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
 	beingWritten = map[string]bool{}
 	l, err = t.update(ctx, func(b *claims.Book) error {
-		t.abandonSilentTurns(b)
+		if err := t.settleTurns(ctx, b, head); err != nil {
+			return err
+		}
 		var theirs []string
 		for _, path := range b.Claims.Paths() {
 			claim := b.Claims[path]
@@ -39,13 +47,36 @@ func (t *Tracker) DropStaleClaims(ctx context.Context) (l *ledger.Ledger, beingW
 	return l, beingWritten, err
 }
 
-func (t *Tracker) abandonSilentTurns(b *claims.Book) {
+// A turn's end reaches its session first, and the ledgers within this long, unless the hook is killed.
+const endingTakes = time.Minute
+
+// settleTurns squares the ledger's turns with what their sessions say, so that no turn stays open for ever.
+func (t *Tracker) settleTurns(ctx context.Context, b *claims.Book, head git.Head) error {
+	b.DropPresumptions()
+	var orphans []ledger.TurnID
 	for id, turn := range b.Turns {
-		if turn.State != ledger.Open || claims.FindCall(b.Ledger, claims.WatchID(id)) != nil {
+		if turn.State == ledger.Finished || claims.FindCall(b.Ledger, claims.WatchID(id)) != nil {
 			continue
 		}
-		if owner, err := t.Session.State.Session(turn.Session); err == nil && b.Now.Sub(owner.Seen) > session.SilenceLimit {
-			claims.Abandon(b.Ledger, id, b.Now)
+		standing, known := session.StandingOf(t.Session.State, turn, b.Now)
+		if !known {
+			continue
+		}
+		if turn.State == ledger.Open && standing.State != ledger.Open {
+			if standing.State == ledger.Finished && b.Now.Sub(standing.Seen) < endingTakes {
+				if err := t.finishClaims(ctx, b, id, head); err != nil {
+					return err
+				}
+			}
+			if background := claims.FindCall(b.Ledger, claims.BackgroundID(id)); background != nil && standing.State == ledger.Finished {
+				background.Returned = standing.Seen
+			}
+			b.End(id, standing.State)
+		}
+		if turn.State == ledger.Unfinished && standing.Over {
+			orphans = append(orphans, id)
 		}
 	}
+	claims.TakeOverOrphans(b.Ledger, orphans)
+	return nil
 }

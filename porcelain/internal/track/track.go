@@ -46,20 +46,17 @@ func (t *Tracker) reportReleased(book *claims.Book) {
 	}
 }
 
-// workBranch is the branch that an edit is meant for, even while a rebase has detached HEAD.
-func (t *Tracker) workBranch(head git.Head) string {
-	if head.Branch == "" {
-		return t.Tree.Repo.ReturnsTo()
-	}
-	return head.Branch
-}
-
-// Forget drops a call that claims nothing.
+// Forget drops a call that was denied.
 func (t *Tracker) Forget(ctx context.Context, id string) error {
 	if !t.Tree.Store.Exists() {
 		return nil
 	}
-	return t.Tree.Update(ctx, func(l *ledger.Ledger) { claims.TakeCall(l, id) })
+	_, err := t.update(ctx, func(b *claims.Book) error {
+		claims.TakeCall(b.Ledger, id)
+		b.DropPresumptions()
+		return nil
+	})
+	return err
 }
 
 // Pulled keeps pulled changes from becoming the claim of a call in progress.

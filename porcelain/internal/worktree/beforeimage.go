@@ -23,15 +23,12 @@ func (w *Worktree) BeforeImage(ctx context.Context, path string, claim *ledger.C
 	switch image := claim.Before; {
 	case image == nil:
 		before = base
-	case !image.Exists(), image.Size == 0 && image.Mode.IsFile() && !base.Exists():
-	case image.Digest != "" && (image.Digest == base.ID || image.Digest == inCommit.ID), !image.Mode.IsFile():
+	case image.Size == 0 && image.Mode.IsFile() && !base.Exists():
+	case image.Digest != "" && image.Digest == base.ID:
 		before = EntryOf(*image)
 	default:
-		before.Mode = image.Mode
-		if content, kept := w.Store.Content(*image); kept {
-			if before.ID, err = w.storeLike(ctx, path, content, inCommit); err != nil {
-				return before, false, err
-			}
+		if before, err = w.Stored(ctx, path, *image, inCommit); err != nil {
+			return before, false, err
 		}
 	}
 	same := func(other git.Entry) bool { return before.ID == other.ID && before.Exists() == other.Exists() }
@@ -41,6 +38,23 @@ func (w *Worktree) BeforeImage(ctx context.Context, path string, claim *ledger.C
 	// After a reset, what was committed at the first edit is uncommitted again.
 	clean, err = w.Repo.Contains(ctx, commit, claim.Head.Commit)
 	return before, clean, err
+}
+
+// Stored returns an image as git would store it over a committed entry. It has no ID if no copy was kept.
+// An image's own digest is a blob's id only under SHA-1, and only where no filter changes the file.
+func (w *Worktree) Stored(ctx context.Context, path string, image ledger.Image, inCommit git.Entry) (entry git.Entry, err error) {
+	if !image.Exists() || image.Mode == git.Gitlink || image.Digest != "" && image.Digest == inCommit.ID {
+		return EntryOf(image), nil
+	}
+	entry.Mode = image.Mode
+	content, kept := w.Store.Content(image)
+	switch {
+	case kept && image.Mode == git.Symlink:
+		entry.ID, err = w.Repo.StoreBlob(ctx, content)
+	case kept:
+		entry.ID, err = w.storeLike(ctx, path, content, inCommit)
+	}
+	return entry, err
 }
 
 // storeLike stores content as `git add` would over a committed entry. That keeps CRLF in a

@@ -40,3 +40,11 @@ func RetryOnLock(step func() error) error {
 	}
 	return err
 }
+
+// WorkBranch is the branch that an edit is meant for, even while a rebase has detached HEAD.
+func (w *Worktree) WorkBranch(head git.Head) string {
+	if head.Branch == "" {
+		return w.Repo.ReturnsTo()
+	}
+	return head.Branch
+}

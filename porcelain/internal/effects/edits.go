@@ -1,0 +1,89 @@
+package effects
+
+import (
+	"context"
+	"maps"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// findEdits lists the files that the command changed, or whose commit it took back.
+func (x *examiner) findEdits(ctx context.Context) error {
+	move, err := x.followHead(ctx)
+	if err != nil {
+		return err
+	}
+	paths := ledger.ByPath[ledger.DirtyFile]{}
+	maps.Copy(paths, x.Before.Dirty)
+	maps.Copy(paths, x.After.Dirty)
+	for _, path := range paths.Paths() {
+		now, dirty := x.After.Dirty[path]
+		if !dirty {
+			if now.Image, err = x.tree.ReadFile(ctx, path, paths[path].Image, ledger.LargestImage); err != nil {
+				return err
+			}
+		}
+		e, changed := editSince(x.Before, path, now.Image)
+		if dirty && move.uncommitted[path] != nil {
+			changed, err = x.uncommit(ctx, &e, move)
+		} else if changed && e.Before == nil {
+			changed, err = x.startFromHead(ctx, &e, move)
+		}
+		if err != nil {
+			return err
+		}
+		if !changed || x.writtenAtPrompt(e.After) && move.uncommitted[path] == nil {
+			continue
+		}
+		if e.After.Exists() && e.After.Digest == "" {
+			if e.After, err = x.tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
+				return err
+			}
+		}
+		if x.Blind {
+			e.Mixed = hold.UnknownBefore
+		}
+		e.Head.Branch, e.Trail = x.tree.WorkBranch(x.After.Head), &x.trail
+		x.Edits = append(x.Edits, e)
+	}
+	return nil
+}
+
+// startFromHead picks the commit that a file which was clean has started from. It reports
+// false if the file is as it was, and only looks changed because HEAD has moved.
+func (x *examiner) startFromHead(ctx context.Context, e *claims.Edit, move headMove) (changed bool, err error) {
+	// A checkout moves a submodule's pointer, but not the submodule.
+	if move.checkedOut && e.After.Mode != git.Gitlink {
+		e.Head = x.After.Head
+		return true, nil
+	}
+	moved, err := x.tree.Between(ctx, x.Before.Head.Commit, x.After.Head.Commit)
+	if move.checkedOut {
+		e.Head = x.After.Head
+	}
+	change, differs := moved[e.Path]
+	untouched := e.After.Mode.IsFile() && e.After.Stamp.Changed < x.Before.Taken.Add(-time.Second).UnixNano()
+	return !differs || change.Old != worktree.EntryOf(e.After) && !untouched, err
+}
+
+// editSince compares a file that is or was dirty with a snapshot.
+func editSince(snapshot *ledger.Snapshot, path string, now ledger.Image) (e claims.Edit, changed bool) {
+	e = claims.Edit{Path: path, Head: snapshot.Head, After: now}
+	if file, dirty := snapshot.Dirty[path]; dirty {
+		e.Before = &file.Image
+		return e, !file.Image.Same(now)
+	}
+	if !snapshot.WasIgnored(path) {
+		return e, true
+	}
+	e.Mixed = hold.WasIgnored
+	if before, listed := snapshot.Ignored[path]; listed {
+		return e, !before.Same(now)
+	}
+	return e, now.Stamp.Changed >= snapshot.Taken.UnixNano()
+}

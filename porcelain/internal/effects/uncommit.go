@@ -1,0 +1,104 @@
+package effects
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/origin"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// headMove is what a command did to HEAD.
+type headMove struct {
+	// checkedOut is true if the files that were clean have followed it. After a reset they may keep what the dropped commits had.
+	checkedOut bool
+	// rewound is true if it only went back.
+	rewound bool
+	dropped []git.ID
+	// uncommitted has the paths that turns had changed in the dropped commits.
+	uncommitted map[string]*authorship
+}
+
+// authorship is who had changed a path in the dropped commits.
+type authorship struct {
+	turns     []ledger.TurnID
+	personToo bool
+}
+
+func (x *examiner) followHead(ctx context.Context) (move headMove, err error) {
+	from, to := x.Before.Head, x.After.Head
+	if move.checkedOut, err = x.tree.Repo.Contains(ctx, to.Commit, from.Commit); err != nil || move.checkedOut {
+		return move, err
+	}
+	left, err := x.unpushedCommits(ctx, from.Commit, to.Commit)
+	if err != nil {
+		return move, err
+	}
+	// What undo or a refused push has taken back has no record any more, and is not to be claimed again.
+	byPerson := func(id git.ID) bool { record := x.origin.Record(ctx, id); return record == nil || record.Blocked != "" }
+	// A switch may hide a reset, which matters only if it left a person's commits behind.
+	if from.Branch != to.Branch && !slices.ContainsFunc(left, byPerson) {
+		return headMove{checkedOut: true}, nil
+	}
+	dropped, err := x.tree.Repo.Log(ctx, git.Range{From: []git.ID{from.Commit}, Not: []git.ID{to.Commit}, Limit: origin.MostCommits})
+	if err != nil {
+		return move, err
+	}
+	if move.rewound, err = x.tree.Repo.Contains(ctx, from.Commit, to.Commit); err != nil {
+		return move, err
+	}
+	move.dropped, move.uncommitted = git.IDs(dropped), map[string]*authorship{}
+	changes, err := x.tree.Repo.CommitChanges(ctx, move.dropped, git.NoRenames)
+	persons := map[string]bool{}
+	for _, change := range changes {
+		record, pushed := x.origin.Record(ctx, change.Commit), !slices.Contains(left, change.Commit)
+		persons[change.Path] = persons[change.Path] || !pushed && byPerson(change.Commit)
+		if record == nil && !pushed {
+			continue
+		}
+		who := cmp.Or(move.uncommitted[change.Path], &authorship{})
+		if move.uncommitted[change.Path] = who; record != nil {
+			who.turns = lists.AppendNew(who.turns, record.Turns...)
+		}
+	}
+	for path, who := range move.uncommitted {
+		who.personToo = persons[path]
+	}
+	return move, err
+}
+
+// uncommit makes an edit start from the new HEAD, so that the work of a dropped commit is still a turn's.
+// It reports false if there is no edit after all.
+func (x *examiner) uncommit(ctx context.Context, e *claims.Edit, move headMove) (changed bool, err error) {
+	who, claim := move.uncommitted[e.Path], x.Ledger.Claims[e.Path]
+	wasDirty := e.Before != nil
+	hasOpenClaim := claim != nil && len(x.Ledger.OwnersIn(claim, ledger.Open)) > 0
+	// A claim from before the dropped commits has their lines already.
+	if wasDirty && !move.rewound || hasOpenClaim && !slices.Contains(move.dropped, claim.Head.Commit) {
+		return !wasDirty || !e.Before.Same(e.After), nil
+	}
+	personsLines := who.personToo
+	if wasDirty {
+		authors, err := x.authorsOf(ctx, e.Path)
+		if err != nil {
+			return false, err
+		}
+		personsLines, e.Authors = personsLines || len(authors) == 0, authors
+	}
+	if personsLines {
+		e.Mixed = hold.Uncommitted
+	}
+	e.Head, e.Restarts, e.Authors = x.After.Head, true, append(e.Authors, who.turns...)
+	return true, nil
+}
+
+// unpushedCommits lists those under from that are neither under tip nor on a remote.
+func (x *examiner) unpushedCommits(ctx context.Context, from, tip git.ID) ([]git.ID, error) {
+	commits, err := x.tree.Repo.Log(ctx, git.Range{From: []git.ID{from}, Not: []git.ID{tip}, NotOnRemotes: "*", Limit: origin.MostCommits})
+	return git.IDs(commits), err
+}

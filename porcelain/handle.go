@@ -88,7 +88,7 @@ func (e *Engine) Publish(ctx context.Context, outcome Outcome) error {
 	}
 	for _, top := range outcome.Due {
 		if w := j.enabledAt(top); w != nil && w.tree.Repo.Top == top {
-			w.reporter.Failed("publish the turn", w.publish(ctx, publishing{}))
+			w.reporter.Failed("publish the turn", w.publish(ctx, publishing{turnEnd: true}))
 		}
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
@@ -42,7 +43,7 @@ func (j *job) in(repo *git.Repo) *site {
 		return j.sites[i]
 	}
 	enabled := j.opts.Scope.Standing(repo.Top) == filters.Enabled
-	w := &site{job: j, reporter: report.New(repo.Top, j.session, enabled, j.opts.Progress)}
+	w := &site{job: j, reporter: report.New(phrase.Hints{Top: repo.Top, Program: j.opts.Program}, j.session, enabled, j.opts.Progress)}
 	w.configure(repo, enabled)
 	w.tree = worktree.New(repo.RunBy(w.opts.Git), hold.Rules{Top: repo.Top, Scope: j.opts.Scope, Exclude: w.opts.Exclude, MaxFileBytes: w.opts.MaxFileBytes})
 	w.tree.Store.OnDamage = w.reporter.Damaged

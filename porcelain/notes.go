@@ -2,6 +2,7 @@ package porcelain
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
@@ -14,7 +15,40 @@ func (e *Engine) Log(text string) { e.state.Log(ledger.Entry{Text: phrase.OneLin
 // ReadLog returns a reader at the start of the log.
 func (e *Engine) ReadLog() *ledger.LogReader { return e.state.ReadLog() }
 
-// TakeNotes returns the notes that wait in a session for each of the readers. Each gets a note once.
+// TakeNotes returns the notes that wait in a session for each of the readers. Each gets a note once, and none that is no longer true.
 func (e *Engine) TakeNotes(ctx context.Context, key ledger.SessionKey, readers Readers) (person, model string, err error) {
+	// A person alone is told at a turn's end, when the news is fresh.
+	if readers.Model {
+		if err := report.DropPassed(ctx, e.state, key, e.passedSubjects(ctx)); err != nil {
+			return "", "", err
+		}
+	}
 	return report.TakeNotes(ctx, e.state, key, readers)
+}
+
+// passedSubjects returns a test that goes by each worktree's status, which it reads once.
+func (e *Engine) passedSubjects(ctx context.Context) func(ledger.Subject) bool {
+	statuses := map[ledger.Path][]Status{}
+	return func(subject ledger.Subject) bool {
+		if _, read := statuses[subject.Worktree]; !read {
+			statuses[subject.Worktree], _ = e.Status(ctx, string(subject.Worktree))
+		}
+		return slices.ContainsFunc(statuses[subject.Worktree], func(status Status) bool { return status.Path == subject.Worktree && !status.shows(subject) })
+	}
+}
+
+func (s Status) shows(subject ledger.Subject) bool {
+	switch subject.Kind {
+	case ledger.HeldFiles:
+		return slices.ContainsFunc(s.Held, func(held Held) bool { return slices.Contains(subject.Paths, held.Path) })
+	case ledger.UnfinishedTurn:
+		return slices.ContainsFunc(s.Turns, func(turn PendingTurn) bool { return turn.ID == subject.Turn })
+	case ledger.UnpushedCommits:
+		return len(s.Unpushed) > 0 || s.PushFailure != ""
+	case ledger.ClosedToPushes:
+		return len(s.Unpushed) > 0 || slices.ContainsFunc(s.Held, func(held Held) bool { return held.Reason == HeldProtected })
+	case ledger.NotPulled:
+		return s.Behind > 0
+	}
+	return true
 }

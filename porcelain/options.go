@@ -18,6 +18,8 @@ type Options struct {
 	StateDir string
 	// Username is the login name that scans look for.
 	Username string
+	// Program is the path by which a note's commands call hermes-git. If it is empty, they rely on PATH.
+	Program string
 	// Hosts are the agents whose sessions a Caller may name as "HOST/ID".
 	Hosts []string
 	// Progress, if set, hears of fetches, scans, commits and pushes. It must be quick, and safe for concurrent use.

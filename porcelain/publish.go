@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
-	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/commit"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
@@ -18,6 +18,8 @@ type publishing struct {
 	// only limits the commit to one turn's work.
 	only   ledger.TurnID
 	noPush bool
+	// turnEnd leaves out the held work that is not worth another try.
+	turnEnd bool
 }
 
 // publish commits every finished turn's work, oldest first, and pushes.
@@ -36,7 +38,7 @@ func (w *site) publish(ctx context.Context, p publishing) error {
 func (w *lockedSite) commitAndPush(ctx context.Context, p publishing) (push.Outcome, error) {
 	defer w.reporter.TellCommits()
 	resumeErr := w.tracker().CatchUp(ctx)
-	made, commitErr := w.committer().Queue(ctx, p.only)
+	made, commitErr := w.committer().Queue(ctx, commit.Reach{Only: p.only, TurnEnd: p.turnEnd})
 	if w.tree.Store.Rehearsing() {
 		return push.Outcome{}, errors.Join(resumeErr, commitErr)
 	}
@@ -80,11 +82,6 @@ func (w *site) due(ctx context.Context) bool {
 	if err != nil {
 		return true
 	}
-	closed := w.branches().WhyClosed(head.Branch) != ""
-	for _, claim := range l.Claims {
-		if claims.CommittingTurn(l, claim) != nil && hold.WorthRetrying(claim.Hold, hold.Moment{Head: head, Closed: closed}) {
-			return true
-		}
-	}
-	return false
+	untried, retries := claims.Due(l, head, w.branches().WhyClosed(head.Branch) != "")
+	return len(untried)+len(retries) > 0
 }

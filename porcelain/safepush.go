@@ -64,7 +64,7 @@ func (w *lockedSite) safePush(ctx context.Context, c Confirmation, shown Review)
 		return cmp.Or(err, errStale)
 	}
 	if why := w.branches().WhyClosed(all.Head.Branch); why != "" {
-		w.reporter.Note(report.Problemf("%s, so nothing was committed or pushed. Run: %s", why, w.reporter.Hints.Shell("git switch -c BRANCH && hermes-git safe-push")))
+		w.reporter.Note(report.Problemf("%s, so nothing was committed or pushed. Run: %s", why, w.reporter.Hints.Shell("git switch -c BRANCH && "+w.reporter.Hints.Call("safe-push"))))
 		return nil
 	}
 	if shown.Verdict == Blocked {

@@ -118,7 +118,7 @@ func (j *job) commitTurnByHand(ctx context.Context, w *site, opts CommitOptions,
 	}
 	for _, w := range slices.Clone(j.sites) {
 		if err == nil && open && end.Finished {
-			err = w.publish(ctx, publishing{noPush: opts.NoPush})
+			err = w.publish(ctx, publishing{noPush: opts.NoPush, turnEnd: true})
 		}
 	}
 	return j.result(ctx), err

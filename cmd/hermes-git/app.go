@@ -41,6 +41,10 @@ func (g *globals) openAnyway() (*app, error) {
 		return nil, err
 	}
 	s.LookUpUsername()
+	// A person's shell has just found us by name, so it will again. An agent's may have another PATH.
+	if os.Args[0] == "hermes-git" && !inWorker {
+		s.Options.Program = ""
+	}
 	s.Options.Git.Interactive = isTerminal(os.Stdin)
 	if !g.JSON && isScreen(os.Stderr) {
 		s.Options.Progress = render.NewMeter(os.Stderr, width(os.Stderr)).Show
@@ -59,9 +63,18 @@ func loadSettings() (*settings.Settings, error) {
 	s, err := settings.Load(hosts.WithoutBlanks(os.Environ()))
 	if err == nil {
 		s.Options.ConnectForge = forge.Environment(os.Environ()).Connect
-		s.Options.Hosts, s.Options.Committed = hosts.Names(), releaseHook
+		s.Options.Hosts, s.Options.Program, s.Options.Committed = hosts.Names(), program(), releaseHook
 	}
 	return s, err
+}
+
+// program is the path by which a note's commands call us.
+func program() string {
+	if filepath.IsAbs(os.Args[0]) {
+		return os.Args[0]
+	}
+	path, _ := os.Executable()
+	return path
 }
 
 func hostEnv(s *settings.Settings, dir string) hosts.Env {

@@ -123,7 +123,7 @@ func handleEvent(ctx context.Context, call hookCall) (person, model string, err 
 	}
 	outcome, err := call.engine.Handle(recording, call.Event)
 	if err != nil {
-		return "", "", err
+		return call.breakdown(err)
 	}
 	if len(outcome.Fetch) > 0 {
 		// The turn's first read fetches in its place.
@@ -133,13 +133,28 @@ func handleEvent(ctx context.Context, call hookCall) (person, model string, err 
 	}
 	if len(outcome.Due) > 0 {
 		if err := awaitWorker(ctx, append([]string{publishVerb, string(outcome.Session), outcome.Dir}, outcome.Due...)); err != nil {
-			return "", "", err
+			return call.breakdown(err)
 		}
 	}
 	call.Readers.Person = call.Readers.Person && !outcome.Hidden
 	// A sub-agent's notes are its parent's.
 	call.Readers.Model = call.Readers.Model && !outcome.Hidden && outcome.Listener == outcome.Session
 	return call.notes(ctx, outcome.Listener)
+}
+
+// breakdown puts a failure into the reply, since no note can be left. It speaks at the edges of a turn, and only where work is synced.
+func (call hookCall) breakdown(failure error) (person, model string, err error) {
+	if kind := call.Event.Kind; kind != porcelain.TurnStart && kind != porcelain.TurnFinished || !call.engine.Enabled(call.Event.Dir) {
+		return "", "", failure
+	}
+	text := "hermes-git cannot do its work, so this turn is not published: " + render.Error(failure) + "\nhint: " + commandLine([]string{program(), "doctor"})
+	if call.Readers.Person {
+		person = text
+	}
+	if call.Readers.Model {
+		model = text
+	}
+	return person, model, failure
 }
 
 func (call hookCall) notes(ctx context.Context, listener ledger.SessionKey) (person, model string, err error) {

@@ -36,6 +36,8 @@ type PlannedFile struct {
 	Content Image `json:"content,omitzero"`
 	// Separated is true if the worktree's copy has lines that New leaves out.
 	Separated bool `json:"separated,omitempty"`
+	// Whole is the worktree's copy as git would store it.
+	Whole git.Entry `json:"whole,omitzero"`
 }
 
 // MoveIntent takes the checked-out branch, with its files, to replayed commits.

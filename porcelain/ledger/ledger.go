@@ -180,8 +180,7 @@ type Hold struct {
 	// At is the HEAD for which the reason was found. It is zero once the file has changed again.
 	At   git.Head     `json:"at,omitzero"`
 	Told []SessionKey `json:"told,omitempty"`
-	// Basis is a digest of what the reason was decided on, and Tried when that was.
-	Basis string    `json:"basis,omitempty"`
+	// Tried is when the reason was last found.
 	Tried time.Time `json:"tried,omitzero"`
 	// Copy is the digest of a file that is held for being a copy of a secret one.
 	Copy git.ID `json:"copy,omitempty"`

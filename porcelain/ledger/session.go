@@ -103,7 +103,29 @@ type Note struct {
 	Text      string `json:"text"`
 	ForPerson bool   `json:"for_person,omitempty"`
 	ForModel  bool   `json:"for_model,omitempty"`
+	// About is the problem that the note tells of, if that may pass before the note is read.
+	About *Subject `json:"about,omitempty"`
 }
+
+// Subject is a problem in a worktree.
+type Subject struct {
+	Worktree Path        `json:"worktree"`
+	Kind     SubjectKind `json:"kind"`
+	Paths    []Path      `json:"paths,omitempty"`
+	Turn     TurnID      `json:"turn,omitempty"`
+}
+
+// SubjectKind says how to tell whether a Subject has passed.
+type SubjectKind string
+
+// The kinds of Subject.
+const (
+	HeldFiles       SubjectKind = "held"
+	UnfinishedTurn  SubjectKind = "unfinished"
+	UnpushedCommits SubjectKind = "unpushed"
+	ClosedToPushes  SubjectKind = "closed"
+	NotPulled       SubjectKind = "behind"
+)
 
 // Listener is the session that gets this one's notes.
 func (s *Session) Listener() SessionKey {

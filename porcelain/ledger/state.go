@@ -7,11 +7,14 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 )
@@ -156,4 +159,22 @@ func (s *State) Prune(hasQueuedWork func(*Session) bool) {
 			_ = os.Remove(s.file("worktrees", top))
 		}
 	}
+}
+
+// Check fails if a hook could not record an event: if the index cannot be written, or has a live session in a newer format.
+func (s *State) Check() error {
+	// The nearest folder that exists must let the rest be made.
+	dir := filepath.Join(s.dir, "sessions")
+	for _, err := os.Lstat(dir); errors.Is(err, os.ErrNotExist); _, err = os.Lstat(dir) {
+		dir = filepath.Dir(dir)
+	}
+	if err := unix.Access(dir+"/.", unix.W_OK|unix.X_OK); err != nil {
+		return fmt.Errorf("%s: %w", dir, err)
+	}
+	for _, file := range s.files("sessions", func(modified time.Time) bool { return time.Since(modified) < time.Hour }) {
+		if _, err := readJSON(file, &Session{}); err != nil && !errors.Is(err, errDamaged) {
+			return err
+		}
+	}
+	return nil
 }

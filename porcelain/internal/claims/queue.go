@@ -2,9 +2,12 @@ package claims
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+	"time"
 
 	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -93,4 +96,37 @@ func Describe(turn PendingTurn) string {
 		paths[i] = string(path)
 	}
 	return cmp.Or(phrase.List(paths), "its commits")
+}
+
+// Due sorts the queued turns for a turn end. The untried ones come oldest first. The others are
+// those that could now end differently, with the one that has waited longest for a retry first.
+func Due(l *ledger.Ledger, head git.Head, closed bool) (untried, retries []*ledger.Turn) {
+	isUntried, lastTried := map[*ledger.Turn]bool{}, map[*ledger.Turn]time.Time{}
+	for _, claim := range l.Claims {
+		turn := CommittingTurn(l, claim)
+		if turn == nil {
+			continue
+		}
+		// An unfinished turn's part may have been committed by hand, once HEAD has moved.
+		waiting := len(l.OwnersIn(claim, ledger.Open)) > 0 || len(l.OwnersIn(claim, ledger.Unfinished)) > 0 && claim.Hold != nil && claim.Hold.At == head
+		switch {
+		case hold.Untried(claim.Hold):
+			isUntried[turn] = true
+		case hold.WorthRetrying(claim.Hold, hold.Moment{Head: head, Closed: closed, Waiting: waiting}):
+			lastTried[turn] = claim.Hold.Tried
+		}
+	}
+	maps.DeleteFunc(lastTried, func(turn *ledger.Turn, _ time.Time) bool { return isUntried[turn] })
+	return slices.SortedFunc(maps.Keys(isUntried), byEnd), slices.SortedFunc(maps.Keys(lastTried), func(a, b *ledger.Turn) int {
+		return cmp.Or(lastTried[a].Compare(lastTried[b]), byEnd(a, b))
+	})
+}
+
+// CarryHolds notes that a commit of other files has moved HEAD, which changes no hold's reason.
+func CarryHolds(l *ledger.Ledger, from git.Head, to git.ID) {
+	for _, claim := range l.Claims {
+		if claim.Hold != nil && claim.Hold.At == from {
+			claim.Hold.At.Commit = to
+		}
+	}
 }

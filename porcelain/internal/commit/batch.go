@@ -56,6 +56,15 @@ func (b *batch) pending() []*item {
 
 func (it *item) isPending() bool { return !it.skipped && it.hold == nil }
 
+func (b *batch) heldPaths() (paths []string) {
+	for _, it := range b.items {
+		if !it.skipped && it.hold != nil {
+			paths = append(paths, it.path)
+		}
+	}
+	return paths
+}
+
 func (b *batch) holdPending(h *hold.Hold) {
 	for _, it := range b.pending() {
 		it.hold = h

@@ -47,6 +47,7 @@ func (c *Committer) commitTurn(ctx context.Context, id ledger.TurnID) (git.Commi
 		case result.Failure != nil:
 			b.holdPending(result.Failure)
 		}
+		c.Reporter.LeftOut(result.Made.ID, b.heldPaths())
 		return result.Made, errors.Join(err, c.recordHolds(ctx, b))
 	}
 }
@@ -64,7 +65,7 @@ func (c *Committer) attempt(ctx context.Context, b *batch) (Result, error) {
 	for _, it := range b.pending() {
 		intent.Turns = lists.AppendNew(intent.Turns, claims.TurnIDs(b.ledger.OwnersIn(it.claim, ledger.Finished))...)
 		intent.Files[it.path] = ledger.PlannedFile{
-			Old: it.head, New: it.entry, IndexFrom: it.index, IndexTo: it.indexTo, Separated: it.separated, Content: it.claim.After,
+			Old: it.head, New: it.entry, IndexFrom: it.index, IndexTo: it.indexTo, Separated: it.separated, Whole: it.whole, Content: it.claim.After,
 		}
 	}
 	if c.Tree.Store.Rehearsing() {
@@ -157,6 +158,7 @@ func (c *Committer) Planned(ctx context.Context, index *git.Repo, intent *ledger
 	if head, err := c.Tree.Repo.Head(ctx); err != nil || head != intent.Head || git.IsLocked(failure) || failure == nil {
 		return Result{Stale: true}, err
 	}
+	c.Reporter.LogOutput(failure)
 	return Result{Failure: hold.New(hold.CommitFailed, phrase.ErrorText(failure)), messageRefused: git.RefusedMessage(failure)}, nil
 }
 

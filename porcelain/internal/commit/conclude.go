@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
@@ -134,6 +135,9 @@ func (c *Committer) keepCommit(ctx context.Context, intent *ledger.CommitIntent,
 	return c.Tree.Update(ctx, func(l *ledger.Ledger) {
 		l.Intent = nil
 		l.Record(ledger.Commit{ID: commit.ID, Parent: commit.Parent(), Branch: intent.Head.Branch, Turns: intent.Turns, Own: true})
+		if changesPolicy := slices.ContainsFunc(paths, func(path string) bool { return filters.Excluded(nil, path) }); !changesPolicy {
+			claims.CarryHolds(l, intent.Head, commit.ID)
+		}
 		for _, path := range paths {
 			if !intent.Files[path].Separated {
 				delete(l.Withheld, path)

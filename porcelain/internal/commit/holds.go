@@ -3,6 +3,7 @@ package commit
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
@@ -26,7 +27,7 @@ func (c *Committer) recordHolds(ctx context.Context, b *batch) error {
 			}
 			c.Reporter.Held(it.path, *it.hold)
 			record, again := recordHold(l, claim, it)
-			record.At = b.head
+			record.At, record.Tried = b.head, time.Now()
 			untold := slices.DeleteFunc(claims.Listeners(l, finished), func(key ledger.SessionKey) bool { return slices.Contains(record.Told, key) })
 			record.Told = lists.Latest(append(record.Told, untold...), maxTold)
 			if it.hold.Reason.ForName() {

@@ -10,22 +10,50 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// Queue commits every finished turn's work, oldest first, or only one turn's if that is named. It returns the last commit that it made.
-func (c *Committer) Queue(ctx context.Context, only ledger.TurnID) (last git.Commit, failures error) {
-	tried := map[ledger.TurnID]bool{}
+// Reach is how much of the queue to try. The zero Reach is all of it.
+type Reach struct {
+	// Only names the one turn to try.
+	Only ledger.TurnID
+	// TurnEnd keeps the cost from growing with what is held. All new work is tried, but of the
+	// rest only what could now end differently, in rotation, until one of those fails again.
+	TurnEnd bool
+}
+
+// Queue commits finished turns' work, each in a commit of its own. It returns the last commit that it made.
+func (c *Committer) Queue(ctx context.Context, reach Reach) (last git.Commit, failures error) {
+	tried, retryFailed := map[ledger.TurnID]bool{}, false
 	for {
-		l, err := c.Tree.Store.Read(ctx)
+		turns, retries, err := c.queued(ctx, reach)
 		if err != nil {
-			return last, err
+			return last, errors.Join(failures, err)
 		}
-		turns := slices.DeleteFunc(claims.Queued(l), func(t *ledger.Turn) bool { return tried[t.ID] || only != "" && t.ID != only })
-		if len(turns) == 0 {
+		if !retryFailed {
+			turns = slices.Concat(retries, turns)
+		}
+		i := slices.IndexFunc(turns, func(turn *ledger.Turn) bool { return !tried[turn.ID] && (reach.Only == "" || turn.ID == reach.Only) })
+		if i < 0 {
 			return last, failures
 		}
-		tried[turns[0].ID] = true
-		made, err := c.commitTurn(ctx, turns[0].ID)
+		tried[turns[i].ID] = true
+		made, err := c.commitTurn(ctx, turns[i].ID)
 		if failures = errors.Join(failures, err); made.ID != "" {
 			last = made
+		} else if slices.Contains(retries, turns[i]) {
+			retryFailed = true
 		}
 	}
+}
+
+// queued lists the turns that must be tried, and those that may be.
+func (c *Committer) queued(ctx context.Context, reach Reach) (turns, retries []*ledger.Turn, err error) {
+	l, err := c.Tree.Store.Read(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !reach.TurnEnd || len(l.Claims) == 0 {
+		return claims.Queued(l), nil, nil
+	}
+	head, err := c.Tree.Repo.Head(ctx)
+	turns, retries = claims.Due(l, head, c.Branches.WhyClosed(head.Branch) != "")
+	return turns, retries, err
 }

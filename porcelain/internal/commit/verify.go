@@ -2,6 +2,7 @@ package commit
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"strings"
 
@@ -39,7 +40,11 @@ func (c *Committer) verifyCommit(ctx context.Context, intent *ledger.CommitInten
 	if len(altered) == 0 && strings.TrimSpace(commit.Message) == strings.TrimSpace(intent.Message) {
 		return Result{}, nil
 	}
-	if result, err := c.checkOwnership(ctx, intent, altered); err != nil || result.fellThrough() {
+	restaged, err := c.restagedWhole(ctx, intent, altered)
+	if err != nil {
+		return Result{}, err
+	}
+	if result, err := c.checkOwnership(ctx, intent, altered, restaged); err != nil || result.fellThrough() {
 		return result, err
 	}
 	policy, err := c.policyWith(ctx, intent.Head.Commit, intent.Files[filters.AllowlistFile].New)
@@ -64,6 +69,11 @@ func (c *Committer) verifyCommit(ctx context.Context, intent *ledger.CommitInten
 		}
 		if !planned || file.IndexTo == file.New {
 			file.IndexTo = change.New
+		} else if file.IndexTo.Mode.IsFile() && file.New.Mode.IsFile() && change.New.Mode.IsFile() {
+			// Beside a person's staged lines, the index needs the hook's change too.
+			if merged, err := c.Tree.Repo.MergeBlobs(ctx, file.IndexTo.ID, file.New.ID, change.New.ID); err == nil {
+				file.IndexTo.ID = merged
+			}
 		}
 		file.New = change.New
 		intent.Files[change.Path] = file
@@ -88,7 +98,7 @@ func alterations(planned ledger.ByPath[ledger.PlannedFile], actual ledger.ByPath
 }
 
 // checkOwnership accepts a hook's formatting and generated files, but nobody else's work.
-func (c *Committer) checkOwnership(ctx context.Context, intent *ledger.CommitIntent, altered []git.Change) (result Result, err error) {
+func (c *Committer) checkOwnership(ctx context.Context, intent *ledger.CommitIntent, altered []git.Change, restaged map[string]bool) (result Result, err error) {
 	err = c.Tree.Update(ctx, func(l *ledger.Ledger) {
 		before := c.Tree.BeforeHooks(l)
 		litter := filters.LitterIn(c.Tree.Repo.Top)
@@ -105,7 +115,7 @@ func (c *Committer) checkOwnership(ctx context.Context, intent *ledger.CommitInt
 				}
 			case claim == nil || !claim.After.Same(file.Content):
 				result.Stale = true
-			case file.Separated:
+			case restaged[change.Path]:
 				claim.Mixed, result.Stale = hold.StagedWholeByHook, true
 			}
 		}
@@ -114,4 +124,23 @@ func (c *Committer) checkOwnership(ctx context.Context, intent *ledger.CommitInt
 		}
 	})
 	return result, err
+}
+
+// restagedWhole finds the files in which a hook has put back lines that were left out as a person's.
+// A hook that only formats the staged copy, as lint-staged does, has not.
+func (c *Committer) restagedWhole(ctx context.Context, intent *ledger.CommitIntent, altered []git.Change) (map[string]bool, error) {
+	restaged := map[string]bool{}
+	for _, change := range altered {
+		file := intent.Files[change.Path]
+		if restaged[change.Path] = file.Separated; !file.Separated || !file.Whole.Mode.IsFile() || change.New.Mode != file.New.Mode {
+			continue
+		}
+		// Taking the person's lines out of the hook's version changes nothing if it has none of them.
+		without, err := c.Tree.Repo.MergeBlobs(ctx, change.New.ID, file.Whole.ID, file.New.ID)
+		if err != nil && !errors.Is(err, git.ErrConflict) {
+			return nil, err
+		}
+		restaged[change.Path] = without != change.New.ID
+	}
+	return restaged, nil
 }

@@ -10,18 +10,26 @@ type Moment struct {
 	Head git.Head
 	// Closed is true if the branch takes no commits from the session that would retry.
 	Closed bool
+	// Waiting is true while another turn has unfinished work in the file.
+	Waiting bool
 }
 
-// WorthRetrying reports whether queued work could now end differently. The record is nil if the work has not been tried.
+// Untried reports whether a file has yet to be tried as it now is. The record is nil if it was never held.
+func Untried(record *ledger.Hold) bool { return record == nil || record.At == git.Head{} }
+
+// WorthRetrying reports whether queued work could now end differently.
 func WorthRetrying(record *ledger.Hold, now Moment) bool {
-	if record == nil || record.At != now.Head {
+	if Untried(record) {
 		return true
 	}
 	switch Reason(record.Reason) {
-	case Busy, CommitFailed, Shared, Submodule:
+	case Busy, CommitFailed, Submodule:
 		return true
+	case Shared:
+		return !now.Waiting
 	case Protected:
 		return !now.Closed
 	}
-	return false
+	// The other reasons follow from the branch, from HEAD's copy of the file, and from HEAD's allowlist.
+	return record.At != now.Head
 }

@@ -20,12 +20,25 @@ func Excerpt(lines ...string) string {
 // OneLine shortens text to one line without credentials or control characters.
 func OneLine(text string) string {
 	text = scan.Redact(WithoutEscapes(text))
+	if len(text) > maxExcerpt {
+		text = gist(text)
+	}
 	words := []rune(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " "))
 	if len(words) > maxExcerpt {
 		// A hook gives its verdict at either end.
 		words = []rune(string(words[:maxExcerpt/2]) + " … " + string(words[len(words)-maxExcerpt/2:]))
 	}
 	return string(words)
+}
+
+// Harmless keeps a program's output whole, but for credentials and control characters.
+func Harmless(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '\n' || unicode.IsPrint(r) {
+			return r
+		}
+		return ' '
+	}, strings.TrimSpace(scan.Redact(WithoutEscapes(text))))
 }
 
 // WithoutEscapes removes terminal colour codes, which could split a token and hide it from redaction.

@@ -1,25 +1,27 @@
 package phrase
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Hints writes commands for a reader who is in Dir, about the worktree at Top. Both have their symlinks resolved.
-type Hints struct{ Top, Dir string }
+// Hints writes commands about the worktree at Top that work as printed: from any
+// directory and, if Program has the path of hermes-git, whatever the PATH.
+type Hints struct{ Top, Program string }
 
 // For writes a hermes-git command.
-func (h Hints) For(command string) string { return h.Shell("hermes-git " + command) }
+func (h Hints) For(command string) string { return h.Shell(h.Call(command)) }
+
+// Call writes a hermes-git command as part of a longer command line.
+func (h Hints) Call(command string) string {
+	return ShellWord(cmp.Or(h.Program, "hermes-git")) + " " + command
+}
 
 // Shell writes any command line.
-func (h Hints) Shell(command string) string {
-	if h.Dir == h.Top {
-		return command
-	}
-	return "cd " + ShellWord(h.Top) + " && " + command
-}
+func (h Hints) Shell(command string) string { return "cd " + ShellWord(h.Top) + " && " + command }
 
 // FlushAll offers flush --all, and warns that it takes more than the work in question.
 func (h Hints) FlushAll() string {
@@ -34,13 +36,13 @@ func ShellWord(word string) string {
 	return strconv.Quote(word)
 }
 
+// A command has at most this many paths. Once it has been run, status prints the next.
+const maxArguments = 100
+
 // PathArguments writes paths for a command that a person is to paste.
 func PathArguments(paths []string) string {
-	if len(paths) > MaxListed {
-		return "PATH..."
-	}
-	words := make([]string, len(paths))
-	for i, path := range paths {
+	words := make([]string, min(len(paths), maxArguments))
+	for i, path := range paths[:len(words)] {
 		if strings.HasPrefix(path, "-") {
 			path = "./" + path
 		}

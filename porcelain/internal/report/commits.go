@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -14,10 +15,18 @@ type Commit struct {
 	Paths     []string
 	Listeners []ledger.SessionKey
 	pushedTo  string
+	leftOut   []string
 }
 
 // Made adds a commit.
 func (r *Reporter) Made(commit Commit) { r.made = append(r.made, commit) }
+
+// LeftOut records the files of a commit's turn that were held, so that the commit does not read as a plain success.
+func (r *Reporter) LeftOut(id git.ID, paths []string) {
+	if i := slices.IndexFunc(r.made, func(commit Commit) bool { return commit.ID == id }); i >= 0 {
+		r.made[i].leftOut = paths
+	}
+}
 
 // Renamed follows commits through a replay. One whose new id is empty was left out.
 func (r *Reporter) Renamed(ids map[git.ID]git.ID) {
@@ -55,6 +64,9 @@ func (r *Reporter) TellCommits() {
 		m := Successf("committed %s as %s", phrase.Files(commit.Paths), commit.ID.Short())
 		if commit.pushedTo != "" {
 			m.What += " and pushed to " + phrase.Show(commit.pushedTo)
+		}
+		if len(commit.leftOut) > 0 {
+			m.What += ", without " + scan.Redact(phrase.List(commit.leftOut))
 		}
 		r.Tell(commit.Listeners, m)
 	}

@@ -65,7 +65,7 @@ func (r *Reporter) TellHeld(held HeldGroups, branch string) {
 		if group.Reason != "" {
 			what += " (" + string(group.Reason) + ")"
 		}
-		m := Problemf("%s: %s", what, group.Detail).Hint(hold.Remedy(group.Kind(), group.paths, r.Hints))
+		m := Problemf("%s: %s", what, group.Detail).Hint(hold.Remedy(group.Kind(), group.paths, r.Hints)).WhileHeld(group.paths)
 		if group.Reason == hold.SecretContent {
 			m = m.Redacted() // The secret may be in the file's name.
 		}
@@ -77,14 +77,15 @@ func (r *Reporter) TellHeld(held HeldGroups, branch string) {
 func (r *Reporter) TellProtected(listeners []ledger.SessionKey, branch, why, consequence string) {
 	command := r.Hints.For("propose BRANCH")
 	if !r.enabled {
-		command = r.Hints.Shell("git switch -c BRANCH && hermes-git safe-push")
+		command = r.Hints.Shell("git switch -c BRANCH && " + r.Hints.Call("safe-push"))
 	}
-	r.Tell(listeners, Problemf("%s, so %s. Run: %s", why, consequence, command).Once("protected "+branch))
+	r.Tell(listeners, Problemf("%s, so %s. Run: %s", why, consequence, command).Once("protected "+branch).While(ledger.Subject{Kind: ledger.ClosedToPushes}))
 }
 
 // Unfinished tells of a turn that was cut short, and of what can be done with its work.
 func Unfinished(work claims.PendingTurn, hints phrase.Hints) Message {
 	return Problemf("a turn of %s did not finish, so its work is not published: %s. It joins that session's next turn that changes a file here",
 		phrase.Show(work.Session), claims.Describe(work)).
-		Hint(hints.FlushAll() + "\nhint: to take it back, run: " + hints.For("restore "+string(work.ID)))
+		Hint(hints.FlushAll() + "\nhint: to take it back, run: " + hints.For("restore "+string(work.ID))).
+		While(ledger.Subject{Kind: ledger.UnfinishedTurn, Turn: work.ID})
 }

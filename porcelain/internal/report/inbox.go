@@ -15,7 +15,7 @@ const (
 	maxSaidTopics   = 200
 )
 
-func leaveNote(session *ledger.Session, note Note, topic string) {
+func leaveNote(session *ledger.Session, note Note, topic string, about *ledger.Subject) {
 	hasHeard := topic != "" && slices.Contains(session.Said, topic)
 	if !hasReaders(session) || hasHeard {
 		return
@@ -26,7 +26,7 @@ func leaveNote(session *ledger.Session, note Note, topic string) {
 	if note.Kind == Success && len(session.Notes) >= maxWaitingNotes {
 		return
 	}
-	session.Notes = lists.Latest(append(session.Notes, ledger.Note{Text: note.Text, ForPerson: true, ForModel: note.Kind != Success}), maxWaitingNotes)
+	session.Notes = lists.Latest(append(session.Notes, ledger.Note{Text: note.Text, ForPerson: true, ForModel: note.Kind != Success, About: about}), maxWaitingNotes)
 }
 
 // hasReaders is false for a session by hand, whose calls print their own notes.
@@ -67,4 +67,25 @@ func TakeNotes(ctx context.Context, state *ledger.State, key ledger.SessionKey, 
 		session.Notes = kept
 	})
 	return strings.Join(forPerson, "\n"), strings.Join(forModel, "\n"), err
+}
+
+// DropPassed removes the notes of a session whose subjects have passed. The test may be slow, so it runs outside the index's lock.
+func DropPassed(ctx context.Context, state *ledger.State, key ledger.SessionKey, passed func(ledger.Subject) bool) error {
+	session, err := state.Session(key)
+	if err != nil {
+		return err
+	}
+	stale := map[string]bool{}
+	for _, note := range session.Notes {
+		if note.About != nil && passed(*note.About) {
+			stale[note.Text] = true
+		}
+	}
+	if len(stale) == 0 {
+		return nil
+	}
+	return state.Update(ctx, func(tx *ledger.Tx) {
+		session := tx.Session(key)
+		session.Notes = slices.DeleteFunc(session.Notes, func(note ledger.Note) bool { return stale[note.Text] })
+	})
 }

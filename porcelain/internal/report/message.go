@@ -5,6 +5,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // Message is something to tell: what happened, and what to do about it.
@@ -13,6 +14,7 @@ type Message struct {
 	What, Remedy string
 	// Topic, if set, spares a session that has heard of it already.
 	Topic string
+	about ledger.Subject
 }
 
 // Successf tells the person of a commit or a push.
@@ -46,6 +48,21 @@ func (m Message) Hint(remedy string) Message {
 func (m Message) Once(topic string) Message {
 	m.Topic = topic
 	return m
+}
+
+// While returns the message with its subject. It is not delivered once that has passed.
+func (m Message) While(subject ledger.Subject) Message {
+	m.about = subject
+	return m
+}
+
+// WhileHeld is While for held files. It goes by the first few.
+func (m Message) WhileHeld(paths []string) Message {
+	subject := ledger.Subject{Kind: ledger.HeldFiles}
+	for _, path := range paths[:min(len(paths), phrase.MaxListed)] {
+		subject.Paths = append(subject.Paths, ledger.Path(scan.Redact(path)))
+	}
+	return m.While(subject)
 }
 
 // Redacted returns the message without any credential.

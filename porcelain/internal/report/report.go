@@ -5,10 +5,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"path/filepath"
 	"time"
 
-	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
@@ -34,10 +34,10 @@ type Reporter struct {
 }
 
 // New returns a Reporter with an empty Report.
-func New(top string, current *session.Current, enabled bool, meter Meter) *Reporter {
+func New(hints phrase.Hints, current *session.Current, enabled bool, meter Meter) *Reporter {
 	return &Reporter{
-		Meter: meter, Report: &Report{Path: ledger.Path(top), Commits: []git.ID{}, Held: []Held{}},
-		Hints:   phrase.Hints{Top: top, Dir: filters.StoredPath(current.Dir)},
+		Meter: meter, Report: &Report{Path: ledger.Path(hints.Top), Commits: []git.ID{}, Held: []Held{}},
+		Hints:   hints,
 		session: current, enabled: enabled, heldAt: map[string]int{},
 	}
 }
@@ -64,12 +64,20 @@ func (r *Reporter) Tell(listeners []ledger.SessionKey, m Message) {
 	defer cancel()
 	err := r.session.State.Update(ctx, func(tx *ledger.Tx) {
 		for _, key := range listeners {
-			leaveNote(tx.Session(key), note, r.topicID(m.Topic))
+			leaveNote(tx.Session(key), note, r.topicID(m.Topic), r.subject(m))
 		}
 	})
 	if err != nil {
 		r.Log("cannot leave that note: " + err.Error())
 	}
+}
+
+func (r *Reporter) subject(m Message) *ledger.Subject {
+	if m.about.Kind == "" {
+		return nil
+	}
+	m.about.Worktree = r.Report.Path
+	return &m.about
 }
 
 // topicID is short, and tells one worktree's topic from another's.
@@ -87,6 +95,13 @@ func (r *Reporter) Problems() []Message { return r.problems }
 // Log adds a line to the log, and tells nobody.
 func (r *Reporter) Log(text string) {
 	r.session.State.Log(ledger.Entry{Session: r.session.Name, Worktree: r.Report.Path, Text: text})
+}
+
+// LogOutput logs all that a failing program said, of which a note has only the gist.
+func (r *Reporter) LogOutput(err error) {
+	if failure, ok := errors.AsType[*git.Error](err); ok && failure.Stderr != "" {
+		r.Log(failure.Command + " said:\n" + phrase.Harmless(failure.Stderr))
+	}
 }
 
 // Failed reports an error that has no caller to return to.

@@ -22,10 +22,11 @@ func (c *Committer) importSources(ctx context.Context, b *batch) (origin.Sources
 		return origin.Sources{}, nil
 	}
 	sources, err := c.finder(b).InHistory(ctx, b.head.Commit, *all)
-	// A claimed file's own staged copy is dealt with when its command returns.
+	// A file's own staged copy is dealt with when its command returns: by now, a person may have staged the turn's work.
 	for path, change := range b.staged {
-		if b.ledger.Claims[path] == nil {
-			sources.List = append(sources.List, origin.Source{Change: change, Cause: hold.FromStagedCopy})
+		claim := b.ledger.Claims[path]
+		if stagedByTurn := claim != nil && claim.Staged != nil && *claim.Staged == change.New; !stagedByTurn {
+			sources.List = append(sources.List, origin.Source{Change: change, Cause: hold.FromStagedCopy, ForOtherPaths: true})
 		}
 	}
 	return sources, err

@@ -80,8 +80,10 @@ func (f *Finder) Trace(ctx context.Context, candidates []Candidate, sources Sour
 
 // match picks the sources that a candidate has taken in, from those of its path and those of its very content.
 func (f *Finder) match(ctx context.Context, candidate Candidate, samePath, sameBlob []Source) ([]Source, error) {
-	ownStash := func(source Source) bool { return slices.Contains(candidate.Stashed, source.stash) }
-	samePath, sameBlob = slices.DeleteFunc(slices.Clone(samePath), ownStash), slices.DeleteFunc(slices.Clone(sameBlob), ownStash)
+	noSource := func(source Source) bool {
+		return slices.Contains(candidate.Stashed, source.stash) || source.ForOtherPaths && source.Path == candidate.Path
+	}
+	samePath, sameBlob = slices.DeleteFunc(slices.Clone(samePath), noSource), slices.DeleteFunc(slices.Clone(sameBlob), noSource)
 	if len(samePath)+len(sameBlob) == 0 || candidate.New.Mode == git.Gitlink || candidate.Old.Mode == git.Gitlink {
 		return nil, nil
 	}

@@ -16,6 +16,8 @@ type Source struct {
 	git.Change
 	// Cause is why a file that carries the change is mixed.
 	Cause string
+	// ForOtherPaths makes it a source only of exact copies under another name.
+	ForOtherPaths bool
 	// stash is the one that the change is part of, if any.
 	stash git.ID
 }
@@ -45,7 +47,7 @@ func (f *Finder) InHistory(ctx context.Context, tip git.ID, trail ledger.Trail) 
 	sources.Commits = slices.DeleteFunc(commits, func(commit git.Commit) bool { return f.IsATurns(ctx, cmp.Or(stashOf[commit.ID], commit.ID)) })
 	changes, err := f.Tree.Repo.FirstParentChanges(ctx, sources.Commits)
 	for _, change := range changes {
-		source := Source{change, hold.FromUnpushedCommit, stashOf[change.Commit]}
+		source := Source{Change: change, Cause: hold.FromUnpushedCommit, stash: stashOf[change.Commit]}
 		if source.stash != "" {
 			source.Cause = hold.FromStash
 		}

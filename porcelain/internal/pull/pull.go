@@ -39,8 +39,12 @@ func (p *Puller) Pull(ctx context.Context) (leftBehind bool, err error) {
 	switch {
 	case err != nil:
 	case stop.what != "":
+		// The push has told of a rewrite, with another remedy: to catch up would undo it.
+		if rewritten, err := p.Tree.Rewritten(ctx, head.Branch, head.Commit, tip.Commit); err != nil || rewritten {
+			return true, err
+		}
 		p.Reporter.Note(report.Problemf("%s is %s behind %s, and was not pulled: %s", phrase.Show(head.Branch), phrase.Count(behind, "commit"), phrase.Show(tip.String()), stop.what).
-			Hint(p.remedy(stop, head.Branch, tip)).Once("behind " + string(tip.Commit)))
+			Hint(p.remedy(stop, head.Branch, tip)).Once("behind " + string(tip.Commit)).While(ledger.Subject{Kind: ledger.NotPulled}))
 	case behind > 0:
 		p.Reporter.Note(report.Noticef("pulled %s from %s; %s is now at %s", phrase.Count(behind, "commit"), phrase.Show(tip.String()), phrase.Show(head.Branch), tip.Commit.Short()))
 	}

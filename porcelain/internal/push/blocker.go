@@ -88,7 +88,22 @@ func (p *Pusher) pushBlocker(ctx context.Context, o *Outgoing, v verdict) (*prob
 	if blocker, err := p.screenBorrowed(ctx, o); err != nil || blocker != nil {
 		return blocker, err
 	}
-	return p.screenCommits(ctx, o, v.unscanned)
+	if blocker, err := p.screenCommits(ctx, o, v.unscanned); err != nil || blocker != nil {
+		return blocker, err
+	}
+	return p.rewritten(ctx, o)
+}
+
+// rewritten stops the push of a branch whose pushed commits an agent has amended, squashed or rebased.
+// Only force could publish that, and a replay would bring the old commits back.
+func (p *Pusher) rewritten(ctx context.Context, o *Outgoing) (*problem, error) {
+	if rewritten, err := p.Tree.Rewritten(ctx, o.branch, o.tip, o.theirs); err != nil || !rewritten {
+		return nil, err
+	}
+	lease := phrase.ShellWord("--force-with-lease=" + o.To.Branch + ":" + string(o.theirs))
+	force := fmt.Sprintf("git push %s %s %s", lease, phrase.ShellWord(o.To.Label()), phrase.ShellWord(string(o.Commits[0].ID)+":"+git.BranchRef(o.To.Branch)))
+	return new(problemf("nothing was pushed, since commits that %s has were rewritten here; the new ones are kept", phrase.Show(o.To.String())).
+		hint("to replace the remote's with git push --force-with-lease, a person can run: " + p.Reporter.Hints.Shell(force))), nil
 }
 
 func notPushed(commit git.Commit, why string) problem {

@@ -40,7 +40,7 @@ func Explain(stored *ledger.PushProblem, checkedOut string, hints phrase.Hints) 
 	case stored.Branch == checkedOut:
 		m.Remedy += hints.For(stored.Verb)
 	default:
-		m.Remedy += hints.Shell("git switch " + phrase.ShellWord(stored.Branch) + " && hermes-git " + stored.Verb)
+		m.Remedy += hints.Shell("git switch " + phrase.ShellWord(stored.Branch) + " && " + hints.Call(stored.Verb))
 	}
 	return m
 }
@@ -63,7 +63,7 @@ func (p *Pusher) slowHook(o *Outgoing) problem {
 	}
 	return p.kept(o, fmt.Sprintf("the pre-push hook was stopped at the push timeout of %gs (local-hook)", p.Timeout.Seconds())).
 		hint("move slow tests to GIT_HOOK_CHECK, which may take longer, or raise the timeout: " +
-			p.Reporter.Hints.Shell(fmt.Sprintf("GIT_HOOK_PUSH_TIMEOUT_S=%g hermes-git %s", max(patientPushSeconds, 2*p.Timeout.Seconds()), verb)))
+			p.Reporter.Hints.Shell(fmt.Sprintf("GIT_HOOK_PUSH_TIMEOUT_S=%g %s", max(patientPushSeconds, 2*p.Timeout.Seconds()), p.Reporter.Hints.Call(verb))))
 }
 
 // pushProblem records why commits stay unpushed. A session hears once of one cause for one oldest commit.
@@ -71,7 +71,8 @@ func (p *Pusher) pushProblem(ctx context.Context, o *Outgoing, class protect.Cla
 	head, err := p.Tree.Repo.Head(ctx)
 	stored, oldest := o.stored(class, cause), o.Commits[len(o.Commits)-1]
 	p.Reporter.Report.PushFailure = class
-	p.Reporter.Tell(o.listeners(), Explain(stored, head.Branch, p.Reporter.Hints).Once(fmt.Sprint("push ", class, cause.verb, oldest.Author, oldest.Message)))
+	p.Reporter.Tell(o.listeners(), Explain(stored, head.Branch, p.Reporter.Hints).Once(fmt.Sprint("push ", class, cause.verb, oldest.Author, oldest.Message)).
+		While(ledger.Subject{Kind: ledger.UnpushedCommits}))
 	return errors.Join(err, p.record(ctx, stored))
 }
 
@@ -80,7 +81,7 @@ func (p *Pusher) strandedOnClosed(ctx context.Context, o *Outgoing, why, consequ
 	p.Reporter.TellProtected(o.listeners(), o.branch, why, consequence)
 	stranded := problemf("%s, so %s", why, consequence).then("run: ", "propose BRANCH")
 	if o.request.Confirmed != nil {
-		stranded = stranded.hint(p.Reporter.Hints.Shell("git switch -c BRANCH " + phrase.ShellWord(o.branch) + " && hermes-git safe-push"))
+		stranded = stranded.hint(p.Reporter.Hints.Shell("git switch -c BRANCH " + phrase.ShellWord(o.branch) + " && " + p.Reporter.Hints.Call("safe-push")))
 	}
 	return p.record(ctx, o.stored(protect.Protected, stranded))
 }

@@ -3,11 +3,13 @@ package worktree
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 const lockPatience = 2 * time.Second
@@ -47,4 +49,18 @@ func (w *Worktree) WorkBranch(head git.Head) string {
 		return w.Repo.ReturnsTo()
 	}
 	return head.Branch
+}
+
+// Rewritten reports whether an agent has taken a commit off a branch, whose tip is ours, that the remote's tip still has.
+func (w *Worktree) Rewritten(ctx context.Context, branch string, ours, theirs git.ID) (bool, error) {
+	l, err := w.Store.Read(ctx)
+	if err != nil || l.Rewritten[branch] == "" {
+		return false, err
+	}
+	dropped := l.Rewritten[branch]
+	onlyTheirs, err := w.Repo.Log(ctx, git.Range{From: []git.ID{theirs}, Not: []git.ID{ours}})
+	if err != nil || slices.Contains(git.IDs(onlyTheirs), dropped) {
+		return err == nil, err
+	}
+	return false, w.Update(ctx, func(l *ledger.Ledger) { delete(l.Rewritten, branch) })
 }

@@ -30,11 +30,32 @@ func (e *Engine) TakeNotes(ctx context.Context, key ledger.SessionKey, readers R
 func (e *Engine) passedSubjects(ctx context.Context) func(ledger.Subject) bool {
 	statuses := map[ledger.Path][]Status{}
 	return func(subject ledger.Subject) bool {
+		if subject.Kind == ledger.HeldFiles && e.heldAsBefore(ctx, subject) {
+			return false
+		}
 		if _, read := statuses[subject.Worktree]; !read {
 			statuses[subject.Worktree], _ = e.Status(ctx, string(subject.Worktree))
 		}
 		return slices.ContainsFunc(statuses[subject.Worktree], func(status Status) bool { return status.Path == subject.Worktree && !status.shows(subject) })
 	}
+}
+
+// heldAsBefore tells without git that neither HEAD nor one of the files has changed since it was held.
+func (e *Engine) heldAsBefore(ctx context.Context, subject ledger.Subject) bool {
+	w := e.newJob("/").enabledAt(string(subject.Worktree))
+	if w == nil {
+		return false
+	}
+	l, readErr := w.tree.Store.Read(ctx)
+	head, headErr := w.tree.Repo.Head(ctx)
+	return readErr == nil && headErr == nil && slices.ContainsFunc(subject.Paths, func(path ledger.Path) bool {
+		now, _ := w.tree.ReadFile(ctx, string(path), ledger.Image{}, 0)
+		if claim := l.Claims[string(path)]; claim != nil {
+			return claim.Hold != nil && claim.Hold.At == head && now.Same(claim.After)
+		}
+		withheld := l.Withheld[string(path)]
+		return withheld != nil && withheld.At == head && now.Exists() && now.Stamp.Changed < withheld.Tried.UnixNano()
+	})
 }
 
 func (s Status) shows(subject ledger.Subject) bool {

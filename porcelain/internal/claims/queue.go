@@ -129,4 +129,9 @@ func CarryHolds(l *ledger.Ledger, from git.Head, to git.ID) {
 			claim.Hold.At.Commit = to
 		}
 	}
+	for _, record := range l.Withheld {
+		if record.At == from {
+			record.At.Commit = to
+		}
+	}
 }

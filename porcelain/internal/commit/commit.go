@@ -47,6 +47,9 @@ func (c *Committer) commitTurn(ctx context.Context, id ledger.TurnID) (git.Commi
 		case result.Failure != nil:
 			b.holdPending(result.Failure)
 		}
+		if result.Made.ID != "" {
+			b.head.Commit = result.Made.ID
+		}
 		c.Reporter.LeftOut(result.Made.ID, b.heldPaths())
 		return result.Made, errors.Join(err, c.recordHolds(ctx, b))
 	}

@@ -93,7 +93,7 @@ func (x *examiner) uncommittedInPlace(change git.Change, file ledger.Image) stri
 	_, wasDirty := x.Before.Dirty[change.Path]
 	wasIgnored := x.Before.WasIgnored(change.Path) && !change.Old.Exists()
 	// Snapshots leave litter out, so it goes by its age.
-	oldLitter := filters.Litter(change.Path, change.Old.Exists()) && file.Exists() && file.Stamp.Changed < x.Turn.Started.UnixNano()
+	oldLitter := filters.LitterIn(x.tree.Repo.Top)(change.Path, change.Old.Exists()) && file.Exists() && file.Stamp.Changed < x.Turn.Started.UnixNano()
 	if wasDirty || wasIgnored || oldLitter || x.writtenAtPrompt(file) {
 		return change.Path
 	}

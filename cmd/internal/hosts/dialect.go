@@ -70,9 +70,10 @@ type payload struct {
 	WorkspaceRemote bool `json:"workspace_tool_target_is_remote"`
 
 	// These only help to tell which host sent it.
-	Timestamp     any    `json:"timestamp"`
-	TurnID        string `json:"turn_id"`
-	CursorVersion any    `json:"cursor_version"`
+	Timestamp     any       `json:"timestamp"`
+	TurnID        string    `json:"turn_id"`
+	Extra         *struct{} `json:"extra"`
+	CursorVersion any       `json:"cursor_version"`
 }
 
 func (d *dialect) host() Host {
@@ -89,8 +90,8 @@ func (d *dialect) decode(data []byte, env Env) (Message, error) {
 	if err := decodeObject(data, &p); err != nil {
 		return Message{}, err
 	}
-	if from := sender(&p, d.name); from != d.name {
-		return Message{Ignore: true, Stray: from, Event: porcelain.Event{Dir: env.Dir}}, nil
+	if m, isStray := strayMessage(&p, d.name, env); isStray {
+		return m, nil
 	}
 	row := findEvent(d.events, p.Event)
 	m := Message{Name: p.Event, Event: porcelain.Event{

@@ -78,12 +78,17 @@ type hermesPayload struct {
 	} `json:"extra"`
 }
 
-func decodeHermes(payload []byte, env Env) (Message, error) {
+func decodeHermes(data []byte, env Env) (Message, error) {
 	var p hermesPayload
-	if err := decodeObject(payload, &p); err != nil {
+	if err := decodeObject(data, &p); err != nil {
 		return Message{}, err
 	}
 	row := findEvent(hermesEvents, p.Event)
+	if other := new(payload); row.kind == "" && decodeObject(data, other) == nil {
+		if m, isStray := strayMessage(other, "hermes", env); isStray {
+			return m, nil
+		}
+	}
 	ev := porcelain.Event{Kind: row.kind, Host: "hermes", Session: identifier(p.Session), Turn: identifier(p.Extra.Turn)}
 	ev.Process, ev.Reply = env.Parent, p.Extra.Reply
 	ev.Dir, ev.DirIsOrigin = hermesDirectory(p, env)

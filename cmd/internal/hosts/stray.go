@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain"
 )
 
 // Hosts with no adapter, which run the entries of others.
@@ -34,26 +36,36 @@ var vscodeTools = []string{
 // tools and arguments of their own, and reading those as the named host's would publish half a turn.
 func sender(p *payload, named string) string {
 	stamped := p.Timestamp != nil
+	mayBeVSCode := named == "copilot" || named == "claude" && stamped
 	switch {
 	case p.CursorVersion != nil:
 		return cursor
-	case strings.Contains(p.Call, "__vscode-"), (named == "claude" && stamped || named == "copilot") && slices.Contains(vscodeTools, p.Tool):
+	case strings.Contains(p.Call, "__vscode-"), mayBeVSCode && slices.Contains(vscodeTools, p.Tool):
 		return vscode
+	case p.Extra != nil && (named == "hermes" || findEvent(hermesEvents, p.Event).kind != ""):
+		return "hermes"
 	}
-	neverStamps := named == "claude" || named == "codex"
 	transcript := strings.ToLower(p.Transcript)
 	for _, folder := range transcriptFolders {
 		if strings.Contains(transcript, folder.part) {
 			return folder.host
 		}
 	}
+	neverStamps := named != "gemini" && named != "qwen" && named != "copilot"
+	hasCopilotsTool := slices.ContainsFunc(copilot.tools, func(t tool) bool { return t.name == p.Tool && t.kind != "" })
 	switch {
-	case stamped && neverStamps:
+	case stamped && (neverStamps || hasCopilotsTool):
 		return "copilot"
 	case named == "claude" && p.TurnID != "" && p.PromptID == "":
 		return "codex"
 	}
 	return named
+}
+
+// strayMessage returns the message for a payload that another host sent, if one did.
+func strayMessage(p *payload, named string, env Env) (m Message, isStray bool) {
+	from := sender(p, named)
+	return Message{Ignore: true, Stray: from, Event: porcelain.Event{Dir: env.Dir}}, from != named
 }
 
 // A Stray records that one host has run the entries of another.

@@ -54,51 +54,57 @@ linters:
           files: ["**/porcelain/internal/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain$}]
         pure-packages-do-no-io:
-          files: ["**/porcelain/internal/{message,claims,hold,phrase,lists}/**", "!$test"]
+          files: ["**/porcelain/internal/{message,whole,claims,hold,phrase,lists}/**", "!$test"]
           deny: [{pkg: os}, {pkg: syscall}, {pkg: net}]
         # One rule for each step. It lists the packages below that step, which must not import it.
         below-propose:
-          files: ["**/porcelain/internal/{forge,review,push,pull,commit,track,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{forge,review,push,pull,commit,track,gate,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/propose}]
         below-forge:
-          files: ["**/porcelain/internal/{review,push,pull,commit,track,effects,origin,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{review,push,pull,commit,track,effects,origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/forge}]
         below-review:
-          files: ["**/porcelain/internal/{push,pull,commit,track,effects,origin,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{push,pull,commit,track,effects,origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/review}]
         below-push:
-          files: ["**/porcelain/internal/{pull,commit,track,effects,origin,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{pull,commit,track,effects,origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/push}]
         below-pull:
-          files: ["**/porcelain/internal/{commit,track,effects,origin,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{commit,track,effects,origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/pull}]
         below-commit:
-          files: ["**/porcelain/internal/{track,effects,origin,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{track,effects,origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/commit}]
         below-track:
-          files: ["**/porcelain/internal/{effects,origin,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{effects,origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/track}]
         below-effects:
-          files: ["**/porcelain/internal/{origin,screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/effects}]
         below-origin:
-          files: ["**/porcelain/internal/{screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{gate,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/origin}]
+        below-gate:
+          files: ["**/porcelain/internal/{screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/gate}]
         below-screen:
-          files: ["**/porcelain/internal/{worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/screen}]
         below-worktree:
-          files: ["**/porcelain/internal/{report,session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{report,session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/worktree}]
         below-report:
-          files: ["**/porcelain/internal/{session,message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/report}]
         below-session:
-          files: ["**/porcelain/internal/{message,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/session}]
         below-message:
-          files: ["**/porcelain/internal/{claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/message}]
+        below-whole:
+          files: ["**/porcelain/internal/{claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/whole}]
         below-claims:
           files: ["**/porcelain/internal/{hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/claims}]

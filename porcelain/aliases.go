@@ -28,6 +28,8 @@ const (
 	HeldCommitFailed  = hold.CommitFailed
 	HeldProtected     = hold.Protected
 	HeldRefused       = hold.Refused
+	HeldIncomplete    = hold.Incomplete
+	HeldPaused        = hold.Paused
 )
 
 // PendingTurn is a turn whose work is not to be published yet. It has a Session, a State and Paths.

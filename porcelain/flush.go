@@ -3,6 +3,7 @@ package porcelain
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
@@ -18,6 +19,7 @@ func (e *Engine) Flush(ctx context.Context, c Caller, all bool) (Result, error) 
 	if err != nil {
 		return Result{}, err
 	}
+	j.overrides = overrides{pause: all, wholeTurns: all, checksBefore: time.Now()}
 	err = j.session.Introduce(ctx)
 	if all && err == nil && w.opts.Commit {
 		err = w.tracker().FinishAll(ctx)

@@ -61,6 +61,7 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 		j.beforeTool(ctx, turn, ev)
 	case AfterTool:
 		j.afterTool(ctx, turn, ev)
+		j.disturbChecks(ctx)
 	case TurnFinished, TurnCutShort:
 		for _, w := range j.visited() {
 			if s.Turn != nil {

@@ -21,6 +21,7 @@ type job struct {
 	session *session.Current
 	// interactive jobs have a person waiting: they wait for locks.
 	interactive bool
+	overrides   overrides
 	sites       []*site
 }
 

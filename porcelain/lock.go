@@ -29,13 +29,32 @@ func (w *site) withRepoLock(ctx context.Context, wait bool, work func(*lockedSit
 	}
 	defer unlock()
 	inside := w.with(locked)
-	if err := inside.finishInterrupted(context.WithoutCancel(ctx)); err != nil {
-		return fmt.Errorf("finishing an interrupted run: %w", err)
-	}
-	if err := inside.puller().PutBack(context.WithoutCancel(ctx)); err != nil {
-		return fmt.Errorf("putting back an interrupted pull: %w", err)
+	if err := inside.tidyUp(ctx); err != nil {
+		return err
 	}
 	return work(inside)
+}
+
+// unlocked lets others have the repository while work runs.
+func (w *lockedSite) unlocked(ctx context.Context, work func() error) error {
+	w.locked.Release()
+	failure := work()
+	if err := w.locked.Retake(ctx, w.opts.CommitTimeout); err != nil {
+		return errors.Join(failure, err)
+	}
+	w.tree.Forget()
+	return errors.Join(failure, w.tidyUp(ctx))
+}
+
+// tidyUp deals with whatever the lock's last holder left half done.
+func (w *lockedSite) tidyUp(ctx context.Context) error {
+	if err := w.finishInterrupted(context.WithoutCancel(ctx)); err != nil {
+		return fmt.Errorf("finishing an interrupted run: %w", err)
+	}
+	if err := w.puller().PutBack(context.WithoutCancel(ctx)); err != nil {
+		return fmt.Errorf("putting back an interrupted pull: %w", err)
+	}
+	return nil
 }
 
 // inQuarantine runs work with a scratch directory and an object store that are thrown away after it.

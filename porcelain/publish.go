@@ -3,7 +3,6 @@ package porcelain
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/commit"
@@ -38,6 +37,9 @@ func (w *site) publish(ctx context.Context, p publishing) error {
 func (w *lockedSite) commitAndPush(ctx context.Context, p publishing) (push.Outcome, error) {
 	defer w.reporter.TellCommits()
 	resumeErr := w.tracker().CatchUp(ctx)
+	if w.overrides.wholeTurns {
+		resumeErr = errors.Join(resumeErr, w.committer().WaiveWholeTurns(ctx))
+	}
 	made, commitErr := w.committer().Queue(ctx, commit.Reach{Only: p.only, TurnEnd: p.turnEnd})
 	if w.tree.Store.Rehearsing() {
 		return push.Outcome{}, errors.Join(resumeErr, commitErr)
@@ -50,7 +52,7 @@ func (w *lockedSite) commitAndPush(ctx context.Context, p publishing) (push.Outc
 	if made.ID != "" {
 		w.maintain(ctx)
 	}
-	return outcome, errors.Join(resumeErr, commitErr, pushErr, w.tree.Update(ctx, w.tree.Store.Sweep))
+	return outcome, errors.Join(resumeErr, commitErr, pushErr, w.committer().RememberHeld(ctx), w.tree.Update(ctx, w.tree.Store.Sweep))
 }
 
 // maintain makes up for the maintenance that a commit from a private index must not start.
@@ -70,9 +72,7 @@ func (w *site) due(ctx context.Context) bool {
 	if err != nil || !w.opts.Commit {
 		return false
 	}
-	if interrupted := l.Intent != nil || l.HalfPull != nil || len(claims.Unread(l)) > 0; interrupted || slices.ContainsFunc(l.Unpushed(), func(c *ledger.Commit) bool {
-		return !c.Local && l.AllFinished(c.Turns)
-	}) {
+	if interrupted := l.Intent != nil || l.HalfPull != nil || len(claims.Unread(l)) > 0; interrupted || !w.paused() && w.pushIsDue(l) {
 		return true
 	}
 	if len(l.Claims) == 0 {
@@ -83,5 +83,5 @@ func (w *site) due(ctx context.Context) bool {
 		return true
 	}
 	untried, retries := claims.Due(l, head, w.branches().WhyClosed(head.Branch) != "")
-	return len(untried)+len(retries) > 0
+	return len(untried) > 0 || len(retries) > 0 && !w.paused()
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/message"
@@ -50,6 +51,7 @@ func (e *Engine) SafePush(ctx context.Context, dir string, c Confirmation) (Revi
 	}
 	j := e.newJob(dir)
 	j.interactive, j.session.Sessionless = true, true
+	j.overrides = overrides{pause: true, checksBefore: time.Now()}
 	w := j.in(repo)
 	err = w.withRepoLock(ctx, true, func(w *lockedSite) error { return w.safePush(ctx, c, shown) })
 	return shown, j.result(ctx), err

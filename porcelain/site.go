@@ -65,6 +65,7 @@ func (w *lockedSite) committer() *commit.Committer {
 		Options: commit.Options{
 			Subject: w.opts.CommitMessage, MessageCommand: w.opts.CommitMessageCommand, Trailer: w.opts.Trailer,
 			Suggested: w.opts.suggested, FollowHistory: w.opts.Flow == PRFlow, Signoff: w.opts.Signoff,
+			WholeTurns: w.opts.WholeTurns, Paused: w.paused(),
 			MixedWhole: w.opts.MixedWhole, Timeout: w.opts.CommitTimeout, Interactive: w.interactive,
 		},
 	}
@@ -77,7 +78,7 @@ func (w *lockedSite) puller() *pull.Puller {
 func (w *lockedSite) pusher() *push.Pusher {
 	return &push.Pusher{
 		Planner: w.planner(), Tree: w.locked, Fetcher: w.fetcher(), Puller: w.puller(), Screener: w.screener,
-		Reporter: w.reporter, Branches: w.branches(), Requeue: w.committer().Requeue,
+		Reporter: w.reporter, Branches: w.branches(), Requeue: w.committer().Requeue, Gate: w.gate(),
 	}
 }
 

@@ -32,6 +32,8 @@ type Status struct {
 	// Unpushed are the turns' commits that the remote lacks.
 	Unpushed []git.ID      `json:"unpushed"`
 	Sessions []LiveSession `json:"sessions"`
+	Paused   bool          `json:"paused"`
+	Check    *RunningCheck `json:"check,omitempty"`
 }
 
 // Status describes the worktree that holds dir or, outside any, all known ones. It changes nothing.
@@ -73,6 +75,7 @@ func (w *site) newStatus(sessions []*ledger.Session) Status {
 
 func (w *site) fillStatus(ctx context.Context, status *Status) error {
 	w.rehearse()
+	status.Paused, status.Check = w.paused(), w.runningCheck()
 	if err := w.describeBranch(ctx); err != nil {
 		return err
 	}
@@ -115,7 +118,10 @@ func (w *site) fillStatus(ctx context.Context, status *Status) error {
 	if len(claims.Unread(l)) > 0 {
 		w.reporter.Note(report.Problemf("what a command changed could not be read in time, so it is not published").Hint("run: " + w.reporter.Hints.For("flush")))
 	}
-	if !w.reporter.Report.NeedsPerson && (len(status.Queued) > 0 || l.Intent != nil) {
+	if status.Paused {
+		w.reporter.Note(w.pauseNote())
+	}
+	if !w.reporter.Report.NeedsPerson && (len(status.Queued) > 0 && !status.Paused || l.Intent != nil) {
 		w.reporter.Note(report.Problemf("finished work has not been published yet").
 			Hint("unless a turn end is at it now, run: " + w.reporter.Hints.For("flush")))
 	}
@@ -149,6 +155,9 @@ func (w *site) describeFiles(ctx context.Context, l *ledger.Ledger, status *Stat
 		}
 	}
 	for _, kind := range kinds {
+		if kind.Reason == hold.Paused && status.Paused {
+			continue
+		}
 		w.reporter.Note(report.Problemf("%s held as %s", phrase.Count(len(byKind[kind]), "file"), kind.Reason).
 			Hint(scan.Redact(hold.Remedy(kind, byKind[kind], w.reporter.Hints))))
 	}
@@ -183,7 +192,7 @@ func (w *site) describeCommits(ctx context.Context, l *ledger.Ledger, status *St
 	if claims.ForgetSolvedProblem(l); l.PushProblem != nil {
 		w.reporter.Report.PushFailure = protect.Class(l.PushProblem.Class)
 		w.reporter.Note(push.Explain(l.PushProblem, status.Branch, w.reporter.Hints))
-	} else if stuck {
+	} else if stuck && !status.Paused {
 		w.reporter.Note(report.Problemf("%s not pushed yet", phrase.Count(len(status.Unpushed), "commit")).Hint(w.reporter.Hints.For("flush")))
 	}
 	return nil

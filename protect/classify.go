@@ -20,6 +20,7 @@ const (
 	Auth      Class = "auth"       // credentials or permissions
 	Transient Class = "transient"  // network, timeout, server fault, or unrecognised
 	LocalHook Class = "local-hook" // the user's pre-push hook
+	Check     Class = "check"      // the command that must pass before a push
 )
 
 // Push is what git said about a push.

@@ -34,6 +34,8 @@ type grammar struct {
 	SyncBase   syncBaseCmd   `cmd:"" group:"Sync" help:"Fast-forward the local default branch."`
 	Propose    proposeCmd    `cmd:"" group:"Sync" help:"Move work that a protected branch refused to a new branch, and push that."`
 	Allow      allowCmd      `cmd:"" group:"Sync" help:"Say that the findings in some files are false, and publish them."`
+	Pause      pauseCmd      `cmd:"" group:"Sync" help:"Stop committing and pushing in this repository."`
+	Resume     resumeCmd     `cmd:"" group:"Sync" help:"End a pause, and publish the finished turns."`
 	Undo       undoCmd       `cmd:"" group:"Sync" help:"Take back HEAD, if hermes-git made it."`
 
 	Status   statusCmd   `cmd:"" group:"Inspect" help:"Show held work, unpushed commits and live sessions."`

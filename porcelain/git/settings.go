@@ -77,3 +77,6 @@ func (r *Repo) RunBy(runner Runner) *Repo {
 	changed.runner = runner
 	return &changed
 }
+
+// CommonDir is the git directory that all worktrees of the repository share.
+func (r *Repo) CommonDir() string { return r.commonDir }

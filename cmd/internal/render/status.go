@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain"
 )
@@ -35,6 +36,9 @@ func Status(w Writer, statuses []porcelain.Status) {
 		}
 		for _, id := range status.Unpushed {
 			row(yellow, "unpushed", "%s", id.Short())
+		}
+		if check := status.Check; check != nil {
+			row(yellow, "check", "running for %s, since %s", check.Commit.Short(), check.Started.Local().Format(time.TimeOnly))
 		}
 		if status.PushFailure != "" {
 			row(red, "last push", "failed (%s)", status.PushFailure)

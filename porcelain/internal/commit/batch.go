@@ -31,6 +31,8 @@ type batch struct {
 	remarks []string
 	// suggestion is the agent's or the prompt's subject, if the message has that.
 	suggestion string
+	// together is set if the batch must land whole.
+	together *together
 }
 
 // item is one file of a batch. It is skipped, held or pending.
@@ -86,7 +88,7 @@ func (c *Committer) gather(ctx context.Context, id ledger.TurnID) (*batch, error
 			b.items = append(b.items, &item{path: path, claim: claim})
 		}
 	}
-	return b, nil
+	return b, c.widen(ctx, b)
 }
 
 // prepare decides each file's fate, and builds the private index of those that are to be committed.
@@ -112,6 +114,9 @@ func (c *Committer) prepare(ctx context.Context, b *batch) error {
 		}
 	}
 	if err := c.pairRenames(ctx, b); err != nil {
+		return err
+	}
+	if err := c.holdIncomplete(b); err != nil {
 		return err
 	}
 	if err := c.syncIndex(ctx, b); err != nil {

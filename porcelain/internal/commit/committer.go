@@ -26,6 +26,8 @@ type Options struct {
 	// MixedWhole commits a file whole where its lines cannot be separated.
 	MixedWhole bool
 	Timeout    time.Duration
+	// WholeTurns holds the rest of a turn while one of its files is held, and Paused holds everything.
+	WholeTurns, Paused bool
 	// Interactive is true if a person waits for the result.
 	Interactive bool
 }
@@ -42,6 +44,8 @@ type Committer struct {
 
 	state           *indexState
 	refusedSubjects []string
+	// triedWith maps a turn to the one whose batch has taken its work along.
+	triedWith map[ledger.TurnID]ledger.TurnID
 }
 
 // Result is how an attempt at a commit ended. With no field set, there was nothing to commit.

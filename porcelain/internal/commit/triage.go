@@ -30,7 +30,7 @@ func (c *Committer) triage(ctx context.Context, b *batch) error {
 	}
 	whyClosed := c.Branches.WhyClosed(b.head.Branch)
 	for _, it := range b.pending() {
-		it.hold = hold.ByCircumstance(b.circumstances(it, whyClosed))
+		it.hold = hold.ByCircumstance(b.circumstances(it, whyClosed, c.Paused))
 		if it.hold == nil {
 			if it.hold, err = c.bulkHold(ctx, it); err != nil {
 				return err
@@ -75,11 +75,11 @@ func (it *item) asInHead() bool {
 	return it.head == worktree.EntryOf(after) || emptySubmodule
 }
 
-func (b *batch) circumstances(it *item, whyClosed string) hold.Circumstances {
+func (b *batch) circumstances(it *item, whyClosed string, paused bool) hold.Circumstances {
 	return hold.Circumstances{
 		Branch: b.head.Branch, MadeOn: it.claim.Head.Branch, Overlooked: b.listed[it.path].Overlooked, Obstacle: b.obstacle,
 		WaitingFor: claims.WaitingFor(b.ledger, it.claim, it.head), BeingWritten: b.beingWritten[it.path],
-		Refused: it.claim.Refused, Closed: whyClosed,
+		Refused: it.claim.Refused, Closed: whyClosed, Paused: paused,
 	}
 }
 

@@ -8,6 +8,7 @@ type Circumstances struct {
 	Branch, MadeOn string
 	// Overlooked is true for a skip-worktree or assume-unchanged entry.
 	Overlooked bool
+	Paused     bool
 	// Obstacle stops every commit in the worktree, if it is set.
 	Obstacle *Hold
 	// WaitingFor names the sessions whose work in the file has not finished.
@@ -22,6 +23,8 @@ func ByCircumstance(c Circumstances) *Hold {
 	switch {
 	case c.Overlooked:
 		return New(Excluded, "git is set to overlook changes to it (skip-worktree or assume-unchanged)")
+	case c.Paused:
+		return New(Paused, "publishing is paused")
 	case c.Obstacle != nil:
 		return c.Obstacle
 	case c.MadeOn == "":

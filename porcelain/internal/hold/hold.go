@@ -25,12 +25,17 @@ const (
 	CommitFailed  Reason = "commit-failed"
 	Protected     Reason = "protected"
 	Refused       Reason = "refused"
+	Incomplete    Reason = "incomplete"
+	Paused        Reason = "paused"
 )
 
 // ForName reports whether the reason is the file's name, which no retry would change.
 func (r Reason) ForName() bool {
 	return r == SecretName || r == AgentState || r == Excluded || r == Artifact
 }
+
+// StopsAll reports whether the reason holds every file in the worktree alike.
+func (r Reason) StopsAll() bool { return r == Busy || r == Detached || r == Protected || r == Paused }
 
 // Hold is why one file stays uncommitted.
 type Hold struct {

@@ -28,6 +28,7 @@ const (
 
 	DuringBackgroundCommand = "it changed while a background command was running, and no tool call accounts for that"
 	ChangedAfterTurn        = "it may have changed since the command ended"
+	ChangedDuringCheck      = "it changed while the check ran, and may be the check's output"
 	ChangedByPerson         = "someone has changed it since the turn"
 	StagedWholeByHook       = "a git hook stages the whole file, with lines that are not the turn's"
 )

@@ -54,6 +54,10 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 		return "fix the cause and flush; or, if that means editing the file, run: " + commit
 	case Busy:
 		return "once that is over, run: " + hints.For("flush")
+	case Incomplete:
+		return "it lands with that file, or at a flush once that is reverted; to publish it without, run: " + hints.For("flush --all")
+	case Paused:
+		return "a person can publish it, and end the pause, with: " + hints.For("resume")
 	case Protected:
 		return "run: " + hints.For("propose BRANCH")
 	}

@@ -26,6 +26,7 @@ type attempts struct {
 	overtaken bool
 	// unexplained counts the refusals that no fetch could account for.
 	unexplained int
+	checks      int
 	race        contention
 	pulled      replayed
 	outcome     Outcome
@@ -84,7 +85,7 @@ func (a *attempts) next(ctx context.Context, o *Outgoing) (again bool, err error
 			return false, a.pushProblem(ctx, o, protect.Behind, a.kept(o, "the remote says that someone pushed first, but a fetch finds nothing new"))
 		}
 	}
-	return a.push(ctx, o)
+	return a.pushIfAdmitted(ctx, o)
 }
 
 // descends reports whether the push would be a fast-forward of the remote's tip as last seen.

@@ -1,6 +1,7 @@
 package push
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,7 +72,7 @@ func (p *Pusher) pushProblem(ctx context.Context, o *Outgoing, class protect.Cla
 	head, err := p.Tree.Repo.Head(ctx)
 	stored, oldest := o.stored(class, cause), o.Commits[len(o.Commits)-1]
 	p.Reporter.Report.PushFailure = class
-	p.Reporter.Tell(o.listeners(), Explain(stored, head.Branch, p.Reporter.Hints).Once(fmt.Sprint("push ", class, cause.verb, oldest.Author, oldest.Message)).
+	p.Reporter.Tell(o.listeners(), Explain(stored, head.Branch, p.Reporter.Hints).Once(cmp.Or(cause.Topic, fmt.Sprint("push ", class, cause.verb, oldest.Author, oldest.Message))).
 		While(ledger.Subject{Kind: ledger.UnpushedCommits}))
 	return errors.Join(err, p.record(ctx, stored))
 }

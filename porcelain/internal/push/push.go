@@ -11,6 +11,9 @@ import (
 
 // All pushes every branch that has finished turns' commits.
 func (p *Pusher) All(ctx context.Context, request Request) (outcome Outcome, err error) {
+	if p.Gate.Paused() {
+		return outcome, nil
+	}
 	done := map[string]bool{}
 	for {
 		l, err := p.Tree.Store.Read(ctx)

@@ -38,6 +38,7 @@ type Pusher struct {
 	Screener *screen.Screener
 	Reporter *report.Reporter
 	Branches session.Branches
+	Gate     Gate
 	// Requeue gets the work of commits that the remote will never take.
 	Requeue func(context.Context, *ledger.ResetIntent) error
 }

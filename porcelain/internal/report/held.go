@@ -66,6 +66,9 @@ func (r *Reporter) TellHeld(held HeldGroups, branch string) {
 			what += " (" + string(group.Reason) + ")"
 		}
 		m := Problemf("%s: %s", what, group.Detail).Hint(hold.Remedy(group.Kind(), group.paths, r.Hints)).WhileHeld(group.paths)
+		if group.Reason == hold.Paused {
+			m.Kind = Success // It needs nobody, and is nothing to the model.
+		}
 		if group.Reason == hold.SecretContent {
 			m = m.Redacted() // The secret may be in the file's name.
 		}

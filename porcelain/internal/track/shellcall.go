@@ -135,6 +135,7 @@ func (t *Tracker) readCommand(ctx context.Context, atStart *ledger.Ledger, call 
 		return err
 	}
 	did.Edits = t.withoutHostsState(did.Edits, ran.Named)
+	did.Edits = t.withoutChecksOutput(did.Edits, call, command.After, ran.Named)
 	for i, e := range did.Edits {
 		if inDoubt != nil {
 			did.Edits[i].Mixed = cmp.Or(e.Mixed, inDoubt(e))

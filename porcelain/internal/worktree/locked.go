@@ -17,6 +17,7 @@ import (
 type Locked struct {
 	*Worktree
 	scratch string
+	release func()
 }
 
 // A caller that may not wait still gives an orphaned git this long to end.
@@ -25,23 +26,41 @@ const orphanGrace = 50 * time.Millisecond
 // Lock takes the repository's lock. If a crash has left a git process running, it waits
 // for that as long as patience allows. With no patience it fails with ledger.ErrLocked at once.
 func (w *Worktree) Lock(ctx context.Context, patience time.Duration) (locked *Locked, unlock func(), err error) {
-	release, err := w.Store.LockRepository(ctx, patience > 0)
-	if err != nil {
+	locked = w.using(w.Repo.Witnessed(w.Store.Witness()), w.Store.Scratch())
+	if err := locked.Retake(ctx, patience); err != nil {
 		return nil, nil, err
 	}
-	locked = w.using(w.Repo.Witnessed(w.Store.Witness()), w.Store.Scratch())
+	return locked, locked.Release, nil
+}
+
+// Retake takes the lock again after Release. Others may have changed anything meanwhile.
+func (l *Locked) Retake(ctx context.Context, patience time.Duration) error {
+	release, err := l.Store.LockRepository(ctx, patience > 0)
+	if err != nil {
+		return err
+	}
 	limited, cancel := context.WithTimeout(ctx, max(patience, orphanGrace))
 	defer cancel()
-	if locked.Repo.AwaitOrphan(limited) != nil {
+	if l.Repo.AwaitOrphan(limited) != nil {
 		release()
-		return nil, nil, fmt.Errorf("%w: a git process of an interrupted run has not ended yet", ledger.ErrLocked)
+		return fmt.Errorf("%w: a git process of an interrupted run has not ended yet", ledger.ErrLocked)
 	}
-	locked.UnlockIndex()
-	if err := errors.Join(os.RemoveAll(locked.scratch), os.Mkdir(locked.scratch, 0o700)); err != nil {
+	l.UnlockIndex()
+	if err := errors.Join(os.RemoveAll(l.scratch), os.Mkdir(l.scratch, 0o700)); err != nil {
 		release()
-		return nil, nil, err
+		return err
 	}
-	return locked, func() { _ = os.RemoveAll(locked.scratch); release() }, nil
+	l.release = release
+	return nil
+}
+
+// Release gives the lock up, if it is held.
+func (l *Locked) Release() {
+	if l.release != nil {
+		_ = os.RemoveAll(l.scratch)
+		l.release()
+		l.release = nil
+	}
 }
 
 // Quarantine stands in for the lock where nothing is to last: new objects go to a directory that discard deletes.
@@ -54,7 +73,7 @@ func (w *Worktree) Quarantine() (locked *Locked, discard func(), err error) {
 }
 
 func (w *Worktree) using(repo *git.Repo, scratch string) *Locked {
-	return &Locked{&Worktree{Repo: repo, Store: w.Store, Rules: w.Rules, cache: w.cache}, scratch}
+	return &Locked{&Worktree{Repo: repo, Store: w.Store, Rules: w.Rules, cache: w.cache}, scratch, nil}
 }
 
 // Intend records a step before it is taken, so that the lock's next holder can finish it after a crash.

@@ -1,0 +1,122 @@
+// Package gate runs the command that must pass before a push, and remembers what it said and wrote.
+package gate
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Check is one worktree's check. With no Command, every commit has passed.
+type Check struct {
+	Command string
+	Timeout time.Duration
+	// Since sets aside the results of earlier runs.
+	Since    time.Time
+	Tree     *worktree.Worktree
+	Reporter *report.Reporter
+}
+
+// State is how a commit stands with the check.
+type State int
+
+// The states of a commit.
+const (
+	Unchecked State = iota
+	Running
+	Passed
+	Failed
+)
+
+// Standing is a commit's State, with the words of a check that failed.
+type Standing struct {
+	State   State
+	Failure string
+}
+
+// StandingOf starts no process.
+func (c Check) StandingOf(commit git.ID, l *ledger.Ledger) Standing {
+	if c.Command == "" {
+		return Standing{State: Passed}
+	}
+	standing := judge(c.record().Runs, commit, c.Since, digestOfWork(l))
+	if standing.State == Running && !c.Tree.Store.Checking() {
+		return Standing{}
+	}
+	return standing
+}
+
+// judge goes by a commit's latest run. A failure may have been the fault of uncommitted work, so it stands only while that does.
+func judge(runs []ledger.CheckRun, commit git.ID, since time.Time, work string) Standing {
+	for i, run := range slices.Backward(runs) {
+		switch {
+		case run.Commit != commit:
+			continue
+		case run.Started.Before(since), run.Disturbed:
+		case run.Ended.IsZero() && i == len(runs)-1:
+			return Standing{State: Running}
+		case run.Ended.IsZero():
+		case run.Failure == "":
+			return Standing{State: Passed}
+		case run.Work == work:
+			return Standing{Failed, run.Failure}
+		}
+		break
+	}
+	return Standing{}
+}
+
+// Current returns the run that is under way, if there is one.
+func (c Check) Current() (ledger.CheckRun, bool) {
+	runs := c.Tree.Store.Checks().Runs
+	if len(runs) == 0 {
+		return ledger.CheckRun{}, false
+	}
+	last := runs[len(runs)-1]
+	return last, last.Ended.IsZero() && c.Tree.Store.Checking()
+}
+
+// NoticeEdits tells a running check if a turn has changed files, which the turn may yet put back before the check ends.
+func (c Check) NoticeEdits(ctx context.Context) error {
+	if c.Command == "" {
+		return nil
+	}
+	run, running := c.Current()
+	if !running {
+		return nil
+	}
+	l, err := c.Tree.Store.Read(ctx)
+	if err != nil || digestOfWork(l) == run.Work {
+		return err
+	}
+	return c.Tree.Store.DisturbCheck()
+}
+
+// record returns what is known of this command. Another command's results say nothing about it.
+func (c Check) record() ledger.Checks {
+	sum := sha256.Sum256([]byte(c.Command))
+	command := hex.EncodeToString(sum[:8])
+	if checks := c.Tree.Store.Checks(); checks.Command == command {
+		return checks
+	}
+	return ledger.Checks{Command: command}
+}
+
+func digestOfWork(l *ledger.Ledger) string {
+	hash := sha256.New()
+	for _, path := range l.Claims.Paths() {
+		// What may be the check's own output must not make it run again.
+		if claim := l.Claims[path]; claim.Mixed != mayBeTheChecks {
+			fmt.Fprintf(hash, "%q %o %s %d\n", path, claim.After.Mode, claim.After.Digest, claim.After.Size)
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil)[:8])
+}

@@ -1,0 +1,111 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+const (
+	keptRuns   = 8
+	keptWrites = 1000
+)
+
+// Run waits for any other check, and then runs this one for a commit of head. It does nothing if the
+// commit has a result by then, or head has moved on. The caller must not hold the repository's lock.
+func (c Check) Run(ctx context.Context, commit git.ID, head git.Head) error {
+	c.Reporter.Show(report.Progress{Doing: "waiting for another check"})
+	unlock, err := c.Tree.Store.LockCheck(ctx, c.Tree.Repo.CommonDir())
+	if c.Reporter.Show(report.Progress{}); err != nil {
+		return err
+	}
+	defer unlock()
+	c.Tree.Store.TakeDisturbance()
+	atStart, err := c.Tree.Store.Read(ctx)
+	if err != nil {
+		return err
+	}
+	checks, work := c.record(), digestOfWork(atStart)
+	state := judge(checks.Runs, commit, c.Since, work).State
+	if now, err := c.Tree.Repo.Head(ctx); err != nil || now != head || state == Passed || state == Failed {
+		return err
+	}
+	before, err := c.Tree.Snapshot(ctx, &ledger.Snapshot{})
+	if err != nil {
+		return err
+	}
+	// A run that was killed would seem to go on for ever.
+	checks.Runs = slices.DeleteFunc(checks.Runs, func(run ledger.CheckRun) bool { return run.Ended.IsZero() })
+	checks.Runs = lists.Latest(append(checks.Runs, ledger.CheckRun{Commit: commit, Started: time.Now(), Work: work}), keptRuns)
+	if err := c.Tree.Store.SaveChecks(checks); err != nil {
+		return err
+	}
+	run := &checks.Runs[len(checks.Runs)-1]
+	run.Failure = c.execute(ctx)
+	run.Ended = time.Now()
+
+	atEnd, err := c.Tree.Store.Read(ctx)
+	if err != nil {
+		return err
+	}
+	after, err := c.Tree.Snapshot(ctx, before)
+	if err != nil {
+		return err
+	}
+	run.Disturbed = c.Tree.Store.TakeDisturbance() || digestOfWork(atEnd) != work || after.Head != head
+	if !run.Disturbed && !commandRuns(atEnd, run.Ended) {
+		learnWrites(&checks, before, after, atEnd)
+	}
+	return c.Tree.Store.SaveChecks(checks)
+}
+
+// execute returns the words of a failure, or "".
+func (c Check) execute(ctx context.Context) string {
+	limited, end := c.Reporter.Step(ctx, c.Timeout, "running the check")
+	defer end()
+	// Test runners report on either stream, and the order matters.
+	_, err := c.Tree.Repo.Shell(limited, "exec >&2; "+c.Command, nil)
+	if err == nil {
+		c.Reporter.Log("the check passed")
+		return ""
+	}
+	failure, ran := errors.AsType[*git.Error](err)
+	if !ran {
+		return phrase.ErrorText(err)
+	}
+	c.Reporter.Log("the check failed: " + scan.Redact(phrase.WithoutEscapes(failure.Stderr)))
+	if failure.TimedOut {
+		return fmt.Sprintf("it timed out after %gs (GIT_HOOK_CHECK_TIMEOUT_S)", c.Timeout.Seconds())
+	}
+	failure.Command = fmt.Sprint("exit status ", failure.Exit)
+	if failure.Stderr == "" {
+		return failure.Command
+	}
+	return phrase.ErrorText(failure)
+}
+
+func commandRuns(l *ledger.Ledger, now time.Time) bool {
+	return slices.ContainsFunc(l.Calls, func(call *ledger.Call) bool { return call.Kind == ledger.ShellCall && claims.Running(call, now) })
+}
+
+// learnWrites takes what changed during a run, in which no turn changed anything, for the check's output.
+func learnWrites(checks *ledger.Checks, before, after *ledger.Snapshot, l *ledger.Ledger) {
+	if checks.Watched = true; checks.Writes == nil {
+		checks.Writes = ledger.ByPath[bool]{}
+	}
+	for path, file := range after.Dirty {
+		if was, dirty := before.Dirty[path]; (!dirty || was.Image.Stamp != file.Image.Stamp) && l.Claims[path] == nil && len(checks.Writes) < keptWrites {
+			checks.Writes[path] = true
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package push
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/gate"
+	"github.com/hermes-git/hermes-git/porcelain/internal/whole"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+	"github.com/hermes-git/hermes-git/protect"
+)
+
+// While turns or teammates keep changing what is checked, one push runs the check this often.
+const maxChecks = 5
+
+// Gate is what the user wants to be true of every push.
+type Gate struct {
+	Paused func() bool
+	// Awaited lists the uncommitted files without which the turns' commits would be part of a turn.
+	Awaited func(context.Context, *ledger.Ledger, []ledger.TurnID) ([]string, error)
+	Check   gate.Check
+	// Interactive is true if a person waits, also for a check that another call runs.
+	Interactive bool
+	// Unlocked runs work without the repository's lock, and takes that again.
+	Unlocked func(ctx context.Context, work func() error) error
+}
+
+// pushIfAdmitted pushes, unless the gate stops the commits, or has to run the check first.
+func (a *attempts) pushIfAdmitted(ctx context.Context, o *Outgoing) (again bool, err error) {
+	if a.Gate.Paused() {
+		return false, nil
+	}
+	awaited, err := a.Gate.Awaited(ctx, o.ledger, o.turns())
+	if err != nil {
+		return false, err
+	}
+	if len(awaited) > 0 && o.request.Confirmed == nil {
+		return false, a.pushProblem(ctx, o, "", a.kept(o, whole.WaitsFor(awaited)).
+			hint("it is pushed with that; to push it without, run: "+a.Reporter.Hints.For("flush --all")))
+	}
+	switch standing := a.Gate.Check.StandingOf(o.Commits[0].ID, o.ledger); standing.State {
+	case gate.Passed:
+		return a.push(ctx, o)
+	case gate.Failed:
+		failed := a.kept(o, "the check failed: "+standing.Failure)
+		if o.request.Confirmed == nil {
+			failed = failed.then("a turn that mends it pushes both; to run the check again, run: ", "flush")
+		}
+		failed.Topic = fmt.Sprint("check ", o.Commits[0].ID, standing.Failure)
+		return false, a.pushProblem(ctx, o, protect.Check, failed)
+	case gate.Running:
+		if !a.Gate.Interactive {
+			return false, nil // Whoever runs it pushes.
+		}
+	}
+	return a.runCheck(ctx, o)
+}
+
+// runCheck gives up the lock meanwhile, so everything is looked at again after it.
+func (a *attempts) runCheck(ctx context.Context, o *Outgoing) (again bool, err error) {
+	head, err := a.Tree.Repo.Head(ctx)
+	if err != nil {
+		return false, err
+	}
+	if head.Branch != o.branch {
+		return false, a.pushProblem(ctx, o, protect.Check, a.kept(o, "the check can only run where its branch is checked out").then("run: ", "flush"))
+	}
+	if a.checks++; a.checks > maxChecks {
+		return false, a.pushProblem(ctx, o, protect.Check, a.kept(o, "the files kept changing while the check ran"))
+	}
+	started := time.Now()
+	err = a.Gate.Unlocked(ctx, func() error { return a.Gate.Check.Run(ctx, o.Commits[0].ID, head) })
+	a.deadline = a.deadline.Add(time.Since(started))
+	return err == nil, err
+}

@@ -1,0 +1,123 @@
+// Package whole decides which work must land together, so that the remote never has half a turn. It does no I/O.
+package whole
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Work is what one finished turn has yet to land.
+type Work struct {
+	// Session is empty for a lone call by hand.
+	Session ledger.SessionKey
+	Ended   time.Time
+	// Claimed are the files that are still queued. Loose ones are uncommitted too, but a person
+	// has since edited or named them, or they are held for their names.
+	Claimed, Loose []string
+	// Held are those of the claimed files whose hold is about the turn, and not the whole worktree.
+	Held []string
+	// Refused counts the claimed files that are as the remote refused them.
+	Refused int
+}
+
+// Stalled reports whether the turn is waiting for one of its own files.
+func (w *Work) Stalled() bool { return len(w.Held)+len(w.Loose) > 0 }
+
+// Mended reports whether a turn that the remote refused has changed since, so that all of it is worth another push.
+func (w *Work) Mended() bool { return w.Refused > 0 && w.Refused < len(w.Claimed)+len(w.Loose) }
+
+// holdsUp reports whether a turn is later work of a stalled turn's session.
+func (w *Work) holdsUp(other *Work) bool {
+	return w.Stalled() && w.Session != "" && w.Session == other.Session && !other.Ended.Before(w.Ended)
+}
+
+// Queue is all the work that has yet to land.
+type Queue map[ledger.TurnID]*Work
+
+// Together returns the work that must land in one commit with a turn's: that of the
+// turns which share a file with it, and of those that one session's stalled turn holds up.
+func (q Queue) Together(id ledger.TurnID) Queue {
+	byFile := map[string][]ledger.TurnID{}
+	for id, work := range q {
+		for _, path := range slices.Concat(work.Claimed, work.Loose) {
+			byFile[path] = append(byFile[path], id)
+		}
+	}
+	group := Queue{}
+	for next := []ledger.TurnID{id}; len(next) > 0; next = next[1:] {
+		work := q[next[0]]
+		if work == nil || group[next[0]] != nil {
+			continue
+		}
+		group[next[0]] = work
+		for _, path := range slices.Concat(work.Claimed, work.Loose) {
+			next = append(next, byFile[path]...)
+			delete(byFile, path)
+		}
+		for id, other := range q {
+			if group[id] == nil && (work.holdsUp(other) || other.holdsUp(work)) {
+				next = append(next, id)
+			}
+		}
+	}
+	return group
+}
+
+// Awaited lists the files for which a commit that a turn has already made must wait.
+func (q Queue) Awaited(id ledger.TurnID, turn *ledger.Turn) []string {
+	awaited := map[string]bool{}
+	for otherID, work := range q {
+		if otherID == id || work.holdsUp(&Work{Session: sessionOf(turn), Ended: turn.Ended}) {
+			for _, path := range slices.Concat(work.Held, work.Loose) {
+				awaited[path] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(awaited))
+}
+
+// File is a changed file of work that is about to be committed.
+type File struct {
+	Path string
+	// Hold is nil if the file could be committed.
+	Hold    *hold.Hold
+	Tracked bool
+	// Separated is true if the commit would leave some of its uncommitted lines out.
+	Separated bool
+}
+
+// Counts reports whether the turn is incomplete without the file.
+func (f File) Counts() bool { return f.Hold == nil || f.Tracked || !f.Hold.Reason.ForName() }
+
+// Verdict returns the hold for those of a group's files that could be committed, or nil if they make it whole.
+func (q Queue) Verdict(files []File) *hold.Hold {
+	missing := map[string]bool{}
+	for _, work := range q {
+		for _, path := range work.Loose {
+			missing[path] = true
+		}
+	}
+	for _, file := range files {
+		switch {
+		case file.Hold != nil && file.Counts():
+			missing[file.Path] = true
+		case !file.Separated:
+			delete(missing, file.Path)
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	return hold.New(hold.Incomplete, WaitsFor(slices.Sorted(maps.Keys(missing))))
+}
+
+// WaitsFor says why work stays where it is. A file may be held for a secret in its name.
+func WaitsFor(paths []string) string {
+	return "it goes together with " + scan.Redact(phrase.List(paths)) + ", which must first be committed or reverted"
+}

@@ -58,8 +58,11 @@ linters:
           deny: [{pkg: os}, {pkg: syscall}, {pkg: net}]
         # One rule for each step. It lists the packages below that step, which must not import it.
         below-propose:
-          files: ["**/porcelain/internal/{forge,review,push,pull,commit,track,gate,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{task,forge,review,push,pull,commit,track,effects,origin,gate,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/propose}]
+        below-task:
+          files: ["**/porcelain/internal/{forge,review,push,pull,commit,track,effects,origin,gate,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/task}]
         below-forge:
           files: ["**/porcelain/internal/{review,push,pull,commit,track,effects,origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/forge}]

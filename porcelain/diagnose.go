@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
@@ -56,7 +57,7 @@ func (e *Engine) Diagnose(ctx context.Context, dir string) []Check {
 	for _, w := range j.sites {
 		name := phrase.Show(filepath.Base(w.tree.Repo.Top))
 		checks = append(checks, identityCheck(name+": identity", w.tree.Repo.CheckIdentity(ctx)))
-		for _, check := range append(w.checkWork(ctx), w.checkRemote(ctx)) {
+		for _, check := range slices.Concat(w.checkWork(ctx), []Check{w.checkRemote(ctx)}, w.checkFlow(ctx)) {
 			check.Name = name + ": " + check.Name
 			checks = append(checks, check)
 		}

@@ -91,6 +91,9 @@ func (w *site) describeBranch(ctx context.Context) error {
 	if w.reporter.Report.Branch = head.Branch; err != nil {
 		return err
 	}
+	if current, err := w.tasks().Current(ctx); err == nil {
+		w.reporter.Report.PullRequest = current.Request.Link
+	}
 	tip, err := w.fetcher().Followed(ctx, head.Branch)
 	if err == nil && tip.Commit != "" {
 		w.reporter.Report.Ahead, w.reporter.Report.Behind, err = w.tree.Repo.AheadBehind(ctx, head.Commit, tip.Commit)

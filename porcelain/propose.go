@@ -1,19 +1,33 @@
 package porcelain
 
 import (
-	"cmp"
 	"context"
+	"strings"
 
-	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-	"github.com/hermes-git/hermes-git/porcelain/internal/propose"
+	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 )
 
 var errCommitsOff = phrase.Problemf("GIT_HOOK_COMMIT is off, so nothing is committed or pushed").Hint("run it with GIT_HOOK_COMMIT=on")
 
+// ProposeOptions say what ProposeWith makes.
+type ProposeOptions struct {
+	// Branch is the new branch. If it is empty, Options.Branch and the work's subject name it.
+	Branch string
+	// PullRequest also opens one, as the pr flow does in any case.
+	PullRequest bool
+}
+
 // Propose moves the work that a protected branch refused to a new branch, and pushes that.
 func (e *Engine) Propose(ctx context.Context, c Caller, branch string) (Result, error) {
+	return e.ProposeWith(ctx, c, ProposeOptions{Branch: branch})
+}
+
+// ProposeWith is Propose with more choices.
+func (e *Engine) ProposeWith(ctx context.Context, c Caller, opts ProposeOptions) (Result, error) {
 	j, w, err := e.begin(c)
 	if err != nil {
 		return Result{}, err
@@ -21,38 +35,69 @@ func (e *Engine) Propose(ctx context.Context, c Caller, branch string) (Result, 
 	if !w.opts.Commit {
 		return Result{}, errCommitsOff
 	}
-	if err := w.withRepoLock(ctx, true, func(w *lockedSite) error { return w.propose(ctx, branch) }); err != nil {
+	var outcome push.Outcome
+	err = w.withRepoLock(ctx, true, func(w *lockedSite) (err error) {
+		if err = w.switchToProposal(ctx, opts); err == nil {
+			outcome, err = w.commitAndPush(ctx, publishing{})
+		}
+		return err
+	})
+	if err == nil {
+		err = w.tasks().OpenRequest(ctx, task.Asking{ServerLines: outcome.ServerLines, ByHand: true})
+	}
+	if err != nil {
 		return Result{}, err
+	}
+	if done := w.reporter.Report; len(done.Commits)+len(done.Held) == 0 && !done.Pushed && !done.NeedsPerson {
+		w.reporter.Note(report.Noticef("no work was waiting, so nothing was pushed; later turns will land on the new branch"))
 	}
 	return j.result(ctx), nil
 }
 
-func (w *lockedSite) propose(ctx context.Context, branch string) error {
-	old, err := w.tree.Repo.Head(ctx)
+func (w *lockedSite) switchToProposal(ctx context.Context, opts ProposeOptions) error {
+	proposer := w.proposer()
+	proposer.WithRequest = proposer.WithRequest || opts.PullRequest
+	if err := proposer.Ready(ctx, opts.command()); err != nil {
+		return err
+	}
+	l, err := w.tree.Store.Read(ctx)
 	if err != nil {
 		return err
 	}
-	to, _, err := w.planner().Target(ctx, branch)
-	if err != nil {
-		return err
+	var subject string
+	if queued := claims.Queued(l); len(queued) > 0 && opts.Branch == "" {
+		var paths []string
+		for _, path := range l.Claims.Paths() {
+			if claims.CommittingTurn(l, l.Claims[path]) == queued[0] {
+				paths = append(paths, path)
+			}
+		}
+		if subject, err = w.committer().SubjectOf(ctx, queued[0], paths); err != nil {
+			return err
+		}
 	}
-	if err := w.proposer().AtHead(ctx, branch); err != nil {
-		return err
-	}
-	outcome, err := w.commitAndPush(ctx, publishing{})
-	if err != nil {
-		return err
-	}
-	config, err := w.tree.Config(ctx)
-	link := cmp.Or(forge.LinkFrom(outcome.ServerLines), forge.Locate(forge.Clues{BaseURL: config.RemoteURL(to.Remote)}).Link(old.Branch, branch))
-	if w.reporter.Report.Pushed && link != "" {
-		w.reporter.Note(report.Noticef("open a pull request at %s", phrase.Show(link)))
-	} else if len(w.reporter.Report.Commits)+len(w.reporter.Report.Held) == 0 && !w.reporter.Report.Pushed && !w.reporter.Report.NeedsPerson {
-		w.reporter.Note(report.Noticef("no work was waiting, so nothing was pushed; later turns will land on %s", phrase.Show(branch)))
-	}
-	return err
+	return proposer.AtHead(ctx, opts.Branch, subject)
 }
 
-func (w *lockedSite) proposer() *propose.Proposer {
-	return &propose.Proposer{Tree: w.locked, Planner: w.planner(), Fetcher: w.fetcher(), Tracker: w.tracker(), Reporter: w.reporter, Branches: w.branches()}
+func (opts ProposeOptions) command() string {
+	words := []string{"propose"}
+	if opts.PullRequest {
+		words = append(words, "--pr")
+	}
+	if opts.Branch != "" {
+		words = append(words, phrase.ShellWord(opts.Branch))
+	}
+	return strings.Join(words, " ")
+}
+
+// Next leaves a task's branch for a fresh base, and takes only the uncommitted work along.
+func (e *Engine) Next(ctx context.Context, c Caller) (Result, error) {
+	j, w, err := e.begin(c)
+	if err == nil {
+		err = w.withRepoLock(ctx, true, func(w *lockedSite) error { return w.proposer().Next(ctx) })
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	return j.result(ctx), nil
 }

@@ -28,10 +28,12 @@ func (w *site) publish(ctx context.Context, p publishing) error {
 		return nil
 	}
 	defer w.joinPublishers(ctx)()
-	return w.withRepoLock(ctx, true, func(w *lockedSite) error {
-		_, err := w.commitAndPush(ctx, p)
+	var outcome push.Outcome
+	err := w.withRepoLock(ctx, true, func(w *lockedSite) (err error) {
+		outcome, err = w.commitAndPush(ctx, p)
 		return err
 	})
+	return errors.Join(err, w.openRequest(ctx, p, outcome))
 }
 
 func (w *lockedSite) commitAndPush(ctx context.Context, p publishing) (push.Outcome, error) {
@@ -40,15 +42,16 @@ func (w *lockedSite) commitAndPush(ctx context.Context, p publishing) (push.Outc
 	if w.overrides.wholeTurns {
 		resumeErr = errors.Join(resumeErr, w.committer().WaiveWholeTurns(ctx))
 	}
-	made, commitErr := w.committer().Queue(ctx, commit.Reach{Only: p.only, TurnEnd: p.turnEnd})
+	committer, err := flowOf(w.opts).committer(ctx, w)
+	if err != nil {
+		return push.Outcome{}, err
+	}
+	made, commitErr := committer.Queue(ctx, commit.Reach{Only: p.only, TurnEnd: p.turnEnd})
 	if w.tree.Store.Rehearsing() {
 		return push.Outcome{}, errors.Join(resumeErr, commitErr)
 	}
 	w.releaseHook()
-	outcome, pushErr := w.pusher().All(ctx, push.Request{KeepLocal: p.noPush, MayReplay: w.opts.Replay, JustMade: made})
-	if w.reporter.Report.Pushed {
-		pushErr = errors.Join(pushErr, w.tree.Store.MarkReached())
-	}
+	outcome, pushErr := flowOf(w.opts).push(ctx, w, push.Request{KeepLocal: p.noPush, MayReplay: w.opts.Replay, JustMade: made})
 	if made.ID != "" {
 		w.maintain(ctx)
 	}
@@ -73,6 +76,9 @@ func (w *site) due(ctx context.Context) bool {
 		return false
 	}
 	if interrupted := l.Intent != nil || l.HalfPull != nil || len(claims.Unread(l)) > 0; interrupted || !w.paused() && w.pushIsDue(l) {
+		return true
+	}
+	if w.opts.Push && w.tasks().RequestOwed(ctx, l) && !w.paused() {
 		return true
 	}
 	if len(l.Claims) == 0 {

@@ -111,7 +111,7 @@ func (w *site) freshen(ctx context.Context, scope pullScope) error {
 }
 
 func (w *site) fetchStep(ctx context.Context, turn int) error {
-	answered, news, err := w.fetcher().Refresh(ctx)
+	answered, news, err := flowOf(w.opts).fetch(ctx, w)
 	return errors.Join(err, w.changeVisit(ctx, func(visit *ledger.Visit) {
 		if visit.NextTry = turn; answered {
 			visit.Fetched, visit.Behind, visit.Arrived = true, news, news
@@ -123,7 +123,7 @@ func (w *site) moveStep(ctx context.Context, turn int) error {
 	leftBehind := true
 	err := w.withRepoLock(ctx, w.interactive, func(w *lockedSite) (err error) {
 		// Only the network is cut short by the caller's deadline.
-		leftBehind, err = w.puller().Pull(context.WithoutCancel(ctx))
+		leftBehind, err = flowOf(w.opts).move(context.WithoutCancel(ctx), w)
 		return err
 	})
 	if errors.Is(err, ledger.ErrLocked) {

@@ -25,6 +25,9 @@ import (
 // Status is how one worktree stands.
 type Status struct {
 	*Report
+	Flow Flow `json:"flow"`
+	// Base is the branch that this one is to be merged into, if it is a task's.
+	Base string `json:"base,omitempty"`
 	// Turns are the open and unfinished ones that have work here.
 	Turns []PendingTurn `json:"turns"`
 	// Queued files belong to finished turns, and have not been tried yet.
@@ -70,7 +73,7 @@ func (e *Engine) jobForStatus(dir string) (*job, error) {
 }
 
 func (w *site) newStatus(sessions []*ledger.Session) Status {
-	return Status{Report: w.reporter.Report, Turns: []PendingTurn{}, Queued: []ledger.Path{}, Unpushed: []git.ID{}, Sessions: session.LiveIn(w.tree.Repo.Top, sessions)}
+	return Status{Report: w.reporter.Report, Flow: w.opts.Flow, Turns: []PendingTurn{}, Queued: []ledger.Path{}, Unpushed: []git.ID{}, Sessions: session.LiveIn(w.tree.Repo.Top, sessions)}
 }
 
 func (w *site) fillStatus(ctx context.Context, status *Status) error {
@@ -104,6 +107,12 @@ func (w *site) fillStatus(ctx context.Context, status *Status) error {
 	if len(l.Claims)+len(l.Withheld) > 0 {
 		if err := w.describeFiles(ctx, l, status); err != nil {
 			return err
+		}
+	}
+	if current, err := w.tasks().Current(ctx); err == nil && current.IsTask {
+		status.Base = current.Base.Branch
+		for _, note := range current.Notes() {
+			w.reporter.Note(note)
 		}
 	}
 	if err := w.describeCommits(ctx, l, status); err != nil {

@@ -1,13 +1,13 @@
 package porcelain
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 )
 
 // SyncBase fast-forwards the local default branch of the caller's repository.
@@ -36,11 +36,8 @@ func (w *site) syncBase(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	remote := config.DefaultRemote()
-	if config.RemoteURL("forgejo") != "" {
-		remote = "forgejo"
-	}
-	if remote = cmp.Or(w.opts.BaseRemote, remote); config.RemoteURL(remote) == "" {
+	remote := task.BaseRemote(config, w.opts.BaseRemote)
+	if config.RemoteURL(remote) == "" {
 		if w.opts.BaseRemote != "" {
 			w.reporter.Note(report.Problemf("GIT_HOOK_BASE_REMOTE names %s, which is no remote here", phrase.Show(remote)).
 				Hint(w.reporter.Hints.Shell("git remote -v")).Once("base remote"))

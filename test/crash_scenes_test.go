@@ -9,6 +9,11 @@ var crashScenes = []crashScene{
 	{name: "undo of an unpushed turn", mayTakeBack: true, prepare: verbAfter([]string{"undo"}, pushesAreOff, turnLands)},
 	{name: "propose", mayTakeBack: true, prepare: verbAfter([]string{"propose", "topic"}, mainIsProtected, turnLands)},
 	{name: "propose with commits", mayTakeBack: true, prepare: verbAfter([]string{"propose", "topic"}, mainIsProtected, agentCommits)},
+	{name: "start of a task", prepare: inPRFlow(turnEndAfter())},
+	{name: "start of a task below a person's commit", prepare: inPRFlow(turnEndAfter(), personCommits)},
+	{name: "merge that the turn end finds", prepare: inPRFlow(turnEndAfter(taskIsMerged), taskLands)},
+	{name: "merge that a pull finds", mayTakeBack: true, prepare: inPRFlow(verbAfter([]string{"sync-read"}, taskLands, taskIsMerged))},
+	{name: "next", mayTakeBack: true, prepare: inPRFlow(verbAfter([]string{"next"}, taskLands, teammatePushes))},
 	{name: "pull", mayTakeBack: true, prepare: verbAfter([]string{"sync-read"}, dirtyPullsAreOn, teammatePushes)},
 }
 
@@ -60,4 +65,28 @@ func wholeTurn(w *world, command string) {
 	a.begin()
 	a.shell(command)
 	a.finish()
+}
+
+// inPRFlow turns that flow on, lets things happen, and then sets a scene.
+func inPRFlow(scene func(*world) func(*world), events ...func(*world)) func(*world) func(*world) {
+	return func(w *world) func(*world) {
+		w.expect(0, "config", "flow", "pr")
+		for _, happen := range events {
+			happen(w)
+		}
+		return scene(w)
+	}
+}
+
+func taskLands(w *world) { wholeTurn(w, "echo task >task.txt") }
+
+func taskIsMerged(w *world) {
+	w.merge("agent/update-task-txt", "squash")
+	w.remote().git("branch", "-D", "agent/update-task-txt")
+}
+
+func personCommits(w *world) {
+	w.write("mine.txt", "mine\n")
+	w.git("add", "mine.txt")
+	w.git("commit", "-qm", "By a person", "mine.txt")
 }

@@ -2,6 +2,7 @@ package test
 
 import (
 	"crypto/rand"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net"
@@ -98,18 +99,23 @@ ENABLED = false
 	return server
 }
 
-func TestGitea(t *testing.T) {
-	skipIfShort(t)
-	t.Parallel()
-	w := newWorld(t, t.TempDir())
-	server := startGitea(t, w)
-	api := func(method, path, body string) string {
+// giteaAPI returns a function that insists on a success.
+func giteaAPI(t *testing.T, server url.URL) func(method, path, body string) string {
+	return func(method, path, body string) string {
 		status, answer := request(method, server.String()+"/api/v1/"+path, body, nil)
 		if status/100 != 2 {
 			t.Fatalf("%s %s: %d %s", method, path, status, answer)
 		}
 		return answer
 	}
+}
+
+func TestGitea(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	w := newWorld(t, t.TempDir())
+	server := startGitea(t, w)
+	api := giteaAPI(t, server)
 	published := func(branch, file string) {
 		if got := api(http.MethodGet, "repos/dev/shop/raw/"+file+"?ref="+branch, ""); got != file+"\n" {
 			t.Fatalf("%s on %s is %q", file, branch, got)
@@ -147,4 +153,70 @@ func TestGitea(t *testing.T) {
 	api(http.MethodDelete, "repos/dev/shop/branch_protections/main", "")
 	w.expect(0, "flush")
 	published("main", "flushed.txt")
+}
+
+// TestTwoTasksOnGitea lives through two tasks in the pr flow, with a main that takes no pushes.
+func TestTwoTasksOnGitea(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	w := newWorld(t, t.TempDir())
+	server := startGitea(t, w)
+	api := giteaAPI(t, server)
+	api(http.MethodPost, "user/repos", `{"name": "shop", "private": true, "auto_init": true, "default_branch": "main"}`)
+	api(http.MethodPost, "repos/dev/shop/branch_protections", `{"rule_name": "main", "enable_push": false}`)
+	var token struct{ SHA1 string }
+	must(t, json.Unmarshal([]byte(api(http.MethodPost, "users/dev/tokens", `{"name": "test", "scopes": ["write:repository"]}`)), &token))
+	page := "http://" + server.Host + "/dev/shop"
+	w.write(".git-credentials", server.String()+"\n")
+	w.git("config", "--global", "credential.helper", "store")
+	w.git("clone", "-q", page+".git", w.project("shop"))
+	w = w.at(w.project("shop"), "GIT_HOOK_HOOK_BUDGET_S=300", "GIT_HOOK_PUSH_TIMEOUT_S=120", "GIT_HOOK_PULL_TIMEOUT_S=120", "GIT_HOOK_PULL_EVERY_S=0")
+	w.expect(0, "config", "forge", "gitea")
+	mustHave(t, w.run("", "hermes-git", "doctor").stdout, "main is protected", "hermes-git config flow pr")
+	w.expect(0, "config", "flow", "pr")
+
+	isDraft := func(number int, title string, files ...string) {
+		var pull struct {
+			Title string
+			Draft bool
+		}
+		path := fmt.Sprint("repos/dev/shop/pulls/", number)
+		must(t, json.Unmarshal([]byte(api(http.MethodGet, path, "")), &pull))
+		changed := w.paths("diff", "--name-only", "-z", "origin/main...@{upstream}")
+		if !pull.Draft || pull.Title != "WIP: "+title || !slices.Equal(changed, files) {
+			t.Fatalf("pull request %d is %+v, with %q", number, pull, changed)
+		}
+		mustHave(t, w.expect(0, "status", "--check").stdout, fmt.Sprint(page, "/pulls/", number))
+	}
+	merge := func(number int, how string) {
+		path := fmt.Sprint("repos/dev/shop/pulls/", number)
+		api(http.MethodPatch, path, `{"title": "Ready"}`)
+		eventually(t, "Gitea has checked the pull request", func() bool {
+			status, _ := request(http.MethodPost, server.String()+"/api/v1/"+path+"/merge", how, nil)
+			return status == http.StatusOK
+		})
+	}
+
+	// The first task has the password that git's credential helper keeps, and a reviewer's commit.
+	a := newAgent(w, "claude/a")
+	a.task("Add a", "a.txt", "a\n")
+	mustHave(t, a.shown, "agent/add-a", page+"/pulls/1")
+	api(http.MethodPost, "repos/dev/shop/contents/review.txt", `{"branch": "agent/add-a", "content": "b2sK"}`)
+	a.task("Test a", "a_test.txt", "a\n")
+	isDraft(1, "Add a", "a.txt", "a_test.txt", "review.txt")
+	merge(1, `{"Do": "squash", "delete_branch_after_merge": true}`)
+
+	// The second has a token.
+	w.expect(0, "config", "forge-url", page)
+	a.world = w.at(w.dir, "GITEA_TOKEN="+token.SHA1)
+	a.task("Add b", "b.txt", "b\n")
+	isDraft(2, "Add b", "b.txt")
+	merge(2, `{"Do": "merge"}`)
+	w.expect(0, "sync-read")
+	if branch, files := w.git("branch", "--show-current"), w.paths("ls-files", "-z"); branch != "main" || len(files) != 5 {
+		t.Errorf("it ended on %q, with %q", branch, files)
+	}
+	if open := api(http.MethodGet, "repos/dev/shop/pulls?state=open", ""); strings.TrimSpace(open) != "[]" {
+		t.Errorf("still open: %s", open)
+	}
 }

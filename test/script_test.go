@@ -44,7 +44,7 @@ func TestScripts(t *testing.T) {
 // quickScripts are all that -short runs, so that it stays quick however many scripts there are.
 var quickScripts = []string{
 	"agent_commits", "branches", "by_hand", "filters_names", "git_processes", "git_processes_of_a_turn_end", "guard", "hook_never_fails",
-	"hosts", "install", "lines", "lines_mixed", "propose", "pull", "queued", "replay", "safe_push", "scan", "secrets", "sessions",
+	"hosts", "install", "lines", "lines_mixed", "pr_flow", "propose", "pull", "queued", "replay", "safe_push", "scan", "secrets", "sessions",
 	"settings", "turn", "turn_kinds_of_change", "turn_unfinished", "undo",
 }
 
@@ -192,6 +192,14 @@ var scriptCommands = map[string]func(*scriptState, []string){
 	"teammate": func(s *scriptState, args []string) { s.teammatePushes(args[0], text(args[1])) },
 	"protect":  func(s *scriptState, args []string) { s.protect(strings.Join(args, "\n")) },
 	"wrapgit":  func(s *scriptState, args []string) { s.wrapGit(text(args[0])) },
+	"merge":    func(s *scriptState, args []string) { s.merge(args[0], args[1]) },
+	"reviewer": func(s *scriptState, args []string) { s.reviewerPushes(args[0], args[1], text(args[2])) },
+	"on": func(s *scriptState, args []string) {
+		s.check("the branch", strings.Fields(s.git("branch", "--show-current")), args)
+	},
+	"proposed": func(s *scriptState, args []string) {
+		s.check("the pull request's files", s.server().proposed(args[0]), args[1:])
+	},
 	"commit": func(s *scriptState, args []string) {
 		s.write(args[0], text(args[1]))
 		s.git("add", "-f", args[0])

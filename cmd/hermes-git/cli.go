@@ -36,6 +36,7 @@ type grammar struct {
 	Allow      allowCmd      `cmd:"" group:"Sync" help:"Say that the findings in some files are false, and publish them."`
 	Pause      pauseCmd      `cmd:"" group:"Sync" help:"Stop committing and pushing in this repository."`
 	Resume     resumeCmd     `cmd:"" group:"Sync" help:"End a pause, and publish the finished turns."`
+	Next       nextCmd       `cmd:"" group:"Sync" help:"Leave a task's branch for a fresh base."`
 	Undo       undoCmd       `cmd:"" group:"Sync" help:"Take back HEAD, if hermes-git made it."`
 
 	Status   statusCmd   `cmd:"" group:"Inspect" help:"Show held work, unpushed commits and live sessions."`

@@ -52,19 +52,6 @@ func (c flushCmd) Run(ctx context.Context, g *globals) error {
 	return g.sync("nothing to flush", func(a *app) (porcelain.Result, error) { return a.engine.Flush(ctx, a.caller(), c.All) })
 }
 
-type proposeCmd struct {
-	Branch string `arg:"" help:"The name of the new branch."`
-}
-
-func (proposeCmd) Help() string {
-	return manual.Help("It creates the branch at HEAD, switches to it, and prints the pull request link if there is one. The old branch gives up the turns' unpushed commits, and never a person's.",
-		"hermes-git propose fix/totals")
-}
-
-func (c proposeCmd) Run(ctx context.Context, g *globals) error {
-	return g.sync("", func(a *app) (porcelain.Result, error) { return a.engine.Propose(ctx, a.caller(), c.Branch) })
-}
-
 type undoCmd struct{}
 
 func (undoCmd) Help() string {

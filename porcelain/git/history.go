@@ -43,7 +43,9 @@ type Range struct {
 	From, Not []ID
 	// NotOnRemotes also leaves out the remote-tracking branches that match this glob.
 	NotOnRemotes string
-	Limit        int
+	// NotOnBranches also leaves out the local branches.
+	NotOnBranches bool
+	Limit         int
 }
 
 // Log lists a range's commits, children before parents.
@@ -57,7 +59,10 @@ func (r *Repo) Log(ctx context.Context, span Range) ([]Commit, error) {
 		args = append(args, "--max-count="+strconv.Itoa(span.Limit))
 	}
 	if span.NotOnRemotes != "" {
-		args = append(args, "--not", "--remotes="+span.NotOnRemotes)
+		args = append(args, "--not", "--remotes="+span.NotOnRemotes, "--not")
+	}
+	if span.NotOnBranches {
+		args = append(args, "--not", "--branches", "--not")
 	}
 	return r.log(ctx, append(from, joinLines("^", span.Not)...), args...)
 }

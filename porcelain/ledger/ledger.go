@@ -33,6 +33,7 @@ type Ledger struct {
 	// Retired are the latest commits and stashes that turns made, and that no branch has any more.
 	Retired []git.ID `json:"retired,omitempty"`
 	Intent  *Intent  `json:"intent,omitempty"`
+	Flow    Flow     `json:"flow,omitzero"`
 	// SetAside is where an earlier, damaged ledger went.
 	SetAside Path `json:"set_aside,omitempty"`
 }

@@ -23,6 +23,15 @@ func Status(w Writer, statuses []porcelain.Status) {
 		row := func(c colour, label, format string, args ...any) {
 			fmt.Fprintf(w.Out, "  %s%s\n", w.paint(c, fmt.Sprintf("%-11s", label)), fmt.Sprintf(format, args...))
 		}
+		if status.Flow == porcelain.PRFlow {
+			row(plain, "flow", "%s", status.Flow)
+		}
+		if status.Base != "" {
+			row(plain, "task", "%s, to be merged into %s", Name(status.Branch), Name(status.Base))
+		}
+		if status.PullRequest != "" {
+			row(plain, "review at", "%s", Name(status.PullRequest))
+		}
 		for _, held := range status.Held {
 			row(red, "held", "%s (%s): %s", Name(held.Path), held.Reason, held.Detail)
 		}

@@ -87,6 +87,13 @@ func (c *Committer) attempt(ctx context.Context, b *batch) (Result, error) {
 	if secret, err := screen.SecretInMessage(policy, intent.Message); err != nil || secret != "" {
 		return Result{Failure: hold.New(hold.SecretContent, secret)}, err
 	}
+	if c.Divert != nil {
+		result, err := c.Divert.take(ctx, intent.Message)
+		if switched := result.Stale; switched {
+			c.Divert, c.state = nil, nil
+		}
+		return result, err
+	}
 	result, err := c.Planned(ctx, b.index, intent)
 	if result.fellThrough() || err != nil {
 		return result, err

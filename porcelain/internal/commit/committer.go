@@ -41,6 +41,8 @@ type Committer struct {
 	Screener *screen.Screener
 	Reporter *report.Reporter
 	Branches session.Branches
+	// Divert is set where what is checked out takes no commit, and a new branch is to get them.
+	Divert Diversion
 
 	state           *indexState
 	refusedSubjects []string

@@ -54,6 +54,6 @@ func (c *Committer) queued(ctx context.Context, reach Reach) (turns, retries []*
 		return claims.Queued(l), nil, nil
 	}
 	head, err := c.Tree.Repo.Head(ctx)
-	turns, retries = claims.Due(l, head, c.Branches.WhyClosed(head.Branch) != "")
+	turns, retries = claims.Due(l, head, c.Divert.whyClosed(c.Branches, head.Branch) != "")
 	return turns, retries, err
 }

@@ -28,9 +28,9 @@ func (c *Committer) triage(ctx context.Context, b *batch) error {
 	if err := c.holdArtifacts(ctx, b); err != nil {
 		return err
 	}
-	whyClosed := c.Branches.WhyClosed(b.head.Branch)
+	whyClosed := c.Divert.whyClosed(c.Branches, b.head.Branch)
 	for _, it := range b.pending() {
-		it.hold = hold.ByCircumstance(b.circumstances(it, whyClosed, c.Paused))
+		it.hold = hold.ByCircumstance(c.Divert.foresee(b.circumstances(it, whyClosed, c.Paused)))
 		if it.hold == nil {
 			if it.hold, err = c.bulkHold(ctx, it); err != nil {
 				return err

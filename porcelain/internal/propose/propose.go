@@ -1,10 +1,10 @@
-// Package propose gives work a branch of its own.
+// Package propose gives work a branch of its own, and leaves that branch for a fresh base when it is over.
 package propose
 
 import (
 	"context"
+	"slices"
 
-	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
@@ -12,69 +12,125 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
-	"github.com/hermes-git/hermes-git/porcelain/internal/track"
+	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // Proposer switches the branch of one worktree.
 type Proposer struct {
 	Tree     *worktree.Locked
-	Planner  push.Planner
-	Fetcher  *pull.Fetcher
-	Tracker  *track.Tracker
+	Tasks    *task.Watcher
+	Pusher   *push.Pusher
+	Puller   *pull.Puller
 	Reporter *report.Reporter
 	Branches session.Branches
+	// Pattern names a branch that nobody has named. {slug} in it stands for the subject.
+	Pattern string
+	// WithRequest is true if a new branch is to get a pull request.
+	WithRequest bool
+}
+
+// Ready fails if git is in the middle of something. The error says to run command again.
+func (p *Proposer) Ready(ctx context.Context, command string) error {
+	busy, err := p.busy(ctx)
+	if err != nil || busy == "" {
+		return err
+	}
+	return phrase.Problemf("cannot switch branches: %s", busy).Hint("once that is over, run: " + p.Reporter.Hints.For(command))
+}
+
+func (p *Proposer) busy(ctx context.Context) (string, error) {
+	head, err := p.Tree.Repo.Head(ctx)
+	if err != nil {
+		return "", err
+	}
+	obstacle, err := p.Tree.Obstacle(ctx, head)
+	if err != nil || obstacle == nil || obstacle.Reason != hold.Busy {
+		return "", err
+	}
+	return obstacle.Detail, nil
 }
 
 // AtHead switches to a new branch at HEAD, with everyone's uncommitted work and the turns' unpushed commits.
-func (p *Proposer) AtHead(ctx context.Context, branch string) error {
-	head, err := p.Tree.Repo.Head(ctx)
+// If it is given no name, the first of those commits provides one, or else the subject.
+func (p *Proposer) AtHead(ctx context.Context, branch, subject string) error {
+	if branch != "" {
+		if err := p.checkName(ctx, branch); err != nil {
+			return err
+		}
+	}
+	from, unpushed, err := p.unpushed(ctx)
 	if err != nil {
 		return err
 	}
-	if busy, err := p.Tree.Obstacle(ctx, head); err != nil {
+	return p.begin(ctx, from, unpushed.handOver(), branch, unpushed.subject(subject))
+}
+
+// Start begins a task for work that has this subject. The branch starts below a person's
+// unpushed commits. If the work cannot do without them, nothing moves, and the hold says why.
+func (p *Proposer) Start(ctx context.Context, subject string) (*hold.Hold, error) {
+	from, unpushed, err := p.unpushed(ctx)
+	if err != nil {
+		return nil, err
+	}
+	intent := unpushed.handOver()
+	persons := slices.IndexFunc(unpushed.commits, unpushed.isPersons)
+	// Where no remote has any of the history, there is nothing to start below.
+	if bottom := unpushed.bottom(); persons >= 0 && bottom != "" {
+		var obstacle string
+		if intent, obstacle, err = p.leavePersonsBehind(ctx, unpushed, bottom); err != nil {
+			return nil, err
+		} else if obstacle != "" {
+			commit := unpushed.commits[persons]
+			return hold.New(hold.Protected, "the task's branch must start below a person's unpushed commit "+commit.ID.Short()+" "+phrase.Excerpt(commit.Subject())+", but "+obstacle), nil
+		}
+	}
+	return nil, p.begin(ctx, from, intent, "", unpushed.subject(subject))
+}
+
+func (p *Proposer) leavePersonsBehind(ctx context.Context, unpushed stack, bottom git.ID) (intent *ledger.SwitchIntent, obstacle string, err error) {
+	if unpushed.head.Branch == "" {
+		if stranded, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{unpushed.belowTurns()}, NotOnRemotes: "*", NotOnBranches: true, Limit: 1}); err != nil || len(stranded) > 0 {
+			return nil, "no branch would keep that commit", err
+		}
+	}
+	if intent, obstacle, err = p.replay(ctx, unpushed, bottom); err != nil || obstacle != "" {
+		return nil, obstacle, err
+	}
+	obstacle, err = p.inTheWay(ctx, intent)
+	return intent, obstacle, err
+}
+
+// startForCommits begins a task if finished turns have made commits of their own on the branch.
+func (p *Proposer) startForCommits(ctx context.Context) error {
+	_, unpushed, err := p.unpushed(ctx)
+	if err != nil || !slices.ContainsFunc(unpushed.turns(), unpushed.isFinished) {
 		return err
-	} else if busy != nil && busy.Reason == hold.Busy {
-		return phrase.Problemf("cannot switch branches: %s", busy.Detail).Hint("once that is over, run: " + p.Reporter.Hints.For("propose "+phrase.ShellWord(branch)))
 	}
-	if err := p.checkName(ctx, branch); err != nil {
+	if busy, err := p.busy(ctx); err != nil || busy != "" {
 		return err
 	}
-	unpushed, err := p.unpushed(ctx, head)
-	if err == nil {
-		err = p.switchTo(ctx, unpushed.handOver(branch))
-	}
-	if err == nil {
-		p.Reporter.Note(report.Noticef("switched to the new branch %s", phrase.Show(branch)))
+	h, err := p.Start(ctx, "")
+	if h != nil {
+		p.Reporter.TellProtected(unpushed.listeners(), unpushed.head.Branch, h.Detail, phrase.Count(len(unpushed.turns()), "commit")+" cannot be pushed")
 	}
 	return err
 }
 
-func (p *Proposer) checkName(ctx context.Context, branch string) error {
-	refuse := func(what string) error {
-		return phrase.Problemf("%s", what).Hint("choose another name for hermes-git propose")
+// begin completes the plan of a switch to a new branch, and carries it out.
+func (p *Proposer) begin(ctx context.Context, from task.Current, intent *ledger.SwitchIntent, branch, subject string) (err error) {
+	if branch == "" {
+		if branch, err = p.pickName(ctx, subject); err != nil {
+			return err
+		}
 	}
-	if valid, err := p.Tree.Repo.ValidBranchName(ctx, branch); err != nil {
-		return err
-	} else if !valid {
-		return refuse(phrase.Show(branch) + " is not a valid branch name")
+	intent.To.Branch, intent.Task.Request.Wanted = branch, p.WithRequest
+	for i := range intent.Commits {
+		intent.Commits[i].Branch, intent.Commits[i].Pushed = branch, false
 	}
-	if filters.MatchBranch(p.Branches.Protected, branch) {
-		return refuse(phrase.Show(branch) + " matches GIT_HOOK_PROTECTED")
-	}
-	if local, err := p.Tree.Repo.Resolve(ctx, git.BranchRef(branch)); err != nil {
-		return err
-	} else if local != "" {
-		return refuse("the branch " + phrase.Show(branch) + " already exists")
-	}
-	to, pushes, err := p.Planner.Target(ctx, branch)
-	if err != nil || !pushes {
+	if intent.Task.Base, err = p.Tasks.BaseFor(ctx, from); err != nil {
 		return err
 	}
-	// Someone else's branch must not get our commits. If the remote is out of reach, the last fetch has to do.
-	_, _ = p.Fetcher.FetchTip(ctx, to)
-	if theirs, err := p.Tree.Repo.Resolve(ctx, to.Tracking); err != nil || theirs == "" {
-		return err
-	}
-	return refuse("the branch " + phrase.Show(to.String()) + " already exists")
+	return p.switchTo(ctx, intent)
 }

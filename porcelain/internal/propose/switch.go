@@ -3,9 +3,14 @@ package propose
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -16,7 +21,13 @@ func (p *Proposer) switchTo(ctx context.Context, s *ledger.SwitchIntent) error {
 	if err := p.Tree.Intend(ctx, ledger.Intent{Switch: s}); err != nil {
 		return err
 	}
-	failure := worktree.RetryOnLock(func() error { return p.Tree.Repo.Switch(ctx, s.To, s.Creates) })
+	var failure error
+	if s.AdvancesBase() {
+		failure = p.Tree.Repo.FastForwardElsewhere(ctx, s.To.Branch, s.To.Commit)
+	}
+	if failure == nil {
+		failure = p.checkOut(ctx, s)
+	}
 	p.Tree.Forget()
 	switched, err := p.FinishSwitch(ctx, s)
 	if !switched {
@@ -29,47 +40,80 @@ func (p *Proposer) switchTo(ctx context.Context, s *ledger.SwitchIntent) error {
 	return err
 }
 
-// FinishSwitch has the turns' work follow HEAD, if that has moved. It serves after a crash too.
+// checkOut puts back the files of a switch that fails half way.
+func (p *Proposer) checkOut(ctx context.Context, s *ledger.SwitchIntent) error {
+	step := func() error { return p.Tree.Repo.Switch(ctx, s.To, s.Task != nil) }
+	if s.From.Commit == s.To.Commit {
+		return worktree.RetryOnLock(step)
+	}
+	return errors.Join(p.Puller.MoveFiles(ctx, s.From, s.To.Commit, step))
+}
+
+// FinishSwitch has the turns' work follow HEAD if that has moved, and else takes the switch back. It serves after a crash too.
 func (p *Proposer) FinishSwitch(ctx context.Context, s *ledger.SwitchIntent) (switched bool, err error) {
 	head, err := p.Tree.Repo.Head(ctx)
 	if err != nil {
 		return false, err
 	}
 	if switched = head.Branch == s.To.Branch && (head.Branch != "" || head == s.To); !switched {
-		return false, p.Tree.ClearIntent(ctx)
+		if s.AdvancesBase() {
+			err = p.moveUnused(ctx, s.To, s.BaseWas, "take back a switch")
+		}
+		return false, errors.Join(err, p.Tree.ClearIntent(ctx))
 	}
-	if err := p.giveUp(ctx, s); err != nil {
+	if err := p.moveUnused(ctx, s.From, s.Keeps, "hand commits to "+s.To.Branch); err != nil {
+		return true, err
+	}
+	if err := p.trackNewBase(ctx, s); err != nil {
 		return true, err
 	}
 	incoming, err := p.Tree.Between(ctx, s.From.Commit, s.To.Commit)
 	if err == nil {
-		err = p.Tracker.Pulled(ctx, incoming)
+		err = p.Puller.Arrived(ctx, incoming)
 	}
 	if err != nil {
 		return true, err
 	}
-	return true, p.Tree.Update(ctx, func(l *ledger.Ledger) { follow(l, s) })
+	branches, err := p.Tree.Repo.Refs(ctx, git.BranchRef(""))
+	if err != nil {
+		return true, err
+	}
+	listeners := []ledger.SessionKey{p.Branches.Session.Listener()}
+	err = p.Tree.Update(ctx, func(l *ledger.Ledger) {
+		listeners = lists.AppendNew(listeners, claims.Listeners(l, slices.Sorted(maps.Keys(l.Turns)))...)
+		follow(l, s, branches)
+	})
+	p.Reporter.Renamed(s.Renamed)
+	p.Reporter.Tell(listeners, describe(s))
+	return true, err
 }
 
-// giveUp takes the old branch back to below the commits that went along, unless someone has moved it or is on it.
-func (p *Proposer) giveUp(ctx context.Context, s *ledger.SwitchIntent) error {
-	if s.From.Branch == "" || s.Keeps == s.From.Commit {
+// moveUnused moves a branch, unless someone else has moved it or has it checked out.
+func (p *Proposer) moveUnused(ctx context.Context, branch git.Head, to git.ID, why string) error {
+	if branch.Branch == "" || to == branch.Commit {
 		return nil
 	}
-	ref := git.BranchRef(s.From.Branch)
-	if tip, err := p.Tree.Repo.Resolve(ctx, ref); err != nil || tip != s.From.Commit {
+	ref := git.BranchRef(branch.Branch)
+	if tip, err := p.Tree.Repo.Resolve(ctx, ref); err != nil || tip != branch.Commit {
 		return err
 	}
-	if holder, err := p.Tree.Repo.WorktreeOf(ctx, s.From.Branch); err != nil || holder != "" {
+	if holder, err := p.Tree.Repo.WorktreeOf(ctx, branch.Branch); err != nil || holder != "" {
 		return err
 	}
-	return worktree.RetryOnLock(func() error {
-		return p.Tree.Repo.SwapRef(ctx, ref, s.From.Commit, s.Keeps, "hand commits to "+s.To.Branch)
-	})
+	return worktree.RetryOnLock(func() error { return p.Tree.Repo.SwapRef(ctx, ref, branch.Commit, to, why) })
 }
 
-// follow gives the new branch everyone's work on the old one, and ends the intent.
-func follow(l *ledger.Ledger, s *ledger.SwitchIntent) {
+// trackNewBase gives an upstream to a base that had no local branch.
+func (p *Proposer) trackNewBase(ctx context.Context, s *ledger.SwitchIntent) error {
+	if !s.AdvancesBase() || s.BaseWas != "" {
+		return nil
+	}
+	defer p.Tree.Forget()
+	return p.Tree.Repo.SetUpstream(ctx, s.To.Branch, git.RemoteBranch{Remote: s.Base.Remote, Branch: s.Base.Branch})
+}
+
+// follow gives the new branch everyone's work on the old one, and ends the intent. It forgets the tasks whose branch has been deleted.
+func follow(l *ledger.Ledger, s *ledger.SwitchIntent, branches []git.Ref) {
 	for _, claim := range l.Claims {
 		if claim.Head.Branch == s.From.Branch {
 			claim.Head.Branch = s.To.Branch
@@ -84,5 +128,39 @@ func follow(l *ledger.Ledger, s *ledger.SwitchIntent) {
 	for _, commit := range s.Commits {
 		l.Record(commit)
 	}
-	l.Intent = nil
+	claims.ForgetSolvedProblem(l)
+
+	tasks := ledger.ByPath[ledger.Task]{}
+	for _, ref := range branches {
+		name := ref.Name[len(git.BranchRef("")):]
+		if task, ok := l.Flow.Tasks[name]; ok {
+			task.Stuck = ""
+			tasks[name] = task
+		}
+	}
+	l.Flow.Tasks, l.Flow.Parked, l.Intent = tasks, ledger.Parked{}, nil
+	if s.Task != nil {
+		tasks[s.To.Branch] = *s.Task
+	} else if s.To.Branch == "" {
+		l.Flow.Parked = ledger.Parked{Base: s.Base, Commit: s.To.Commit}
+	}
+}
+
+func describe(s *ledger.SwitchIntent) report.Message {
+	leavesCommits := s.Task != nil && s.Because == "" && s.From.Commit != s.To.Commit
+	var what string
+	switch {
+	case leavesCommits:
+		what = "switched to the new branch " + phrase.Show(s.To.Branch) + ", which starts below a person's unpushed commits, and so lacks their changes"
+	case s.Task != nil:
+		what = "switched to the new branch " + phrase.Show(s.To.Branch)
+	case s.To.Branch != "":
+		what = "switched to " + phrase.Show(s.To.Branch) + ", which is now at " + s.To.Commit.Short()
+	default:
+		what = "HEAD is now detached at " + s.To.Commit.Short() + ", the tip of " + phrase.Show(s.Base.Branch) + " on the remote, since the local branch is in use or has diverged"
+	}
+	if s.Because != "" {
+		what = s.Because + "; " + what
+	}
+	return report.Noticef("%s", what)
 }

@@ -2,9 +2,14 @@ package propose
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -20,8 +25,13 @@ type stack struct {
 }
 
 // unpushed lists the commits under HEAD that no remote is known to have.
-func (p *Proposer) unpushed(ctx context.Context, head git.Head) (stack, error) {
-	return p.stackOf(ctx, head, git.Range{NotOnRemotes: "*"})
+func (p *Proposer) unpushed(ctx context.Context) (task.Current, stack, error) {
+	current, err := p.Tasks.Current(ctx)
+	if err != nil {
+		return current, stack{}, err
+	}
+	s, err := p.stackOf(ctx, current.Head, git.Range{NotOnRemotes: "*", Not: []git.ID{current.Pushed}})
+	return current, s, err
 }
 
 func (p *Proposer) stackOf(ctx context.Context, head git.Head, span git.Range) (s stack, err error) {
@@ -41,6 +51,29 @@ func (s stack) isPersons(commit git.Commit) bool {
 	return record == nil || record.Blocked != ""
 }
 
+func (s stack) isFinished(commit git.Commit) bool {
+	return s.ledger.AllFinished(s.record(commit.ID).Turns)
+}
+
+// turns returns the commits that turns made, children first.
+func (s stack) turns() []git.Commit { return slices.DeleteFunc(slices.Clone(s.commits), s.isPersons) }
+
+func (s stack) listeners() []ledger.SessionKey {
+	var turns []ledger.TurnID
+	for _, commit := range s.turns() {
+		turns = lists.AppendNew(turns, s.record(commit.ID).Turns...)
+	}
+	return claims.Listeners(s.ledger, turns)
+}
+
+// subject is that of the turns' oldest commit, if they have one.
+func (s stack) subject(otherwise string) string {
+	if turns := s.turns(); len(turns) > 0 {
+		return turns[len(turns)-1].Subject()
+	}
+	return otherwise
+}
+
 // below follows first parents from HEAD, and returns the first commit that is not passed over or not in the stack.
 func (s stack) below(passOver func(git.Commit) bool) git.ID {
 	at := s.head.Commit
@@ -52,24 +85,44 @@ func (s stack) below(passOver func(git.Commit) bool) git.ID {
 	return at
 }
 
+// bottom is the commit that the stack stands on.
+func (s stack) bottom() git.ID { return s.below(func(git.Commit) bool { return true }) }
+
 // belowTurns is what the branch keeps when it gives up the turns' commits at its tip.
 func (s stack) belowTurns() git.ID {
 	hasPersons := slices.ContainsFunc(s.commits, s.isPersons)
 	return s.below(func(commit git.Commit) bool {
-		mayHidePersons := hasPersons && len(commit.Parents) > 1
+		mayHidePersons := hasPersons && isMerge(commit)
 		return !s.isPersons(commit) && !mayHidePersons
 	})
 }
 
-// handOver plans a switch to a new branch at HEAD, which takes over the turns' commits.
-func (s stack) handOver(branch string) *ledger.SwitchIntent {
-	intent := &ledger.SwitchIntent{From: s.head, To: git.Head{Branch: branch, Commit: s.head.Commit}, Creates: true, Keeps: s.belowTurns()}
+func isMerge(commit git.Commit) bool { return len(commit.Parents) > 1 }
+
+// handOver plans a task that starts at HEAD, and takes over the turns' commits as they are.
+func (s stack) handOver() *ledger.SwitchIntent {
+	intent := &ledger.SwitchIntent{From: s.head, To: git.Head{Commit: s.head.Commit}, Keeps: s.belowTurns(), Task: &ledger.Task{Start: s.bottom()}}
 	for _, commit := range slices.Backward(s.commits) {
 		if record := s.record(commit.ID); record != nil {
-			moved := *record
-			moved.Branch, moved.Pushed = branch, false
-			intent.Replaced, intent.Commits = append(intent.Replaced, commit.ID), append(intent.Commits, moved)
+			intent.Replaced, intent.Commits = append(intent.Replaced, commit.ID), append(intent.Commits, *record)
 		}
 	}
 	return intent
+}
+
+// replay plans a task that starts at another commit, with copies of the turns' commits, or says why there can be none.
+func (p *Proposer) replay(ctx context.Context, s stack, onto git.ID) (intent *ledger.SwitchIntent, obstacle string, err error) {
+	turns := s.turns()
+	if slices.ContainsFunc(turns, isMerge) {
+		return nil, "a merge cannot be replayed", nil
+	}
+	move := &ledger.MoveIntent{Branch: s.head.Branch, To: onto}
+	renamed, conflicts, err := p.Pusher.Rebuild(ctx, turns, s.ledger, move)
+	if errors.Is(err, git.ErrConflict) {
+		return nil, "the turns' commits conflict there in " + phrase.List(conflicts), nil
+	}
+	return &ledger.SwitchIntent{
+		From: s.head, To: git.Head{Commit: move.To}, Keeps: s.belowTurns(), Task: &ledger.Task{Start: onto},
+		Replaced: git.IDs(turns), Commits: move.Commits, Renamed: renamed,
+	}, "", err
 }

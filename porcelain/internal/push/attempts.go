@@ -161,6 +161,9 @@ func (a *attempts) push(ctx context.Context, o *Outgoing) (again bool, err error
 // answer reacts to a push that did not land.
 func (a *attempts) answer(ctx context.Context, o *Outgoing, said protect.Push) (again bool, err error) {
 	switch class := protect.Classify(said, o.branch); {
+	case class == protect.Protected && o.request.MayLeaveClosed:
+		a.outcome.Closed = append(a.outcome.Closed, o.branch)
+		return false, a.Branches.Close(ctx, o.branch, whyProtected(o, said), o.listeners())
 	case class == protect.Protected, class == protect.Content:
 		return false, a.guard(ctx, o, class, said)
 	case class == protect.Behind:

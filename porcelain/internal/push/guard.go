@@ -41,11 +41,7 @@ func (p *Pusher) guard(ctx context.Context, o *Outgoing, class protect.Class, pu
 	p.Reporter.Report.PushFailure = class
 	h := hold.New(hold.Refused, fmt.Sprintf("%s refused the commit: %s", phrase.Show(o.To.Label()), wordsOf(push)))
 	if class == protect.Protected {
-		cause := wordsOf(push)
-		if protect.NeedsPullRequest(push) {
-			cause = "a pull request is required"
-		}
-		h = hold.New(hold.Protected, fmt.Sprintf("%s rejects direct pushes to %s (%s)", phrase.Show(o.To.Label()), phrase.Show(o.branch), cause))
+		h = hold.New(hold.Protected, whyProtected(o, push))
 		if err := p.Branches.Close(ctx, o.branch, h.Detail, o.listeners()); err != nil {
 			return err
 		}
@@ -64,6 +60,14 @@ func (p *Pusher) guard(ctx context.Context, o *Outgoing, class protect.Class, pu
 	mend := "git rebase --interactive --autostash " + cmp.Or(o.Commits[len(o.Commits)-1].Parent().Short(), "--root") + " " + phrase.ShellWord(o.branch)
 	return p.pushProblem(ctx, o, class, problemf("%s, so %s", h.Detail, stranded).
 		hint("a person can mend and publish it with: "+p.Reporter.Hints.Shell(mend+" && hermes-git safe-push")))
+}
+
+func whyProtected(o *Outgoing, push protect.Push) string {
+	cause := wordsOf(push)
+	if protect.NeedsPullRequest(push) {
+		cause = "a pull request is required"
+	}
+	return fmt.Sprintf("%s rejects direct pushes to %s (%s)", phrase.Show(o.To.Label()), phrase.Show(o.branch), cause)
 }
 
 func (p *Pusher) softReset(ctx context.Context, o *Outgoing, h *hold.Hold) (dropped []git.ID, err error) {

@@ -14,7 +14,7 @@ func (p *Pusher) All(ctx context.Context, request Request) (outcome Outcome, err
 	if p.Gate.Paused() {
 		return outcome, nil
 	}
-	done := map[string]bool{}
+	done := map[string]bool{request.Except: request.Except != ""}
 	for {
 		l, err := p.Tree.Store.Read(ctx)
 		if err != nil {
@@ -44,6 +44,7 @@ func (p *Pusher) All(ctx context.Context, request Request) (outcome Outcome, err
 			pushed, err = p.Branch(ctx, branch, to, request)
 			outcome.ServerLines = append(outcome.ServerLines, pushed.ServerLines...)
 			outcome.Gone = append(outcome.Gone, pushed.Gone...)
+			outcome.Closed = append(outcome.Closed, pushed.Closed...)
 		}
 		if err != nil {
 			return outcome, err

@@ -48,6 +48,10 @@ type Request struct {
 	// KeepLocal marks the commits as unpushed by choice.
 	KeepLocal bool
 	MayReplay bool
+	// MayLeaveClosed keeps the commits that a protected branch refuses, for the caller to take elsewhere.
+	MayLeaveClosed bool
+	// Except names a branch that is not to be pushed.
+	Except string
 	// JustMade is the commit that the caller has just made, if any, which can spare a git.
 	JustMade git.Commit
 	// Confirmed are the commits that a person has just chosen to publish.
@@ -62,4 +66,6 @@ type Outcome struct {
 	ServerLines []string
 	// Gone lists the local branches that were not pushed because the remote has removed theirs.
 	Gone []string
+	// Closed lists those that refused, and were left as they are because of MayLeaveClosed.
+	Closed []string
 }

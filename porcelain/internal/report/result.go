@@ -22,6 +22,8 @@ type Report struct {
 	Held        []Held        `json:"held"`
 	Notes       Notes         `json:"notes"`
 	NeedsPerson bool          `json:"needs_person"`
+	// PullRequest is the link to the branch's pull request, if hermes-git has opened or found one.
+	PullRequest string `json:"pull_request"`
 }
 
 // Held is a file that a turn changed, and that stays uncommitted.

@@ -15,12 +15,17 @@ type Branches struct {
 	Top     string
 	// Protected holds the globs of branches that are closed without asking the remote.
 	Protected []string
+	// Base is closed by the pr flow.
+	Base string
 }
 
 // WhyClosed is empty for a branch that takes commits.
 func (b Branches) WhyClosed(branch string) string {
 	if filters.MatchBranch(b.Protected, branch) {
 		return "the setting GIT_HOOK_PROTECTED rejects direct pushes to " + phrase.Show(branch)
+	}
+	if branch != "" && branch == b.Base {
+		return "the pr flow rejects direct pushes to " + phrase.Show(branch)
 	}
 	listener, err := b.Session.State.Session(b.Session.Listener())
 	if err != nil || b.Session.Sessionless {

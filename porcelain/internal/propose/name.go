@@ -1,0 +1,128 @@
+package propose
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+)
+
+const maxSlug = 40
+
+// slug keeps as many of a subject's whole words as fit.
+func slug(subject string, room int) string {
+	isWordCharacter := func(r rune) bool { return 'a' <= r && r <= 'z' || '0' <= r && r <= '9' }
+	words := strings.Join(strings.FieldsFunc(strings.ToLower(subject), func(r rune) bool { return !isWordCharacter(r) }), "-")
+	if len(words) <= room {
+		return cmp.Or(words, "task")
+	}
+	if end := strings.LastIndexByte(words[:room+1], '-'); end > 0 {
+		return words[:end]
+	}
+	return words[:room]
+}
+
+// freeName fills in the pattern, and numbers the name until it is unlike all that are taken. It is "" if no number helps.
+func freeName(pattern, subject string, taken []string) string {
+	for n := 1; n <= len(taken)+1; n++ {
+		number := ""
+		if n > 1 {
+			number = "-" + strconv.Itoa(n)
+		}
+		name := pattern + number
+		if strings.Contains(pattern, "{slug}") {
+			name = strings.ReplaceAll(pattern, "{slug}", slug(subject, maxSlug-len(number))+number)
+		}
+		if !slices.ContainsFunc(taken, func(other string) bool { return collide(name, other) }) {
+			return name
+		}
+	}
+	return ""
+}
+
+// collide reports whether git cannot keep both names. Refs may be files, on a disk that ignores letter case.
+func collide(a, b string) bool {
+	a, b = strings.ToLower(a)+"/", strings.ToLower(b)+"/"
+	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
+}
+
+// pickName names a task's branch after its subject.
+func (p *Proposer) pickName(ctx context.Context, subject string) (string, error) {
+	subject = scan.Redact(subject)
+	taken, err := p.takenNames(ctx, freeName(p.Pattern, subject, nil))
+	if err != nil {
+		return "", err
+	}
+	name := freeName(p.Pattern, subject, taken)
+	if name == "" {
+		// A branch called "agent" rules out every "agent/…".
+		name = freeName(strings.ReplaceAll(p.Pattern, "/", "-"), subject, taken)
+	}
+	if filters.MatchBranch(p.Branches.Protected, name) {
+		return "", phrase.Problemf("the new branch %s would match GIT_HOOK_PROTECTED", phrase.Show(name)).Hint(p.Reporter.Hints.For("config branch PATTERN"))
+	}
+	return name, nil
+}
+
+// takenNames lists the branches here, and on the remote that a new one would be pushed to. If that is out of reach, the last fetch has to do.
+func (p *Proposer) takenNames(ctx context.Context, likely string) (taken []string, err error) {
+	to, pushes, err := p.Tasks.Planner.Target(ctx, likely)
+	if err != nil {
+		return nil, err
+	}
+	for _, prefix := range []string{git.BranchRef(""), to.Siblings()} {
+		refs, err := p.Tree.Repo.Refs(ctx, prefix)
+		if err != nil {
+			return nil, err
+		}
+		for _, ref := range refs {
+			taken = append(taken, strings.TrimPrefix(ref.Name, prefix))
+		}
+	}
+	if !pushes {
+		return taken, nil
+	}
+	limited, end := p.Reporter.Step(ctx, p.Tasks.Timeout, "asking "+to.Label()+" for its branches")
+	defer end()
+	theirs, _ := p.Tree.Repo.RemoteBranches(limited, to.Remote)
+	for name := range theirs {
+		taken = append(taken, name)
+	}
+	return taken, nil
+}
+
+// checkName refuses a name that a person has chosen, if it cannot be used.
+func (p *Proposer) checkName(ctx context.Context, branch string) error {
+	refuse := func(what string) error {
+		return phrase.Problemf("%s", what).Hint("choose another name for hermes-git propose")
+	}
+	if valid, err := p.Tree.Repo.ValidBranchName(ctx, branch); err != nil {
+		return err
+	} else if !valid {
+		return refuse(phrase.Show(branch) + " is not a valid branch name")
+	}
+	if filters.MatchBranch(p.Branches.Protected, branch) {
+		return refuse(phrase.Show(branch) + " matches GIT_HOOK_PROTECTED")
+	}
+	if local, err := p.Tree.Repo.Resolve(ctx, git.BranchRef(branch)); err != nil {
+		return err
+	} else if local != "" {
+		return refuse("the branch " + phrase.Show(branch) + " already exists")
+	}
+	to, pushes, err := p.Tasks.Planner.Target(ctx, branch)
+	if err != nil || !pushes {
+		return err
+	}
+	// Someone else's branch must not get our commits. If the remote is out of reach, the last fetch has to do.
+	_, _ = p.Tasks.Fetcher.FetchTip(ctx, to)
+	if theirs, err := p.Tree.Repo.Resolve(ctx, to.Tracking); err != nil || theirs == "" {
+		return err
+	}
+	return refuse("the branch " + phrase.Show(to.String()) + " already exists")
+}

@@ -1,0 +1,105 @@
+package propose
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/task"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Next goes to a fresh base by hand, with nothing but the uncommitted work. It reports what stops it.
+func (p *Proposer) Next(ctx context.Context) error {
+	if err := p.Ready(ctx, "next"); err != nil {
+		return err
+	}
+	base, tip, failure := p.fetchForNext(ctx)
+	if failure != nil {
+		p.Reporter.Note(report.Problemf("there is no fresh base to go to: %s", phrase.ErrorText(failure)).Hint(p.Reporter.Hints.For("doctor")))
+		return nil
+	}
+	c, left, err := p.unpushed(ctx)
+	if err == nil && base.Remote == "" {
+		// With no remote, a commit is safe if a branch keeps it.
+		left, err = p.stackOf(ctx, c.Head, git.Range{NotOnBranches: true})
+	}
+	if err != nil {
+		return err
+	}
+	where, unpushed := phrase.Show(cmp.Or(c.Head.Branch, "HEAD")), phrase.Count(len(left.commits), "unpushed commit")
+	intent := &ledger.SwitchIntent{From: c.Head, To: git.Head{Commit: tip}, Keeps: c.Head.Commit, Replaced: git.IDs(left.commits)}
+	if len(left.commits) > 0 {
+		intent.Because = where + " keeps its " + unpushed
+	}
+	if len(left.commits) > 0 && !c.Over() {
+		p.Reporter.Note(report.Problemf("%s has %s, so it was not left", where, unpushed).Hint("first run: " + p.Reporter.Hints.For(left.pushedBy())))
+		return nil
+	}
+	if c.Head.Branch == base.Branch {
+		return p.pullBase(ctx, base, tip)
+	}
+	obstacle, err := p.inTheWay(ctx, intent)
+	if err != nil {
+		return err
+	} else if obstacle != "" {
+		p.refuseNext(base, obstacle)
+		return nil
+	}
+	return p.toBase(ctx, intent, base)
+}
+
+// fetchForNext also finds out whether the task's branch is still there.
+func (p *Proposer) fetchForNext(ctx context.Context) (base ledger.Base, tip git.ID, err error) {
+	c, err := p.Tasks.Current(ctx)
+	if err != nil {
+		return base, "", err
+	}
+	if c.IsTask {
+		if err := p.Tasks.Look(ctx, task.PushWaits); err != nil {
+			return base, "", err
+		}
+	}
+	if base, err = p.Tasks.Default(ctx); err != nil {
+		return base, "", err
+	}
+	if fetched := c.IsTask && c.Base == base; !fetched {
+		if base, err = p.Tasks.FetchBase(ctx, base); err != nil {
+			return base, "", err
+		}
+	}
+	if tip, err = p.Tasks.Tip(ctx, base); err == nil && tip == "" {
+		err = fmt.Errorf("%s has no commit", base.Branch)
+	}
+	return base, tip, err
+}
+
+// pullBase serves where the base is checked out already.
+func (p *Proposer) pullBase(ctx context.Context, base ledger.Base, tip git.ID) error {
+	puller := *p.Puller
+	puller.EvenIfDirty = true
+	_, obstacle, err := puller.FastForward(ctx, tip)
+	if obstacle != "" {
+		p.refuseNext(base, obstacle)
+	} else if err == nil {
+		p.Reporter.Note(report.Noticef("%s is checked out already, and is at %s", phrase.Show(base.Branch), tip.Short()))
+	}
+	return err
+}
+
+func (p *Proposer) refuseNext(base ledger.Base, obstacle string) {
+	p.Reporter.Note(report.Problemf("nothing was moved to a fresh %s: %s", phrase.Show(base.Branch), obstacle).
+		Hint("commit that work or put it aside, then run: " + p.Reporter.Hints.For("next")))
+}
+
+// pushedBy names the verb that publishes the stack.
+func (s stack) pushedBy() string {
+	if slices.ContainsFunc(s.commits, s.isPersons) {
+		return "safe-push"
+	}
+	return "flush"
+}

@@ -1,0 +1,31 @@
+package task
+
+import (
+	"context"
+	"errors"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Health is what a trial of the forge has found.
+type Health struct {
+	Site forge.Site
+	// Known is false if there is no forge to ask. Failure is why a known one gave no answer.
+	Known   bool
+	Failure error
+	// Protected is true if the forge has a rule for the base.
+	Protected bool
+}
+
+// TryForge asks the forge about the base, which tests the address and the token in one call.
+func (w *Watcher) TryForge(ctx context.Context, base ledger.Base) Health {
+	ctx, end := w.Reporter.Step(ctx, w.Timeout, "trying the forge")
+	defer end()
+	site, client, err := w.connect(ctx, base, base.Branch)
+	health := Health{Site: site, Known: !errors.Is(err, errNoForge), Failure: err}
+	if err == nil {
+		health.Protected, health.Failure = client.Protects(ctx, base.Branch)
+	}
+	return health
+}

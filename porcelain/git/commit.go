@@ -28,7 +28,7 @@ func (r *Repo) Commit(ctx context.Context, message, action string) error {
 	}
 	defer trace.discard()
 	_, err = r.run(ctx, commit)
-	if exitStatus(err) != 0 && trace.ending("commit-msg") == hookFailed {
+	if exitStatus(err) != 0 && trace.failed("commit-msg") {
 		return messageRefusal{err}
 	}
 	return err

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 )
@@ -28,25 +29,16 @@ func (t *hookTrace) discard() {
 	}
 }
 
-// hookEnding is what became of a hook.
-type hookEnding int
-
-const (
-	hookPassed hookEnding = iota // or never ran
-	hookFailed
-	hookStillRan
-)
-
-// ending follows the hooks of one name that the traced git started itself. It can be called once.
-func (t *hookTrace) ending(name string) hookEnding {
+// failed reports whether a hook of this name failed, which the traced git started itself. It can be called once.
+func (t *hookTrace) failed(name string) bool {
 	type child struct {
 		Process string `json:"sid"`
 		Number  int    `json:"child_id"`
 	}
 	if t == nil {
-		return hookPassed
+		return false
 	}
-	ending, ours, running := hookPassed, "", child{}
+	ours, hook := "", child{}
 	for events := json.NewDecoder(t.file); ; {
 		var event struct {
 			child
@@ -55,18 +47,14 @@ func (t *hookTrace) ending(name string) hookEnding {
 			Code     int    `json:"code"`
 		}
 		if events.Decode(&event) != nil {
-			return ending
+			return false
 		}
-		if ours == "" {
-			ours = event.Process
-		}
-		switch exits := event.Event == "child_exit" && event.child == running; {
+		ours = cmp.Or(ours, event.Process)
+		switch {
 		case event.Event == "child_start" && event.HookName == name && event.Process == ours:
-			ending, running = hookStillRan, event.child
-		case exits && event.Code != 0:
-			return hookFailed
-		case exits:
-			ending = hookPassed
+			hook = event.child
+		case event.Event == "child_exit" && event.child == hook && event.Code != 0:
+			return true
 		}
 	}
 }

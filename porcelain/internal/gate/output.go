@@ -68,8 +68,8 @@ func (o Overlap) authorOf(change Change) author {
 		return theCommand
 	case o.checks.Writes[change.Path]:
 		return theCheck
-	case o.checks.Watched && change.Tracked:
-		// A check's new files may have new names each time, but the tracked files that it rewrites stay the same.
+	case o.checks.Watched && (change.Tracked || len(o.checks.Writes) == 0):
+		// A check that leaves new files may name them anew each time, but the tracked files that it rewrites stay the same.
 		return theCommand
 	}
 	return either

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
-	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
@@ -64,7 +64,7 @@ func (c Check) Run(ctx context.Context, commit git.ID, head git.Head) error {
 	}
 	run.Disturbed = c.Tree.Store.TakeDisturbance() || digestOfWork(atEnd) != work || after.Head != head
 	if !run.Disturbed && !commandRuns(atEnd, run.Ended) {
-		learnWrites(&checks, before, after, atEnd)
+		learnWrites(&checks, before, after)
 	}
 	return c.Tree.Store.SaveChecks(checks)
 }
@@ -83,15 +83,15 @@ func (c Check) execute(ctx context.Context) string {
 	if !ran {
 		return phrase.ErrorText(err)
 	}
-	c.Reporter.Log("the check failed: " + scan.Redact(phrase.WithoutEscapes(failure.Stderr)))
+	failure.Command = "the check"
+	c.Reporter.LogOutput(failure)
 	if failure.TimedOut {
 		return fmt.Sprintf("it timed out after %gs (GIT_HOOK_CHECK_TIMEOUT_S)", c.Timeout.Seconds())
 	}
-	failure.Command = fmt.Sprint("exit status ", failure.Exit)
-	if failure.Stderr == "" {
-		return failure.Command
+	if strings.TrimSpace(failure.Stderr) == "" {
+		return fmt.Sprint("it printed nothing, and exited with status ", failure.Exit)
 	}
-	return phrase.ErrorText(failure)
+	return phrase.Excerpt(failure.Stderr)
 }
 
 func commandRuns(l *ledger.Ledger, now time.Time) bool {
@@ -99,12 +99,12 @@ func commandRuns(l *ledger.Ledger, now time.Time) bool {
 }
 
 // learnWrites takes what changed during a run, in which no turn changed anything, for the check's output.
-func learnWrites(checks *ledger.Checks, before, after *ledger.Snapshot, l *ledger.Ledger) {
+func learnWrites(checks *ledger.Checks, before, after *ledger.Snapshot) {
 	if checks.Watched = true; checks.Writes == nil {
 		checks.Writes = ledger.ByPath[bool]{}
 	}
 	for path, file := range after.Dirty {
-		if was, dirty := before.Dirty[path]; (!dirty || was.Image.Stamp != file.Image.Stamp) && l.Claims[path] == nil && len(checks.Writes) < keptWrites {
+		if was, dirty := before.Dirty[path]; (!dirty || was.Image.Stamp != file.Image.Stamp) && len(checks.Writes) < keptWrites {
 			checks.Writes[path] = true
 		}
 	}

@@ -1,7 +1,6 @@
 package test
 
 import (
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -15,6 +14,8 @@ var commandInHint = regexp.MustCompile(`(?m): ((?:cd \S+ && )?(?:\S*hermes-git|g
 
 // These take work back or only show it, and the person here wants it published.
 var takesBack = regexp.MustCompile(`hermes-git (-C \S+ )?(restore|undo|show|turns|log|status)\b`)
+
+var confirmation = regexp.MustCompile(`\S*hermes-git .*--confirm .*`)
 
 func remediesIn(status string) (commands []string) {
 	for _, match := range commandInHint.FindAllStringSubmatch(status, -1) {
@@ -66,17 +67,15 @@ func (m *machine) takeRemedy(elsewhere *world, command string) {
 		return r
 	}
 	switch {
-	case slices.Contains(words, "git"):
+	case slices.Contains(words, "git") || slices.Contains(words, "safe-push"):
 		m.allow(func(*line) bool { return true })
-		m.personRuns(func() { run(command); m.finishGitsWork(); m.noteLapses() })
-		m.acceptRemote()
-	case slices.Contains(words, "safe-push"):
-		m.allow(func(*line) bool { return true })
-		var review struct{ Confirm string }
-		if shown := elsewhere.run("", "sh", "-c", command+" --json"); json.Unmarshal([]byte(shown.stdout), &review) == nil && review.Confirm != "" {
-			command += " --confirm " + review.Confirm
-		}
-		run(command)
+		m.personRuns(func() {
+			if confirm := confirmation.FindString(run(command).stdout); confirm != "" {
+				run(confirm)
+			}
+			m.finishGitsWork()
+			m.noteLapses()
+		})
 		m.acceptRemote()
 	default:
 		if slices.Contains(words, "commit-turn") {

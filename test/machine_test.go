@@ -167,12 +167,15 @@ func (h history) play() (o outcome) {
 	return o
 }
 
+// shrink tries without several steps at once first, since each try plays a whole history.
 func (h history) shrink(failed outcome) outcome {
-	for i := len(h.steps) - 1; i >= 0; i-- {
-		shorter := h
-		shorter.steps = slices.Delete(slices.Clone(h.steps), i, i+1)
-		if o := shorter.play(); o.fault != nil && o.fault.format == failed.fault.format {
-			h, failed = shorter, o
+	for _, atOnce := range []int{6, 2, 1} {
+		for end := len(h.steps); end > 0; end -= atOnce {
+			shorter := h
+			shorter.steps = slices.Delete(slices.Clone(h.steps), max(end-atOnce, 0), end)
+			if o := shorter.play(); o.fault != nil && o.fault.format == failed.fault.format {
+				h, failed = shorter, o
+			}
 		}
 	}
 	return failed

@@ -82,7 +82,7 @@ func (w *site) fillStatus(ctx context.Context, status *Status) error {
 	if err := w.describeBranch(ctx); err != nil {
 		return err
 	}
-	if err := w.planner().ForgetSolved(ctx); err != nil {
+	if err := errors.Join(w.forgetPushed(ctx), w.planner().ForgetSolved(ctx)); err != nil {
 		return err
 	}
 	l, _, err := w.tracker().DropStaleClaims(ctx)
@@ -115,9 +115,7 @@ func (w *site) fillStatus(ctx context.Context, status *Status) error {
 			w.reporter.Note(note)
 		}
 	}
-	if err := w.describeCommits(ctx, l, status); err != nil {
-		return err
-	}
+	w.describeCommits(l, status)
 	status.Turns = append(status.Turns, claims.Pending(l)...)
 	for _, turn := range status.Turns {
 		if turn.State == ledger.Unfinished {
@@ -130,7 +128,7 @@ func (w *site) fillStatus(ctx context.Context, status *Status) error {
 	if status.Paused {
 		w.reporter.Note(w.pauseNote())
 	}
-	if !w.reporter.Report.NeedsPerson && (len(status.Queued) > 0 && !status.Paused || l.Intent != nil) {
+	if hasUntriedWork := len(status.Queued) > 0 && !status.Paused; hasUntriedWork && !w.reporter.Report.NeedsPerson || l.Intent != nil {
 		w.reporter.Note(report.Problemf("finished work has not been published yet").
 			Hint("unless a turn end is at it now, run: " + w.reporter.Hints.For("flush")))
 	}
@@ -173,36 +171,53 @@ func (w *site) describeFiles(ctx context.Context, l *ledger.Ledger, status *Stat
 	return nil
 }
 
-// describeCommits lists unpushed commits, and drops from l those that people have pushed or rewritten.
-func (w *site) describeCommits(ctx context.Context, l *ledger.Ledger, status *Status) error {
-	waiting, stuck := map[string][]git.ID{}, false
-	for _, commit := range l.Unpushed() {
-		if commit.Branch == "" {
-			continue
-		}
-		if _, listed := waiting[commit.Branch]; !listed {
-			to, _, err := w.planner().Target(ctx, commit.Branch)
-			if err != nil {
-				return err
-			}
-			o, err := w.planner().Unpushed(ctx, commit.Branch, to, push.Request{})
-			if err != nil {
-				return err
-			}
-			waiting[commit.Branch] = git.IDs(o.Commits)
-		}
-		if !slices.Contains(waiting[commit.Branch], commit.ID) {
-			l.Forget(commit.Branch, commit.ID)
-			continue
-		}
-		status.Unpushed = append(status.Unpushed, commit.ID)
-		stuck = stuck || !commit.Local && l.AllFinished(commit.Turns)
+// forgetPushed squares the ledger with what people have pushed, moved or rewritten.
+func (w *site) forgetPushed(ctx context.Context) error {
+	l, err := w.tree.Store.Read(ctx)
+	if err != nil {
+		return err
 	}
-	if claims.ForgetSolvedProblem(l); l.PushProblem != nil {
-		w.reporter.Report.PushFailure = protect.Class(l.PushProblem.Class)
-		w.reporter.Note(push.Explain(l.PushProblem, status.Branch, w.reporter.Hints))
-	} else if stuck && !status.Paused {
-		w.reporter.Note(report.Problemf("%s not pushed yet", phrase.Count(len(status.Unpushed), "commit")).Hint(w.reporter.Hints.For("flush")))
+	var branches []string
+	for _, commit := range l.Unpushed() {
+		branches = lists.AppendNew(branches, commit.Branch)
+	}
+	for _, branch := range slices.DeleteFunc(branches, func(branch string) bool { return branch == "" }) {
+		to, _, err := w.planner().Target(ctx, branch)
+		if err != nil {
+			return err
+		}
+		o, err := w.planner().Unpushed(ctx, branch, to, push.Request{})
+		if err != nil {
+			return err
+		}
+		landed, err := w.planner().FollowRecords(ctx, o)
+		if err = errors.Join(err, w.tree.Update(ctx, func(l *ledger.Ledger) { l.Forget(branch, landed...) })); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// describeCommits lists the unpushed commits, and says why they wait.
+func (w *site) describeCommits(l *ledger.Ledger, status *Status) {
+	stuck := false
+	if l.Intent != nil && l.Intent.Reset != nil {
+		// These are off their branch, and their work is not queued again yet.
+		status.Unpushed = append(status.Unpushed, l.Intent.Reset.Dropped...)
+	}
+	for _, commit := range l.Unpushed() {
+		if commit.Branch != "" {
+			status.Unpushed = lists.AppendNew(status.Unpushed, commit.ID)
+			stuck = stuck || !commit.Local && l.AllFinished(commit.Turns)
+		}
+	}
+	var problem report.Message
+	if claims.ForgetSolvedProblem(l); l.PushProblem != nil {
+		w.reporter.Report.PushFailure = protect.Class(l.PushProblem.Class)
+		problem = push.Explain(l.PushProblem, status.Branch, w.reporter.Hints)
+		w.reporter.Note(problem)
+	}
+	if stuck && !status.Paused && problem.Remedy == "" {
+		w.reporter.Note(report.Problemf("%s not pushed yet", phrase.Count(len(status.Unpushed), "commit")).Hint(w.reporter.Hints.For("flush")))
+	}
 }

@@ -103,7 +103,8 @@ func (p *Pusher) rewritten(ctx context.Context, o *Outgoing) (*problem, error) {
 	lease := phrase.ShellWord("--force-with-lease=" + o.To.Branch + ":" + string(o.theirs))
 	force := fmt.Sprintf("git push %s %s %s", lease, phrase.ShellWord(o.To.Label()), phrase.ShellWord(string(o.Commits[0].ID)+":"+git.BranchRef(o.To.Branch)))
 	return new(problemf("nothing was pushed, since commits that %s has were rewritten here; the new ones are kept", phrase.Show(o.To.String())).
-		hint("to replace the remote's with git push --force-with-lease, a person can run: " + p.Reporter.Hints.Shell(force))), nil
+		then("to replace the remote's with git push --force-with-lease, a person can run: "+p.Reporter.Hints.Shell(force)+
+			"\nor, to publish them on a new branch, run: ", "propose BRANCH")), nil
 }
 
 func notPushed(commit git.Commit, why string) problem {

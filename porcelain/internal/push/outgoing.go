@@ -2,7 +2,6 @@ package push
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -99,7 +98,11 @@ func (p *Pusher) Reconcile(ctx context.Context, branch string, to git.RemoteBran
 	if err != nil {
 		return nil, err
 	}
-	if err := p.settleRecords(ctx, o); err != nil {
+	landed, err := p.FollowRecords(ctx, o)
+	if err == nil && len(landed) > 0 {
+		err = p.recordLanded(ctx, o, landed)
+	}
+	if err != nil {
 		return nil, err
 	}
 	o.Commits = ancestorsOf(o.Commits, o.tip, func(id git.ID) bool {
@@ -125,58 +128,4 @@ func ancestorsOf(commits []git.Commit, tip git.ID, wanted func(git.ID) bool) []g
 		}
 	}
 	return found
-}
-
-// settleRecords settles the recorded commits that are no longer waiting on their branch.
-func (p *Pusher) settleRecords(ctx context.Context, o *Outgoing) error {
-	head, err := p.Tree.Repo.Head(ctx)
-	if err != nil {
-		return err
-	}
-	waiting := git.IDs(o.Commits)
-	var landed, moved, gone []git.ID
-	for _, record := range o.ledger.Unpushed() {
-		if record.Branch != o.branch || slices.Contains(waiting, record.ID) {
-			continue
-		}
-		pushed, pushedErr := p.holds(ctx, o.theirs, record.ID)
-		carried, err := p.holds(ctx, head.Commit, record.ID)
-		if err = errors.Join(pushedErr, err); err != nil {
-			return err
-		}
-		if pushed {
-			landed = append(landed, record.ID)
-		} else if carried && head.Branch != "" && o.ledger.Commit(record.ID, head.Branch).Branch != head.Branch {
-			moved = append(moved, record.ID)
-		} else {
-			gone = append(gone, record.ID)
-		}
-	}
-	if len(landed) > 0 {
-		if err := p.recordLanded(ctx, o, landed); err != nil {
-			return err
-		}
-	}
-	if len(moved)+len(gone) == 0 {
-		return nil
-	}
-	return p.Tree.Update(ctx, func(l *ledger.Ledger) {
-		l.Forget(o.branch, gone...)
-		for _, commit := range l.Commits {
-			if commit.Branch == o.branch && slices.Contains(moved, commit.ID) {
-				commit.Branch = head.Branch
-			}
-		}
-	})
-}
-
-// holds is Contains for a commit that may have been garbage-collected.
-func (p *Pusher) holds(ctx context.Context, tip, commit git.ID) (bool, error) {
-	contained, err := p.Tree.Repo.Contains(ctx, tip, commit)
-	if err != nil {
-		if here, lookErr := p.Tree.Repo.HasCommit(ctx, commit); lookErr == nil && !here {
-			return false, nil
-		}
-	}
-	return contained, err
 }

@@ -1,0 +1,104 @@
+package push
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// A person may have added to a commit while rewriting it, so only they can publish it.
+const rewrittenByPerson = "a person has rebased or amended it"
+
+// FollowRecords finds what became of the recorded commits that no longer wait on their branch. It returns those that
+// the remote has. The record of any other goes along to the branch or the commit that has its work now, or is dropped.
+func (p Planner) FollowRecords(ctx context.Context, o *Outgoing) (landed []git.ID, err error) {
+	head, err := p.Tree.Repo.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	waiting := git.IDs(o.Commits)
+	var moved, gone []git.ID
+	for _, record := range o.ledger.Unpushed() {
+		if record.Branch != o.branch || slices.Contains(waiting, record.ID) {
+			continue
+		}
+		pushed, pushedErr := p.holds(ctx, o.theirs, record.ID)
+		carried, err := p.holds(ctx, head.Commit, record.ID)
+		if err = errors.Join(pushedErr, err); err != nil {
+			return nil, err
+		}
+		if pushed {
+			landed = append(landed, record.ID)
+		} else if carried && head.Branch != "" && o.ledger.Commit(record.ID, head.Branch).Branch != head.Branch {
+			moved = append(moved, record.ID)
+		} else {
+			gone = append(gone, record.ID)
+		}
+	}
+	if len(moved)+len(gone) == 0 {
+		return landed, nil
+	}
+	rewrites, err := p.rewritesByPerson(ctx, o, gone)
+	if err != nil {
+		return nil, err
+	}
+	o.ledger, err = p.Tree.Store.Update(ctx, func(l *ledger.Ledger) error {
+		for _, record := range l.Unpushed() {
+			if rewrite, ok := rewrites[record.ID]; ok && record.Branch == o.branch {
+				l.Record(ledger.Commit{
+					ID: rewrite.ID, Parent: rewrite.Parent(), Branch: o.branch, Turns: record.Turns, Local: record.Local, Blocked: rewrittenByPerson,
+				})
+			} else if record.Branch == o.branch && slices.Contains(moved, record.ID) {
+				record.Branch = head.Branch
+			}
+		}
+		l.Forget(o.branch, gone...)
+		return nil
+	})
+	return landed, err
+}
+
+// rewritesByPerson pairs commits that have left their branch with the unrecorded ones that took their places.
+// A rebase keeps a commit's author, date and message. What an agent's command rewrites is recorded when that ends.
+func (p Planner) rewritesByPerson(ctx context.Context, o *Outgoing, gone []git.ID) (map[git.ID]git.Commit, error) {
+	unrecorded := slices.DeleteFunc(slices.Clone(o.Commits), func(c git.Commit) bool { return o.ledger.Commit(c.ID, o.branch) != nil })
+	agentIsAtWork := slices.ContainsFunc(o.ledger.Calls, func(call *ledger.Call) bool {
+		return call.Kind == ledger.ShellCall && claims.Running(call, time.Now())
+	})
+	if len(unrecorded) == 0 || agentIsAtWork {
+		return nil, nil
+	}
+	rewrites := map[git.ID]git.Commit{}
+	for _, id := range gone {
+		if here, err := p.Tree.Repo.HasCommit(ctx, id); err != nil {
+			return nil, err
+		} else if !here {
+			continue
+		}
+		old, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{id}, Limit: 1})
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(unrecorded, func(c git.Commit) bool { return c.Author == old[0].Author && c.Subject() == old[0].Subject() }); i >= 0 {
+			rewrites[id] = unrecorded[i]
+			unrecorded = slices.Delete(unrecorded, i, i+1)
+		}
+	}
+	return rewrites, nil
+}
+
+// holds is Contains for a commit that may have been garbage-collected.
+func (p Planner) holds(ctx context.Context, tip, commit git.ID) (bool, error) {
+	contained, err := p.Tree.Repo.Contains(ctx, tip, commit)
+	if err != nil {
+		if here, lookErr := p.Tree.Repo.HasCommit(ctx, commit); lookErr == nil && !here {
+			return false, nil
+		}
+	}
+	return contained, err
+}

@@ -29,6 +29,9 @@ func TestPasswordsAreFoundWhereverTheyAreSet(t *testing.T) {
 		"- name: DB_PASSWORD\n  value: %s", `<add key="Password" value="%s"/>`, "<password>%s</password>", "mysql --password %s shop", "PGPASSWORD=%s psql",
 		`"Server=db;User Id=app;Password=%s;Encrypt=true"`, "host=db password=%s dbname=shop", `"jdbc:mysql://db/shop?password=%s&ssl=true"`,
 		"CREATE USER app WITH PASSWORD '%s';", "CREATE USER app IDENTIFIED BY '%s';", `"app:%s@tcp(db:3306)/shop"`, "jdbc:oracle:thin:app/%s@db:1521",
+		`ENV['DB_SECRET'] ||= '%s'`, "PASSWORD ?= %s", `pw <- "%s"`, "PASSWORD = (\n    \"%s\"\n)", `psk = """%s"""`, "password: >-\n  %s", "password: ${DB_PASS:-%s}",
+		"The password is `%s`.", "- **Password:** %s", "machine shop.io login app password %s", "mysql -u app -p'%s' shop", "sshpass -p %s ssh shop.io",
+		`smtp.login(user, "%s")`, `get(url, auth=("app", "%s"))`, `ConvertTo-SecureString "%s" -AsPlainText`,
 		"postgres://app:%s¦@db.shop.io/shop", "postgres://app:x/%s¦@db.shop.io/shop",
 	} {
 		for _, password := range []string{marked, madeUp(2, 20, alnum)} {
@@ -52,6 +55,8 @@ func TestHeadersAndKeys(t *testing.T) {
 		"Authorization: Basic " + base64Of("user:password"):                  "",
 		"OpenAI(sk-" + madeUp(1, 32, hex) + ")":                              "sk-api-key:1",
 		"use sk-" + madeUp(1, 48, alnum):                                     "sk-api-key:1",
+		unbreak(`DB_PASS¦WORD = "Winter2026!Rain"`):                          "generic-api-key:1",
+		"Private-Lines: 1\n" + madeUp(1, 48, alnum) + "\nPrivate-MAC: a":     "private-key:2",
 		"task-" + madeUp(1, 32, hex):                                         "",
 		"hvs." + madeUp(1, 24, alnum):                                        "vault-service-token:1",
 	} {
@@ -90,9 +95,9 @@ func TestWordsCodeAndPlaceholdersAreNoPasswords(t *testing.T) {
 	for _, text := range []string{
 		`"key": "ctrl+shift+pagedown"`, `"key": "ctrl+shift+numpad0"`, `key = "America/Argentina/Ushuaia"`, `key: "Pacific/Kiritimati"`,
 		"key := testEd25519PrivateKey;", `TOKEN = "ECDHE_RSA_AES128_GCM_SHA256"`, `cache_key = "v2-thumbnails-2026"`,
-		`password = "Password123!"`, `password = "p@ssw0rd!x9"`, `secret: "abc123def456"`, `token = "0123456789abcdef"`, "MAIL_KEY=your-key-here",
+		`password = "Password123!"`, `password = "Str0ngP@ss!"`, `password = "Admin@2026"`, `password = "p@ssw0rd!x9"`, `secret: "abc123def456"`, `token = "0123456789abcdef"`, "MAIL_KEY=your-key-here",
 		`curl -H "Authorization: Bearer YOUR_ACCESS_TOKEN" shop.io`, "Bearer authentication_scheme_v2", `api_key = "sk_live_your_private_value"`,
-		"password = getpwnam(u2)[1]", "  password: cfg.db.pw,", "f({password:e,x:t.q||n9(r)})", "a.token=n.xq(r,t),b=zq", `password: "${DB_PW_X9}"`,
+		"\tpw pkgbits.PkgEncoder", "password = getpwnam(u2)[1]", "  password: cfg.db.pw,", "f({password:e,x:t.q||n9(r)})", "a.token=n.xq(r,t),b=zq", `password: "${DB_PW_X9}"`,
 		`password: "{{ vault_db_pw }}"`, `"password": "Пароль пользователя"`, `password = "^(?=.*[a-z])(?=.*\d).{8,}$"`, "postgres://app:shopdb@db/shop", "mysql://root:mysql@127.0.0.1", "SET_TOKEN = -0x3f879678",
 		"![](https://shop.io/badge.svg?token=" + madeUp(1, 10, alnum) + ")", `token = r"[-!#$%&*+.^_|~0-9a-zA-Z]+"`, `OAUTH_CLIENT_ID = "` + madeUp(1, 24, alnum) + `"`,
 		"eyJ" + madeUp(1, 30, alnum) + "." + base64Of(`{"sub":"1234567890","name":"A"}  `) + "." + madeUp(1, 43, alnum), "PWD=/srv/x9q/zk2",

@@ -19,6 +19,7 @@ const (
 	byGuess
 	byLooseGuess
 	byShapeAlone
+	byCommonShapeAlone
 	personal
 	personalWord
 )

@@ -44,6 +44,11 @@ func extraRules() []*rule {
 				[]string{"-----begin"}),
 		},
 		{
+			id: privateKeyRule, category: Secret, summary: summarize(privateKeyRule), rank: byPosition, opaque: true,
+			// PuTTY's format.
+			pattern: search.AtLiterals(`Private-Lines: \d+\s+((?:[A-Za-z0-9+/]{20,}=*\s+)+)Private-MAC`, []string{"private-lines:"}),
+		},
+		{
 			id: urlPasswordRule, category: Secret, summary: "a password in a URL", rank: byGuess, opaque: true, accept: isURLPassword,
 			pattern: search.AtLiterals(`:(?://|\\/\\/)[^\s/:"'\x60<>\[\]?#\\]{0,100}:([^\s/"'\x60<>\\]{1,200}|[^\s"'\x60\\@]{8,64})@[\w.\[$%{-]`,
 				[]string{"://", `:\/\/`}),
@@ -55,9 +60,10 @@ const urlPasswordRule = "url-password"
 
 // providerKey is the shape that many providers have taken over from OpenAI. A provider's own rule goes first.
 func providerKey() *rule {
+	const shape = `\bsk-(?:[A-Za-z0-9]{32,}|(?:proj|svcacct|ant-[a-z]+\d\d)-[\w-]{40,})`
 	return &rule{
-		id: "sk-api-key", category: Secret, summary: "a model provider's key", rank: byShapeAlone, entropy: 3,
-		pattern: search.AtLiterals(`\bsk-(?:[A-Za-z0-9]{32,}|(?:proj|svcacct|ant-[a-z]+\d\d)-[\w-]{40,})`, []string{"sk-"}),
+		id: "sk-api-key", shape: shape, category: Secret, summary: "a model provider's key", rank: byShapeAlone, entropy: 3,
+		pattern: search.AtLiterals(shape, []string{"sk-"}),
 		accept:  func(h hit) bool { return looksRandom(h.String()) },
 	}
 }

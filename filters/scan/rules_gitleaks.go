@@ -98,7 +98,7 @@ func unbounded(rules []*rule) (loose []*rule) {
 		// Without its bounds, only a prefix tells a token from the noise around it.
 		if expr := withoutBounds.Replace(bounded.shape); search.HasPrefix(expr) {
 			r := *bounded
-			r.rank, r.pattern = byShapeAlone, search.AtLiterals(expr, bounded.pattern.Keywords())
+			r.rank, r.pattern = max(r.rank+1, byShapeAlone), search.AtLiterals(expr, bounded.pattern.Keywords())
 			r.accept = func(h hit) bool {
 				return !commonShape().Match(h.value.of(h.text)) && looksRandom(h.String()) && isNoSampleJWT(h)
 			}

@@ -16,10 +16,20 @@ func passwordRules() []*rule {
 		return &rule{id: id, category: Secret, summary: summary, rank: byLooseGuess, opaque: true, pattern: pattern, accept: accept}
 	}
 	isRandom := func(h hit) bool { return looksRandom(h.String()) }
+	password := func(expr string, keywords ...string) *rule {
+		return guess(genericRule, summarize(genericRule), search.AtLiterals(expr, keywords), isRandom)
+	}
 	return []*rule{
 		// It shares the id of gitleaks' rule for the same thing, so that one allowlist line covers both.
-		guess(genericRule, summarize(genericRule), search.AtKeywords([]string{"pass", "pwd", "secret", "token", "key"}, assignmentAt), isRandom),
-		guess(genericRule, summarize(genericRule), search.AtLiterals(`(?i)identified (?:with \w+ )?by '([^\s']{8,200})'`, []string{"identified "}), isRandom),
+		guess(genericRule, summarize(genericRule), search.AtKeywords([]string{"pass", "pw", "psk", "secret", "token", "key"}, assignmentAt), isAssignedSecret),
+		password(`(?i)identified (?:with \w+ )?by `+quotedValue, "identified "),
+		password(`(?i)ConvertTo-SecureString (?:-String )?`+quotedValue, "convertto-securestring"),
+		password(`(?:sshpass|mysql(?:dump)?)(?: [^\s|;]{1,40}){0,6}? -p ?(?:`+quotedValue+`|`+bareValue+`)`, "sshpass ", "mysql ", "mysqldump "),
+		password(`(?i)(?:password|secret|api_?key)\(`+quotedValue+`\)`, "password(", "secret(", "apikey(", "api_key("),
+		// The second of two arguments, after the user's name.
+		password(`(?:[lL]ogin|[aA]uth=?)\([^\s,()]{1,80}, ?`+quotedValue+`\)`, "login(", "auth(", "auth=("),
+		// A line of .netrc.
+		password(`login \S{1,80} password `+bareValue, "login "),
 		guess("bearer-token", "a bearer token",
 			search.AtLiterals(`(?i)(?:bearer|authorization["'\]:=, ]{1,6}(?:token|api-?key|bot)) +([\w.~+/|-]{16,}=*)`, []string{"bearer", "authorization"}), isRandom),
 		guess("basic-auth", "a password in an HTTP header", search.AtLiterals(`\bBasic +([A-Za-z0-9+/]{12,}=*)`, []string{"basic "}), isBasicPassword),
@@ -29,6 +39,11 @@ func passwordRules() []*rule {
 		guess(urlPasswordRule, "a password in a connection string",
 			search.AtLiterals(`jdbc:oracle:\w+:\w+/(\S{8,100})@`, []string{"jdbc:oracle:"}), isRandom),
 	}
+}
+
+func isAssignedSecret(h hit) bool {
+	isPassword := containsAny(strings.ToLower(string(h.text[h.match.start:h.value.start])), []string{"pass", "pw"})
+	return looksRandom(h.String()) || isPassword && looksChosen(h.String())
 }
 
 func isUnquotedByte(b byte) bool { return b > ' ' && b != '"' && b != '\'' && b != '`' }
@@ -42,7 +57,7 @@ func isBasicPassword(h hit) bool {
 var (
 	// The last word of a name that holds a secret: PGPASSWORD, client_secret, apiKey.
 	secretEndings = strings.Fields("password passwd passphrase requirepass secret token apikey secretkey privatekey accesskey")
-	secretWords   = strings.Fields("pass pwd")
+	secretWords   = strings.Fields("pass pw pwd psk")
 	kindsOfKey    = strings.Fields("access account api app auth client encryption master preshared private secret shared signing subscription")
 	// These may follow that word: SECRET_KEY_BASE, DB_PASSWORD_PROD.
 	qualifiers = strings.Fields("base dev live prod production staging value")
@@ -73,16 +88,21 @@ const (
 	// name="password" value="…" in XML, and the same on two lines in Kubernetes and JSON.
 	valueField  = `["']?,?\s+["']?value["']?[ \t]*[=:]`
 	quotedValue = `[bru@]?(?:"([^\s"]{8,200})"|'([^\s']{8,200})'|\x60([^\s\x60]{8,200})\x60)`
-	bareValue   = `([^\s"'\x60\\]{8,200})`
+	operator    = `(?::=|=>|<-|\?=|\|\|=|[=:])`
+	// A formatter puts a long value in brackets on the next line, and Python has triple quotes.
+	valueStart = `(?:\*\*|[ \t]*(?:\(\s+|""|''))?`
+	// A setting, a shell's default, a label in Markdown, or YAML's block of text.
+	bareLink  = `[ \t]*(?:\?=|[=:])(?:\*\*|[ \t]*[>|]-?\r?\n|[ \t]*\$\{\w+:-)?`
+	bareValue = `([^\s"'\x60\\]{8,200})`
 )
 
 var (
 	assignment = search.Lazy(`^(?:` +
-		`(?:` + valueField + `|` + nameEnd + `[ \t]*(?::=|=>|[=:])|["'],|(?:["'][)\]])?[ \t]*(?:\|\||\?\?|or)|\(|)[ \t]*` + quotedValue +
+		`(?:` + valueField + `|` + nameEnd + `[ \t]*` + operator + valueStart + `| is|["'],|(?:["'][)\]])?[ \t]*(?:\|\||\?\?|or)|)[ \t]*` + quotedValue +
 		`|>([^\s<]{8,200})</` +
-		`|(?:` + valueField + `|[ \t]*[=:]|[ \t])[ \t]*` + bareValue + `)`)
+		`|(?:` + valueField + `|` + bareLink + `|[ \t])[ \t]*` + bareValue + `)`)
 	// What may come before a setting that has its line to itself.
-	settingIndent = search.Lazy(`^[ \t]*(?:(?:export|set|ENV|ARG|-|#|//\S*:)[ \t]*)?$`)
+	settingIndent = search.Lazy(`^[ \t]*(?:(?:export|set|ENV|ARG|-|#|//\S*:)[ \t]*)?(?:\*\*)?$`)
 )
 
 // assignmentAt matches a secret's name around a keyword, and the value that it is given.
@@ -113,7 +133,7 @@ func assignmentAt(text []byte, keyword int) []int {
 // hasOddStretch spares the slow expression most names: it asks for 8 bytes without a space soon after one.
 func hasOddStretch(rest []byte) bool {
 	const reach, shortest = 72, 8
-	if len(rest) == 0 || !strings.ContainsRune("\"'`]:=(> \t\r\n", rune(rest[0])) {
+	if len(rest) == 0 || !strings.ContainsRune("\"'`]:=?> \t\r\n", rune(rest[0])) {
 		return false
 	}
 	run := 0
@@ -139,7 +159,11 @@ func bareValueIn(text []byte, name, value span) span {
 		return span{}
 	}
 	isOption := bytes.HasPrefix(name.of(text), []byte("--"))
+	// With only a space after it, a short name is more likely a variable's, before its type.
+	isDeclaration := len(bytes.TrimSpace(link)) == 0 && name.length() < len("password") && !isOption
 	switch {
+	case isDeclaration:
+		return span{}
 	case endsLine && (settingIndent().Match(text[lineStart:name.start]) || bytes.Contains(link, []byte("\n"))) && !isCode(value.of(text)):
 		return value
 	case string(link) != "=" && (!isOption || string(link) != " "):

@@ -23,7 +23,7 @@ var (
 	passwordHash = search.Lazy(`^\$(?:2[abxy]?|[156y]|apr1|argon2\w*|pbkdf2[\w-]*|scrypt)\$|^(?:pbkdf2|sha\d+|md5|scrypt|argon2|bcrypt)\w*[$:-]`)
 	// People spell a placeholder with digits for letters: "p@ssw0rd", "s3cr3t".
 	respelled    = strings.NewReplacer("0", "o", "1", "i", "3", "e", "4", "a", "5", "s", "@", "a", "$", "s")
-	standIns     = strings.Fields("passw secret example sample dummy changeme placeholder redacted xxxxx 12345 abcde")
+	standIns     = strings.Fields("passw secret example sample dummy changeme placeholder redacted strong xxxxx 12345 abcde")
 	shortStandIn = strings.Fields("test fake mock your demo")
 )
 
@@ -34,8 +34,19 @@ func looksRandom(value string) bool {
 	// Punctuation leaves fewer neighbours, so it counts too.
 	hasEnough := turns >= fewestTurns || turns > 0 && turns+countMarks(value) > fewestTurns
 	isMixed := hasEnough && turns*neighboursPerTurn >= neighbours
-	return len(value) >= shortest && isMixed && !strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > '~' }) &&
-		words.Share(value) < wordsInGuess && !isStandIn(value) && !notLiteral().MatchString(value) && !passwordHash().MatchString(value)
+	return len(value) >= shortest && isMixed && words.Share(value) < wordsInGuess && isLiteral(value)
+}
+
+// looksChosen knows a password that a person has built to satisfy a form: words, a digit and a mark.
+func looksChosen(value string) bool {
+	hasEachKind := countMarks(value) > 0 && strings.ContainsAny(value, "0123456789") && strings.ToLower(value) != strings.ToUpper(value)
+	return hasEachKind && !containsAny(respelled.Replace(strings.ToLower(value)), []string{"pass", "admin"}) &&
+		!strings.Contains(value, "123") && !strings.ContainsAny(value, "()[]{}<>%$") && isLiteral(value)
+}
+
+func isLiteral(value string) bool {
+	return !strings.ContainsFunc(value, func(r rune) bool { return r <= ' ' || r > '~' }) &&
+		!isStandIn(value) && !notLiteral().MatchString(value) && !passwordHash().MatchString(value)
 }
 
 // countMarks counts the kinds of punctuation in value that password generators like.

@@ -13,7 +13,8 @@ const (
 	magic = "SQLite format 3\x00"
 	// HeaderSize is how much of a file NewRows needs to see.
 	HeaderSize = 100
-	tableLeaf  = 0x0d
+	// A table without row ids is stored as an index.
+	tableLeaf, indexLeaf = 0x0d, 0x0a
 )
 
 // Rows is a writer that takes a database file, and passes on each row as a line: "name", "value".
@@ -53,7 +54,8 @@ func (r *Rows) Write(p []byte) (int, error) {
 
 func (r *Rows) readPage(page []byte) {
 	const pointersAt = 8
-	if page[0] != tableLeaf {
+	isTable := page[0] == tableLeaf
+	if !isTable && page[0] != indexLeaf {
 		return
 	}
 	cells := min(int(binary.BigEndian.Uint16(page[3:])), (len(page)-pointersAt)/2)
@@ -61,8 +63,10 @@ func (r *Rows) readPage(page []byte) {
 	for i, room := 0, len(page); i < cells && room > 0; i++ {
 		cell := page[min(int(binary.BigEndian.Uint16(page[pointersAt+2*i:])), len(page)):]
 		size, cell := varint(cell)
-		_, cell = varint(cell)
-		record := cell[:min(onPage(size, len(page)), len(cell))]
+		if isTable {
+			_, cell = varint(cell)
+		}
+		record := cell[:min(onPage(size, len(page), isTable), len(cell))]
 		if line := textOf(record); len(line) > 0 {
 			r.emit(line)
 		}
@@ -71,8 +75,11 @@ func (r *Rows) readPage(page []byte) {
 }
 
 // onPage says how much of a record stays in its cell. The rest is on other pages.
-func onPage(size, usable int) int {
+func onPage(size, usable int, isTable bool) int {
 	most, least := usable-35, (usable-12)*32/255-23
+	if !isTable {
+		most = (usable-12)*64/255 - 23
+	}
 	if size <= most {
 		return size
 	}

@@ -87,19 +87,19 @@ const (
 	nameEnd = `["'\x60]?\]?(?:: ?&?\w+\??| string)?`
 	// name="password" value="…" in XML, and the same on two lines in Kubernetes and JSON.
 	valueField  = `["']?,?\s+["']?value["']?[ \t]*[=:]`
-	quotedValue = `[bru@]?(?:"([^\s"]{8,200})"|'([^\s']{8,200})'|\x60([^\s\x60]{8,200})\x60)`
+	quotedValue = `[bru@]?(?:"([^\s"]{8,})"|'([^\s']{8,})'|\x60([^\s\x60]{8,})\x60)`
 	operator    = `(?::=|=>|<-|\?=|\|\|=|[=:])`
 	// A formatter puts a long value in brackets on the next line, and Python has triple quotes.
 	valueStart = `(?:\*\*|[ \t]*(?:\(\s+|""|''))?`
 	// A setting, a shell's default, a label in Markdown, or YAML's block of text.
 	bareLink  = `[ \t]*(?:\?=|[=:])(?:\*\*|[ \t]*[>|]-?\r?\n|[ \t]*\$\{\w+:-)?`
-	bareValue = `([^\s"'\x60\\]{8,200})`
+	bareValue = `([^\s"'\x60\\]{8,})`
 )
 
 var (
 	assignment = search.Lazy(`^(?:` +
 		`(?:` + valueField + `|` + nameEnd + `[ \t]*` + operator + valueStart + `| is|["'],|(?:["'][)\]])?[ \t]*(?:\|\||\?\?|or)|)[ \t]*` + quotedValue +
-		`|>([^\s<]{8,200})</` +
+		`|>([^\s<]{8,})</` +
 		`|(?:` + valueField + `|` + bareLink + `|[ \t])[ \t]*` + bareValue + `)`)
 	// What may come before a setting that has its line to itself.
 	settingIndent = search.Lazy(`^[ \t]*(?:(?:export|set|ENV|ARG|-|#|//\S*:)[ \t]*)?(?:\*\*)?$`)

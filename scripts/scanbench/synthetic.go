@@ -26,7 +26,7 @@ func (s *Store) fetch(ctx context.Context, key string) (*Task, error) {
 }
 `
 
-// runChild prints how long one scan takes in a process that has done nothing else.
+// runChild prints the CPU time of one scan in a process that has done nothing else.
 func runChild(name string) error {
 	var before, after io.Reader
 	switch name {
@@ -37,9 +37,9 @@ func runChild(name string) error {
 	default:
 		return fmt.Errorf("cannot measure %q", name)
 	}
-	start := time.Now()
+	start := cpuTime()
 	err := scanOnce(before, after)
-	fmt.Println(time.Since(start))
+	fmt.Println(cpuTime() - start)
 	return err
 }
 
@@ -114,11 +114,11 @@ func measureLongLines() error {
 		fmt.Printf("one line of %s:", c.name)
 		for _, size := range []int{c.size / 4, c.size} {
 			line := strings.Repeat(c.unit, size/len(c.unit))
-			start := time.Now()
+			start := cpuTime()
 			if err := scanOnce(nil, strings.NewReader(line)); err != nil {
 				return err
 			}
-			fmt.Printf("  %d MB in %.2f s", size/megabyte, time.Since(start).Seconds())
+			fmt.Printf("  %d MB in %.2f s", size/megabyte, (cpuTime() - start).Seconds())
 		}
 		fmt.Println()
 	}

@@ -77,17 +77,26 @@ func (t *Text) Load(text []byte, index *Index) {
 	for i := range index.patterns {
 		t.keywords[i] = t.keywords[i][:0]
 	}
-	for at := range text {
-		key := pair(lower[at], lower[at+1])
-		if index.thirds[key]&bit(lower[at+2]) == 0 {
-			continue
-		}
-		for _, k := range index.byPair[key] {
+	for at := index.next(lower, 0); at < len(text); at = index.next(lower, at+1) {
+		for _, k := range index.byPair[pair(lower[at], lower[at+1])] {
 			if t.has(at, k.word) {
 				t.keywords[k.pattern] = append(t.keywords[k.pattern], at)
 			}
 		}
 	}
+}
+
+// next finds the first place from an offset on where a keyword may start. Most of
+// a scan is spent in this loop, which calls nothing so that it stays in registers.
+func (x *Index) next(padded []byte, from int) int {
+	key := uint32(pair(padded[from], padded[from+1]))
+	for i, third := range padded[from+2:] {
+		if x.thirds[key&(1<<14-1)]&bit(third) != 0 {
+			return from + i
+		}
+		key = key<<7 | uint32(third&127)
+	}
+	return len(padded)
 }
 
 func (t *Text) has(at int, word string) bool {

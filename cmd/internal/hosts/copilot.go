@@ -1,7 +1,6 @@
 package hosts
 
 import (
-	"encoding/json"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/install"
@@ -45,41 +44,15 @@ var copilot = dialect{
 }
 
 func refineCopilot(p *payload, m *Message) {
+	// Stop has no reply, and the transcript gets it only after Stop.
 	m.Event.RepliesUnseen = true
 	// A sub-agent gives its own id as the session's.
 	if p.Parent != "" {
 		m.Event.Session = identifier(p.Parent)
 	}
-	if m.Event.Kind == porcelain.TurnFinished && p.Agent == "" && m.Event.Reply == "" {
-		m.Event.Reply = copilotReply(p.Transcript)
-	}
 	if p.Tool == "Bash" {
 		m.Event.Tool.Background = copilotCommandGoesOn(p)
 	}
-}
-
-// copilotReply finds the reply, which Stop lacks, in the session's record. If that lags behind, there is none.
-func copilotReply(transcript string) string {
-	for _, line := range lastLines(transcript, 256<<10) {
-		var entry struct {
-			Type, AgentID string
-			Data          struct {
-				Content, HookType string
-				ToolRequests      []json.RawMessage
-			}
-		}
-		if decodeObject(line, &entry) != nil || entry.AgentID != "" {
-			continue
-		}
-		endsEarlierTurn := entry.Type == "hook.end" && entry.Data.HookType == "agentStop"
-		switch {
-		case entry.Type == "user.message", endsEarlierTurn, len(entry.Data.ToolRequests) > 0:
-			return ""
-		case entry.Type == "assistant.message":
-			return entry.Data.Content
-		}
-	}
-	return ""
 }
 
 // copilotCommandGoesOn tells a command that is still running. That is also so if it is slow, or the person types meanwhile.

@@ -133,22 +133,3 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
-
-func TestCopilotsReplyIsThatOfThisTurn(t *testing.T) {
-	const reply = `{"type": "assistant.message", "data": {"content": "r", "toolRequests": []}}` + "\n"
-	transcript := filepath.Join(t.TempDir(), "events.jsonl")
-	for after, want := range map[string]string{
-		`{"type": "hook.start", "data": {"hookType": "agentStop"}}`:                           "r",
-		`{"type": "assistant.message", "agentId": "a", "data": {"content": "a sub-agent's"}}`: "r",
-		`{"type": "hook.end", "data": {"hookType": "agentStop"}}`:                             "",
-		`{"type": "user.message", "data": {"content": "next"}}`:                               "",
-		`{"type": "assistant.message", "data": {"content": "wait", "toolRequests": [{}]}}`:    "",
-	} {
-		if err := os.WriteFile(transcript, []byte(reply+after), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		if got := copilotReply(transcript); got != want {
-			t.Errorf("before %s: got %q, want %q", after, got, want)
-		}
-	}
-}

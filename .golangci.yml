@@ -78,6 +78,22 @@ linters:
         below-commit:
           files: ["**/porcelain/internal/{track,effects,origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/commit}]
+        below-undo:
+          files: ["**/porcelain/internal/**", "!**/porcelain/internal/undo/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/undo}]
+        # The timeline's packages lie between track and screen, in the order restore, browse, seal and record, and then the store.
+        timeline-imports-down:
+          files: ["**/porcelain/internal/timeline/**"]
+          deny:
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/propose
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/review
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/push
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/pull
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/commit
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/track
+        below-timeline:
+          files: ["**/porcelain/internal/{screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/timeline}]
         below-track:
           files: ["**/porcelain/internal/{effects,origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/track}]

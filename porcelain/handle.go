@@ -21,6 +21,8 @@ type Outcome struct {
 	Hidden bool
 	// Due lists the worktrees that have finished work, for Publish.
 	Due []string
+	// Recorded is true if a turn that changed files has ended. Publish then completes its record, even with nothing Due.
+	Recorded bool
 	// Fetch lists the worktrees whose fetch can run while the model thinks.
 	Fetch []string
 	// Background is true if the hook is not to wait for those fetches at all.
@@ -77,6 +79,7 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 			e.Log("cannot ask for subjects: " + err.Error())
 		}
 	}
+	outcome.Recorded = slices.ContainsFunc(j.sites, func(w *site) bool { return w.recorder.Closed })
 	return outcome, nil
 }
 
@@ -87,6 +90,7 @@ func (e *Engine) Publish(ctx context.Context, outcome Outcome) error {
 	if err := j.session.Load(outcome.Session); err != nil {
 		return err
 	}
+	j.seal(ctx, j.visited())
 	for _, top := range outcome.Due {
 		if w := j.enabledAt(top); w != nil && w.tree.Repo.Top == top {
 			w.reporter.Failed("publish the turn", w.publish(ctx, publishing{turnEnd: true}))

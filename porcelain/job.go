@@ -23,6 +23,8 @@ type job struct {
 	interactive bool
 	overrides   overrides
 	sites       []*site
+	// timelines are those whose lost work has been reported.
+	timelines []string
 }
 
 func (e *Engine) newJob(dir string) *job { return &job{Engine: e, session: session.None(e.state, dir)} }
@@ -48,6 +50,7 @@ func (j *job) in(repo *git.Repo) *site {
 	w.configure(repo, enabled)
 	w.tree = worktree.New(repo.RunBy(w.opts.Git), hold.Rules{Top: repo.Top, Scope: j.opts.Scope, Exclude: w.opts.Exclude, MaxFileBytes: w.opts.MaxFileBytes})
 	w.tree.Store.OnDamage = w.reporter.Damaged
+	w.startRecording()
 	j.sites = append(j.sites, w)
 	return w
 }
@@ -76,8 +79,10 @@ func (j *job) visited() []*site {
 // result completes the reports, for a person with where each branch now stands.
 func (j *job) result(ctx context.Context) Result {
 	result := Result{Worktrees: []*Report{}}
+	j.seal(ctx, j.sites)
 	for _, w := range j.sites {
 		if j.interactive {
+			w.trim(ctx)
 			w.reporter.Failed("read the branch", w.describeBranch(ctx))
 		}
 		slices.SortFunc(w.reporter.Report.Held, func(a, b Held) int { return strings.Compare(string(a.Path), string(b.Path)) })

@@ -92,6 +92,11 @@ func (w *lockedSite) finishInterrupted(ctx context.Context) error {
 	case intent.Switch != nil:
 		_, err = w.proposer().FinishSwitch(ctx, intent.Switch)
 		return err
+	case intent.Undo != nil:
+		_, err = w.undoer().Finish(ctx, intent.Undo)
+		return err
+	case intent.Restore:
+		return w.restorer().Finish(ctx)
 	}
 	return w.locked.ClearIntent(ctx)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/review"
 	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/record"
 	"github.com/hermes-git/hermes-git/porcelain/internal/track"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 )
@@ -17,6 +18,7 @@ type site struct {
 	*job
 	tree     *worktree.Worktree
 	reporter *report.Reporter
+	recorder *record.Recorder
 	// opts are the Engine's, with this worktree's own settings. If those could not be read, unconfigured says why.
 	opts         Options
 	unconfigured error
@@ -29,7 +31,7 @@ func (w *site) rehearse() {
 }
 
 func (w *site) tracker() *track.Tracker {
-	return &track.Tracker{Tree: w.tree, Session: w.session, Reporter: w.reporter}
+	return &track.Tracker{Tree: w.tree, Session: w.session, Reporter: w.reporter, Recorder: w.recorder}
 }
 
 func (w *site) fetcher() *pull.Fetcher {

@@ -77,6 +77,7 @@ func (w *site) newStatus(sessions []*ledger.Session) Status {
 }
 
 func (w *site) fillStatus(ctx context.Context, status *Status) error {
+	losses := w.lossesOnce(ctx)
 	w.rehearse()
 	status.Paused, status.Check = w.paused(), w.runningCheck()
 	if err := w.describeBranch(ctx); err != nil {
@@ -91,6 +92,7 @@ func (w *site) fillStatus(ctx context.Context, status *Status) error {
 	}
 	// What a person has taken over is no longer news.
 	w.reporter.Report.Notes = nil
+	w.tellLosses(losses)
 	if _, err := os.Stat(string(l.SetAside)); err == nil {
 		w.reporter.Damaged(string(l.SetAside))
 	}

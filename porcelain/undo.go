@@ -1,116 +1,84 @@
 package porcelain
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
 
-	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
-	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-	"github.com/hermes-git/hermes-git/porcelain/internal/report"
-	"github.com/hermes-git/hermes-git/porcelain/ledger"
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/browse"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/restore"
+	"github.com/hermes-git/hermes-git/porcelain/internal/undo"
 )
 
-// Undo takes back HEAD, if it is an own commit: with a soft reset, or once it is pushed with a revert.
-func (e *Engine) Undo(ctx context.Context, c Caller) (Result, error) {
+// Undo takes back the newest own commit that is neither undone nor an undo: with a soft reset, or once it is pushed with a revert.
+func (e *Engine) Undo(ctx context.Context, c Caller) (Result, error) { return e.UndoTurn(ctx, c, "") }
+
+// UndoTurn is Undo for the commits of a turn, which is an id or LastTurn.
+func (e *Engine) UndoTurn(ctx context.Context, c Caller, name string) (Result, error) {
+	return e.takeBack(ctx, c, name, func(w *lockedSite, turn *browse.Entry) error {
+		revert, err := w.undoer().Undo(ctx, turn)
+		if err != nil || revert == "" {
+			return err
+		}
+		_, err = w.commitAndPush(ctx, publishing{only: revert})
+		return err
+	})
+}
+
+// RestoreOptions say what Restore does.
+type RestoreOptions struct {
+	// Turn is an id or LastTurn.
+	Turn string
+	// Paths, relative to the caller's directory, limit it to some files or folders.
+	Paths []string
+	// After puts the turn's changes in, and does not take them out.
+	After bool
+	// Force puts back a whole file where a later change clashes.
+	Force bool
+}
+
+// Restore takes a turn's changes out of the worktree, and keeps later ones. It commits nothing, and is itself recorded.
+func (e *Engine) Restore(ctx context.Context, c Caller, opts RestoreOptions) (Result, error) {
+	return e.takeBack(ctx, c, cmp.Or(opts.Turn, LastTurn), func(w *lockedSite, turn *browse.Entry) error {
+		paths, err := w.namedPaths(ctx, opts.Paths)
+		if err != nil {
+			return err
+		}
+		return w.restorer().Restore(ctx, restore.Request{Turn: turn, Paths: paths, After: opts.After, Force: opts.Force, As: w.session.ForLedger(session.NewTurn())})
+	})
+}
+
+// takeBack runs a verb under the repository's lock, on the turn that is named, if any.
+func (e *Engine) takeBack(ctx context.Context, c Caller, name string, verb func(*lockedSite, *browse.Entry) error) (Result, error) {
 	j, w, err := e.begin(c)
 	if err != nil {
 		return Result{}, err
 	}
-	if err := w.withRepoLock(ctx, true, func(w *lockedSite) error { return w.undo(ctx) }); err != nil {
+	err = w.withRepoLock(ctx, true, func(w *lockedSite) (err error) {
+		j.seal(ctx, j.sites)
+		var turn *browse.Entry
+		if name != "" {
+			if turn, err = w.browser().Find(ctx, name, w.session.Key); err != nil {
+				return err
+			}
+		}
+		return verb(w, turn)
+	})
+	if err != nil {
 		return Result{}, err
 	}
 	return j.result(ctx), nil
 }
 
-func (w *lockedSite) undo(ctx context.Context) error {
-	head, err := w.tree.Repo.Head(ctx)
-	if err != nil {
-		return err
-	}
-	if head.Commit == "" {
-		w.reporter.Note(report.Problemf("there is no commit to undo"))
-		return nil
-	}
-	l, err := w.tree.Store.Read(ctx)
-	if err != nil {
-		return err
-	}
-	record := l.Commit(head.Commit, head.Branch)
-	pushed, err := w.isPushed(ctx, head, record)
-	if err != nil {
-		return err
-	}
-	instead := "git reset --soft HEAD^"
-	if pushed {
-		instead = "git revert HEAD"
-	}
-	busy, err := w.tree.Obstacle(ctx, head)
-	switch {
-	case err != nil:
-		return err
-	case record == nil || !record.Own:
-		w.reporter.Note(report.Problemf("%s is not a commit that hermes-git made, so it was left alone", head.Commit.Short()).
-			Hint(w.reporter.Hints.Shell(instead)))
-		return nil
-	case busy != nil:
-		w.reporter.Note(report.Problemf("nothing was undone: %s", busy.Detail).Hint("once that is over, run: " + w.reporter.Hints.Shell(instead)))
-		return nil
-	case pushed:
-		return w.revert(ctx, head.Commit)
-	}
-	if err := w.tree.Repo.SwapRef(ctx, git.BranchRef(head.Branch), head.Commit, record.Parent, "undo"); err != nil {
-		return err
-	}
-	w.reporter.Note(report.Noticef("took back %s; its changes are staged, and will not be committed again by themselves", head.Commit.Short()))
-	return w.tree.Update(ctx, func(l *ledger.Ledger) {
-		l.Forget(head.Branch, head.Commit)
-		claims.ForgetSolvedProblem(l)
-	})
-}
-
-func (w *site) isPushed(ctx context.Context, head git.Head, record *ledger.Commit) (bool, error) {
-	if record != nil && record.Pushed {
-		return true, nil
-	}
-	// A push that timed out may have landed.
-	if to, pushes, err := w.planner().Target(ctx, head.Branch); err == nil && pushes && record != nil && !record.Local {
-		_, _ = w.fetcher().FetchTip(ctx, to)
-	}
-	unpushed, err := w.tree.Repo.Log(ctx, git.Range{From: []git.ID{head.Commit}, NotOnRemotes: "*", Limit: 1})
-	return len(unpushed) == 0, err
-}
-
-// revert restores the files itself, since `git revert` refuses while anything else is staged.
-func (w *lockedSite) revert(ctx context.Context, id git.ID) error {
+func (w *lockedSite) undoer() *undo.Undoer {
+	undoer := &undo.Undoer{Tree: w.locked, Tracker: w.tracker(), Pusher: w.pusher(), Browser: w.browser(), Reporter: w.reporter}
 	if !w.opts.Commit {
-		return errCommitsOff
+		undoer.CannotCommit = errCommitsOff
 	}
-	commits, logErr := w.tree.Repo.Log(ctx, git.Range{From: []git.ID{id}, Limit: 1})
-	status, statusErr := w.tree.Repo.Status(ctx)
-	if err := errors.Join(logErr, statusErr); err != nil {
-		return err
-	}
-	commit := commits[0]
-	reverse, err := w.tree.Between(ctx, id, commit.Parent())
-	if err != nil {
-		return err
-	}
-	if paths := w.tree.InTheWay(reverse, status); len(paths) > 0 {
-		w.reporter.Note(report.Problemf("%s is pushed, and reverting it would overwrite the uncommitted %s", id.Short(), phrase.List(paths)).
-			Hint("commit or stash that, then run: " + w.reporter.Hints.Shell("git revert "+id.Short())))
-		return nil
-	}
-	if err := w.tree.Repo.SwitchFiles(ctx, id, commit.Parent()); err != nil {
-		return err
-	}
-	w.reporter.Note(report.Noticef("%s is pushed, so a new commit reverts it", id.Short()))
-	message := fmt.Sprintf("Revert \"%s\"\n\nThis reverts commit %s.", commit.Subject(), id)
-	p, err := w.claimWhole(ctx, reverse.Paths(), CommitOptions{Message: message})
-	if err != nil {
-		return err
-	}
-	_, err = w.commitAndPush(ctx, p)
-	return err
+	return undoer
+}
+
+func (w *lockedSite) restorer() *restore.Restorer {
+	return &restore.Restorer{Tree: w.locked, Store: w.recorder.Store, Browser: w.browser(), Reporter: w.reporter, Dir: filters.RealPath(w.session.Dir)}
 }

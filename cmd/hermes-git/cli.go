@@ -37,7 +37,11 @@ type grammar struct {
 	Pause      pauseCmd      `cmd:"" group:"Sync" help:"Stop committing and pushing in this repository."`
 	Resume     resumeCmd     `cmd:"" group:"Sync" help:"End a pause, and publish the finished turns."`
 	Next       nextCmd       `cmd:"" group:"Sync" help:"Leave a task's branch for a fresh base."`
-	Undo       undoCmd       `cmd:"" group:"Sync" help:"Take back HEAD, if hermes-git made it."`
+
+	Turns   turnsCmd   `cmd:"" group:"Timeline" help:"List what each turn did."`
+	Show    showCmd    `cmd:"" group:"Timeline" help:"Show a turn's diff."`
+	Restore restoreCmd `cmd:"" group:"Timeline" help:"Take a turn's changes out of the worktree."`
+	Undo    undoCmd    `cmd:"" group:"Timeline" help:"Take back a turn's commits."`
 
 	Status   statusCmd   `cmd:"" group:"Inspect" help:"Show held work, unpushed commits and live sessions."`
 	Log      logCmd      `cmd:"" group:"Inspect" help:"Show what hermes-git did and why."`

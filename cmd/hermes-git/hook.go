@@ -131,7 +131,7 @@ func handleEvent(ctx context.Context, call hookCall) (person, model string, err 
 			call.engine.Log("cannot fetch ahead of the turn: " + err.Error())
 		}
 	}
-	if len(outcome.Due) > 0 {
+	if len(outcome.Due) > 0 || outcome.Recorded {
 		if err := awaitWorker(ctx, append([]string{publishVerb, string(outcome.Session), outcome.Dir}, outcome.Due...)); err != nil {
 			return call.breakdown(err)
 		}

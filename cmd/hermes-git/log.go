@@ -15,10 +15,11 @@ import (
 type logCmd struct {
 	Lines  int  `short:"n" default:"50" placeholder:"N" help:"How many of the latest entries to show. Default: ${default}."`
 	Follow bool `short:"f" help:"Keep showing new entries. With --json, each is an object on its own line."`
+	Here   bool `help:"Show only the entries about this repository and its worktrees."`
 }
 
 func (logCmd) Help() string {
-	return manual.Help("With --session it shows only that session's entries.", "hermes-git log -n 10", "hermes-git log --follow")
+	return manual.Help("With --session it shows only that session's entries.", "hermes-git log -n 10", "hermes-git log --here --follow")
 }
 
 func (c logCmd) Validate() error {
@@ -34,6 +35,12 @@ func (c logCmd) Run(g *globals) error {
 	if err != nil {
 		return err
 	}
+	isHere := func(string) bool { return true }
+	if c.Here {
+		if isHere, err = a.engine.SameRepository(a.dir); err != nil {
+			return err
+		}
+	}
 	reader := a.engine.ReadLog()
 	for first := true; first || c.Follow; first = false {
 		entries, err := reader.Next()
@@ -41,7 +48,7 @@ func (c logCmd) Run(g *globals) error {
 			return err
 		}
 		entries = slices.DeleteFunc(entries, func(entry ledger.Entry) bool {
-			return g.Session != "" && !strings.HasSuffix("/"+entry.Session, "/"+g.Session)
+			return !isHere(string(entry.Worktree)) || g.Session != "" && !strings.HasSuffix("/"+entry.Session, "/"+g.Session)
 		})
 		if first {
 			entries = entries[max(0, len(entries)-c.Lines):]

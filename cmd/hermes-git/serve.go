@@ -92,9 +92,10 @@ func handleDelivery(ctx context.Context, stored []byte) error {
 	}
 	engine := porcelain.New(s.Options)
 	outcome, err := engine.Handle(ctx, ev)
-	if err != nil || len(outcome.Due) == 0 {
+	if err != nil || len(outcome.Due) == 0 && !outcome.Recorded {
 		return err
 	}
 	defer engine.Prune(ctx)
+	defer engine.TrimTimelines(ctx, outcome)
 	return engine.Publish(ctx, outcome)
 }

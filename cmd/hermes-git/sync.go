@@ -51,13 +51,3 @@ func (c flushCmd) Run(ctx context.Context, g *globals) error {
 	}
 	return g.sync("nothing to flush", func(a *app) (porcelain.Result, error) { return a.engine.Flush(ctx, a.caller(), c.All) })
 }
-
-type undoCmd struct{}
-
-func (undoCmd) Help() string {
-	return manual.Help("An unpushed commit is reset, and its changes stay staged. A pushed one gets a revert commit, which is pushed.", "hermes-git undo")
-}
-
-func (undoCmd) Run(ctx context.Context, g *globals) error {
-	return g.sync("", func(a *app) (porcelain.Result, error) { return a.engine.Undo(ctx, a.caller()) })
-}

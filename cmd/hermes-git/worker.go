@@ -120,6 +120,7 @@ func runWorker(stage string, args []string) exitStatus {
 		engine.Log("cannot publish the turn: " + err.Error())
 	}
 	finished.Close()
+	engine.TrimTimelines(ctx, outcome)
 	engine.Prune(ctx)
 	return done
 }

@@ -1,6 +1,9 @@
 package git
 
-import "context"
+import (
+	"context"
+	"strings"
+)
 
 // identitySettings keep git from making up a name or an address. The setting that does so also
 // refuses $EMAIL, which the user gave, so that is passed on wherever git itself would have used it.
@@ -20,4 +23,12 @@ func (r *Repo) identitySettings(ctx context.Context) []string {
 func (r *Repo) CheckIdentity(ctx context.Context) error {
 	_, err := r.run(ctx, command{args: []string{"var", "GIT_COMMITTER_IDENT"}, config: r.identitySettings(ctx)})
 	return err
+}
+
+// AuthorEmail returns the address that the user's commits get, or "" if there is none.
+func (r *Repo) AuthorEmail(ctx context.Context) string {
+	ident, _ := r.line(ctx, "var", "GIT_AUTHOR_IDENT")
+	_, rest, _ := strings.Cut(ident, "<")
+	email, _, _ := strings.Cut(rest, ">")
+	return email
 }

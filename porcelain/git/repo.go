@@ -95,3 +95,15 @@ func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
 }
+
+// HasWorktree reports whether the folder of a linked worktree is still there, given its git directory.
+func HasWorktree(gitDir string) bool {
+	link := readLine(filepath.Join(gitDir, "gitdir"))
+	return link != "" && exists(filters.Absolute(gitDir, link))
+}
+
+// Pager returns the command line of the pager that git would use in a directory, or "".
+func (r Runner) Pager(ctx context.Context, dir string) string {
+	line, _ := (&Repo{Top: dir, runner: r}).line(ctx, "var", "GIT_PAGER")
+	return line
+}

@@ -9,6 +9,9 @@ type Intent struct {
 	Move   *MoveIntent   `json:"move,omitempty"`
 	Reset  *ResetIntent  `json:"reset,omitempty"`
 	Switch *SwitchIntent `json:"switch,omitempty"`
+	Undo   *UndoIntent   `json:"undo,omitempty"`
+	// Restore says that a restore's plan, which lies beside the ledger, is being carried out.
+	Restore bool `json:"restore,omitempty"`
 }
 
 // CommitIntent is a commit from a private index.

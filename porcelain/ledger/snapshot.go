@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -42,6 +43,17 @@ func (s *Snapshot) WasIgnored(path string) bool {
 		_, ignored = s.Ignored[path[:end]+"/"]
 	}
 	return ignored
+}
+
+// Images returns the images of the dirty files that are tracked.
+func (s *Snapshot) Images() ByPath[Image] {
+	images := ByPath[Image]{}
+	for path, file := range s.Dirty {
+		if file.Tracked {
+			images[path] = file.Image
+		}
+	}
+	return images
 }
 
 // The last snapshot stays as a cache of digests for the next.
@@ -89,8 +101,38 @@ func (s *Store) LastSnapshot() *Snapshot {
 
 // Sweep deletes the before-images and snapshots that l has no use for. It must be called inside Update.
 func (s *Store) Sweep(l *Ledger) {
-	if s.rehearsing || l.Intent != nil {
+	needed, known := s.needed(l)
+	if !known {
 		return
+	}
+	for _, folder := range []string{"images", "snapshots"} {
+		entries, _ := os.ReadDir(filepath.Join(s.dir, folder))
+		for _, entry := range entries {
+			if file := filepath.Join(s.dir, folder, entry.Name()); !needed[file] {
+				_ = os.Remove(file)
+			}
+		}
+	}
+}
+
+// Supersede deletes the before-images that a call has kept of files with an earlier one, so
+// that a turn keeps one copy of a file however often it writes. It must be called inside Update.
+func (s *Store) Supersede(l *Ledger, kept ByPath[Image]) {
+	needed := sync.OnceValues(func() (map[string]bool, bool) { return s.needed(l) })
+	for path, image := range kept {
+		if claim := l.Claims[path]; claim == nil || image.Digest == "" || claim.Before != nil && claim.Before.Digest == image.Digest {
+			continue
+		}
+		if files, known := needed(); known && !files[s.imageFile(image.Digest)] {
+			_ = os.Remove(s.imageFile(image.Digest))
+		}
+	}
+}
+
+// needed lists the before-images and snapshots that l has a use for, if that can be known now.
+func (s *Store) needed(l *Ledger) (files map[string]bool, known bool) {
+	if s.rehearsing || l.Intent != nil {
+		return nil, false
 	}
 	needed := map[string]bool{s.snapshotFile(lastSnapshot): true}
 	for _, claim := range l.Claims {
@@ -107,19 +149,12 @@ func (s *Store) Sweep(l *Ledger) {
 		}
 		snapshot, err := s.Snapshot(call.Snapshot)
 		if err != nil {
-			return // It is being taken, and its images are not listed anywhere yet.
+			return nil, false // It is being taken, and its images are not listed anywhere yet.
 		}
 		needed[s.snapshotFile(call.Snapshot)] = true
 		for _, file := range snapshot.Dirty {
 			needed[s.imageFile(file.Image.Digest)] = true
 		}
 	}
-	for _, folder := range []string{"images", "snapshots"} {
-		entries, _ := os.ReadDir(filepath.Join(s.dir, folder))
-		for _, entry := range entries {
-			if file := filepath.Join(s.dir, folder, entry.Name()); !needed[file] {
-				_ = os.Remove(file)
-			}
-		}
-	}
+	return needed, true
 }

@@ -20,6 +20,8 @@ type Store struct {
 	dir string
 	// OnDamage is told when a damaged ledger has been set aside.
 	OnDamage func(aside string)
+	// OnChange, if set, sees each change just before it is written. It must alter neither ledger, and start no process.
+	OnChange func(before, after *Ledger)
 
 	rehearsing bool
 	rehearsed  []byte
@@ -83,6 +85,9 @@ func (s *Store) Update(ctx context.Context, change func(*Ledger) error) (*Ledger
 	l.Version = formatVersion
 	l.tidy(time.Now())
 	after, err := json.Marshal(l)
+	if last := s.last.Load(); s.OnChange != nil && last != nil && bytes.Equal(last.data, before) && !bytes.Equal(before, after) {
+		s.OnChange(last.ledger, l)
+	}
 	switch {
 	case err != nil || bytes.Equal(before, after):
 		return l, err

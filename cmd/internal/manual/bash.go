@@ -73,6 +73,8 @@ func (p Program) Bash() string {
 
 func bashAction(v value) string {
 	switch v.completer {
+	case turns:
+		return `offer=(-W "$(` + listTurns + `)")`
 	case directories:
 		return "fallback=dirnames"
 	case files, commandLine:

@@ -46,6 +46,8 @@ func fishFlag(f flag) string {
 
 func fishOffer(v value) string {
 	switch {
+	case v.completer == turns:
+		return "-k -a " + fishQuote("("+listTurns+")")
 	case v.completer == files:
 		return "-F"
 	case v.completer == directories:

@@ -3,6 +3,7 @@
 //
 // It reads two tags of its own. `choices:"NAME"` offers the words of the grammar's
 // variable NAME, and `complete:"file|dir|command"` leaves the choice to the shell.
+// `complete:"turn"` offers the newest turns.
 package manual
 
 import (
@@ -56,7 +57,11 @@ const (
 	files       completer = "file"
 	directories completer = "dir"
 	commandLine completer = "command"
+	turns       completer = "turn"
 )
+
+// listTurns is a command line that prints the words for a turn, in any of the shells.
+const listTurns = "echo last; hermes-git turns --ids -n 50 2>/dev/null"
 
 // Read takes all that is not hidden from a grammar.
 func Read(model *kong.Application) Program {

@@ -73,6 +73,8 @@ func zshSpecs(c command) []string {
 func zshAction(v value) string {
 	action := " "
 	switch {
+	case v.completer == turns:
+		action = "{compadd -V turns - $(" + listTurns + ")}"
 	case v.completer == files:
 		action = "_files"
 	case v.completer == directories:

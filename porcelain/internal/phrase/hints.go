@@ -6,11 +6,17 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // Hints writes commands about the worktree at Top that work as printed: from any
 // directory and, if Program has the path of hermes-git, whatever the PATH.
-type Hints struct{ Top, Program string }
+type Hints struct {
+	Top, Program string
+	// RecordOf returns the id by which restore knows a turn. It is nil where no turn is kept.
+	RecordOf func(ledger.TurnID) string
+}
 
 // For writes a hermes-git command.
 func (h Hints) For(command string) string { return h.Shell(h.Call(command)) }

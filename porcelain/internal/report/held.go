@@ -87,8 +87,12 @@ func (r *Reporter) TellProtected(listeners []ledger.SessionKey, branch, why, con
 
 // Unfinished tells of a turn that was cut short, and of what can be done with its work.
 func Unfinished(work claims.PendingTurn, hints phrase.Hints) Message {
+	remedy := hints.FlushAll()
+	if hints.RecordOf != nil {
+		remedy += "\nhint: to take it back, run: " + hints.For("restore "+hints.RecordOf(work.ID))
+	}
 	return Problemf("a turn of %s did not finish, so its work is not published: %s. It joins that session's next turn that changes a file here",
 		phrase.Show(work.Session), claims.Describe(work)).
-		Hint(hints.FlushAll() + "\nhint: to take it back, run: " + hints.For("restore "+string(work.ID))).
+		Hint(remedy).
 		While(ledger.Subject{Kind: ledger.UnfinishedTurn, Turn: work.ID})
 }

@@ -32,6 +32,7 @@ func (t *Tracker) ClaimWhole(ctx context.Context, paths []string, message string
 			l.Claims[path].Join(turn.ID)
 			claims.MarkAccountedFor(l, path, now)
 		}
+		t.Recorder.Named(l, turn, paths)
 		return nil
 	})
 	return turn.ID, err

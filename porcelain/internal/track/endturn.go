@@ -36,6 +36,7 @@ func (t *Tracker) EndTurn(ctx context.Context, turn ledger.Turn, end Ending) err
 }
 
 func (t *Tracker) closeTurn(ctx context.Context, turn ledger.Turn, end Ending) error {
+	t.Recorder.Ended(ctx, turn, end.Finished)
 	head, err := t.Tree.Repo.Head(ctx)
 	if err != nil {
 		return err
@@ -167,6 +168,7 @@ func (t *Tracker) Abandon(ctx context.Context, id ledger.TurnID) error {
 	if !t.Tree.Store.Exists() {
 		return nil
 	}
+	t.Recorder.Abandoned(ctx, id)
 	l, err := t.update(ctx, func(b *claims.Book) error { b.Abandon(id); return nil })
 	if err == nil {
 		t.tellUnfinished(l)

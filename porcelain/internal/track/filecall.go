@@ -30,6 +30,7 @@ func (t *Tracker) BeginFiles(ctx context.Context, turn ledger.Turn, id string, p
 			}
 			call.Before[path] = image
 		}
+		t.Recorder.BeforeFiles(call.Before)
 		t.Tree.Book(l).OpenCall(turn, call)
 		return nil
 	})
@@ -58,6 +59,7 @@ func (t *Tracker) EndFiles(ctx context.Context, turn ledger.Turn, id string, rep
 				return err
 			}
 		}
+		t.Tree.Store.Supersede(b.Ledger, call.Before)
 		return nil
 	})
 	return err
@@ -87,6 +89,7 @@ func (t *Tracker) claimFile(ctx context.Context, b *claims.Book, call *ledger.Ca
 			e.Before = &earlier.After
 		}
 	}
+	t.Recorder.Edited(b.Ledger, call.Turn, e)
 	claim := b.Claim(call, e)
 	claim.Whole = claim.Whole || late && claim != earlier
 	if claim != earlier && e.Before != nil && e.Before.Size == 0 {

@@ -11,6 +11,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/effects"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/record"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -30,6 +31,7 @@ func (t *Tracker) BeginShell(ctx context.Context, turn ledger.Turn, call *ledger
 	}
 	return t.Tree.SaveSnapshot(ctx, call.Snapshot, func(snapshot *ledger.Snapshot) error {
 		_, err := t.completeSnapshot(ctx, atStart, snapshot)
+		t.Recorder.BeforeCommand(ctx, snapshot)
 		if err != nil || snapshot.Refs[git.StashRef] == "" {
 			return err
 		}
@@ -141,11 +143,15 @@ func (t *Tracker) readCommand(ctx context.Context, atStart *ledger.Ledger, call 
 			did.Edits[i].Mixed = cmp.Or(e.Mixed, inDoubt(e))
 		}
 	}
+	t.Recorder.AfterCommand(ctx, record.Command{
+		Turn: command.Turn, Call: call, Ledger: command.Ledger, Before: command.Before, After: command.After, Edits: did.Edits, Commits: did.Commits,
+	})
 	_, err = t.update(ctx, func(b *claims.Book) error {
 		if i := slices.IndexFunc(b.Calls, func(other *ledger.Call) bool { return other.Snapshot == call.Snapshot }); i >= 0 {
 			call := b.Calls[i]
 			b.Calls = slices.Delete(b.Calls, i, i+1)
 			t.recordEffects(b, call, command, did)
+			t.Tree.Store.Supersede(b.Ledger, command.Before.Images())
 		}
 		return nil
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/record"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -20,6 +21,8 @@ type Tracker struct {
 	Tree     *worktree.Worktree
 	Session  *session.Current
 	Reporter *report.Reporter
+	// Recorder sees each call before its changes are claimed, and each turn before it ends.
+	Recorder *record.Recorder
 }
 
 // update changes the ledger by the rules of a Book, and then reports any work that a person has taken over.

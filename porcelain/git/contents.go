@@ -1,0 +1,83 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// EntriesAt returns those of the paths that are files in a commit.
+func (r *Repo) EntriesAt(ctx context.Context, commit ID, paths []string) (map[string]Entry, error) {
+	const pathsPerProcess = 500
+	entries := map[string]Entry{}
+	if commit == "" {
+		return entries, nil
+	}
+	for some := range slices.Chunk(paths, pathsPerProcess) {
+		out, err := r.run(ctx, command{args: append([]string{"ls-tree", "-z", string(commit), "--"}, some...), env: []string{"GIT_LITERAL_PATHSPECS=1"}})
+		if err != nil {
+			return nil, err
+		}
+		for _, record := range splitNUL(out.stdout) {
+			info, path, _ := strings.Cut(record, "\t")
+			if fields := strings.Fields(info); len(fields) == 3 && fields[1] == "blob" {
+				entries[path] = parseEntry(fields[0], fields[2])
+			}
+		}
+	}
+	return entries, nil
+}
+
+// Export writes entries into an empty directory as a checkout would, through the user's filters, and returns the
+// folder that has them. A file that git cannot write is missing there. cat-file --filters would be one process
+// less, but in batch mode git 2.39 gives the unfiltered sizes.
+func (r *Repo) Export(ctx context.Context, entries map[string]Entry, dir string) (string, error) {
+	private, files := r.UsingIndex(filepath.Join(dir, "index")), filepath.Join(dir, "files")
+	if err := private.SetEntries(ctx, entries); err != nil || len(entries) == 0 {
+		return files, err
+	}
+	_, err := private.run(ctx, command{args: []string{"checkout-index", "--all", "--prefix=" + files + "/"}})
+	if exitStatus(err) > 0 {
+		err = nil
+	}
+	return files, err
+}
+
+// MergeContents applies the difference between from and to onto a third text. It stores no object.
+func (r *Repo) MergeContents(ctx context.Context, onto, from, to []byte) ([]byte, error) {
+	dir, err := os.MkdirTemp("", "hermes-git-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	files := []string{filepath.Join(dir, "onto"), filepath.Join(dir, "from"), filepath.Join(dir, "to")}
+	if err := errors.Join(os.WriteFile(files[0], onto, 0o600), os.WriteFile(files[1], from, 0o600), os.WriteFile(files[2], to, 0o600)); err != nil {
+		return nil, err
+	}
+	merged, err := r.output(ctx, append([]string{"merge-file", "--stdout"}, files...)...)
+	if status := exitStatus(err); status > 0 && status != 128 {
+		return nil, ErrConflict
+	}
+	return merged, err
+}
+
+// Modified lists the files that differ from their entries in the index, whose stat data must be fresh.
+func (r *Repo) Modified(ctx context.Context) ([]string, error) {
+	out, err := r.output(ctx, "diff-files", "--name-only", "-z")
+	return splitNUL(out), err
+}
+
+// TreeWith stores a commit's tree with some entries replaced, by way of an index in a new file.
+func (r *Repo) TreeWith(ctx context.Context, commit ID, entries map[string]Entry, file string) (ID, error) {
+	private := r.UsingIndex(file)
+	if _, err := private.output(ctx, "read-tree", "--no-sparse-checkout", string(commit)); err != nil {
+		return "", err
+	}
+	if err := private.SetEntries(ctx, entries); err != nil {
+		return "", err
+	}
+	return private.WriteTree(ctx)
+}

@@ -1,0 +1,204 @@
+// Package browse reads the timeline for a person: it lists turns, finds one by name, and shows its diff.
+package browse
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/seal"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Browser reads one repository's timeline, from one of its worktrees.
+type Browser struct {
+	Tree  *worktree.Worktree
+	Store *timeline.Store
+	// Damaged collects the records that were passed over.
+	Damaged []timeline.ID
+
+	ledgers map[ledger.Path]*queue
+	drafts  map[timeline.ID][]timeline.Draft
+	// byCommit has the newest records, and unread the rest.
+	byCommit map[git.ID][]*timeline.Record
+	unread   []timeline.Place
+}
+
+// Filter selects turns. Its zero value takes all.
+type Filter struct {
+	// Paths are files or folders, from the top. "." is the top itself.
+	Paths []string
+	Since time.Time
+	Limit int
+}
+
+// Covers reports whether a path is one of some files, or lies in one of some folders.
+func Covers(paths []string, path ledger.Path) bool {
+	return slices.ContainsFunc(paths, func(named string) bool {
+		return named == "." || string(path) == named || strings.HasPrefix(string(path), named+"/")
+	})
+}
+
+// List returns the turns, newest first.
+func (b *Browser) List(ctx context.Context, filter Filter) ([]Turn, error) {
+	turns := []Turn{}
+	err := b.each(ctx, filter.Since, func(entry *Entry) bool {
+		named := slices.ContainsFunc(entry.Files, func(file timeline.File) bool { return Covers(filter.Paths, file.Path) })
+		if named || len(filter.Paths) == 0 {
+			turns = append(turns, b.describe(ctx, entry))
+		}
+		return len(turns) != filter.Limit || filter.Limit == 0
+	})
+	return turns, err
+}
+
+// Entry is a record with its files, which for an open turn come from its draft.
+type Entry struct {
+	*timeline.Record
+	At    time.Time
+	Files []timeline.File
+}
+
+// each visits the turns that have changed anything, newest first, for as long as visit returns true.
+func (b *Browser) each(ctx context.Context, since time.Time, visit func(*Entry) bool) error {
+	for _, place := range b.Store.Newest() {
+		if b.Store.Expired(place.At) || place.At.Before(since) {
+			break
+		}
+		entry, err := b.open(ctx, place)
+		switch {
+		case errors.Is(err, timeline.ErrDamaged):
+			b.Damaged = append(b.Damaged, place.ID)
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return err
+		case len(entry.Files)+len(entry.Commits) > 0 && !visit(entry):
+			return nil
+		}
+	}
+	return nil
+}
+
+func (b *Browser) open(ctx context.Context, place timeline.Place) (*Entry, error) {
+	record, err := b.Store.Read(place.ID)
+	if err != nil {
+		return nil, err
+	}
+	entry := &Entry{record, place.At, record.Files()}
+	if len(b.draftsOf(place.ID)) > 0 {
+		net, err := seal.Sum(ctx, b.Tree, b.Store, record, b.draftsOf(place.ID))
+		if err != nil {
+			return nil, err
+		}
+		net.Close()
+		entry.Files = net.Files
+	}
+	return entry, nil
+}
+
+func (b *Browser) draftsOf(id timeline.ID) []timeline.Draft {
+	if b.drafts == nil {
+		b.drafts = map[timeline.ID][]timeline.Draft{}
+		for _, draft := range b.Store.Drafts() {
+			b.drafts[draft.ID] = append(b.drafts[draft.ID], draft)
+		}
+	}
+	return b.drafts[id]
+}
+
+// Last names this worktree's newest record.
+const Last = "last"
+
+// An id may be cut to this length, as long as it stays unique.
+const shortestID = 4
+
+// Find returns the turn that a person names. The caller's own open turn is never the last.
+func (b *Browser) Find(ctx context.Context, name string, caller ledger.SessionKey) (*Entry, error) {
+	name = strings.ToLower(name)
+	if b.Store.Off() {
+		return nil, phrase.Problemf("no turn is kept, since GIT_HOOK_KEEP_DAYS is 0").Hint("to keep them from now on, run: hermes-git config keep-days 30")
+	}
+	if name == Last {
+		return b.last(ctx, caller)
+	}
+	places := slices.DeleteFunc(b.Store.Newest(), func(place timeline.Place) bool {
+		return len(name) < shortestID || !strings.HasPrefix(string(place.ID), name) || b.Store.Expired(place.At)
+	})
+	switch len(places) {
+	case 0:
+		return nil, phrase.Problemf("there is no turn %s in this repository", phrase.Show(name)).Hint("hermes-git turns lists them")
+	case 1:
+		return b.open(ctx, places[0])
+	}
+	return nil, phrase.Problemf("%d turns start with %s", len(places), phrase.Show(name)).Hint("give more of the id; hermes-git turns lists them")
+}
+
+func (b *Browser) last(ctx context.Context, caller ledger.SessionKey) (found *Entry, err error) {
+	err = b.each(ctx, time.Time{}, func(entry *Entry) bool {
+		callers := entry.Ended == nil && (entry.Turn.Session == caller || b.queueOf(ctx, entry.Origin).running[entry.Turn.ID])
+		if b.Store.IsHere(entry.Origin) && !callers {
+			found = entry
+		}
+		return found == nil
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case len(b.Damaged) > 0:
+		return nil, phrase.Problemf("the record of turn %s is damaged, and it may be the last", b.Damaged[0]).Hint("name a turn; hermes-git turns lists them")
+	case found == nil:
+		return nil, phrase.Problemf("no turn has changed a file in this worktree").Hint("hermes-git turns lists those of the whole repository")
+	}
+	return found, nil
+}
+
+// Lineage returns a turn, and then those that have taken over its work.
+func (b *Browser) Lineage(record *timeline.Record) []*timeline.Record {
+	records := []*timeline.Record{record}
+	for record.Heir != "" && !slices.ContainsFunc(records, func(seen *timeline.Record) bool { return seen.ID == record.Heir }) {
+		heir, err := b.Store.Read(record.Heir)
+		if err != nil {
+			break
+		}
+		record, records = heir, append(records, heir)
+	}
+	return records
+}
+
+// Commits lists the commits that have a turn's work, oldest first.
+func (b *Browser) Commits(record *timeline.Record) []timeline.Commit {
+	var commits []timeline.Commit
+	for _, record := range b.Lineage(record) {
+		for _, commit := range record.Commits {
+			commits = append(slices.DeleteFunc(commits, func(known timeline.Commit) bool { return known.ID == commit.ID }), commit)
+		}
+	}
+	return commits
+}
+
+// WithCommit returns the records of the turns whose work is in a commit.
+func (b *Browser) WithCommit(id git.ID) []*timeline.Record {
+	// The turns of one commit are near each other, so the search need not go on to the oldest.
+	const beyondTheFirst = 100
+	if b.byCommit == nil {
+		b.byCommit, b.unread = map[git.ID][]*timeline.Record{}, b.Store.Newest()
+	}
+	for further := beyondTheFirst; further > 0 && len(b.unread) > 0; b.unread = b.unread[1:] {
+		if record, err := b.Store.Read(b.unread[0].ID); err == nil {
+			for _, commit := range record.Commits {
+				b.byCommit[commit.ID] = append(b.byCommit[commit.ID], record)
+			}
+		}
+		if b.byCommit[id] != nil {
+			further--
+		}
+	}
+	return b.byCommit[id]
+}

@@ -1,0 +1,117 @@
+package browse
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+func (b *Browser) describe(ctx context.Context, entry *Entry) Turn {
+	turn := Turn{
+		ID: string(entry.ID), Session: entry.Turn.Name, Ended: entry.At.UTC(), Worktree: entry.Top,
+		Commits: []git.ID{}, Files: []File{},
+	}
+	var paths []string
+	for _, file := range entry.Files {
+		turn.Files = append(turn.Files, fileOf(file))
+		paths = append(paths, string(turn.Files[len(turn.Files)-1].Path))
+	}
+	turn.Subject = "update " + phrase.Files(paths)
+	if entry.Changes != nil && entry.Changes.Subject != "" {
+		turn.Subject = entry.Changes.Subject
+	}
+	commits := b.Commits(entry.Record)
+	for _, commit := range commits {
+		if turn.Commits = append(turn.Commits, commit.ID); commit.Subject != "" {
+			turn.Subject = commit.Subject
+		}
+	}
+	turn.State = b.standing(ctx, entry, commits).state()
+	return turn
+}
+
+func (b *Browser) standing(ctx context.Context, entry *Entry, commits []timeline.Commit) standing {
+	lineage := b.Lineage(entry.Record)
+	last, q := lineage[len(lineage)-1], b.queueOf(ctx, entry.Origin)
+	s := standing{open: last.Ended == nil, commits: len(commits)}
+	s.undone = entry.Undone || last.Undone && last.Reverted
+	state, queued := q.turns[last.Turn.ID]
+	if s.unfinished = state == ledger.Unfinished; !queued {
+		s.unfinished = last.Ended != nil && !last.Ended.Finished && len(commits) == 0
+	}
+	s.held = q.claiming[entry.Turn.ID] || q.claiming[last.Turn.ID] || len(b.Stranded(ctx, last)) > 0 ||
+		slices.ContainsFunc(entry.Files, func(file timeline.File) bool { return q.withheld[string(file.Path)] })
+	for _, commit := range commits {
+		if !commit.Pushed && !b.isOnRemote(ctx, q, commit.ID) {
+			s.unpushed++
+		}
+	}
+	return s
+}
+
+// isOnRemote notices a person's own push. One git lists the commits that no remote has.
+func (b *Browser) isOnRemote(ctx context.Context, q *queue, id git.ID) bool {
+	if !slices.Contains(q.unpushed, id) {
+		local, err := b.Tree.Repo.Log(ctx, git.Range{From: []git.ID{id}, NotOnRemotes: "*", Limit: 1})
+		return err == nil && len(local) == 0
+	}
+	if q.local == nil {
+		local, err := b.Tree.Repo.Log(ctx, git.Range{From: q.unpushed, NotOnRemotes: "*", Limit: 2 * len(q.unpushed)})
+		if q.local = git.IDs(local); err != nil || len(local) == 2*len(q.unpushed) {
+			q.local = q.unpushed
+		}
+	}
+	return !slices.Contains(q.local, id)
+}
+
+// queue is what a worktree's ledger says about turns.
+type queue struct {
+	turns             map[ledger.TurnID]ledger.TurnState
+	claiming, running map[ledger.TurnID]bool
+	withheld          map[string]bool
+	// local are those of the unpushed commits that no remote has. It is read on first use.
+	unpushed, local []git.ID
+}
+
+// queueOf is empty for a worktree that is gone.
+func (b *Browser) queueOf(ctx context.Context, origin timeline.Origin) *queue {
+	if known := b.ledgers[origin.GitDir]; known != nil {
+		return known
+	}
+	q := &queue{turns: map[ledger.TurnID]ledger.TurnState{}, claiming: map[ledger.TurnID]bool{}, running: map[ledger.TurnID]bool{}, withheld: map[string]bool{}}
+	if b.ledgers == nil {
+		b.ledgers = map[ledger.Path]*queue{}
+	}
+	b.ledgers[origin.GitDir] = q
+	dir, alive := b.Store.GitDirOf(origin)
+	store := ledger.NewStore(dir)
+	store.Rehearse()
+	l, err := store.Read(ctx)
+	if err != nil || !alive {
+		return q
+	}
+	for id, turn := range l.Turns {
+		q.turns[id] = turn.State
+	}
+	for _, claim := range l.Claims {
+		for _, owner := range claim.Owners {
+			q.claiming[owner.Turn] = true
+		}
+	}
+	for _, call := range l.Calls {
+		q.running[call.Turn] = q.running[call.Turn] || call.Kind == ledger.ShellCall && claims.Running(call, time.Now())
+	}
+	for path := range l.Withheld {
+		q.withheld[path] = true
+	}
+	for _, commit := range l.Unpushed() {
+		q.unpushed = append(q.unpushed, commit.ID)
+	}
+	return q
+}

@@ -1,0 +1,71 @@
+package browse
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/seal"
+)
+
+// Show describes a turn, and with diffs also what it did to each file.
+func (b *Browser) Show(ctx context.Context, entry *Entry, diffs bool) (Turn, error) {
+	if !diffs {
+		return b.describe(ctx, entry), nil
+	}
+	net, err := seal.Sum(ctx, b.Tree, b.Store, entry.Record, b.draftsOf(entry.ID))
+	if err != nil {
+		return Turn{}, err
+	}
+	defer net.Close()
+	turn := b.describe(ctx, &Entry{entry.Record, entry.At, net.Files})
+	for i, file := range net.Files {
+		before, _ := net.Content(string(file.Path), file.Before)
+		after, _ := net.Content(string(file.Path), file.After)
+		turn.Files[i].Diff = header(string(turn.Files[i].Path), file) + body(turn.Files[i], file, before.Data, after.Data)
+	}
+	return turn, nil
+}
+
+func header(path string, file timeline.File) string {
+	text := fmt.Sprintf("diff --git %s %s\n", phrase.Show("a/"+path), phrase.Show("b/"+path))
+	switch before, after := file.Before.Mode, file.After.Mode; {
+	case before == after:
+	case before == 0:
+		text += fmt.Sprintf("new file mode %o\n", after)
+	case after == 0:
+		text += fmt.Sprintf("deleted file mode %o\n", before)
+	default:
+		text += fmt.Sprintf("old mode %o\nnew mode %o\n", before, after)
+	}
+	return text
+}
+
+// body redacts both texts whole, since a hunk may hold the middle of a key, which nothing would recognise.
+func body(shown File, file timeline.File, before, after []byte) string {
+	switch {
+	case shown.NoCopy != "":
+		return "No copy: " + shown.NoCopy + "\n"
+	case file.Before.Same(file.After):
+		return "Only what was staged has changed\n"
+	case bytes.Equal(before, after):
+		return ""
+	case timeline.IsBinary(before) || timeline.IsBinary(after):
+		return "Binary files differ\n"
+	}
+	hunks := timeline.Hunks([]byte(scan.Redact(string(before))), []byte(scan.Redact(string(after))))
+	if len(hunks) == 0 {
+		return "Only a secret has changed\n"
+	}
+	name := func(prefix string, version timeline.Version) string {
+		if !version.Exists() {
+			return "/dev/null"
+		}
+		return phrase.Show(prefix + string(shown.Path))
+	}
+	return fmt.Sprintf("--- %s\n+++ %s\n%s", name("a/", file.Before), name("b/", file.After), strings.ToValidUTF8(string(hunks), "\uFFFD"))
+}

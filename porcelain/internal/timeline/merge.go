@@ -1,0 +1,70 @@
+package timeline
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+)
+
+// Content is a Version with its bytes. The zero Content is no file.
+type Content struct {
+	Mode git.Mode
+	Data []byte
+}
+
+// Version names the content.
+func (c Content) Version() Version {
+	if c.Mode == 0 {
+		return Version{}
+	}
+	return Version{Mode: c.Mode, Digest: Digest(c.Data)}
+}
+
+// Equal reports whether two contents have one mode and the same bytes.
+func (c Content) Equal(other Content) bool {
+	return c.Mode == other.Mode && bytes.Equal(c.Data, other.Data)
+}
+
+// Merge applies the change between two contents to a third, and keeps what else that has. It fails with git.ErrConflict if they clash.
+func Merge(ctx context.Context, repo *git.Repo, onto, from, to Content) (Content, error) {
+	switch {
+	case onto.Equal(from):
+		return to, nil
+	case onto.Equal(to) || from.Equal(to):
+		return onto, nil
+	case !onto.Mode.IsFile() || !from.Mode.IsFile() || !to.Mode.IsFile():
+		return Content{}, git.ErrConflict
+	}
+	merged := onto
+	if from.Mode != to.Mode {
+		merged.Mode = to.Mode
+	}
+	var err error
+	switch {
+	case bytes.Equal(onto.Data, from.Data):
+		merged.Data = to.Data
+	case !bytes.Equal(from.Data, to.Data) && !bytes.Equal(onto.Data, to.Data):
+		merged.Data, err = repo.MergeContents(ctx, onto.Data, from.Data, to.Data)
+	}
+	return merged, err
+}
+
+// Fetch returns a file of a commit as a checkout would write it, or no file.
+func Fetch(ctx context.Context, repo *git.Repo, commit git.ID, path, scratch string) (Content, error) {
+	entries, err := repo.EntriesAt(ctx, commit, []string{path})
+	if err != nil || len(entries) == 0 {
+		return Content{}, err
+	}
+	dir, err := os.MkdirTemp(scratch, "export-")
+	if err != nil {
+		return Content{}, err
+	}
+	if dir, err = repo.Export(ctx, entries, dir); err != nil {
+		return Content{}, err
+	}
+	data, err := ReadContent(filepath.Join(dir, path), entries[path].Mode)
+	return Content{entries[path].Mode, data}, err
+}

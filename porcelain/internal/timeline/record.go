@@ -1,0 +1,246 @@
+// Package timeline stores what each turn did to each file, in the repository's common git directory.
+//
+// A turn starts as a Draft, to which each tool call adds a Step. Once the turn has ended, its draft is sealed:
+// the contents go to the archive, and the net changes into its Record. The packages below this folder do
+// that work: record writes drafts, seal closes them, browse reads both, and restore puts files back.
+package timeline
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// ID names a record: what one turn did in one worktree.
+type ID string
+
+// Version is a file at one moment. The zero Version is no file.
+type Version struct {
+	Mode git.Mode `json:"mode,omitempty"`
+	// Digest names the content, as it lay in the worktree. It may be empty if there is no copy.
+	Digest git.ID `json:"digest,omitempty"`
+	NoCopy NoCopy `json:"no_copy,omitempty"`
+}
+
+// Exists reports whether there is a file.
+func (v Version) Exists() bool { return v.Mode != 0 }
+
+// Same reports whether two versions are known to have one mode and content.
+func (v Version) Same(other Version) bool {
+	return v.Mode == other.Mode && v.Digest == other.Digest && (v.Digest != "" || !v.Exists())
+}
+
+// NoCopy is why a version's content was not kept.
+type NoCopy string
+
+// The reasons for having no copy.
+const (
+	Secret     NoCopy = "secret"
+	Ignored    NoCopy = "ignored"
+	TooLarge   NoCopy = "too-large"
+	TooMany    NoCopy = "too-many"
+	Unreadable NoCopy = "unreadable"
+)
+
+// LargestCopy is the size of the largest file that a turn's record keeps.
+const LargestCopy = 10 << 20
+
+// Explain words the reason for a person.
+func (n NoCopy) Explain() string {
+	switch n {
+	case Secret:
+		return "files that hold secrets or an agent's state are never copied"
+	case Ignored:
+		return "it was ignored"
+	case TooLarge:
+		return "it has over 10 MB"
+	case TooMany:
+		return "there were too many untracked files"
+	}
+	return "it could not be copied in time"
+}
+
+// File is a turn's net change to one path.
+type File struct {
+	Path   ledger.Path `json:"path"`
+	Before Version     `json:"before,omitzero"`
+	After  Version     `json:"after,omitzero"`
+	// Index is set if the turn changed what was staged.
+	Index   *IndexChange `json:"index,omitempty"`
+	Added   int          `json:"added,omitempty"`
+	Removed int          `json:"removed,omitempty"`
+}
+
+// IndexChange is what was staged before and after. A side is nil where nothing was, so that the index was as HEAD.
+type IndexChange struct {
+	Before *git.Entry `json:"before,omitempty"`
+	After  *git.Entry `json:"after,omitempty"`
+}
+
+// Contents lists what the file needs of the archive.
+func (f File) Contents() []git.ID {
+	var names []git.ID
+	for _, version := range []Version{f.Before, f.After} {
+		if version.Exists() && version.NoCopy == "" {
+			names = append(names, version.Digest)
+		}
+	}
+	if f.Index != nil && f.Index.Before != nil && f.Index.Before.Exists() {
+		names = append(names, f.Index.Before.ID)
+	}
+	return names
+}
+
+// Origin is who made a turn, and where.
+type Origin struct {
+	Turn   ledger.Turn `json:"turn"`
+	Top    ledger.Path `json:"top"`
+	Branch ledger.Path `json:"branch,omitempty"`
+	// GitDir is the worktree's git directory, from the common one. Unlike Top, it stays when folders move.
+	GitDir ledger.Path `json:"git_dir"`
+}
+
+// Ending is when and how a turn ended.
+type Ending struct {
+	At       time.Time `json:"at"`
+	Finished bool      `json:"finished,omitempty"`
+}
+
+// Changes are all that a turn did to files.
+type Changes struct {
+	Files []File `json:"files"`
+	// Subject is set for a record that no commit describes, such as a restore's.
+	Subject string `json:"subject,omitempty"`
+	// Restores is set for a restore of a whole turn.
+	Restores *Restored `json:"restores,omitempty"`
+}
+
+// Restored names the turn that a restore took out or put in.
+type Restored struct {
+	Turn ID   `json:"turn"`
+	In   bool `json:"in,omitempty"`
+}
+
+// Commit is a commit that holds work of a turn.
+type Commit struct {
+	ID      git.ID `json:"id"`
+	Subject string `json:"subject,omitempty"`
+	Own     bool   `json:"own,omitempty"`
+	Pushed  bool   `json:"pushed,omitempty"`
+}
+
+// Fact is one thing that has become known about a turn. A record is stored as its facts, a line
+// each, so that a hook can add one without a lock and without reading the rest.
+type Fact struct {
+	Version int `json:"version"`
+	// Began may come again, since a late event reopens a turn.
+	Began   *Origin  `json:"began,omitempty"`
+	Ended   *Ending  `json:"ended,omitempty"`
+	Changes *Changes `json:"changes,omitempty"`
+	// Commits are new, or have been pushed. Dropped ones are no longer on any branch.
+	Commits []Commit `json:"commits,omitempty"`
+	Dropped []git.ID `json:"dropped,omitempty"`
+	// Waiting are all the files of the turn that are uncommitted now.
+	Waiting *[]ledger.Path `json:"waiting,omitempty"`
+	// Heir is a turn that has taken over the uncommitted work.
+	Heir ID `json:"heir,omitempty"`
+	// Undone says whether the turn's changes have been taken back, and Reverted that its commits have.
+	Undone   *bool `json:"undone,omitempty"`
+	Reverted bool  `json:"reverted,omitempty"`
+	// Rescued says that a restore has put the work into another worktree, all but what is Waiting.
+	Rescued bool `json:"rescued,omitempty"`
+}
+
+// Record is all that is known about a turn.
+type Record struct {
+	ID ID
+	Origin
+	// Ended is nil while the turn is open, and Changes until it is sealed.
+	Ended   *Ending
+	Changes *Changes
+	Commits []Commit
+	// Waiting is nil until the ledger has had its say, and then all files count.
+	Waiting                   *[]ledger.Path
+	Heir                      ID
+	Undone, Reverted, Rescued bool
+}
+
+// Files returns the sealed changes, if there are any.
+func (r *Record) Files() []File {
+	if r.Changes == nil {
+		return nil
+	}
+	return r.Changes.Files
+}
+
+// CommitIDs lists the turn's commits, oldest first.
+func (r *Record) CommitIDs() []git.ID {
+	ids := make([]git.ID, len(r.Commits))
+	for i, commit := range r.Commits {
+		ids[i] = commit.ID
+	}
+	return ids
+}
+
+// Uncommitted returns the files whose changes no commit had when that was last known.
+func (r *Record) Uncommitted() []File {
+	if r.Waiting == nil {
+		return r.Files()
+	}
+	waiting := map[ledger.Path]bool{}
+	for _, path := range *r.Waiting {
+		waiting[path] = true
+	}
+	return slices.DeleteFunc(slices.Clone(r.Files()), func(file File) bool { return !waiting[file.Path] })
+}
+
+func (r *Record) learn(fact Fact) {
+	if fact.Began != nil {
+		r.Origin, r.Ended, r.Waiting, r.Heir = *fact.Began, nil, nil, ""
+	}
+	if fact.Ended != nil {
+		r.Ended = fact.Ended
+	}
+	if fact.Changes != nil {
+		r.Changes = fact.Changes
+	}
+	r.learnCommits(fact.Commits, fact.Dropped)
+	if fact.Waiting != nil {
+		r.Waiting = fact.Waiting
+	}
+	if fact.Heir != "" {
+		r.Heir = fact.Heir
+	}
+	r.Reverted, r.Rescued = r.Reverted || fact.Reverted, r.Rescued || fact.Rescued
+	if fact.Undone != nil {
+		r.Undone = *fact.Undone
+	}
+}
+
+// learnCommits gives replayed commits the subjects of those that they replace.
+func (r *Record) learnCommits(commits []Commit, dropped []git.ID) {
+	isDropped := func(commit Commit) bool { return slices.Contains(dropped, commit.ID) }
+	for _, commit := range commits {
+		if i := slices.IndexFunc(r.Commits, isDropped); i >= 0 && commit.Subject == "" && !commit.Pushed {
+			commit.Subject = r.Commits[i].Subject
+			r.Commits = slices.Delete(r.Commits, i, i+1)
+		}
+		r.learnCommit(commit)
+	}
+	r.Commits = slices.DeleteFunc(r.Commits, isDropped)
+}
+
+func (r *Record) learnCommit(commit Commit) {
+	i := slices.IndexFunc(r.Commits, func(known Commit) bool { return known.ID == commit.ID })
+	if i < 0 {
+		r.Commits = append(r.Commits, commit)
+		return
+	}
+	known := &r.Commits[i]
+	known.Own, known.Pushed = known.Own || commit.Own, known.Pushed || commit.Pushed
+	if commit.Subject != "" {
+		known.Subject = commit.Subject
+	}
+}

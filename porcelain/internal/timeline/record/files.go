@@ -1,0 +1,136 @@
+package record
+
+import (
+	"context"
+	"time"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// BeforeFiles keeps those files of a tool call of which the ledger has no before-image, such as links.
+func (r *Recorder) BeforeFiles(files ledger.ByPath[ledger.Image]) {
+	for path, image := range files {
+		if !r.off() && isCopyable(image) && !r.ledgerKeeps(path, image) && !timeline.IsSecret(r.Tree, path) {
+			r.standBy(path, image, nil)
+		}
+	}
+}
+
+func (r *Recorder) ledgerKeeps(path string, image ledger.Image) bool {
+	return image.Mode.IsFile() && r.Tree.Rules.ByName(path, nil) == nil
+}
+
+func isCopyable(image ledger.Image) bool {
+	return image.Exists() && image.Mode != git.Gitlink && image.Size <= timeline.LargestCopy
+}
+
+// Edited records a file tool's edit. The ledger is as it was before the edit was claimed. It starts no git.
+func (r *Recorder) Edited(l *ledger.Ledger, id ledger.TurnID, e claims.Edit) {
+	if r.off() || e.After.Mode == git.Gitlink || filters.Litter(e.Path, true) {
+		return
+	}
+	c := r.copier(*l.Turns[id], l)
+	ch := change{path: e.Path, before: e.Before, committed: timeline.Source{Commit: e.Head.Commit}, noCopy: timeline.Unreadable, head: e.Head.Commit}
+	if e.Before == nil && e.Mixed != "" {
+		ch.before = &ledger.Image{Mode: git.Regular, Size: -1}
+	}
+	var before []byte
+	if e.Before != nil && isCopyable(*e.Before) {
+		before, _ = c.earlier(e.Path, *e.Before)
+	}
+	edit := c.begin(ch)
+	var after []byte
+	edit.After, after = c.keepPresent(e.Path, c.describe(e.Path, e.After))
+	for line, count := range timeline.Gained(after, before) {
+		for range count {
+			edit.Replaced = append(edit.Replaced, line)
+		}
+	}
+	r.write(c.turn, e.Head.Branch, timeline.Step{Kind: timeline.ByTool, Edits: []timeline.Edit{edit}})
+}
+
+// Named records a turn that takes files whole, as they differ from HEAD. The ledger has their claims.
+func (r *Recorder) Named(l *ledger.Ledger, turn ledger.Turn, paths []string) {
+	if r.off() || len(paths) == 0 {
+		return
+	}
+	c, step, room := r.copier(turn, l), timeline.Step{Kind: timeline.ByTool}, newAllowance()
+	head := l.Claims[paths[0]].Head
+	for _, path := range paths {
+		now := l.Claims[path].After
+		if now.Mode == git.Gitlink || filters.Litter(path, true) {
+			continue
+		}
+		edit := timeline.Edit{Path: ledger.Path(path), Before: timeline.Source{Commit: head.Commit}}
+		edit.After, _ = c.keepPresent(path, room.limit(c.describe(path, now), now.Size))
+		step.Edits = append(step.Edits, edit)
+	}
+	r.write(turn, head.Branch, step)
+	r.close(turn.ID, timeline.Ending{At: time.Now(), Finished: true})
+}
+
+// Ended closes the draft of a turn that has just said that it is over. It must come before the ledger drops the turn's calls.
+func (r *Recorder) Ended(ctx context.Context, turn ledger.Turn, finished bool) {
+	if l := r.closeCalls(ctx, turn.ID); l != nil {
+		r.refresh(ctx, l, turn)
+		r.close(turn.ID, timeline.Ending{At: time.Now(), Finished: finished})
+	}
+}
+
+// Abandoned is Ended for a turn that ended unseen, at some time after its last step.
+func (r *Recorder) Abandoned(ctx context.Context, id ledger.TurnID) {
+	if r.closeCalls(ctx, id) != nil {
+		r.close(id, timeline.Ending{At: r.draft(id).Written()})
+	}
+}
+
+// closeCalls records what is lost of the turn's commands that have had no after-event. It returns nil if there is no draft.
+func (r *Recorder) closeCalls(ctx context.Context, id ledger.TurnID) *ledger.Ledger {
+	if r.off() {
+		return nil
+	}
+	l, err := r.Tree.Store.Read(ctx)
+	if err != nil {
+		return nil
+	}
+	for _, call := range l.Calls {
+		if call.Turn == id && call.Snapshot != "" && !call.Over && call.Returned.IsZero() && call.Finishing.IsZero() {
+			r.unanswered(ctx, l, call)
+		}
+	}
+	if r.draft(id).Written().IsZero() {
+		return nil
+	}
+	return l
+}
+
+// refresh takes in what a formatter has done to the turn's files since their edits.
+func (r *Recorder) refresh(ctx context.Context, l *ledger.Ledger, turn ledger.Turn) {
+	c, step := r.copier(turn, l), timeline.Step{Kind: timeline.ByTool}
+	for path, claim := range l.Claims {
+		if !claim.OwnedBy(turn.ID) || c.hasOtherSession(claim) {
+			continue
+		}
+		now, err := r.Tree.ReadUnstashed(ctx, l, path, claim.After)
+		if err != nil || now.Same(claim.After) || now.Mode == git.Gitlink || !c.draft.Has(timeline.Slot(path)) || len(r.Tree.Book(l).Writers(path, now)) > 0 {
+			continue
+		}
+		edit := timeline.Edit{Path: ledger.Path(path)}
+		edit.After, _ = c.keepPresent(path, c.describe(path, now))
+		step.Edits = append(step.Edits, edit)
+	}
+	if len(step.Edits) > 0 {
+		r.Failed(c.draft.Add(step))
+	}
+}
+
+func (r *Recorder) close(id ledger.TurnID, ending timeline.Ending) {
+	draft := r.draft(id)
+	r.Failed(r.Store.Add(draft.ID, timeline.Fact{Ended: &ending}))
+	r.Failed(draft.Close())
+	r.Closed = true
+}

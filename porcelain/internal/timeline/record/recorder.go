@@ -1,0 +1,187 @@
+// Package record writes the drafts of turns, as their tool calls go by. A call costs what its own files cost, and
+// no failure here reaches the caller: it costs the record alone.
+package record
+
+import (
+	"os"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Recorder records the turns of one worktree.
+type Recorder struct {
+	Tree     *worktree.Worktree
+	Store    *timeline.Store
+	Reporter *report.Reporter
+	// Closed is set once a turn has ended whose draft is now to be sealed.
+	Closed bool
+	failed bool
+}
+
+func (r *Recorder) off() bool { return r.Store.Off() || r.Tree.Store.Rehearsing() }
+
+// Failed says, once, that a turn's record is incomplete.
+func (r *Recorder) Failed(err error) {
+	if err == nil || r.failed {
+		return
+	}
+	r.failed = true
+	r.Reporter.Note(report.Noticef("could not record the turn, so restore may not bring all of it back; its work is not affected: %s", phrase.ErrorText(err)).
+		Hint("free some space, or delete " + phrase.ShellWord(r.Store.Dir()) + " to start the timeline afresh").Once("timeline"))
+}
+
+// write adds a step to a turn's draft. The first one starts the record.
+func (r *Recorder) write(turn ledger.Turn, branch string, step timeline.Step) {
+	draft := r.draft(turn.ID)
+	if draft.Written().IsZero() {
+		r.Failed(r.Store.Begin(draft.ID, timeline.Fact{Began: r.Store.Origin(turn, branch)}))
+	}
+	r.Failed(draft.Add(step))
+}
+
+func (r *Recorder) draft(turn ledger.TurnID) timeline.Draft { return r.Store.Draft(r.Store.IDOf(turn)) }
+
+// copier copies the contents of one step into a draft.
+type copier struct {
+	*Recorder
+	turn   ledger.Turn
+	draft  timeline.Draft
+	ledger *ledger.Ledger
+	// secrets is nil where there is no snapshot to find them in. Sealing looks again.
+	secrets *timeline.Secrets
+}
+
+func (r *Recorder) copier(turn ledger.Turn, l *ledger.Ledger) *copier {
+	return &copier{Recorder: r, turn: turn, draft: r.draft(turn.ID), ledger: l}
+}
+
+// describe returns an image as a version, with the reason if it must not be copied.
+func (c *copier) describe(path string, image ledger.Image) timeline.Version {
+	version := timeline.Version{Mode: image.Mode, Digest: image.Digest}
+	switch {
+	case !image.Exists():
+	case timeline.IsSecret(c.Tree, path):
+		version.NoCopy = timeline.Secret
+	case image.Size > timeline.LargestCopy:
+		version.NoCopy = timeline.TooLarge
+	case c.secrets != nil && image.Digest != "" && c.secrets.IsCopy(image):
+		version.NoCopy = timeline.Secret
+	}
+	return version
+}
+
+// earlier finds the content that a file had before the call.
+func (c *copier) earlier(path string, image ledger.Image) ([]byte, bool) {
+	if image.Digest == "" {
+		content, err := os.ReadFile(c.Store.Standby.File(standbyName(image)))
+		return content, err == nil && int64(len(content)) == image.Size
+	}
+	if content, ok := c.Tree.Store.Content(image); ok {
+		return content, true
+	}
+	if content, ok := c.Store.Standby.Get(image.Digest); ok {
+		return content, true
+	}
+	if content, ok := c.draft.Content(path, image.Digest); ok {
+		return content, true
+	}
+	return c.Store.Archive.Get(image.Digest)
+}
+
+// keepEarlier keeps a content from before the call until the turn is sealed.
+func (c *copier) keepEarlier(path string, image ledger.Image, ifMissing timeline.NoCopy) timeline.Version {
+	version := c.describe(path, image)
+	if !version.Exists() || version.NoCopy != "" || c.draft.Has(version.Digest) {
+		return version
+	}
+	content, ok := c.earlier(path, image)
+	if !ok {
+		version.NoCopy = ifMissing
+		return version
+	}
+	version.Digest = timeline.Digest(content)
+	c.Failed(c.draft.Put(version.Digest, content))
+	return version
+}
+
+// keepPresent puts the file as it is now into its slot, and returns its content.
+func (c *copier) keepPresent(path string, version timeline.Version) (timeline.Version, []byte) {
+	var content []byte
+	if version.Exists() && version.NoCopy == "" {
+		var err error
+		if content, err = timeline.ReadContent(c.Tree.File(path), version.Mode); err != nil || len(content) > timeline.LargestCopy {
+			content, version.NoCopy = nil, timeline.Unreadable
+		} else {
+			version.Digest = timeline.Digest(content)
+		}
+	}
+	c.Failed(c.draft.Put(timeline.Slot(path), content))
+	return version, content
+}
+
+// change is what a call is known to have done to a file.
+type change struct {
+	path string
+	// before is nil if the file was as committed.
+	before    *ledger.Image
+	committed timeline.Source
+	// noCopy is why there would be no copy of before.
+	noCopy timeline.NoCopy
+	head   git.ID
+}
+
+// begin starts the edit of a file, and keeps what it had, unless the draft has the turn's first version already.
+func (c *copier) begin(ch change) timeline.Edit {
+	edit := timeline.Edit{Path: ledger.Path(ch.path), Before: ch.committed}
+	claim := c.ledger.Claims[ch.path]
+	if c.draft.Has(timeline.Slot(ch.path)) {
+		if edit.Resumes = c.othersMayHaveWritten(claim, ch.head) && c.keepSlot(ch); !edit.Resumes {
+			return edit
+		}
+	}
+	if ch.before == nil {
+		return edit
+	}
+	edit.Before = timeline.Source{Version: c.keepEarlier(ch.path, *ch.before, ch.noCopy)}
+	theirs := edit.Before.Version
+	if claim != nil && !edit.Resumes && !c.hasOtherSession(claim) && claim.After.Same(*ch.before) && claim.Mixed == "" {
+		// The session's earlier work is not another's, but what lay under it is.
+		if theirs = (timeline.Version{}); claim.Before != nil {
+			theirs = c.keepEarlier(ch.path, *claim.Before, ch.noCopy)
+		}
+	}
+	if theirs.Exists() {
+		edit.Theirs = &timeline.Theirs{Committed: ch.committed, With: theirs}
+	}
+	return edit
+}
+
+// othersMayHaveWritten is false where a change between two calls can only be a formatter's, which is the turn's.
+func (c *copier) othersMayHaveWritten(claim *ledger.Claim, head git.ID) bool {
+	return claim == nil || claim.Head.Commit != head || c.hasOtherSession(claim)
+}
+
+func (c *copier) hasOtherSession(claim *ledger.Claim) bool {
+	for _, owner := range claim.Owners {
+		if c.ledger.Turns[owner.Turn].Session != c.turn.Session {
+			return true
+		}
+	}
+	return false
+}
+
+// keepSlot keeps the turn's last version for good if the file is no longer that, and reports whether it did.
+func (c *copier) keepSlot(ch change) bool {
+	last, err := os.ReadFile(c.draft.File(timeline.Slot(ch.path)))
+	digest := timeline.Digest(last)
+	if err != nil || ch.before != nil && (ch.before.Digest == digest || ch.before.Digest == "" && ch.before.Size == int64(len(last))) {
+		return false
+	}
+	c.Failed(c.draft.Put(digest, last))
+	return true
+}

@@ -1,0 +1,185 @@
+package record
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Untracked files may be a data set or a build, so only this many are copied.
+const (
+	maxUntrackedFiles = 2000
+	maxUntrackedBytes = 64 << 20
+)
+
+// allowance is what is left of the limits on untracked files.
+type allowance struct {
+	files int
+	bytes int64
+}
+
+func newAllowance() *allowance { return &allowance{maxUntrackedFiles, maxUntrackedBytes} }
+
+func (a *allowance) take(size int64) bool {
+	if a.files == 0 || size > a.bytes {
+		return false
+	}
+	a.files, a.bytes = a.files-1, a.bytes-size
+	return true
+}
+
+func (a *allowance) limit(version timeline.Version, size int64) timeline.Version {
+	if version.Exists() && version.NoCopy == "" && !a.take(size) {
+		version.NoCopy = timeline.TooMany
+	}
+	return version
+}
+
+// standbyName goes by the stamp of a file that was too large for a snapshot to hash.
+func standbyName(image ledger.Image) git.ID {
+	return cmp.Or(image.Digest, git.ID(fmt.Sprintf("stamp-%d-%d-%d", image.Stamp.Inode, image.Stamp.Changed, image.Size)))
+}
+
+// BeforeCommand copies what a command could destroy for good, and that neither git nor the ledger will keep:
+// untracked files, links and staged contents. The copies last from call to call, so each is made once.
+func (r *Recorder) BeforeCommand(ctx context.Context, snapshot *ledger.Snapshot) {
+	if r.off() {
+		return
+	}
+	unused := r.Store.Standby.Names()
+	present := maps.Clone(unused)
+	secrets := r.Store.Secrets(r.Tree, func() ledger.ByPath[ledger.Image] { return timeline.UncommittedIn(snapshot) })
+	for _, path := range r.atRisk(snapshot) {
+		image := snapshot.Dirty[path].Image
+		name := standbyName(image)
+		if !present[name] && ctx.Err() == nil && !timeline.IsSecret(r.Tree, path) {
+			r.standBy(path, image, secrets)
+			present[name] = true
+		}
+		delete(unused, name)
+	}
+	var staged []git.ID
+	for path, file := range snapshot.Dirty {
+		if id := file.Index.ID; isStaged(file) && file.Index.Exists() && file.Index.Mode != git.Gitlink && id != file.Image.Digest {
+			if !present[id] && !timeline.IsSecret(r.Tree, path) {
+				staged = append(staged, id)
+			}
+			delete(unused, id)
+		}
+	}
+	r.Failed(r.standByStaged(ctx, staged, secrets))
+	r.sweep(ctx, unused)
+}
+
+func isStaged(file ledger.DirtyFile) bool { return file.Index != file.Head }
+
+// atRisk lists the files to copy.
+func (r *Recorder) atRisk(snapshot *ledger.Snapshot) []string {
+	type candidate struct {
+		path           string
+		modified, size int64
+	}
+	var paths []string
+	var untracked []candidate
+	for path, file := range snapshot.Dirty {
+		switch {
+		case !isCopyable(file.Image):
+		case !file.Tracked:
+			untracked = append(untracked, candidate{path, file.Image.Stamp.Modified, file.Image.Size})
+		case !r.ledgerKeeps(path, file.Image):
+			paths = append(paths, path)
+		}
+	}
+	slices.SortFunc(untracked, func(a, b candidate) int {
+		if a.modified == b.modified {
+			return cmp.Compare(a.path, b.path)
+		}
+		return cmp.Compare(b.modified, a.modified)
+	})
+	room := newAllowance()
+	for _, file := range untracked {
+		if room.take(file.size) {
+			paths = append(paths, file.path)
+		}
+	}
+	return paths
+}
+
+func (r *Recorder) standBy(path string, image ledger.Image, secrets *timeline.Secrets) {
+	content, err := timeline.ReadContent(r.Tree.File(path), image.Mode)
+	name, seen := standbyName(image), image.Digest
+	if image.Digest = timeline.Digest(content); err != nil || seen != "" && seen != image.Digest {
+		return // Someone is writing it.
+	}
+	if secrets == nil || !secrets.IsCopy(image) {
+		r.Failed(r.Store.Standby.Put(name, content))
+	}
+}
+
+// standByStaged copies blobs that only the index has, since git gc prunes them once it has let go.
+func (r *Recorder) standByStaged(ctx context.Context, ids []git.ID, secrets *timeline.Secrets) error {
+	return r.Tree.Repo.ReadBlobs(ctx, ids, func(blobs *git.Blobs) error {
+		for _, id := range ids {
+			blob, size, err := blobs.Next()
+			if err != nil {
+				return nil // What git add -N announces has no blob, and a damaged one is git's to report.
+			}
+			// An empty file stands for one that is not to be copied, so that it is not read on every call.
+			var content []byte
+			if size <= timeline.LargestCopy {
+				if content, err = io.ReadAll(blob); err != nil {
+					return err
+				}
+			}
+			if secrets.IsCopy(ledger.Image{Mode: git.Regular, Digest: timeline.Digest(content), Size: int64(len(content))}) {
+				content = nil
+			}
+			if err := r.Store.Standby.Put(id, content); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// sweep deletes the copies that no other call in progress needs either.
+func (r *Recorder) sweep(ctx context.Context, unused map[git.ID]bool) {
+	if len(unused) == 0 {
+		return
+	}
+	l, err := r.Tree.Store.Read(ctx)
+	if err != nil {
+		return
+	}
+	unsaved := 0
+	for _, call := range l.Calls {
+		for _, image := range call.Before {
+			delete(unused, image.Digest)
+		}
+		if call.Snapshot == "" {
+			continue
+		}
+		snapshot, err := r.Tree.LoadSnapshot(call.Snapshot)
+		if err != nil {
+			unsaved++
+			continue
+		}
+		for _, file := range snapshot.Dirty {
+			delete(unused, standbyName(file.Image))
+			delete(unused, file.Index.ID)
+		}
+	}
+	// The caller's own snapshot is not saved yet. What a second one will need is not known.
+	if unsaved <= 1 {
+		for name := range unused {
+			r.Store.Standby.Remove(name)
+		}
+	}
+}

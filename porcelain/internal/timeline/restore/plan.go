@@ -1,0 +1,284 @@
+package restore
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/browse"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// plan is all that a restore will do. It lies on disk with its contents, so that another process can finish it.
+type plan struct {
+	Version int              `json:"version"`
+	Origin  *timeline.Origin `json:"origin"`
+	// Changes are the restore's own record: each file as it is now, and as it will be.
+	Changes timeline.Changes `json:"changes"`
+	// Index has the entries that change, as they are now and as they will be.
+	Index ledger.ByPath[[2]git.Entry] `json:"index,omitempty"`
+	// Target is the turn that is restored, and Paths are those of its files that are.
+	Target timeline.Restored   `json:"target"`
+	Paths  ledger.ByPath[bool] `json:"paths"`
+	// Rebased are the before-images of claims, with the same change as their files. One that clashed is nil.
+	Rebased ledger.ByPath[*timeline.Version] `json:"rebased,omitempty"`
+}
+
+// obstacles are the files that keep a restore from being whole.
+type obstacles struct {
+	clashing, blocked, damaged []string
+	// noCopy files are passed over, and the rest is restored all the same.
+	noCopy []string
+	why    timeline.NoCopy
+}
+
+// planner works out a plan, and changes nothing but the shelf.
+type planner struct {
+	*Restorer
+	Request
+	plan
+	obstacles
+	ledger *ledger.Ledger
+	status map[string]git.DirtyFile
+	// modified are the files that differ from the index. It is read on first use.
+	modified []string
+}
+
+func (p *planner) run(ctx context.Context, files []timeline.File) error {
+	status, err := p.Tree.Repo.Status(ctx)
+	if err != nil {
+		return err
+	}
+	p.status = map[string]git.DirtyFile{}
+	for _, file := range status.Dirty {
+		p.status[file.Path] = file
+	}
+	if p.ledger, err = p.Tree.Store.Read(ctx); err != nil {
+		return err
+	}
+	for _, file := range files {
+		if len(p.Request.Paths) > 0 && !browse.Covers(p.Request.Paths, file.Path) {
+			continue
+		}
+		p.plan.Paths[string(file.Path)] = true
+		if p.After {
+			file.Before, file.After, file.Index = file.After, file.Before, nil
+		}
+		if err := p.add(ctx, file); err != nil {
+			return err
+		}
+	}
+	p.blocked = append(p.blocked, blocked(p.Tree.Worktree, p.Changes.Files)...)
+	return nil
+}
+
+// add plans to take a file from the change's After to its Before.
+func (p *planner) add(ctx context.Context, change timeline.File) error {
+	path := string(change.Path)
+	if clean, inside := p.Tree.Relative(p.Tree.File(path)); !inside || clean != path || path == "." {
+		p.blocked = append(p.blocked, path)
+		return nil
+	}
+	image, err := p.Tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage)
+	if err != nil {
+		return err
+	}
+	if image.Mode == git.Gitlink {
+		p.blocked = append(p.blocked, path)
+		return nil
+	}
+	if why := p.whyNot(change, image); why != "" {
+		if present := (timeline.Version{Mode: image.Mode, Digest: image.Digest}); !present.Same(change.Before) {
+			p.noCopy, p.why = append(p.noCopy, path), why
+		}
+		return nil
+	}
+	now := timeline.Content{Mode: image.Mode}
+	if image.Exists() {
+		if now.Data, err = timeline.ReadContent(p.Tree.File(path), image.Mode); err != nil {
+			return err
+		}
+	}
+	to, hasTo := p.content(change.Before)
+	from, hasFrom := p.content(change.After)
+	if now.Version().Same(change.After) {
+		from, hasFrom = now, true
+	}
+	if !hasTo || !hasFrom && change.After.NoCopy == "" && !p.Force {
+		p.damaged = append(p.damaged, path)
+		return nil
+	}
+	result, err := to, git.ErrConflict
+	if hasFrom || now.Equal(to) {
+		result, err = timeline.Merge(ctx, p.Tree.Repo, now, from, to)
+	}
+	switch {
+	case errors.Is(err, git.ErrConflict) && p.Force:
+		result = to
+	case errors.Is(err, git.ErrConflict):
+		p.clashing = append(p.clashing, path)
+		return nil
+	case err != nil:
+		return err
+	}
+	return p.schedule(ctx, change, now, result, from, to)
+}
+
+// whyNot is set if the wanted version has no copy, or if what is there now could not get one.
+func (p *planner) whyNot(change timeline.File, now ledger.Image) timeline.NoCopy {
+	switch {
+	case change.Before.NoCopy != "":
+		return change.Before.NoCopy
+	case now.Exists() && timeline.IsSecret(p.Tree.Worktree, string(change.Path)):
+		return timeline.Secret
+	case now.Size > ledger.LargestImage:
+		return timeline.TooLarge
+	case now.Exists() && !change.Before.Exists() && !p.Force && (change.After.NoCopy == timeline.Secret || change.After.NoCopy == timeline.TooLarge):
+		return change.After.NoCopy
+	}
+	return ""
+}
+
+func (p *planner) content(version timeline.Version) (timeline.Content, bool) {
+	if !version.Exists() || version.NoCopy != "" {
+		return timeline.Content{}, !version.Exists()
+	}
+	data, ok := p.Store.Archive.Get(version.Digest)
+	return timeline.Content{Mode: version.Mode, Data: data}, ok
+}
+
+func (p *planner) schedule(ctx context.Context, change timeline.File, now, result, from, to timeline.Content) error {
+	path := string(change.Path)
+	file := timeline.File{Path: change.Path, Before: now.Version(), After: result.Version()}
+	index, err := p.planIndex(ctx, change, now.Equal(from))
+	if file.Index = index; err != nil || now.Equal(result) && index == nil {
+		return err
+	}
+	if file.Before.Exists() && p.Store.Refused.Has(file.Before.Digest) {
+		file.Before.NoCopy = timeline.Secret
+	}
+	file.Added, file.Removed = timeline.CountLines(now.Data, result.Data)
+	p.Changes.Files = append(p.Changes.Files, file)
+	if err := errors.Join(p.keep(now), p.keep(result)); err != nil || now.Equal(result) {
+		return err
+	}
+	return p.rebaseClaim(ctx, path, from, to)
+}
+
+func (p *planner) keep(content timeline.Content) error {
+	if content.Mode == 0 {
+		return nil
+	}
+	_, err := p.shelf().Keep(content.Version().Digest, content.Data)
+	return err
+}
+
+// planIndex unstages what the turn staged, and stages again what it unstaged. What anyone has staged since stays.
+func (p *planner) planIndex(ctx context.Context, change timeline.File, untouched bool) (*timeline.IndexChange, error) {
+	path, turn := string(change.Path), timeline.IndexChange{}
+	if change.Index != nil {
+		turn = *change.Index
+	}
+	now := p.status[path]
+	staged, record := now.Index != now.Head, &timeline.IndexChange{After: turn.Before}
+	switch {
+	case now.Unmerged, change.Before.Same(change.After) && change.Index == nil:
+		return nil, nil
+	case staged:
+		if isTurns, err := p.stagedByTurn(ctx, change, now, untouched); err != nil || !isTurns {
+			return nil, err
+		}
+		record.Before = &now.Index
+	case turn.Before == nil || !untouched:
+		return nil, nil
+	default:
+		entries, err := p.Tree.Repo.LookUp(ctx, map[string]bool{path: true})
+		if now.Index = entries[path].Entry; err != nil {
+			return nil, err
+		}
+	}
+	wanted := now.Head
+	if turn.Before != nil {
+		wanted = *turn.Before
+	}
+	if wanted == now.Index {
+		return nil, nil
+	}
+	if turn.Before != nil && wanted.Exists() {
+		data, ok := p.Store.Archive.Get(wanted.ID)
+		if !ok {
+			p.damaged = append(p.damaged, path)
+			return nil, nil
+		}
+		if _, err := p.Tree.Repo.StoreBlob(ctx, data); err != nil {
+			return nil, err
+		}
+	}
+	p.Index[path] = [2]git.Entry{now.Index, wanted}
+	return record, p.keepStaged(ctx, record.Before)
+}
+
+func (p *planner) stagedByTurn(ctx context.Context, change timeline.File, now git.DirtyFile, untouched bool) (bool, error) {
+	switch {
+	case change.Index != nil && change.Index.After != nil && *change.Index.After == now.Index:
+		return true, nil
+	case p.After:
+		return false, nil
+	case now.Index == git.Entry{Mode: change.After.Mode, ID: change.After.Digest}:
+		return true, nil
+	case !untouched || !now.Index.Exists() || !change.After.Exists():
+		return false, nil
+	}
+	// A filter or SHA-256 gives the staged copy another id.
+	var err error
+	if p.modified == nil {
+		p.modified, err = p.Tree.Repo.Modified(ctx)
+		p.modified = append(p.modified, "")
+	}
+	return !slices.Contains(p.modified, now.Path), err
+}
+
+func (p *planner) keepStaged(ctx context.Context, entry *git.Entry) error {
+	if entry == nil || !entry.Exists() {
+		return nil
+	}
+	var data []byte
+	var err error
+	if !entry.Empty() {
+		data, err = p.Tree.Repo.Blob(ctx, entry.ID)
+	}
+	if err == nil {
+		_, err = p.shelf().Keep(entry.ID, data)
+	}
+	return err
+}
+
+// rebaseClaim gives a claim's before-image the same change as its file, so that another turn's work there stays its own, and no more.
+func (p *planner) rebaseClaim(ctx context.Context, path string, from, to timeline.Content) (err error) {
+	claim := p.ledger.Claims[path]
+	if claim == nil {
+		return nil
+	}
+	p.Rebased[path] = nil
+	var before timeline.Content
+	if claim.Before == nil {
+		if before, err = timeline.Fetch(ctx, p.Tree.Repo, claim.Head.Commit, path, p.Tree.Scratch("")); err != nil {
+			return err
+		}
+	} else if before.Mode = claim.Before.Mode; claim.Before.Exists() {
+		var kept bool
+		if before.Data, kept = p.Tree.Store.Content(*claim.Before); !kept {
+			return nil
+		}
+	}
+	rebased, err := timeline.Merge(ctx, p.Tree.Repo, before, from, to)
+	if errors.Is(err, git.ErrConflict) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	p.Rebased[path] = new(rebased.Version())
+	return p.keep(rebased)
+}

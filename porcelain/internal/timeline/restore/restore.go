@@ -1,0 +1,172 @@
+// Package restore takes a recorded turn's changes out of a worktree, or puts them in. It plans all of
+// it first, changes everything or nothing, and records what it replaces.
+package restore
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/browse"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+const (
+	planVersion = 1
+	planName    = "plan.json"
+)
+
+// Restorer restores turns in one worktree.
+type Restorer struct {
+	Tree     *worktree.Locked
+	Store    *timeline.Store
+	Browser  *browse.Browser
+	Reporter *report.Reporter
+	// Dir is where the caller is.
+	Dir string
+}
+
+// Request says what to restore, and how.
+type Request struct {
+	Turn *browse.Entry
+	// Paths, from the top, limit it to some files or folders.
+	Paths []string
+	// After puts the turn's changes in. Force replaces a file whole where a later change clashes.
+	After, Force bool
+	// As is the turn under which the restore itself is recorded.
+	As ledger.Turn
+}
+
+func (r *Restorer) shelf() timeline.Shelf {
+	return timeline.Shelf(filepath.Join(r.Tree.Repo.Dir, "hermes-git", "restoring"))
+}
+
+func (r *Restorer) discardPlan() error { return os.RemoveAll(string(r.shelf())) }
+
+// Restore carries out a request. What keeps it from that is a note.
+func (r *Restorer) Restore(ctx context.Context, request Request) error {
+	turn := request.Turn
+	if turn.Ended == nil {
+		r.Reporter.Note(report.Problemf("turn %s of %s is still open, so nothing was restored", turn.ID, phrase.Show(turn.Turn.Name)).
+			Hint("once it has ended, or that session has had a new prompt, run: " + r.command(request)))
+		return nil
+	}
+	if turn.Changes == nil {
+		return phrase.Problemf("turn %s is not fully recorded yet", turn.ID).Hint("run hermes-git flush in " + phrase.ShellWord(string(turn.Top)) + ", then try again")
+	}
+	for _, path := range request.Paths {
+		if !slices.ContainsFunc(turn.Files, func(file timeline.File) bool { return browse.Covers([]string{path}, file.Path) }) {
+			return phrase.Problemf("turn %s did not change %s", turn.ID, phrase.Show(path)).Hint(r.Reporter.Hints.For("show --stat " + string(turn.ID)))
+		}
+	}
+	p, err := r.prepare(ctx, request)
+	if err != nil || r.refuse(p) {
+		return errors.Join(err, r.discardPlan())
+	}
+	data, err := json.Marshal(p.plan)
+	if err == nil {
+		err = atomicfile.WriteDurably(r.shelf().File(planName), data)
+	}
+	if err == nil {
+		err = r.Tree.Intend(ctx, ledger.Intent{Restore: true})
+	}
+	if err != nil {
+		return errors.Join(err, r.discardPlan())
+	}
+	changed, err := r.apply(context.WithoutCancel(ctx), &p.plan, false)
+	if len(changed) > 0 {
+		r.Reporter.Note(report.Problemf("nothing was restored, since someone is changing %s", phrase.List(changed)).Hint(r.command(request)))
+	} else if err == nil {
+		r.tell(p)
+	}
+	return err
+}
+
+func (r *Restorer) prepare(ctx context.Context, request Request) (*planner, error) {
+	head, err := r.Tree.Repo.Head(ctx)
+	if err = errors.Join(err, r.discardPlan()); err != nil {
+		return nil, err
+	}
+	p := &planner{Restorer: r, Request: request, plan: plan{
+		Version: planVersion, Origin: r.Store.Origin(request.As, head.Branch), Target: timeline.Restored{Turn: request.Turn.ID, In: request.After},
+		Index: ledger.ByPath[[2]git.Entry]{}, Paths: ledger.ByPath[bool]{}, Rebased: ledger.ByPath[*timeline.Version]{},
+	}}
+	if err := p.run(ctx, request.Turn.Files); err != nil {
+		return nil, err
+	}
+	if p.Changes.Subject = "restore " + string(request.Turn.ID); request.After {
+		p.Changes.Subject += " --after"
+	}
+	if len(p.plan.Paths) == len(request.Turn.Files) {
+		p.Changes.Restores = &p.Target
+	}
+	return p, nil
+}
+
+func (r *Restorer) command(request Request, flags ...string) string {
+	line := "restore " + string(request.Turn.ID)
+	if request.After {
+		line += " --after"
+	}
+	for _, flag := range flags {
+		line += " " + flag
+	}
+	if len(request.Paths) > 0 {
+		line += " " + phrase.PathArguments(request.Paths)
+	}
+	return r.Reporter.Hints.For(line)
+}
+
+// refuse reports what keeps a plan from being carried out, if anything does.
+func (r *Restorer) refuse(p *planner) bool {
+	var why report.Message
+	switch {
+	case len(p.blocked) > 0:
+		why = report.Problemf("nothing was restored, since a link, a file, a folder or another repository is in the way of %s", phrase.List(p.blocked)).
+			Hint("move that away, then run: " + r.command(p.Request))
+	case len(p.damaged) > 0:
+		why = report.Problemf("nothing was restored, since the copy of %s is damaged", phrase.List(p.damaged)).
+			Hint("name the other files after the id; this lists them: " + r.Reporter.Hints.For("show --stat "+string(p.Turn.ID)))
+	case len(p.clashing) > 0:
+		why = report.Problemf("nothing was restored, since a later change clashes in %s", phrase.List(p.clashing)).
+			Hint("to put back the whole file, which can be restored in its turn, run: " + r.command(p.Request, "--force"))
+	case len(p.noCopy) > 0 && len(p.Changes.Files) == 0:
+		why = report.Problemf("nothing was restored, since there is no copy of %s: %s", phrase.List(p.noCopy), p.why.Explain())
+	default:
+		return false
+	}
+	r.Reporter.Note(why.Redacted())
+	return true
+}
+
+func (r *Restorer) tell(p *planner) {
+	var paths []string
+	for _, file := range p.Changes.Files {
+		paths = append(paths, string(file.Path))
+	}
+	id, again := p.Turn.ID, "to take that back, run: "+r.Reporter.Hints.For("restore "+string(r.Store.IDOf(p.As.ID)))
+	switch {
+	case len(paths) == 0:
+		r.Reporter.Note(report.Noticef("no file had to change for turn %s", id))
+	case p.After:
+		r.Reporter.Note(report.Noticef("put turn %s into %s, and committed nothing", id, phrase.List(paths)).Hint(again).Redacted())
+	default:
+		r.Reporter.Note(report.Noticef("took turn %s out of %s, and committed nothing", id, phrase.List(paths)).Hint(again).Redacted())
+	}
+	if len(p.noCopy) > 0 {
+		r.Reporter.Note(report.Noticef("left %s alone, of which there is no copy: %s", phrase.List(p.noCopy), p.why.Explain()).Redacted())
+	}
+	if commits := r.Browser.Commits(p.Turn.Record); len(commits) > 0 && !p.After && !p.Turn.Reverted {
+		r.Reporter.Note(report.Noticef("the turn's commits stay, up to %s", commits[len(commits)-1].ID.Short()).
+			Hint("to take back those instead, take back this restore, then run: " + r.Reporter.Hints.For("undo "+string(id))))
+	}
+}

@@ -1,0 +1,291 @@
+package seal
+
+import (
+	"context"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+const (
+	maxStashes        = 50
+	maxDroppedCommits = 200
+)
+
+// loss is what is gone of others' uncommitted lines in one file.
+type loss struct {
+	// all is true if none of them is left, and noCopy if restore cannot bring them back.
+	all, noCopy bool
+}
+
+// losses finds the files whose uncommitted lines, of a person or another session, are in no file,
+// stash or commit, although no file tool edited them. It starts git only once a line is missing.
+func (n *Net) losses(ctx context.Context, record *timeline.Record, among func(*story) bool) (ledger.ByPath[loss], error) {
+	committed, lost := ledger.ByPath[*timeline.Source]{}, ledger.ByPath[loss]{}
+	elsewhere := &survivors{net: n, record: record}
+	for path, s := range n.files {
+		if !among(s) || s.theirs == nil {
+			continue
+		}
+		if _, kept := n.Content(path, s.theirs.With); kept {
+			if len(n.missing(path, s, nil)) > 0 {
+				committed[path] = new(s.theirs.Committed)
+			}
+		} else if s.clean && s.theirs.With.Digest != s.theirs.Committed.Blob.ID || s.clean && s.theirs.With.Digest == "" {
+			if !elsewhere.hasFile(ctx, path, s.theirs.With) {
+				lost[path] = loss{all: true, noCopy: true}
+			}
+		}
+	}
+	if err := n.fetch(ctx, committed); err != nil {
+		return nil, err
+	}
+	for path, source := range committed {
+		s := n.files[path]
+		base, _ := n.Content(path, source.Version)
+		theirs := n.theirLines(path, s, base.Data)
+		missing := n.missing(path, s, theirs)
+		if len(missing) == 0 || elsewhere.hasFile(ctx, path, s.theirs.With) && s.index == nil {
+			continue
+		}
+		if missing = elsewhere.without(ctx, path, missing); len(missing) > 0 {
+			lost[path] = loss{all: len(missing) == len(theirs)}
+		}
+	}
+	return lost, nil
+}
+
+// theirLines are those that the file and its staged copy had beyond the committed one.
+func (n *Net) theirLines(path string, s *story, committed []byte) timeline.Lines {
+	with, _ := n.Content(path, s.theirs.With)
+	lines := timeline.Gained(committed, with.Data)
+	if staged, ok := n.staged(path, s.index); ok && s.theirs.With.Same(s.before.Version) {
+		maps.Copy(lines, timeline.Gained(committed, staged.Data))
+	}
+	return lines
+}
+
+// missing returns the lines that commands took out of the file, or only those among some.
+func (n *Net) missing(path string, s *story, among timeline.Lines) timeline.Lines {
+	after, kept := n.Content(path, s.after)
+	if !kept {
+		after = n.present(path)
+	}
+	lines := n.theirLines(path, s, after.Data)
+	for line, count := range s.replaced {
+		lines.Take(line, count)
+	}
+	maps.DeleteFunc(lines, func(line timeline.LineHash, _ int) bool { return among != nil && among[line] == 0 })
+	return lines
+}
+
+// present reads a file as it is now. One that is too large to read counts as none.
+func (n *Net) present(path string) timeline.Content {
+	image, err := ledger.Capture(n.tree.File(path), ledger.Image{}, 0)
+	if err != nil || !image.Exists() || image.Size > ledger.LargestImage {
+		return timeline.Content{}
+	}
+	data, _ := timeline.ReadContent(n.tree.File(path), image.Mode)
+	return timeline.Content{Mode: image.Mode, Data: data}
+}
+
+// survivors are the other places where a file's lines may be. Each is read on first use.
+type survivors struct {
+	net    *Net
+	record *timeline.Record
+	// lines are those that the turn's files, its commits and the stashes have gained.
+	lines ledger.ByPath[timeline.Lines]
+	// saved are the paths that those commits and stashes have.
+	saved       map[string]bool
+	uncommitted ledger.ByPath[ledger.Image]
+}
+
+// hasFile reports whether a whole content is in another file now. One with no copy is taken to be safe in any stash of its path.
+func (s *survivors) hasFile(ctx context.Context, path string, version timeline.Version) bool {
+	if s.uncommitted == nil {
+		s.uncommitted = timeline.UncommittedIn(s.net.tree.Store.LastSnapshot())
+	}
+	content, kept := s.net.Content(path, version)
+	for other, image := range s.uncommitted {
+		if kept && image.Digest == "" && image.Exists() && image.Size == int64(len(content.Data)) {
+			image, _ = ledger.Capture(s.net.tree.File(other), ledger.Image{}, timeline.LargestCopy)
+		}
+		if other != path && version.Digest != "" && image.Digest == version.Digest && s.net.present(other).Version().Digest == version.Digest {
+			return true
+		}
+	}
+	if kept {
+		return false
+	}
+	for other, story := range s.net.files {
+		// A file too large to hash has most likely been moved if another such file is new.
+		if other != path && !story.before.Exists() && story.after.NoCopy == version.NoCopy && (version.Digest == "" && version.NoCopy == timeline.TooLarge) {
+			return true
+		}
+	}
+	s.load(ctx)
+	return s.saved[path]
+}
+
+// without returns those of a file's missing lines that are nowhere else either.
+func (s *survivors) without(ctx context.Context, path string, missing timeline.Lines) timeline.Lines {
+	s.load(ctx)
+	maps.DeleteFunc(missing, func(line timeline.LineHash, _ int) bool {
+		return s.lines[anywhere][line] > 0 || s.lines[inFiles][line] > s.lines[path][line]
+	})
+	return missing
+}
+
+// These keys of survivors.lines are no paths. They hold the sum of all files, and all that git has.
+const (
+	inFiles  = "/files"
+	anywhere = "/git"
+)
+
+func (s *survivors) load(ctx context.Context) {
+	if s.lines != nil {
+		return
+	}
+	s.lines, s.saved = ledger.ByPath[timeline.Lines]{inFiles: {}, anywhere: {}}, map[string]bool{}
+	for path, story := range s.net.files {
+		before, _ := s.net.Content(path, story.before.Version)
+		after, _ := s.net.Content(path, story.after)
+		s.lines[path] = timeline.Gained(before.Data, after.Data)
+		for line, count := range s.lines[path] {
+			s.lines[inFiles][line] += count
+		}
+	}
+	// Whatever git cannot read has not survived.
+	changes := s.net.stashed(ctx)
+	if kept := s.net.stillReachable(ctx, s.record.CommitIDs()); len(kept) > 0 {
+		more, _ := s.net.tree.Repo.CommitChanges(ctx, kept, git.NoRenames)
+		changes = append(changes, more...)
+	}
+	s.net.eachGain(ctx, changes, func(change git.Change, lines timeline.Lines) {
+		s.saved[change.Path] = true
+		maps.Copy(s.lines[anywhere], lines)
+	})
+}
+
+// stashes returns the stashes, and their staged copies as stashes of their own.
+func (n *Net) stashes(ctx context.Context) []git.Stash {
+	repo := n.tree.Repo
+	if tip, _ := repo.Resolve(ctx, git.StashRef); tip == "" {
+		return nil
+	}
+	commits, _ := repo.Reflog(ctx, git.StashRef, maxStashes)
+	var stashes []git.Stash
+	for _, commit := range commits {
+		stash := git.Stash{ID: commit.ID, Base: commit.Parent()}
+		if len(commit.Parents) > 2 {
+			stash.Untracked = commit.Parents[2]
+		}
+		if stashes = append(stashes, stash); len(commit.Parents) > 1 {
+			stashes = append(stashes, git.Stash{ID: commit.Parents[1], Base: stash.Base})
+		}
+	}
+	return stashes
+}
+
+func (n *Net) stashed(ctx context.Context) []git.Change {
+	stashes := n.stashes(ctx)
+	if len(stashes) == 0 {
+		return nil
+	}
+	changes, _ := n.tree.Repo.StashChanges(ctx, stashes)
+	return changes
+}
+
+// eachGain calls found with the lines that each change adds.
+func (n *Net) eachGain(ctx context.Context, changes []git.Change, found func(git.Change, timeline.Lines)) {
+	changes = slices.DeleteFunc(slices.Clone(changes), func(c git.Change) bool {
+		return !c.New.Exists() || c.New.Mode == git.Gitlink || c.Old.Mode == git.Gitlink
+	})
+	var ids []git.ID
+	for _, change := range changes {
+		ids = append(ids, change.Old.ID, change.New.ID)
+	}
+	_ = n.tree.Repo.ReadBlobs(ctx, ids, func(blobs *git.Blobs) error {
+		for _, change := range changes {
+			var texts [2][]byte
+			for i, entry := range []git.Entry{change.Old, change.New} {
+				if entry.ID == "" {
+					continue
+				}
+				blob, _, err := blobs.Next()
+				if err == nil {
+					texts[i], err = io.ReadAll(io.LimitReader(blob, timeline.LargestCopy))
+				}
+				if err != nil {
+					return err
+				}
+			}
+			found(change, timeline.Gained(texts[0], texts[1]))
+		}
+		return nil
+	})
+}
+
+// unreachable lists the commits under some tips that no branch, tag, stash or remote has.
+func (n *Net) unreachable(ctx context.Context, tips []git.ID) ([]git.Commit, error) {
+	if len(tips) == 0 {
+		return nil, nil
+	}
+	head, err := n.tree.Repo.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	refs, err := n.tree.Repo.Refs(ctx, "refs/heads/", "refs/tags/")
+	if err != nil {
+		return nil, err
+	}
+	span := git.Range{From: tips, Not: []git.ID{head.Commit}, NotOnRemotes: "*", Limit: maxDroppedCommits}
+	for _, ref := range refs {
+		span.Not = append(span.Not, ref.ID)
+	}
+	for _, stash := range n.stashes(ctx) {
+		span.Not = append(span.Not, stash.ID)
+	}
+	return n.tree.Repo.Log(ctx, span)
+}
+
+func (n *Net) stillReachable(ctx context.Context, ids []git.ID) []git.ID {
+	gone, err := n.unreachable(ctx, ids)
+	if err != nil {
+		return nil
+	}
+	return slices.DeleteFunc(ids, func(id git.ID) bool { return slices.Contains(git.IDs(gone), id) })
+}
+
+// droppedCommits lists the commits from before the turn that it has taken off every branch and
+// the stash, and whose lines are gone with them. An amended or rebased commit is thus not dropped.
+func (n *Net) droppedCommits(ctx context.Context, record *timeline.Record) []git.Commit {
+	commits, _ := n.unreachable(ctx, n.left)
+	commits = slices.DeleteFunc(commits, func(commit git.Commit) bool { return slices.Contains(n.made, commit.ID) })
+	if len(commits) == 0 {
+		return nil
+	}
+	changes, _ := n.tree.Repo.CommitChanges(ctx, git.IDs(commits), git.NoRenames)
+	elsewhere, lost := &survivors{net: n, record: record}, map[git.ID]bool{}
+	elsewhere.load(ctx)
+	n.eachGain(ctx, changes, func(change git.Change, lines timeline.Lines) {
+		for line := range timeline.Gained(nil, n.present(change.Path).Data) {
+			delete(lines, line)
+		}
+		if s := n.files[change.Path]; s != nil {
+			maps.DeleteFunc(lines, func(line timeline.LineHash, _ int) bool { return s.replaced[line] > 0 })
+		}
+		lost[change.Commit] = lost[change.Commit] || len(elsewhere.without(ctx, change.Path, lines)) > 0
+	})
+	// A commit that lies under another brings nothing back that the upper one does not.
+	for _, commit := range slices.Backward(commits) {
+		for _, parent := range commit.Parents {
+			lost[commit.ID], lost[parent] = lost[commit.ID] || lost[parent], false
+		}
+	}
+	return slices.DeleteFunc(commits, func(commit git.Commit) bool { return !lost[commit.ID] })
+}

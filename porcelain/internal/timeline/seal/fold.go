@@ -1,0 +1,86 @@
+package seal
+
+import (
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// story is all that a turn's steps say about one file.
+type story struct {
+	before timeline.Source
+	after  timeline.Version
+	index  *timeline.IndexChange
+	// gaps are where someone else changed the file between two of the turn's edits.
+	gaps   []*gap
+	theirs *timeline.Theirs
+	// replaced are the lines that file tools took out.
+	replaced timeline.Lines
+	by       map[timeline.Kind]bool
+	clean    bool
+}
+
+type gap struct {
+	left  timeline.Version
+	found timeline.Source
+}
+
+// only reports whether all of the file's edits were of one kind.
+func (s *story) only(kind timeline.Kind) bool { return len(s.by) == 1 && s.by[kind] }
+
+// stories are a turn's steps, sorted by file.
+type stories struct {
+	files      ledger.ByPath[*story]
+	made, left []git.ID
+}
+
+// fold adds steps to what an earlier seal of the turn has found.
+func fold(sealed []timeline.File, steps []timeline.Step) stories {
+	all := stories{files: ledger.ByPath[*story]{}}
+	for _, file := range sealed {
+		all.files[string(file.Path)] = &story{
+			before: timeline.Source{Version: file.Before}, after: file.After, index: file.Index,
+			replaced: timeline.Lines{}, by: map[timeline.Kind]bool{},
+		}
+	}
+	for _, step := range steps {
+		all.made, all.left = append(all.made, step.Made...), append(all.left, step.Left...)
+		for _, edit := range step.Edits {
+			path := string(edit.Path)
+			if all.files[path] == nil {
+				all.files[path] = &story{before: edit.Before, theirs: edit.Theirs, replaced: timeline.Lines{}, by: map[timeline.Kind]bool{}}
+				edit.Resumes = false
+			}
+			all.files[path].add(step.Kind, edit)
+		}
+	}
+	return all
+}
+
+func (s *story) add(kind timeline.Kind, edit timeline.Edit) {
+	if edit.Resumes {
+		s.gaps = append(s.gaps, &gap{s.after, edit.Before})
+		if edit.Theirs != nil {
+			s.theirs = edit.Theirs
+		}
+	}
+	s.after, s.clean, s.by[kind] = edit.After, edit.Clean, true
+	for _, line := range edit.Replaced {
+		s.replaced[line]++
+	}
+	switch {
+	case edit.Index == nil:
+	case s.index == nil:
+		s.index = edit.Index
+	default:
+		s.index = &timeline.IndexChange{Before: s.index.Before, After: edit.Index.After}
+	}
+}
+
+// changesIndex reports whether the turn left something else staged than it found.
+func changesIndex(index *timeline.IndexChange) bool {
+	if index == nil || index.Before == nil || index.After == nil {
+		return index != nil && index.Before != index.After
+	}
+	return *index.Before != *index.After
+}

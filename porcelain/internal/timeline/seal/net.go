@@ -1,0 +1,330 @@
+package seal
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Net is what a turn has done so far, worked out from its drafts. It must be closed.
+type Net struct {
+	Files []timeline.File
+	// Whole is false if part of a draft could not be read.
+	Whole bool
+
+	stories
+	tree   *worktree.Worktree
+	store  *timeline.Store
+	drafts []timeline.Draft
+	// scratch has the contents that came from git or from a merge.
+	scratch timeline.Shelf
+}
+
+// Sum works out a turn's net changes. It changes neither the drafts nor the record.
+func Sum(ctx context.Context, tree *worktree.Worktree, store *timeline.Store, record *timeline.Record, drafts []timeline.Draft) (*Net, error) {
+	n := &Net{Whole: true, tree: tree, store: store, drafts: drafts}
+	var steps []timeline.Step
+	for _, draft := range drafts {
+		more, whole, err := draft.Steps()
+		if err != nil {
+			return nil, err
+		}
+		steps, n.Whole = append(steps, more...), n.Whole && whole
+	}
+	n.stories = fold(record.Files(), steps)
+	for _, step := range []func(context.Context) error{n.dropIgnored, n.hideCopiesOfSecrets, n.fetchCommitted, n.closeGaps, n.dropUnproven(record)} {
+		if err := step(ctx); err != nil {
+			n.Close()
+			return nil, err
+		}
+	}
+	for _, path := range n.files.Paths() {
+		if file, changed := n.describe(path); changed {
+			n.Files = append(n.Files, file)
+		}
+	}
+	return n, nil
+}
+
+// Close deletes what was fetched.
+func (n *Net) Close() {
+	if n.scratch != "" {
+		_ = os.RemoveAll(string(n.scratch))
+	}
+}
+
+// Content returns a version of one of the turn's files, if there is a copy.
+func (n *Net) Content(path string, version timeline.Version) (timeline.Content, bool) {
+	if !version.Exists() || version.NoCopy != "" {
+		return timeline.Content{}, !version.Exists()
+	}
+	for _, draft := range slices.Backward(n.drafts) {
+		if data, ok := draft.Content(path, version.Digest); ok {
+			return timeline.Content{Mode: version.Mode, Data: data}, true
+		}
+	}
+	data, ok := n.store.Archive.Get(version.Digest)
+	if !ok && n.scratch != "" {
+		data, ok = n.scratch.Get(version.Digest)
+	}
+	return timeline.Content{Mode: version.Mode, Data: data}, ok
+}
+
+func (n *Net) staged(path string, index *timeline.IndexChange) (timeline.Content, bool) {
+	if index == nil || index.Before == nil || !index.Before.Exists() {
+		return timeline.Content{}, false
+	}
+	return n.Content(path, timeline.Version{Mode: index.Before.Mode, Digest: index.Before.ID})
+}
+
+func (n *Net) describe(path string) (file timeline.File, changed bool) {
+	s := n.files[path]
+	file = timeline.File{Path: ledger.Path(path), Before: s.before.Version, After: s.after}
+	if changesIndex(s.index) {
+		file.Index = s.index
+	}
+	if file.Before.Same(file.After) && file.Index == nil {
+		return file, false
+	}
+	before, hasBefore := n.Content(path, file.Before)
+	after, hasAfter := n.Content(path, file.After)
+	if hasBefore && hasAfter {
+		file.Added, file.Removed = timeline.CountLines(before.Data, after.Data)
+	}
+	file.Before, file.After = unlessKept(file.Before, hasBefore), unlessKept(file.After, hasAfter)
+	return file, true
+}
+
+func unlessKept(version timeline.Version, kept bool) timeline.Version {
+	if !kept && version.NoCopy == "" {
+		version.NoCopy = timeline.Unreadable
+	}
+	return version
+}
+
+// dropIgnored leaves out the ignored files that a file tool wrote. It could not ask git at the time.
+func (n *Net) dropIgnored(ctx context.Context) error {
+	var named []string
+	doubtful := map[string]bool{}
+	for path, s := range n.files {
+		if !s.only(timeline.ByTool) {
+			continue
+		}
+		if named = append(named, path); filters.Litter(path, false) {
+			doubtful[path] = true
+		}
+	}
+	// git refuses the whole question over one path beyond a link, and then nothing is left out.
+	ignored, _ := n.tree.Repo.Ignored(ctx, named)
+	for _, path := range ignored {
+		doubtful[path] = true
+	}
+	if len(doubtful) == 0 {
+		return nil
+	}
+	tracked, err := n.tree.Repo.LookUp(ctx, doubtful)
+	for path := range doubtful {
+		if !tracked[path].Exists() {
+			delete(n.files, path)
+		}
+	}
+	return err
+}
+
+// hideCopiesOfSecrets does for file tools what a command's snapshot does at once.
+func (n *Net) hideCopiesOfSecrets(ctx context.Context) error {
+	secrets := n.store.Secrets(n.tree, func() ledger.ByPath[ledger.Image] { return n.secretsAtHand(ctx) })
+	for path, s := range n.files {
+		for _, version := range []*timeline.Version{&s.before.Version, &s.after} {
+			if !s.by[timeline.ByTool] {
+				continue
+			}
+			if content, ok := n.Content(path, *version); ok && secrets.IsCopy(ledger.Image{Mode: version.Mode, Digest: version.Digest, Size: int64(len(content.Data))}) {
+				version.NoCopy = timeline.Secret
+			}
+		}
+	}
+	return nil
+}
+
+// secretsAtHand finds secret files without a walk: at the top, in the turn, and among those held for their names.
+func (n *Net) secretsAtHand(ctx context.Context) ledger.ByPath[ledger.Image] {
+	paths := n.files.Paths()
+	entries, _ := os.ReadDir(n.tree.Repo.Top)
+	for _, entry := range entries {
+		paths = append(paths, entry.Name())
+	}
+	if l, err := n.tree.Store.Read(ctx); err == nil {
+		paths = append(paths, l.Withheld.Paths()...)
+	}
+	found := ledger.ByPath[ledger.Image]{}
+	for _, path := range paths {
+		if timeline.IsSecret(n.tree, path) {
+			found[path], _ = ledger.Capture(n.tree.File(path), ledger.Image{}, 0)
+		}
+	}
+	return found
+}
+
+// fetchCommitted copies the files that were clean out of git, which may prune them once their commit is dropped.
+func (n *Net) fetchCommitted(ctx context.Context) error {
+	for round := 0; ; round++ {
+		sources := ledger.ByPath[*timeline.Source]{}
+		for path, s := range n.files {
+			if round == 0 {
+				sources[path] = &s.before
+			} else if round <= len(s.gaps) {
+				sources[path] = &s.gaps[round-1].found
+			}
+		}
+		if len(sources) == 0 {
+			return nil
+		}
+		if err := n.fetch(ctx, sources); err != nil {
+			return err
+		}
+	}
+}
+
+// fetch turns sources that lie in git into versions.
+func (n *Net) fetch(ctx context.Context, sources ledger.ByPath[*timeline.Source]) error {
+	n.findBlobs(ctx, sources)
+	entries := map[string]git.Entry{}
+	for path, source := range sources {
+		blob := source.Blob
+		if !blob.Exists() || blob.Mode == git.Gitlink {
+			continue
+		}
+		*source = timeline.Source{Version: timeline.Version{Mode: blob.Mode, NoCopy: timeline.Unreadable}}
+		if timeline.IsSecret(n.tree, path) {
+			source.NoCopy, source.Digest = timeline.Secret, blob.ID
+		} else {
+			entries[path] = blob
+		}
+	}
+	if len(entries) == 0 {
+		return nil
+	}
+	dir, err := n.newFolder()
+	if err == nil {
+		dir, err = n.tree.Repo.Export(ctx, entries, dir)
+	}
+	for path := range entries {
+		if err == nil {
+			sources[path].Version, err = n.adopt(filepath.Join(dir, path), sources[path].Version)
+		}
+	}
+	return err
+}
+
+func (n *Net) findBlobs(ctx context.Context, sources ledger.ByPath[*timeline.Source]) {
+	byCommit := map[git.ID][]string{}
+	for path, source := range sources {
+		if source.Commit != "" {
+			byCommit[source.Commit] = append(byCommit[source.Commit], path)
+		}
+	}
+	for commit, paths := range byCommit {
+		entries, err := n.tree.Repo.EntriesAt(ctx, commit, paths)
+		for _, path := range paths {
+			// The turn itself may have had the commit pruned.
+			if *sources[path] = (timeline.Source{Blob: entries[path]}); err != nil {
+				sources[path].Version = timeline.Version{Mode: git.Regular, NoCopy: timeline.Unreadable}
+			}
+		}
+	}
+}
+
+// adopt puts a file that git has written on the scratch shelf.
+func (n *Net) adopt(file string, version timeline.Version) (timeline.Version, error) {
+	info, err := os.Lstat(file)
+	if err != nil {
+		return version, nil
+	}
+	if info.Size() > timeline.LargestCopy {
+		version.NoCopy = timeline.TooLarge
+		return version, nil
+	}
+	if info.Mode().IsRegular() && !version.Mode.IsFile() {
+		version.Mode = git.Regular // core.symlinks is off.
+	}
+	data, err := timeline.ReadContent(file, version.Mode)
+	if err != nil {
+		return version, err
+	}
+	return n.keep(timeline.Content{Mode: version.Mode, Data: data})
+}
+
+func (n *Net) keep(content timeline.Content) (timeline.Version, error) {
+	version := content.Version()
+	if err := n.makeScratch(); err != nil || !version.Exists() {
+		return version, err
+	}
+	return version, n.scratch.Put(version.Digest, content.Data)
+}
+
+func (n *Net) makeScratch() error {
+	if n.scratch != "" {
+		return nil
+	}
+	dir, err := os.MkdirTemp("", "hermes-git-")
+	n.scratch = timeline.Shelf(dir)
+	return err
+}
+
+func (n *Net) newFolder() (string, error) {
+	if err := n.makeScratch(); err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(string(n.scratch), "export-")
+}
+
+// closeGaps moves what others did between the turn's edits into the file's earlier version, so that it is not the turn's.
+func (n *Net) closeGaps(ctx context.Context) error {
+	for path, s := range n.files {
+		for _, g := range s.gaps {
+			found, hasFound := n.Content(path, g.found.Version)
+			left, hasLeft := n.Content(path, g.left)
+			before, hasBefore := n.Content(path, s.before.Version)
+			if !hasFound || !hasLeft || !hasBefore {
+				continue
+			}
+			merged, err := timeline.Merge(ctx, n.tree.Repo, found, left, before)
+			if errors.Is(err, git.ErrConflict) {
+				continue
+			} else if err != nil {
+				return err
+			}
+			if s.before.Version, err = n.keep(merged); err != nil {
+				return err
+			}
+		}
+		if len(s.gaps) > 0 && s.theirs != nil {
+			s.theirs.With = s.before.Version
+		}
+	}
+	return nil
+}
+
+// dropUnproven leaves out the changes since a command with no after-event, which are most likely
+// a person's, unless all that was uncommitted in the file is lost.
+func (n *Net) dropUnproven(record *timeline.Record) func(context.Context) error {
+	return func(ctx context.Context) error {
+		unanswered := func(s *story) bool { return s.only(timeline.Unanswered) }
+		losses, err := n.losses(ctx, record, unanswered)
+		for path, s := range n.files {
+			if unanswered(s) && !losses[path].all {
+				delete(n.files, path)
+			}
+		}
+		return err
+	}
+}

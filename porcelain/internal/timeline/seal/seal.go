@@ -1,0 +1,169 @@
+// Package seal closes the records of turns that have ended. It works out each file's
+// net change, moves the contents to the archive, and warns of what a turn has destroyed.
+package seal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Sealing holds up a commit, so it gives way to a stuck lock or filter. The next turn end tries again.
+const (
+	lockPatience = 5 * time.Second
+	patience     = time.Minute
+)
+
+// Sealer seals the turns of one worktree, and of those that are gone.
+type Sealer struct {
+	Tree     *worktree.Worktree
+	Store    *timeline.Store
+	Reporter *report.Reporter
+	Sessions *ledger.State
+}
+
+// All seals every turn that is over.
+func (s *Sealer) All(ctx context.Context) error {
+	if s.Store.Off() || s.Tree.Store.Rehearsing() || !slices.ContainsFunc(s.Store.Drafts(), s.isDue) {
+		return nil
+	}
+	waiting, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	unlock, err := s.Store.Lock(waiting)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer unlock()
+	ctx, cancel = context.WithTimeout(ctx, patience)
+	defer cancel()
+	for _, draft := range s.Store.Drafts() {
+		if s.isDue(draft) {
+			err = errors.Join(err, s.seal(ctx, draft))
+		}
+	}
+	return err
+}
+
+// isDue is true for a turn that has ended, or that never will.
+func (s *Sealer) isDue(draft timeline.Draft) bool {
+	record, err := s.Store.Read(draft.ID)
+	if err != nil {
+		return draft.Closed || draft.Idle() > session.SilenceLimit
+	}
+	if _, alive := s.Store.GitDirOf(record.Origin); !alive {
+		return true
+	}
+	return s.Store.IsHere(record.Origin) && (draft.Closed || draft.Idle() > session.SilenceLimit && !s.isOpen(record.Turn))
+}
+
+func (s *Sealer) isOpen(turn ledger.Turn) bool {
+	owner, err := s.Sessions.Session(turn.Session)
+	return err != nil || slices.ContainsFunc(owner.Turns, func(known *ledger.SessionTurn) bool {
+		return known.ID == turn.ID && known.Open && (known.Watching || time.Since(owner.Seen) < session.SilenceLimit)
+	})
+}
+
+func (s *Sealer) seal(ctx context.Context, draft timeline.Draft) error {
+	record, err := s.Store.Read(draft.ID)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return draft.Discard()
+	case errors.Is(err, timeline.ErrDamaged):
+		s.Store.Remove(draft.ID)
+		return errors.Join(err, draft.Discard())
+	case err != nil:
+		return err
+	}
+	ended := record.Ended
+	if ended == nil {
+		// A closed draft of an open turn has been followed by another.
+		if ended = (&timeline.Ending{At: time.Now().Add(-draft.Idle())}); !draft.Closed {
+			err = s.Store.Add(record.ID, timeline.Fact{Ended: ended})
+		}
+	}
+	if err != nil {
+		return err
+	}
+	net, err := Sum(ctx, s.Tree, s.Store, record, []timeline.Draft{draft})
+	if err != nil {
+		return err
+	}
+	defer net.Close()
+	if len(net.Files)+len(record.Commits) == 0 && record.Ended != nil {
+		s.Store.Remove(record.ID)
+	} else if err := s.archive(record.ID, net, ended.At); err != nil {
+		return err
+	}
+	if s.Store.IsHere(record.Origin) {
+		err = s.warn(ctx, record, net)
+	}
+	if !net.Whole {
+		err = errors.Join(err, fmt.Errorf("part of the record of turn %s is %w", record.ID, timeline.ErrDamaged))
+	}
+	return errors.Join(err, draft.Discard())
+}
+
+func (s *Sealer) archive(id timeline.ID, net *Net, ended time.Time) error {
+	var total int64
+	for _, file := range net.Files {
+		for _, name := range file.Contents() {
+			content, ok := net.Content(string(file.Path), timeline.Version{Mode: git.Regular, Digest: name})
+			if !ok {
+				continue
+			}
+			added, err := s.Store.Archive.Keep(name, content.Data)
+			if err != nil {
+				return err
+			}
+			total += added
+		}
+	}
+	return s.Store.Seal(id, timeline.Changes{Files: net.Files}, ended, total)
+}
+
+// warn tells the person and the model what the turn has destroyed, and how to get it back.
+func (s *Sealer) warn(ctx context.Context, record *timeline.Record, net *Net) error {
+	losses, err := net.losses(ctx, record, func(s *story) bool { return s.by[timeline.ByCommand] || s.by[timeline.Unanswered] })
+	var kept, notKept []string
+	for _, path := range losses.Paths() {
+		if losses[path].noCopy {
+			notKept = append(notKept, path)
+		} else {
+			kept = append(kept, path)
+		}
+	}
+	tell := func(topic string, m report.Message) {
+		s.Reporter.Tell([]ledger.SessionKey{record.Turn.Listener}, m.Redacted().Once(topic+" "+string(record.ID)+m.What))
+	}
+	if len(kept) > 0 {
+		tell("destroyed", report.Noticef("the turn destroyed uncommitted work that was not its own, in %s", phrase.List(kept)).
+			Hint("to take the turn back and get that work, run: "+s.Reporter.Hints.For("restore "+string(record.ID))))
+	}
+	if len(notKept) > 0 {
+		tell("lost", report.Noticef("the turn destroyed uncommitted work in %s, of which there is no copy: %s", phrase.List(notKept), net.files[notKept[0]].theirs.With.NoCopy.Explain()))
+	}
+	if dropped := net.droppedCommits(ctx, record); len(dropped) > 0 {
+		var named []string
+		for _, commit := range dropped[:min(len(dropped), phrase.MaxListed)] {
+			named = append(named, commit.ID.Short()+" "+phrase.Excerpt(commit.Subject()))
+		}
+		id := dropped[0].ID.Short()
+		tell("dropped", report.Noticef("the turn dropped commits that no branch or stash has now: %s", strings.Join(named, ", ")).
+			Hint("before git prunes them, run: "+s.Reporter.Hints.Shell("git branch rescued-"+id+" "+id)))
+	}
+	return err
+}

@@ -1,0 +1,186 @@
+package timeline
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/base32"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Limits say how much is kept. An Age of zero keeps nothing.
+type Limits struct {
+	Age   time.Duration
+	Bytes int64
+}
+
+// Store is a repository's timeline, as one of its worktrees sees it.
+type Store struct {
+	Limits Limits
+	// Archive has the contents of all sealed records.
+	Archive Shelf
+	// Standby has the worktree's uncommitted files, in case the next command destroys one.
+	Standby Shelf
+	// Refused has an empty file for each content that was found to be a copy of a secret.
+	Refused Shelf
+	repo    *git.Repo
+	dir     string
+}
+
+// New returns a worktree's Store. It touches nothing yet.
+func New(repo *git.Repo, limits Limits) *Store {
+	dir := filepath.Join(repo.CommonDir(), "hermes-git", "timeline")
+	return &Store{
+		Limits: limits, repo: repo, dir: dir, Archive: Shelf(filepath.Join(dir, "contents")), Refused: Shelf(filepath.Join(dir, "refused")),
+		Standby: Shelf(filepath.Join(repo.Dir, "hermes-git", "standby")),
+	}
+}
+
+// Off reports whether nothing is to be kept.
+func (s *Store) Off() bool { return s.Limits.Age <= 0 }
+
+// Dir is the same for all worktrees of a repository.
+func (s *Store) Dir() string { return s.dir }
+
+// Expired reports whether a turn that ended at some time is past the age limit.
+func (s *Store) Expired(ended time.Time) bool { return s.Off() || time.Since(ended) > s.Limits.Age }
+
+// Origin describes a turn in this worktree.
+func (s *Store) Origin(turn ledger.Turn, branch string) *Origin {
+	turn.Message = ""
+	return &Origin{Turn: turn, Top: ledger.Path(s.repo.Top), Branch: ledger.Path(branch), GitDir: s.gitDir()}
+}
+
+func (s *Store) gitDir() ledger.Path {
+	dir, _ := filepath.Rel(s.repo.CommonDir(), s.repo.Dir)
+	return ledger.Path(dir)
+}
+
+// IDOf returns the id of a turn's record for this worktree. One turn may work in several.
+func (s *Store) IDOf(turn ledger.TurnID) ID { return IDIn(s.gitDir(), turn) }
+
+// IDIn is IDOf for any worktree. The id has letters past f, so that it is not taken for a commit's.
+func IDIn(gitDir ledger.Path, turn ledger.TurnID) ID {
+	sum := sha256.Sum256([]byte(string(gitDir) + "\x00" + string(turn)))
+	return ID(strings.ToLower(base32.StdEncoding.EncodeToString(sum[:5])))
+}
+
+// IsHere reports whether a turn was made in this worktree.
+func (s *Store) IsHere(origin Origin) bool { return origin.GitDir == s.gitDir() }
+
+// GitDirOf returns the git directory of a turn's worktree, and whether that worktree is still there.
+func (s *Store) GitDirOf(origin Origin) (dir string, alive bool) {
+	dir = filepath.Join(s.repo.CommonDir(), string(origin.GitDir))
+	return dir, s.IsHere(origin) || origin.GitDir == "." || git.HasWorktree(dir)
+}
+
+const recordSuffix = ".jsonl"
+
+func (s *Store) recordFile(id ID) string {
+	return filepath.Join(s.dir, "turns", string(id)+recordSuffix)
+}
+
+// Begin starts a record with its first fact, or adds the fact if the record exists.
+func (s *Store) Begin(id ID, fact Fact) error {
+	fact.Version = formatVersion
+	file := s.recordFile(id)
+	if err := inFolder(filepath.Dir(file), func() error { return appendLine(file, os.O_CREATE, fact) }); err != nil {
+		return err
+	}
+	return s.markWaiting(id, fact)
+}
+
+// Add adds a fact to a record. A turn that has no record has changed nothing or has expired, and gets none.
+func (s *Store) Add(id ID, fact Fact) error {
+	fact.Version = formatVersion
+	if err := appendLine(s.recordFile(id), 0, fact); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return s.markWaiting(id, fact)
+}
+
+// markWaiting keeps a list of the turns with uncommitted work, so that status need not read every record.
+func (s *Store) markWaiting(id ID, fact Fact) error {
+	switch {
+	case fact.Heir != "":
+	case fact.Waiting != nil && len(*fact.Waiting) == 0:
+		s.waiting().Remove(git.ID(id))
+	case (fact.Waiting != nil || fact.Began != nil) && !s.waiting().Has(git.ID(id)):
+		return s.waiting().Put(git.ID(id), nil)
+	}
+	return nil
+}
+
+func (s *Store) waiting() Shelf { return Shelf(filepath.Join(s.dir, "waiting")) }
+
+// Waiting lists the turns that may have uncommitted work.
+func (s *Store) Waiting() []ID {
+	var ids []ID
+	for name := range s.waiting().Names() {
+		ids = append(ids, ID(name))
+	}
+	return ids
+}
+
+// Read returns a record. It fails with fs.ErrNotExist if there is none.
+func (s *Store) Read(id ID) (*Record, error) {
+	facts, whole, err := readLines[Fact](s.recordFile(id))
+	if err != nil {
+		return nil, err
+	}
+	record := &Record{ID: id}
+	for _, fact := range facts {
+		record.learn(fact)
+	}
+	if record.GitDir == "" || !whole && record.Changes == nil && !s.hasDraft(id) {
+		return nil, fmt.Errorf("the record of turn %s is %w", id, ErrDamaged)
+	}
+	return record, nil
+}
+
+// Remove deletes a record. Its contents stay until Trim.
+func (s *Store) Remove(id ID) {
+	_ = os.Remove(s.recordFile(id))
+	s.waiting().Remove(git.ID(id))
+}
+
+// IDs lists all records, in no order.
+func (s *Store) IDs() []ID {
+	var ids []ID
+	for _, name := range namesIn(filepath.Join(s.dir, "turns")) {
+		if id, ok := strings.CutSuffix(name, recordSuffix); ok {
+			ids = append(ids, ID(id))
+		}
+	}
+	return ids
+}
+
+// Lock is held while contents enter or leave the archive. No tool call takes it.
+func (s *Store) Lock(ctx context.Context) (unlock func(), err error) {
+	held := flock.New(filepath.Join(s.dir, "lock"), flock.SetPermissions(0o600))
+	err = inFolder(s.dir, func() error { _, err := held.TryLockContext(ctx, 5*time.Millisecond); return err })
+	return func() { _ = held.Close() }, err
+}
+
+// Worktrees returns the tops of all worktrees that have a record.
+func (s *Store) Worktrees() map[ledger.Path]bool {
+	tops := map[ledger.Path]bool{}
+	for _, id := range s.IDs() {
+		if record, err := s.Read(id); err == nil {
+			tops[record.Top] = true
+		}
+	}
+	return tops
+}

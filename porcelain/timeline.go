@@ -1,0 +1,209 @@
+package porcelain
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/browse"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/record"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/seal"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Turn is the record of a turn that changed files. It has an ID, a Session, a State,
+// when it Ended, its Worktree, a Subject, the Commits that have its work, and its Files.
+type Turn = browse.Turn
+
+// TurnFile is a turn's change to one file. It has a Path, counts of Added and
+// Removed lines, why there is NoCopy if so, and from Show a Diff.
+type TurnFile = browse.File
+
+// TurnState is what has become of a turn. It is a string, such as "published".
+type TurnState = browse.State
+
+// A turn has the first of these states that applies.
+const (
+	TurnUndone     = browse.Undone
+	TurnOpen       = browse.Open
+	TurnUnfinished = browse.Unfinished
+	TurnHeld       = browse.Held
+	TurnUnpushed   = browse.Unpushed
+	TurnPublished  = browse.Published
+	TurnLocal      = browse.Local
+)
+
+// LastTurn names a worktree's newest record, other than the caller's open turn.
+const LastTurn = browse.Last
+
+// TurnsOptions select turns. The zero value takes all of one repository's.
+type TurnsOptions struct {
+	// Paths, relative to the directory, are files or folders of which a turn must have changed one.
+	Paths []string
+	Since time.Time
+	Limit int
+	// All takes every repository that hermes-git has worked in.
+	All bool
+}
+
+// Timeline is a list of turns, newest first.
+type Timeline struct {
+	Turns []Turn `json:"turns"`
+	// Damaged are the ids of records that could not be read.
+	Damaged []string `json:"damaged,omitempty"`
+}
+
+// Turns lists the recorded turns of the repository that holds dir.
+func (e *Engine) Turns(ctx context.Context, dir string, opts TurnsOptions) (Timeline, error) {
+	j, filter := e.newJob(dir), browse.Filter{Since: opts.Since, Limit: opts.Limit}
+	if opts.All {
+		for _, top := range e.state.Worktrees() {
+			j.enabledAt(top)
+		}
+	}
+	if !opts.All || len(opts.Paths) > 0 {
+		_, here, err := e.jobByHand(dir)
+		if err == nil {
+			filter.Paths, err = here.namedPaths(ctx, opts.Paths)
+		}
+		if err != nil {
+			return Timeline{}, err
+		}
+		j.in(here.tree.Repo)
+	}
+	j.seal(ctx, j.sites)
+	list := Timeline{Turns: []Turn{}}
+	for _, w := range slices.DeleteFunc(j.sites, func(w *site) bool { return !w.isFirstOfItsRepository() }) {
+		browser := w.browser()
+		turns, err := browser.List(ctx, filter)
+		if err != nil {
+			return Timeline{}, err
+		}
+		list.Turns = append(list.Turns, turns...)
+		for _, id := range browser.Damaged {
+			list.Damaged = append(list.Damaged, string(id))
+		}
+	}
+	slices.SortStableFunc(list.Turns, func(a, b Turn) int { return b.Ended.Compare(a.Ended) })
+	for i, turn := range list.Turns {
+		list.Turns[i].Ended = turn.Ended.Truncate(time.Second)
+	}
+	if opts.Limit > 0 {
+		list.Turns = list.Turns[:min(opts.Limit, len(list.Turns))]
+	}
+	return list, nil
+}
+
+// Show returns the turn with an id, or LastTurn. With diffs, each of its files has one, with secrets redacted.
+func (e *Engine) Show(ctx context.Context, c Caller, name string, diffs bool) (Turn, error) {
+	j, w, err := e.begin(c)
+	if err != nil {
+		return Turn{}, err
+	}
+	j.seal(ctx, j.sites)
+	browser := w.browser()
+	turn, err := browser.Find(ctx, name, w.session.Key)
+	if err != nil {
+		return Turn{}, err
+	}
+	shown, err := browser.Show(ctx, turn, diffs)
+	shown.Ended = shown.Ended.Truncate(time.Second)
+	return shown, err
+}
+
+// SameRepository returns a test for whether a worktree's top, even that of a deleted one, belongs to the repository that holds dir.
+func (e *Engine) SameRepository(dir string) (func(top string) bool, error) {
+	here, err := e.discover(dir)
+	if err != nil {
+		return nil, err
+	}
+	store := e.newJob(dir).in(here).recorder.Store
+	recorded, known := sync.OnceValue(store.Worktrees), map[string]bool{}
+	return func(top string) bool {
+		if _, seen := known[top]; !seen && top != "" {
+			repo, alive := e.opts.Git.Open(top)
+			known[top] = alive && filters.RealPath(repo.CommonDir()) == filters.RealPath(here.CommonDir()) || !alive && recorded()[ledger.Path(top)]
+		}
+		return known[top]
+	}, nil
+}
+
+// TrimTimelines enforces the limits of age and size where an event's session has worked. No hook should wait for it.
+func (e *Engine) TrimTimelines(ctx context.Context, outcome Outcome) {
+	if j := e.newJob(outcome.Dir); j.session.Load(outcome.Session) == nil {
+		for _, w := range j.visited() {
+			w.trim(ctx)
+		}
+	}
+}
+
+func (w *site) startRecording() {
+	store := timeline.New(w.tree.Repo, timeline.Limits{Age: w.opts.KeepFor, Bytes: w.opts.KeepBytes})
+	w.recorder = &record.Recorder{Tree: w.tree, Store: store, Reporter: w.reporter}
+	if !store.Off() {
+		w.reporter.Hints.RecordOf = func(turn ledger.TurnID) string { return string(store.IDOf(turn)) }
+	}
+	w.tree.Store.OnChange = w.recorder.Follow
+}
+
+func (w *site) browser() *browse.Browser {
+	return &browse.Browser{Tree: w.recorder.Tree, Store: w.recorder.Store}
+}
+
+// seal completes the records of the turns that have ended.
+func (j *job) seal(ctx context.Context, worktrees []*site) {
+	for _, w := range worktrees {
+		sealer := seal.Sealer{Tree: w.tree, Store: w.recorder.Store, Reporter: w.reporter, Sessions: j.state}
+		w.recorder.Failed(sealer.All(ctx))
+	}
+}
+
+func (w *site) trim(ctx context.Context) {
+	if w.tree.Store.Rehearsing() || w.unconfigured != nil {
+		return
+	}
+	browser := w.browser()
+	err := w.recorder.Store.Trim(ctx, func(turn *timeline.Record) bool { return len(browser.Stranded(ctx, turn)) > 0 })
+	if err != nil && !errors.Is(err, context.Canceled) {
+		w.reporter.Log("cannot delete old turns: " + phrase.ErrorText(err))
+	}
+}
+
+// isFirstOfItsRepository is true once for each timeline in a job.
+func (w *site) isFirstOfItsRepository() bool {
+	dir := w.recorder.Store.Dir()
+	first := !slices.Contains(w.timelines, dir)
+	w.timelines = append(w.timelines, dir)
+	return first
+}
+
+// lossesOnce finds the work that went with the repository's deleted worktrees.
+func (w *site) lossesOnce(ctx context.Context) []browse.Loss {
+	if w.seal(ctx, []*site{w}); !w.isFirstOfItsRepository() {
+		return nil
+	}
+	return w.browser().Losses(ctx)
+}
+
+func (w *site) tellLosses(losses []browse.Loss) {
+	for _, loss := range losses {
+		w.reporter.Note(report.Problemf("uncommitted work of %s went with the worktree %s: %s", phrase.Show(loss.Turn.Name), phrase.Show(string(loss.Top)), phrase.List(loss.Paths)).
+			Hint("to put it into this one, run: " + w.reporter.Hints.For("restore "+string(loss.ID)+" --after")).Redacted())
+	}
+}
+
+func (w *site) namedPaths(ctx context.Context, names []string) (paths []string, err error) {
+	paths = make([]string, len(names))
+	for i, name := range names {
+		if paths[i], err = w.namedPath(ctx, name); err != nil {
+			return nil, err
+		}
+	}
+	return paths, nil
+}

@@ -63,6 +63,9 @@ linters:
         below-task:
           files: ["**/porcelain/internal/{forge,review,push,pull,commit,track,effects,origin,gate,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/task}]
+        below-resolve:
+          files: ["**/porcelain/internal/{push,pull,commit,track,effects,origin,gate,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
+          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/resolve}]
         below-forge:
           files: ["**/porcelain/internal/{review,push,pull,commit,track,effects,origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/forge}]

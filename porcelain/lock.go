@@ -89,6 +89,8 @@ func (w *lockedSite) finishInterrupted(ctx context.Context) error {
 		return err
 	case intent.Reset != nil:
 		return w.pusher().FinishReset(ctx, intent.Reset)
+	case intent.Resolve != nil:
+		return w.resolver().Finish(ctx, intent.Resolve)
 	case intent.Switch != nil:
 		_, err = w.proposer().FinishSwitch(ctx, intent.Switch)
 		return err

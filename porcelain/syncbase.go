@@ -67,7 +67,7 @@ func (w *site) syncBase(ctx context.Context) error {
 	}
 	if obstacle != "" {
 		w.reporter.Note(report.Problemf("%s is %s behind %s, and was left alone: %s", phrase.Show(base.Branch), phrase.Count(behind, "commit"), phrase.Show(base.String()), obstacle).
-			Hint("branch from " + phrase.Show(base.String()) + ", or resolve that and run: " + w.reporter.Hints.For("sync-base")).
+			Hint("branch from " + phrase.Show(base.String()) + ", or mend that and run: " + w.reporter.Hints.For("sync-base")).
 			Once("behind " + string(theirs)))
 		return nil
 	}

@@ -14,6 +14,8 @@ var crashScenes = []crashScene{
 	{name: "merge that the turn end finds", prepare: inPRFlow(turnEndAfter(taskIsMerged), taskLands)},
 	{name: "merge that a pull finds", mayTakeBack: true, prepare: inPRFlow(verbAfter([]string{"sync-read"}, taskLands, taskIsMerged))},
 	{name: "next", mayTakeBack: true, prepare: inPRFlow(verbAfter([]string{"next"}, taskLands, teammatePushes))},
+	{name: "resolve", mayTakeBack: true, prepare: verbAfter([]string{"resolve"}, overtakenIn("app.py"))},
+	{name: "resolve with markers", mayTakeBack: true, prepare: verbAfter([]string{"resolve"}, overtakenIn("new.txt"))},
 	{name: "pull", mayTakeBack: true, prepare: verbAfter([]string{"sync-read"}, dirtyPullsAreOn, teammatePushes)},
 }
 
@@ -47,6 +49,17 @@ func teammatePushes(w *world)  { w.teammatePushes("theirs.txt", "theirs\n") }
 func mainIsProtected(w *world) { w.protect("") }
 func pushesAreOff(w *world)    { w.env = append(w.env, "GIT_HOOK_PUSH=off") }
 func dirtyPullsAreOn(w *world) { w.env = append(w.env, "GIT_HOOK_PULL_DIRTY=on") }
+
+// overtakenIn leaves a turn's commit unpushed, since a teammate has added a line to a file that is in use here.
+func overtakenIn(file string) func(*world) {
+	return func(w *world) {
+		a := newAgent(w, "a")
+		a.begin()
+		a.shell(removeAndAdd)
+		w.teammatePushes(file, w.run("", "git", "show", "HEAD:"+file).stdout+"theirs\n")
+		a.finish()
+	}
+}
 
 func workByHand(w *world) {
 	w.expect(0, "sync-read", "--session=s")

@@ -32,6 +32,7 @@ type grammar struct {
 	Flush      flushCmd      `cmd:"" group:"Sync" help:"Retry finished work and unpushed commits."`
 	Run        runCmd        `cmd:"" group:"Sync" help:"Make one turn of a command."`
 	SyncBase   syncBaseCmd   `cmd:"" group:"Sync" help:"Fast-forward the local default branch."`
+	Resolve    resolveCmd    `cmd:"" group:"Sync" help:"Bring in the remote's commits under everyone's changes, with markers where they clash."`
 	Propose    proposeCmd    `cmd:"" group:"Sync" help:"Move work that a protected branch refused to a new branch, and push that."`
 	Allow      allowCmd      `cmd:"" group:"Sync" help:"Say that the findings in some files are false, and publish them."`
 	Pause      pauseCmd      `cmd:"" group:"Sync" help:"Stop committing and pushing in this repository."`

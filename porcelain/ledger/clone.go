@@ -52,7 +52,7 @@ func (i *Intent) clone() *Intent {
 	if i == nil {
 		return nil
 	}
-	i = &Intent{shallow(i.Commit), shallow(i.Move), shallow(i.Reset), i.Switch.clone(), i.Undo.clone(), i.Restore}
+	i = &Intent{shallow(i.Commit), shallow(i.Move), shallow(i.Reset), i.Resolve.clone(), i.Switch.clone(), i.Undo.clone(), i.Restore}
 	if commit := i.Commit; commit != nil {
 		commit.Turns, commit.Files = slices.Clone(commit.Turns), maps.Clone(commit.Files)
 	}

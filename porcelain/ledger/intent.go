@@ -5,11 +5,12 @@ import "github.com/hermes-git/hermes-git/porcelain/git"
 // Intent is a step that changes the repository, recorded before it is taken so
 // that the next process can finish it after a crash. At most one field is set.
 type Intent struct {
-	Commit *CommitIntent `json:"commit,omitempty"`
-	Move   *MoveIntent   `json:"move,omitempty"`
-	Reset  *ResetIntent  `json:"reset,omitempty"`
-	Switch *SwitchIntent `json:"switch,omitempty"`
-	Undo   *UndoIntent   `json:"undo,omitempty"`
+	Commit  *CommitIntent  `json:"commit,omitempty"`
+	Move    *MoveIntent    `json:"move,omitempty"`
+	Reset   *ResetIntent   `json:"reset,omitempty"`
+	Resolve *ResolveIntent `json:"resolve,omitempty"`
+	Switch  *SwitchIntent  `json:"switch,omitempty"`
+	Undo    *UndoIntent    `json:"undo,omitempty"`
 	// Restore says that a restore's plan, which lies beside the ledger, is being carried out.
 	Restore bool `json:"restore,omitempty"`
 }

@@ -132,6 +132,8 @@ type Claim struct {
 	Allows []string `json:"allows,omitempty"`
 	// Mixed says why the owners' lines cannot be told from a person's.
 	Mixed string `json:"mixed,omitempty"`
+	// Conflict is set on the work that resolve holds together.
+	Conflict ConflictPart `json:"conflict,omitempty"`
 	// Refused is what the remote said against this content.
 	Refused string `json:"refused,omitempty"`
 	// Partner is the other name of a held rename.
@@ -202,6 +204,8 @@ type Commit struct {
 	Pushed bool `json:"pushed,omitempty"`
 	// To is the ref that tracks where it was pushed.
 	To string `json:"to,omitempty"`
+	// OnlyMirrored is true if another push URL took it, but not the one that is fetched from.
+	OnlyMirrored bool `json:"only_mirrored,omitempty"`
 }
 
 // PushProblem is why commits last stayed unpushed. Class is empty if no push was tried.

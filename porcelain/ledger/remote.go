@@ -61,3 +61,8 @@ func (s *Store) AwaitPublishers(ctx context.Context) {
 		unlock()
 	}
 }
+
+// WasPushed reports whether the commit went from a branch to a remote one. Older records do not say where they went.
+func (c *Commit) WasPushed(branch string, to git.RemoteBranch) bool {
+	return c.Pushed && !c.OnlyMirrored && c.Branch == branch && (c.To == "" || c.To == to.Tracking)
+}

@@ -114,5 +114,8 @@ func (l *Ledger) turnsInUse() map[TurnID]bool {
 			use(commit.Turns...)
 		}
 	}
+	if l.Intent != nil && l.Intent.Resolve != nil {
+		use(l.Intent.Resolve.turns()...)
+	}
 	return used
 }

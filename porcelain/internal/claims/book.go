@@ -77,6 +77,7 @@ func (b *Book) Claim(call *ledger.Call, e Edit) *ledger.Claim {
 	}
 	claim.After, claim.Refused, claim.Mixed = e.After, "", cmp.Or(e.Mixed, claim.Mixed)
 	claim.ByCommand, claim.Named = claim.ByCommand && call.Kind == ledger.ShellCall, false
+	claim.Conflict = Vouched(claim)
 	claim.Join(call.Turn)
 	MarkAccountedFor(b.Ledger, e.Path, e.After)
 	return claim
@@ -89,7 +90,7 @@ func (b *Book) continues(path string, claim *ledger.Claim, found *ledger.Image) 
 		return true
 	case found == nil:
 		return false // Someone has committed or reverted it.
-	case !found.Same(claim.After):
+	case !found.Same(claim.After) && !KeepInConflict(claim, *found):
 		b.ReleaseToPerson([]string{path})
 		return false
 	}

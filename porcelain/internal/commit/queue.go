@@ -21,6 +21,9 @@ type Reach struct {
 
 // Queue commits finished turns' work, each in a commit of its own. It returns the last commit that it made.
 func (c *Committer) Queue(ctx context.Context, reach Reach) (last git.Commit, failures error) {
+	if err := c.Tree.Update(ctx, claims.UniteConflict); err != nil {
+		return last, err
+	}
 	tried, retryFailed := map[ledger.TurnID]bool{}, false
 	for {
 		turns, retries, err := c.queued(ctx, reach)

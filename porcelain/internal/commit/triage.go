@@ -28,6 +28,9 @@ func (c *Committer) triage(ctx context.Context, b *batch) error {
 	if err := c.holdArtifacts(ctx, b); err != nil {
 		return err
 	}
+	if err := c.holdConflict(b); err != nil {
+		return err
+	}
 	whyClosed := c.Divert.whyClosed(c.Branches, b.head.Branch)
 	for _, it := range b.pending() {
 		it.hold = hold.ByCircumstance(c.Divert.foresee(b.circumstances(it, whyClosed, c.Paused)))

@@ -1,15 +1,20 @@
 package hold
 
-import "github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+import (
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
 
 // Kind is all of a Hold that its remedy depends on.
 type Kind struct {
 	Reason    Reason
 	Allowable bool
+	// Part is set for work that resolve holds.
+	Part ledger.ConflictPart
 }
 
 // Kind sorts a hold by its remedy.
-func (h Hold) Kind() Kind { return Kind{h.Reason, h.Allowable()} }
+func (h Hold) Kind() Kind { return Kind{h.Reason, h.Allowable(), h.conflictPart()} }
 
 // Remedy ends with the command that resolves a hold. Where a person must edit
 // the file, that is commit-turn, since their edit makes the work theirs.
@@ -22,7 +27,7 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 	case Artifact:
 		return "delete or ignore it; or, if it belongs in the repository, run: " + commit
 	case Conflict:
-		return "once the markers are gone, or if they are meant, run: " + commit
+		return conflictRemedy(kind.Part, commit)
 	case AgentState, Excluded:
 		return "it is never committed automatically; a person can ignore it, or run: " + hints.Shell("git add "+phrase.PathArguments(paths)+" && git commit")
 	case SecretContent:

@@ -1,7 +1,6 @@
 package pull
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -61,7 +60,7 @@ func (f *Fetcher) WasThere(ctx context.Context, local string, remote git.RemoteB
 		published[known] = true
 	}
 	for _, commit := range l.Commits {
-		if commit.Pushed && commit.Branch == local && cmp.Or(commit.To, remote.Tracking) == remote.Tracking {
+		if commit.WasPushed(local, remote) {
 			published[commit.ID] = true
 		}
 	}

@@ -153,7 +153,7 @@ func (a *attempts) push(ctx context.Context, o *Outgoing) (again bool, err error
 	}
 	if result.Landed {
 		a.outcome.ServerLines = said.Remote
-		return false, a.landed(ctx, o, said)
+		return false, a.landed(ctx, o, said, result.Partly)
 	}
 	return a.answer(ctx, o, said)
 }

@@ -1,7 +1,6 @@
 package push
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +28,7 @@ func (p *Pusher) verdictOn(ctx context.Context, o *Outgoing, gone bool) (verdict
 	_, s.diverted = config.Diversion(o.branch)
 	for _, commit := range slices.Backward(mine) {
 		record := o.ledger.Commit(commit.ID, o.branch)
-		if pushedElsewhere := record != nil && record.Pushed && record.Branch == o.branch; pushedElsewhere {
+		if pushedElsewhere := record != nil && record.Pushed && !record.OnlyMirrored && record.Branch == o.branch; pushedElsewhere {
 			record = nil
 		}
 		s.commits = append(s.commits, candidate{
@@ -62,7 +61,7 @@ func (p Planner) Removed(ctx context.Context, o *Outgoing) (map[git.ID]bool, err
 	}
 	// Someone else's fetch may have seen the removal first.
 	for _, record := range o.ledger.Commits {
-		if record.Pushed && record.Branch == o.branch && cmp.Or(record.To, o.To.Tracking) == o.To.Tracking && o.theirs != "" {
+		if record.WasPushed(o.branch, o.To) && o.theirs != "" {
 			removed[record.ID] = true
 		}
 	}

@@ -59,7 +59,7 @@ func (p *Pusher) guard(ctx context.Context, o *Outgoing, class protect.Class, pu
 	}
 	mend := "git rebase --interactive --autostash " + cmp.Or(o.Commits[len(o.Commits)-1].Parent().Short(), "--root") + " " + phrase.ShellWord(o.branch)
 	return p.pushProblem(ctx, o, class, problemf("%s, so %s", h.Detail, stranded).
-		hint("a person can mend and publish it with: "+p.Reporter.Hints.Shell(mend+" && hermes-git safe-push")))
+		hint("a person can mend and publish it with: "+p.Reporter.Hints.Shell(mend+" && "+p.Reporter.Hints.Call("safe-push"))))
 }
 
 func whyProtected(o *Outgoing, push protect.Push) string {
@@ -92,7 +92,7 @@ func (p *Pusher) softReset(ctx context.Context, o *Outgoing, h *hold.Hold) (drop
 		return nil, err
 	}
 	if h.Reason == hold.Protected {
-		if err := errors.Join(ExpireRefs(ctx, p.Tree.Repo), reset.Keep(refs{ctx, p.Tree.Repo}, time.Now())); err != nil {
+		if err := p.Keep(ctx, head.Commit); err != nil {
 			return nil, errors.Join(err, p.Tree.ClearIntent(ctx))
 		}
 	}
@@ -100,6 +100,11 @@ func (p *Pusher) softReset(ctx context.Context, o *Outgoing, h *hold.Hold) (drop
 		return nil, p.Tree.ClearIntent(ctx)
 	}
 	return intent.Dropped[:min(len(intent.Dropped), len(o.Commits))], p.FinishReset(ctx, intent)
+}
+
+// Keep makes a commit that is about to leave its branch reachable for 30 days.
+func (p *Pusher) Keep(ctx context.Context, tip git.ID) error {
+	return errors.Join(ExpireRefs(ctx, p.Tree.Repo), protect.Reset{Tip: string(tip)}.Keep(refs{ctx, p.Tree.Repo}, time.Now()))
 }
 
 // ExpireRefs deletes the refs that have kept refused commits for long enough.

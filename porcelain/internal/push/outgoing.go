@@ -100,7 +100,7 @@ func (p *Pusher) Reconcile(ctx context.Context, branch string, to git.RemoteBran
 	}
 	landed, err := p.FollowRecords(ctx, o)
 	if err == nil && len(landed) > 0 {
-		err = p.recordLanded(ctx, o, landed)
+		err = p.recordLanded(ctx, o, landed, false)
 	}
 	if err != nil {
 		return nil, err

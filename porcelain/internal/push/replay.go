@@ -37,7 +37,7 @@ func (p *Pusher) catchUp(ctx context.Context, o *Outgoing, deadline time.Time, p
 	behind := problemf("%s is committed but not pushed, since %s has moved on, and %s", o.Commits[0].ID.Short(), phrase.Show(o.To.String()), obstacle)
 	switch {
 	case o.request.Confirmed != nil:
-		behind = behind.hint(p.Reporter.Hints.Shell(pull.RebaseCommand(o.branch, o.To) + " && hermes-git safe-push"))
+		behind = behind.hint(p.Reporter.Hints.Shell(pull.RebaseCommand(o.branch, o.To) + " && " + p.Reporter.Hints.Call("safe-push")))
 	case late:
 		behind = behind.hint(p.Reporter.Hints.For("flush"))
 	default:

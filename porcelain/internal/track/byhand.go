@@ -28,7 +28,7 @@ func (t *Tracker) ClaimWhole(ctx context.Context, paths []string, message string
 			if err != nil {
 				return fmt.Errorf("cannot read %w", err)
 			}
-			l.Claims[path] = &ledger.Claim{Head: head, After: now, Whole: true, Named: named}
+			l.Claims[path] = &ledger.Claim{Head: head, After: now, Whole: true, Named: named, Conflict: claims.Vouched(l.Claims[path])}
 			l.Claims[path].Join(turn.ID)
 			claims.MarkAccountedFor(l, path, now)
 		}

@@ -35,7 +35,7 @@ func (t *Tracker) DropStaleClaims(ctx context.Context) (l *ledger.Ledger, beingW
 				claim.After = now
 			case len(b.Writers(path, now)) > 0:
 				beingWritten[path] = true
-			default:
+			case !claims.KeepInConflict(claim, now):
 				theirs = append(theirs, path)
 			}
 		}

@@ -1,0 +1,216 @@
+package resolve
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// plan is all that a resolve will do, worked out before anything changes.
+type plan struct {
+	intent *ledger.ResolveIntent
+	// marked are the files that get conflict markers.
+	marked []string
+	// uncommits is true if the turns' commits become held work again, and are not replayed.
+	uncommits bool
+}
+
+// planner plans a move to one commit.
+type planner struct {
+	*Resolver
+	*divergence
+	merger
+	ledger *ledger.Ledger
+	status git.Status
+	// base is what the changes to the files are measured from.
+	base git.ID
+	// committed are the changes of the unpushed commits, and incoming the difference between HEAD and the new tip.
+	committed, incoming ledger.ByPath[git.Change]
+	// renamed maps the paths that the remote has renamed to their new names.
+	renamed map[string]string
+	// The versions before the move, and the new tip's.
+	inHead, inIndex, onDisk, inTip version
+}
+
+// plan keeps the turns' commits if none of their files gets a marker.
+func (r *Resolver) plan(ctx context.Context, d *divergence) (*plan, error) {
+	l, _, err := r.Tracker.DropStaleClaims(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, commit := range d.own {
+		if record := l.Commit(commit.ID, d.head.Branch); record == nil || record.Pushed || record.Blocked != "" {
+			return nil, r.byGit(d, fmt.Sprintf("%s %s is not a turn's to move", commit.ID.Short(), phrase.Excerpt(commit.Subject())))
+		}
+	}
+	status, err := r.Tree.Repo.Status(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(status.Dirty, func(file git.DirtyFile) bool { return file.Unmerged }) {
+		return nil, r.notNow("the index has unmerged paths")
+	}
+	committed, err := r.Tree.Between(ctx, d.base, d.head.Commit)
+	if err != nil {
+		return nil, err
+	}
+	p := planner{Resolver: r, divergence: d, ledger: l, status: status, committed: committed}
+	bare := ledger.MoveIntent{Branch: d.head.Branch, From: d.head.Commit, To: d.theirs.Commit, Replaced: git.IDs(d.own)}
+	replayed := bare
+	if _, _, err = r.Pusher.Rebuild(ctx, d.own, l, &replayed); errors.Is(err, git.ErrConflict) {
+		return p.planMove(ctx, bare, true)
+	} else if err != nil {
+		return nil, err
+	}
+	kept, err := p.planMove(ctx, replayed, false)
+	if err != nil {
+		return nil, err
+	}
+	for path := range committed {
+		if slices.Contains(kept.marked, p.nameAfter(path)) {
+			return p.planMove(ctx, bare, true)
+		}
+	}
+	return kept, nil
+}
+
+func (p *planner) nameAfter(path string) string { return cmp.Or(p.renamed[path], path) }
+
+func (p *planner) planMove(ctx context.Context, move ledger.MoveIntent, uncommits bool) (*plan, error) {
+	if p.base = move.From; uncommits {
+		p.base = p.divergence.base
+	}
+	if err := p.survey(ctx, move); err != nil {
+		return nil, err
+	}
+	files, err := p.carry(ctx, p.base, p.onDisk)
+	if err != nil {
+		return nil, err
+	}
+	index, err := p.carryIndex(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if clashes := lists.AppendNew(files.unmarkable, index.unmarkable...); len(clashes) > 0 {
+		return nil, p.byGit(p.divergence, "the changes to "+phrase.List(clashes)+" clash, and a binary, a deletion or a link can take no markers")
+	}
+	intent := &ledger.ResolveIntent{Move: move, Files: transitions(p.onDisk, files.version)}
+	if err := p.checkWay(intent.Files); err != nil {
+		return nil, err
+	}
+	if err := p.moveClaims(ctx, intent, files, uncommits); err != nil {
+		return nil, err
+	}
+	if err := p.keepTracked(ctx, intent, files.version, index.version); err != nil {
+		return nil, err
+	}
+	intent.Index = transitions(p.inIndex, index.version)
+	return &plan{intent, files.marked, uncommits}, nil
+}
+
+// survey reads the versions of the paths that the move changes, and of those that are staged, which may be their new names.
+func (p *planner) survey(ctx context.Context, move ledger.MoveIntent) (err error) {
+	p.merger = merger{tree: p.Tree, head: move.From, onto: move.To, paths: map[string]bool{}}
+	if p.incoming, err = p.Tree.Between(ctx, move.From, move.To); err != nil {
+		return err
+	}
+	for _, path := range slices.Concat(p.incoming.Paths(), p.committed.Paths()) {
+		p.paths[path] = true
+	}
+	var dirty []string
+	staged := version{}
+	for _, file := range p.status.Dirty {
+		if file.Index != file.Head {
+			staged[file.Path], p.paths[file.Path] = file.Index, true
+		}
+		if p.paths[file.Path] && p.mayMerge(file) {
+			dirty = append(dirty, file.Path)
+		}
+	}
+	var headErr, tipErr error
+	p.inHead, headErr = p.read(ctx, move.From)
+	p.inTip, tipErr = p.read(ctx, move.To)
+	changes, renameErr := p.Tree.Repo.Between(ctx, p.base, move.To, git.FindRenames)
+	stored, err := p.Tree.AsStored(ctx, dirty)
+	if err = errors.Join(headErr, tipErr, renameErr, err); err != nil {
+		return err
+	}
+	p.inIndex = maps.Clone(p.inHead)
+	maps.Copy(p.inIndex, staged)
+	p.onDisk, p.renamed = maps.Clone(p.inIndex), map[string]string{}
+	for _, path := range dirty {
+		p.onDisk[path] = stored[path]
+	}
+	for _, change := range changes {
+		if change.RenamedFrom != "" {
+			p.renamed[change.RenamedFrom] = change.Path
+		}
+	}
+	return nil
+}
+
+// mayMerge is false for a submodule, which goes by its pointer, and for a private file, which is never copied.
+func (p *planner) mayMerge(file git.DirtyFile) bool {
+	if _, nested := p.Tree.Repo.Nested(file.Path); nested || file.Index.Mode == git.Gitlink {
+		return false
+	}
+	return file.Tracked() || p.Tree.Rules.ByName(file.Path, nil) == nil
+}
+
+// carryIndex keeps staged what a person has staged. A copy that clashes is dropped if its file has it all.
+func (p *planner) carryIndex(ctx context.Context) (merged, error) {
+	persons := maps.Clone(p.inIndex)
+	for path := range p.incoming {
+		if claim := p.ledger.Claims[path]; claim != nil && claim.Staged != nil && *claim.Staged == p.inIndex[path] {
+			persons[path] = p.inHead[path]
+		}
+	}
+	index, err := p.carry(ctx, p.merger.head, persons)
+	if err != nil {
+		return index, err
+	}
+	for _, path := range slices.Concat(index.marked, index.unmarkable) {
+		if p.paths[path] && p.inIndex[path] == p.onDisk[path] {
+			index.version[path] = p.inTip[path]
+			index.unmarkable = slices.DeleteFunc(index.unmarkable, func(other string) bool { return other == path })
+		}
+	}
+	return index, nil
+}
+
+// checkWay refuses to overwrite a file that has not been merged.
+func (p *planner) checkWay(files ledger.ByPath[ledger.Transition]) error {
+	changes := ledger.ByPath[git.Change]{}
+	for path, file := range files {
+		changes[path] = git.Change{Path: path, Old: file.From, New: file.To}
+	}
+	unmerged := git.Status{Ignored: p.status.Ignored, Dirty: slices.DeleteFunc(slices.Clone(p.status.Dirty), func(file git.DirtyFile) bool {
+		return p.paths[file.Path] && (file.Tracked() || p.mayMerge(file))
+	})}
+	paths := p.Tree.InTheWay(changes, unmerged)
+	if len(paths) == 0 {
+		return nil
+	}
+	return &refusal{
+		"the remote's files would overwrite " + phrase.List(paths) + ", which git does not track",
+		"move away what this lists: " + p.Reporter.Hints.Shell("git status --short --ignored -- "+phrase.PathArguments(paths)) + "; then run: " + p.Reporter.Hints.For("resolve"),
+	}
+}
+
+// keepTracked stages the new files that a turn has committed despite an ignore rule. They would never be committed again otherwise.
+func (p *planner) keepTracked(ctx context.Context, intent *ledger.ResolveIntent, files, index version) error {
+	untracked := slices.DeleteFunc(intent.Claims.Paths(), func(path string) bool { return index[path].Exists() || !p.inIndex[path].Exists() })
+	ignored, err := p.Tree.Repo.Ignored(ctx, untracked)
+	for _, path := range ignored {
+		index[path], intent.Claims[path].Claim.Staged = files[path], new(files[path])
+	}
+	return err
+}

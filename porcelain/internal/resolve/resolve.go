@@ -1,0 +1,174 @@
+// Package resolve brings the remote's commits into a worktree that a pull or a replay must leave alone,
+// and puts everyone's changes back on top, with markers where they clash.
+package resolve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
+	"github.com/hermes-git/hermes-git/porcelain/internal/push"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/track"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+)
+
+// Resolver resolves in one worktree.
+type Resolver struct {
+	Tree     *worktree.Locked
+	Pusher   *push.Pusher
+	Puller   *pull.Puller
+	Tracker  *track.Tracker
+	Reporter *report.Reporter
+}
+
+// divergence is how the checked-out branch stands to the remote's.
+type divergence struct {
+	head   git.Head
+	theirs pull.Tip
+	// own are the unpushed commits, children first, and base is the commit under them.
+	own  []git.Commit
+	base git.ID
+	// removed is true if base has commits that the remote has taken away, and which are to go here too.
+	removed bool
+}
+
+// refusal is why nothing can be changed, with the way round it.
+type refusal struct{ why, remedy string }
+
+func (r *refusal) Error() string { return r.why }
+
+// Resolve fetches, and moves the branch with everyone's changes. If it cannot, it changes nothing, says why, and returns false.
+func (r *Resolver) Resolve(ctx context.Context) (done bool, err error) {
+	err = r.resolve(ctx)
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		r.Reporter.Note(report.Problemf("nothing was changed: %s", refused.why).Hint(refused.remedy))
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func (r *Resolver) resolve(ctx context.Context) error {
+	head, err := r.Tree.Repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	if busy, err := r.Tree.Obstacle(ctx, head); err != nil {
+		return err
+	} else if busy != nil {
+		return r.notNow(busy.Detail)
+	}
+	d, err := r.findDivergence(ctx, head)
+	if err != nil || d == nil {
+		return err
+	}
+	p, err := r.plan(ctx, d)
+	if err != nil {
+		return err
+	}
+	if err := r.apply(ctx, d, p); err != nil {
+		return err
+	}
+	r.tell(d, p)
+	return nil
+}
+
+func (r *Resolver) notNow(why string) *refusal {
+	return &refusal{why, "once that is mended, run: " + r.Reporter.Hints.For("resolve")}
+}
+
+// byGit names the command that can do what resolve cannot.
+func (r *Resolver) byGit(d *divergence, why string) *refusal {
+	command := pull.RebaseCommand(d.head.Branch, d.theirs.RemoteBranch)
+	if d.removed {
+		command = fmt.Sprintf("git rebase --autostash --onto %s %s %s", phrase.ShellWord(d.theirs.Revision()), d.base.Short(), phrase.ShellWord(d.head.Branch))
+	}
+	return &refusal{why, "a person can run: " + r.Reporter.Hints.Shell(command+" && "+r.Reporter.Hints.Call("safe-push"))}
+}
+
+// findDivergence looks at the branch that pushes go to, and then at the one that pulls come from. It returns nil if neither has news.
+func (r *Resolver) findDivergence(ctx context.Context, head git.Head) (*divergence, error) {
+	target, pushes, err := r.Pusher.Target(ctx, head.Branch)
+	if err != nil {
+		return nil, err
+	}
+	followed, err := r.Puller.Fetcher.FetchFollowed(ctx, head.Branch)
+	if err != nil {
+		return nil, r.notNow("the fetch failed: " + phrase.ErrorText(err))
+	}
+	tips := []pull.Tip{followed}
+	// Should the push remote be out of reach, the push says so.
+	if pushes && followed.Remote != "" && followed.Remote != target.Remote {
+		if pushed, err := r.Puller.Fetcher.FetchFor(ctx, head.Branch, target); err == nil {
+			tips = []pull.Tip{pushed, followed}
+		}
+	}
+	for _, tip := range tips {
+		if tip.Gone {
+			gone := pull.DeletedBranchNote(tip.RemoteBranch, r.Reporter.Hints)
+			return nil, &refusal{gone.What, gone.Remedy}
+		}
+		if tip.Commit == "" {
+			continue
+		}
+		if d, err := r.compare(ctx, head, tip); err != nil || d != nil {
+			return d, err
+		}
+	}
+	return nil, nil
+}
+
+func (r *Resolver) compare(ctx context.Context, head git.Head, theirs pull.Tip) (*divergence, error) {
+	o, err := r.Pusher.Unpushed(ctx, head.Branch, theirs.RemoteBranch, push.Request{})
+	if err != nil {
+		return nil, err
+	}
+	removed, err := r.Pusher.Removed(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	d := &divergence{head: head, theirs: theirs, own: o.Commits, base: head.Commit}
+	if i := slices.IndexFunc(o.Commits, func(commit git.Commit) bool { return removed[commit.ID] }); i >= 0 {
+		d.own, d.removed = o.Commits[:i], true
+	}
+	if len(d.own) > 0 {
+		d.base = d.own[len(d.own)-1].Parent()
+	}
+	if current, err := r.Tree.Repo.Contains(ctx, head.Commit, theirs.Commit); err != nil || current && !d.removed {
+		return nil, err
+	}
+	if rewritten, err := r.Tree.Rewritten(ctx, head.Branch, head.Commit, theirs.Commit); err != nil {
+		return nil, err
+	} else if rewritten && !d.removed {
+		force := "git push --force-with-lease " + phrase.ShellWord(theirs.Label()) + " " + phrase.ShellWord(head.Branch)
+		return nil, &refusal{"pushed commits were rewritten here, and this would bring the old ones back", "to replace the remote's, a person can run: " + r.Reporter.Hints.Shell(force)}
+	}
+	based, err := r.Tree.Repo.Contains(ctx, theirs.Commit, d.base)
+	if err != nil {
+		return nil, err
+	}
+	if isMerge := func(commit git.Commit) bool { return len(commit.Parents) > 1 }; slices.ContainsFunc(d.own, isMerge) || !based && !d.removed {
+		merge := "git switch " + phrase.ShellWord(head.Branch) + " && git merge --autostash " + phrase.ShellWord(theirs.Revision())
+		return nil, &refusal{phrase.Show(head.Branch) + " has commits from another branch", "a person can run: " + r.Reporter.Hints.Shell(merge+" && "+r.Reporter.Hints.Call("safe-push"))}
+	}
+	return d, nil
+}
+
+func (r *Resolver) tell(d *divergence, p *plan) {
+	what := fmt.Sprintf("moved %s to %s, at %s, with everyone's changes on top", phrase.Show(d.head.Branch), phrase.Show(d.theirs.String()), d.theirs.Commit.Short())
+	if paths := p.intent.Files.Paths(); len(paths) > 0 {
+		what += "; that changed " + phrase.List(paths)
+	}
+	if d.removed {
+		what += "; what the remote had removed is gone here too, and was at " + d.base.Short()
+	}
+	r.Reporter.Note(report.Noticef("%s", what))
+	persons := slices.DeleteFunc(slices.Clone(p.marked), func(path string) bool { return p.intent.Claims[path].Claim != nil })
+	if len(persons) > 0 {
+		r.Reporter.Note(report.Noticef("a person's uncommitted changes clash with the remote's, and are theirs to settle: there are conflict markers in %s", phrase.List(persons)))
+	}
+}

@@ -14,8 +14,8 @@ import (
 // With a smaller index, of about 500 files, a cache saves too little.
 const smallestCachedIndex = 40 << 10
 
-// CachedStatus is Status at about half the cost, and mostly without a process, if no name has
-// come or gone since an earlier call with the same file. It still looks at every tracked file.
+// CachedStatus is Status at less than half the cost. It asks git only about the names that have come
+// since an earlier call with the same file, but it still looks at every tracked file.
 func (r *Repo) CachedStatus(ctx context.Context, file string) (Status, error) {
 	if info, err := os.Stat(r.indexFile()); err != nil || info.Size() < smallestCachedIndex {
 		return r.Status(ctx)
@@ -32,16 +32,28 @@ func (r *Repo) cachedStatus(ctx context.Context, file string) (Status, error) {
 	if err != nil {
 		return r.Status(ctx)
 	}
-	if cache.Fresh {
-		status, nothingStaged, err := r.statusFromCache(ctx, cache, head.Commit)
-		if now, _ := r.Head(ctx); err == nil && now == head && cache.Index.Current() {
-			cache.Confirm(nothingStaged)
-			return status, nil
-		}
+	if cache.KnowsNothing() {
+		return r.statusIntoCache(ctx, cache)
 	}
-	out, err := cache.Renew(func() ([]byte, error) { return r.status(ctx, allFiles...) })
+	status, nothingStaged, err := r.statusFromCache(ctx, cache, head.Commit)
+	if now, _ := r.Head(ctx); err != nil || now != head || !cache.Index.Current() {
+		return r.Status(ctx)
+	}
+	cache.Save(nothingStaged)
+	return status, nil
+}
+
+func (r *Repo) statusIntoCache(ctx context.Context, cache *index.Cache) (Status, error) {
+	var out []byte
+	_, err := cache.Others(func([]string) (_ []byte, err error) {
+		out, err = r.status(ctx, allFiles...)
+		return out, err
+	})
 	if err != nil {
 		return Status{}, err
+	}
+	if cache.Index.Current() {
+		cache.Save(false)
 	}
 	return parseStatus(out)
 }
@@ -67,10 +79,11 @@ func (r Runner) isWorktree(top string) bool {
 	return (strings.HasPrefix(head, "ref: refs/") || isObjectID(head)) && searchable("objects") && searchable("refs")
 }
 
-// statusFromCache adds the staged and the edited files to the untracked ones.
+// statusFromCache puts together the staged, the edited and the untracked files.
 func (r *Repo) statusFromCache(ctx context.Context, cache *index.Cache, head ID) (status Status, nothingStaged bool, err error) {
 	var staged []Change
-	var edited []DirtyFile
+	var others []index.Other
+	var compare func() (changed, doubtful []index.Entry)
 	err = parallel.Do(
 		func() (err error) {
 			if !cache.NothingStaged() {
@@ -79,25 +92,36 @@ func (r *Repo) statusFromCache(ctx context.Context, cache *index.Cache, head ID)
 			return err
 		},
 		func() (err error) {
-			edited, err = r.editedFiles(ctx, cache)
+			others, err = cache.Others(func(paths []string) ([]byte, error) {
+				return r.status(ctx, slices.Concat(allFiles, []string{"--"}, fewPathspecs(paths))...)
+			})
 			return err
 		},
+		func() error { compare = cache.Stat(); return nil },
 	)
 	if err != nil {
 		return Status{}, false, err
 	}
-	status, err = parseStatus(cache.Untracked())
-	var dirty []DirtyFile
 	for _, change := range staged {
-		dirty = append(dirty, DirtyFile{Path: change.Path, Head: change.Old, Index: change.New})
+		status.Dirty = append(status.Dirty, DirtyFile{Path: change.Path, Head: change.Old, Index: change.New})
 	}
-	status.Dirty = firstOfEach(slices.Concat(dirty, edited, status.Dirty))
+	changed, doubtful := compare()
+	edited, err := r.editedFiles(ctx, changed, doubtful)
+	status.Dirty = append(status.Dirty, edited...)
+	for _, other := range others {
+		if other.Ignored {
+			status.Ignored = append(status.Ignored, other.Path)
+		} else {
+			status.Dirty = append(status.Dirty, DirtyFile{Path: strings.TrimSuffix(other.Path, "/")})
+		}
+	}
+	status.Dirty = firstOfEach(status.Dirty)
+	slices.Sort(status.Ignored)
 	return status, len(staged) == 0, err
 }
 
 // editedFiles lists those that differ from the index, as if nothing were staged.
-func (r *Repo) editedFiles(ctx context.Context, cache *index.Cache) ([]DirtyFile, error) {
-	changed, doubtful := cache.Compare()
+func (r *Repo) editedFiles(ctx context.Context, changed, doubtful []index.Entry) ([]DirtyFile, error) {
 	var edited []DirtyFile
 	for _, e := range changed {
 		edited = append(edited, DirtyFile{Path: string(e.Path), Head: entryOf(e), Index: entryOf(e)})

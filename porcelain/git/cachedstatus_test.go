@@ -61,6 +61,10 @@ func inOrder(status Status) Status {
 	return Status{append([]DirtyFile{}, status.Dirty...), append([]string{}, status.Ignored...)}
 }
 
+func without[T comparable](list, other []T) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return slices.Contains(other, item) })
+}
+
 func (s sandbox) cache() string { return filepath.Join(s.Dir, "cache") }
 
 // warmCache asks until the last change is old enough for an answer to be cached.
@@ -68,18 +72,24 @@ func (s sandbox) warmCache() {
 	for range 1000 {
 		s.compareWithGit("nothing")
 		head, _ := s.Head(s.t.Context())
-		if cache, err := s.openStatusCache(s.t.Context(), s.cache(), head); err == nil && cache.Fresh && cache.NothingStaged() {
+		if cache, err := s.openStatusCache(s.t.Context(), s.cache(), head); err == nil && cache.NothingStaged() && asksNothing(cache) {
 			return
 		}
 	}
 	s.t.Fatal("nothing was ever cached")
 }
 
+func asksNothing(cache *index.Cache) bool {
+	_, err := cache.Others(func([]string) ([]byte, error) { return nil, errors.ErrUnsupported })
+	return err == nil
+}
+
 func (s sandbox) compareWithGit(after string) {
 	want, wantErr := s.Status(s.t.Context())
 	got, err := s.cachedStatus(s.t.Context(), s.cache())
 	if wantErr == nil && (err != nil || !reflect.DeepEqual(inOrder(got), inOrder(want))) {
-		s.t.Fatalf("after\n%s\ngot  %+v, %v\nwant %+v", after, got, err, want)
+		s.t.Fatalf("after\n%s\nerror: %v\nextra:   %+v %q\nmissing: %+v %q", after, err,
+			without(got.Dirty, want.Dirty), without(got.Ignored, want.Ignored), without(want.Dirty, got.Dirty), without(want.Ignored, got.Ignored))
 	}
 }
 
@@ -88,6 +98,14 @@ var (
 	edits = []string{
 		"echo $N >$F", "echo $N >>$F", "echo $N >$F; touch -t 202001010000 $F", "echo $N >$F.tmp; mv $F.tmp $F", ": >$F", "touch $F",
 		`printf '0\r\n' >$F`, "chmod +x $F", "chmod -x $F", "git checkout -- $F", "git add $F", "git commit -qam next", "git status",
+	}
+	arrivals = []string{
+		"mkdir -p $D; echo $N >$D/new$N", "echo $N >new$N", "mkdir -p $D/b/e$N; echo $N >$D/b/e$N/g", "mkdir -p $D/g$N", "mkdir -p $D/f$N; touch $D/f$N/x",
+		"rm -r $D/new$N", "rm -r $D/new$N; mkdir $D/new$N; touch $D/new$N/f", "rm -r $D/b; touch $D/b", "rm $F; mkfifo $D/pipe$N", "ln -s $D link$N",
+		"for n in $(seq 22); do touch $D/many$n; done", "touch $D/F $D/G", "mkdir -p A; touch A/f", "touch $D/é$N ':('$N '[f]'", "mkdir -p $D/é; touch $D/é/f$N",
+		"git add $D; git commit -qm new", "git add -A; git commit -qm new", "git add -f $D/b", "git rm -rq --cached $D", "git rm -rqf $D",
+		"echo 'f?/' >.gitignore", "echo 'new*' >$D/.gitignore", "printf '*\\n!f\\n' >$D/.gitignore", "rm $D/.gitignore", "echo a >.gitignore",
+		"rm $F; mkdir $F; touch $F/x", "rm -rf $D/.git", "mkdir $D/.git", "git init -q $D/b", "mv a swap; mv c a; mv swap c",
 	}
 	upheavals = []string{
 		"rm -r $F", "rm -r $D", "mkdir -p $D; echo $N >$D/f", "mv $D moved$N", "mv $D moved$N; ln -s $PWD/moved$N $D", "rm $F; ln -s $N $F", "rm $F; mkdir $F",
@@ -112,16 +130,18 @@ func TestCachedStatusAgreesWithGit(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			s := newSandbox(t, []string{"", "", "", "--object-format=sha256"}[seed%4])
+			// The last two are what git sets on macOS.
+			s.must([]string{":", "git config core.ignoreCase true", "git config core.precomposeUnicode true"}[seed%3])
 			random := rand.New(rand.NewPCG(uint64(seed), 1))
 			pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 			var history []string
-			for range 80 {
+			for range 100 {
 				step := fmt.Sprintf("F=%s D=%s N=%d; %s", pick("f", "g", "a/f", "a/g", "a/b/f", "c/f", "c/g"), pick("a", "a/b", "c", "d"), random.IntN(3),
-					pick(pick(edits...), pick(upheavals...)))
+					pick(pick(edits...), pick(arrivals...), pick(arrivals...), pick(upheavals...)))
 				_ = s.try(step)
 				history = append(history, step)
-				// The first call often finds the change too recent to cache.
-				for range 2 {
+				// Changes pile up between calls, and the first call often finds one too recent to cache.
+				for range random.IntN(3) {
 					s.compareWithGit(strings.Join(history, "\n"))
 				}
 			}
@@ -138,6 +158,36 @@ func TestCachedStatusSeesAnEditWithoutGit(t *testing.T) {
 	status, err := s.cachedStatus(t.Context(), s.cache())
 	if dirty := inOrder(status).Dirty; err != nil || len(dirty) != 2 || dirty[0].Path != "a/f" || dirty[1].Path != "draft" {
 		t.Errorf("got %+v, %v", status, err)
+	}
+}
+
+func TestGitIsAskedOnlyAboutNewNames(t *testing.T) {
+	for change, want := range map[string][]string{
+		"touch new a/b/new":              {"a/b/new", "new"},
+		"mkdir -p c/d/e; touch c/d/e/f":  {"c/d"},
+		"cd a/b; touch $(seq 21)":        {"a/b"},
+		"echo f >a/.gitignore":           {"a"},
+		"git rm -q --cached a/f":         {"a/f"},
+		"rm a/draft; rm -r a/b":          nil,
+		"touch a/new; mv a/new a/draft":  nil,
+		"git add a; git commit -qm mine": nil,
+		"git rm -q a/f; git commit -qmx": nil,
+	} {
+		s := newSandbox(t, "")
+		s.must("touch draft a/draft")
+		s.warmCache()
+		s.must(change)
+		head, _ := s.Head(t.Context())
+		cache, err := s.openStatusCache(t.Context(), s.cache(), head)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var asked []string
+		_, _ = cache.Others(func(paths []string) ([]byte, error) { asked = paths; return nil, errors.ErrUnsupported })
+		if cache.KnowsNothing() || !slices.Equal(asked, want) {
+			t.Errorf("after %s: asked about %q, want %q", change, asked, want)
+		}
+		s.compareWithGit(change)
 	}
 }
 

@@ -7,14 +7,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 )
 
 const (
-	cacheVersion = 1
+	cacheVersion = 2
 	gitlinkMode  = 0o160000
 )
 
@@ -31,34 +33,33 @@ type Worktree struct {
 	IsWorktree func(top string) bool
 }
 
-// Cache is git's list of untracked and ignored files, with all that the list depends on.
+// Cache is git's list of untracked and ignored files, with all that the list depends on, folder by folder.
 // git's own untracked cache does not serve: it is off once ignored files are asked for, and needs the index written.
 type Cache struct {
 	// Index is as it was when the cache was opened.
 	Index *Index
-	// Fresh is true if no name has come or gone since the list was made.
-	Fresh bool
 
 	worktree Worktree
 	file     string
 	stored   storedCache
+	survey   survey
+	known    []Other
+	unknowns []string
 }
 
 type storedCache struct {
 	Version int   `json:"version"`
 	Rules   rules `json:"rules"`
-	// Tracked is the index's Names, and Checksum that of the last index known to have them.
-	Tracked  []byte       `json:"tracked"`
-	Checksum []byte       `json:"checksum"`
-	Folders  folderRecord `json:"folders"`
-	// Records are the list, as git printed it.
-	Records []byte `json:"records"`
+	// Checksum is that of the index which Top describes, and Overlooked a digest of its overlooked entries.
+	Checksum   []byte `json:"checksum"`
+	Overlooked uint64 `json:"overlooked"`
+	Top        node   `json:"top"`
 	// NothingStaged names the last commit and index that were found to have the same files.
 	NothingStaged string `json:"level,omitempty"`
 }
 
 // OpenCache reads the index and the cache, and checks the one against the other and the worktree.
-// A file that is missing, damaged or of another version gives a cache that is not Fresh.
+// A file that is missing, damaged or of another version gives a cache that knows nothing.
 func OpenCache(ctx context.Context, file string, w Worktree) (*Cache, error) {
 	c := &Cache{worktree: w, file: file}
 	err := parallel.Do(
@@ -70,10 +71,10 @@ func OpenCache(ctx context.Context, file string, w Worktree) (*Cache, error) {
 			c.load()
 			if !w.stillHas(c.stored.Rules) {
 				c.stored.Rules, err = w.readRules(ctx, c.stored.Rules.Files)
-				c.stored.Tracked = nil
+				c.stored.Top.forget()
 				c.save()
 			}
-			c.Fresh = c.stored.Tracked != nil && c.stored.Folders.stillTrue(w.Top, w.IsWorktree)
+			c.stored.Top.expire(w.Top, w.IsWorktree)
 			return err
 		},
 	)
@@ -83,12 +84,28 @@ func OpenCache(ctx context.Context, file string, w Worktree) (*Cache, error) {
 	case c.stored.Rules.Unusual:
 		return nil, ErrUnusual
 	}
-	c.Fresh = c.Fresh && (c.hasChecksumOfIndex() || bytes.Equal(c.stored.Tracked, c.Index.Names()))
+	c.review()
 	return c, nil
 }
 
-func (c *Cache) hasChecksumOfIndex() bool {
-	return len(c.stored.Checksum) > 0 && bytes.Equal(c.stored.Checksum, c.Index.Checksum)
+func (c *Cache) review() {
+	names := c.stored.Rules.Naming
+	digests := sync.OnceValue(func() map[string]uint64 { return c.Index.digestFolders(names) })
+	c.survey = survey{
+		top: c.worktree.Top, index: c.Index, names: names,
+		tracked: func(folder string) uint64 { return digests()[names.key(folder)] },
+		// An index without a checksum cannot be recognised again.
+		sameIndex: len(c.stored.Checksum) > 0 && bytes.Equal(c.stored.Checksum, c.Index.Checksum),
+		began:     sync.OnceValue(func() moment { return readClock(filepath.Dir(c.file)) }),
+	}
+	if overlooked := c.Index.digestOverlooked(); overlooked != c.stored.Overlooked {
+		c.stored.Overlooked = overlooked
+		c.stored.Top.forget()
+	}
+	c.survey.review("", &c.stored.Top)
+	c.survey.changed = c.survey.changed || !bytes.Equal(c.stored.Checksum, c.Index.Checksum)
+	c.stored.Checksum = c.Index.Checksum
+	c.known, c.unknowns = c.stored.Top.list()
 }
 
 func (c *Cache) load() {
@@ -105,14 +122,54 @@ func (c *Cache) save() {
 	}
 }
 
-// Untracked returns the records of a Fresh cache, as `git status --porcelain=v2 -z` prints them.
-func (c *Cache) Untracked() []byte { return c.stored.Records }
+// KnowsNothing reports whether git must be asked about the whole worktree.
+func (c *Cache) KnowsNothing() bool { return slices.Contains(c.unknowns, "") }
 
-// Compare returns the entries whose files have changed, and those that git must be asked about.
-func (c *Cache) Compare() (changed, doubtful []Entry) {
+// Others returns every untracked and ignored path. If some are not known, it calls status once, for the
+// output of `git status --porcelain=v2 -z` on those paths. It passes none for the whole worktree.
+func (c *Cache) Others(status func(paths []string) ([]byte, error)) ([]Other, error) {
+	if len(c.unknowns) == 0 {
+		return c.known, nil
+	}
+	c.survey.began()
+	asked := c.unknowns
+	if c.KnowsNothing() {
+		asked = nil
+	}
+	out, err := status(asked)
+	if err != nil {
+		return nil, err
+	}
+	answer := map[string]bool{}
+	for _, other := range othersIn(out) {
+		// git also lists an ignored folder whose name only starts like one of the paths.
+		if asked == nil || slices.ContainsFunc(asked, func(path string) bool { return strings.HasPrefix(other.Path+"/", path+"/") }) {
+			c.known, answer[other.Path] = append(c.known, other), other.Ignored
+		}
+	}
+	c.stored.Top.each("", func(path string, n *node) {
+		if n.Kind == unknown && slices.Contains(c.unknowns, path) {
+			c.survey.learn(path, n, answer)
+		}
+	})
+	for unplaced := range answer {
+		if !c.survey.names.gitSpellsAlike(unplaced) {
+			c.stored.Top.forget()
+		}
+	}
+	c.survey.changed, c.unknowns = true, nil
+	return c.known, nil
+}
+
+// Stat looks at every tracked file. The function that it returns is to be called after Others, which may find
+// attributes. That gives the entries whose files have changed, and those that git must be asked about.
+func (c *Cache) Stat() func() (changed, doubtful []Entry) {
 	how := c.stored.Rules.Comparison
-	how.Converts = how.Converts || bytes.Contains(c.stored.Records, []byte(attributesFile))
-	return c.Index.compare(c.worktree.Top, how)
+	findings := c.Index.statAll(c.worktree.Top, how)
+	return func() (changed, doubtful []Entry) {
+		setsAttributes := func(other Other) bool { return strings.HasSuffix(other.Path, attributesFile) }
+		return c.Index.compare(c.worktree.Top, findings, how.Converts || slices.ContainsFunc(c.known, setsAttributes))
+	}
 }
 
 func (c *Cache) commitAndIndex() string {
@@ -122,57 +179,12 @@ func (c *Cache) commitAndIndex() string {
 // NothingStaged reports whether the commit and the index are already known to have the same files.
 func (c *Cache) NothingStaged() bool { return c.stored.NothingStaged == c.commitAndIndex() }
 
-// Confirm records that a Fresh cache has served, and whether git found anything staged.
-func (c *Cache) Confirm(nothingStaged bool) {
-	// An index without a checksum cannot be recognised again.
-	if len(c.Index.Checksum) == 0 || c.hasChecksumOfIndex() && nothingStaged == c.NothingStaged() {
-		return
+// Save keeps what has been learnt, and whether git found anything staged. It is for an Index that is still Current.
+func (c *Cache) Save(nothingStaged bool) {
+	if nothingStaged && !c.NothingStaged() && len(c.Index.Checksum) > 0 {
+		c.stored.NothingStaged, c.survey.changed = c.commitAndIndex(), true
 	}
-	if nothingStaged {
-		c.stored.NothingStaged = c.commitAndIndex()
-	}
-	c.stored.Checksum = c.Index.Checksum
-	c.save()
-}
-
-// Renew runs a whole `git status`, and keeps its answer unless what that depends on has changed meanwhile.
-func (c *Cache) Renew(status func() ([]byte, error)) ([]byte, error) {
-	began, clockErr := readClock(filepath.Dir(c.file))
-	out, err := status()
-	if err != nil || clockErr != nil || !c.Index.Current() {
-		return out, err
-	}
-	var untracked []byte
-	for record := range bytes.SplitAfterSeq(out, []byte{0}) {
-		if bytes.HasPrefix(record, []byte("? ")) || bytes.HasPrefix(record, []byte("! ")) {
-			untracked = append(untracked, record...)
-		}
-	}
-	if folders, err := began.record(c.worktree.Top, c.closedFolders(untracked), c.stored.Folders); err == nil {
-		c.stored.Folders, c.stored.Records = folders, untracked
-		c.stored.Tracked, c.stored.Checksum = c.Index.Names(), c.Index.Checksum
+	if c.survey.changed {
 		c.save()
 	}
-	return out, nil
-}
-
-// closedFolders are those that a status has not looked into: ignored ones, nested repositories and submodules.
-func (c *Cache) closedFolders(untracked []byte) map[string]closedBy {
-	top := c.worktree.Top
-	closed := map[string]closedBy{filepath.Join(top, ".git"): skipped}
-	for record := range strings.SplitSeq(string(untracked), "\x00") {
-		kind, path, _ := strings.Cut(record, " ")
-		switch isFolder := strings.HasSuffix(path, "/"); {
-		case isFolder && kind == "!":
-			closed[filepath.Join(top, path)] = skipped
-		case isFolder:
-			closed[filepath.Join(top, path)] = nestedRepository
-		}
-	}
-	for _, entry := range c.Index.Entries {
-		if entry.Mode() == gitlinkMode {
-			closed[filepath.Join(top, string(entry.Path))] = skipped
-		}
-	}
-	return closed
 }

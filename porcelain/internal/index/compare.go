@@ -45,12 +45,12 @@ const (
 )
 
 // compare returns the entries whose files have changed, and those that git must be asked about.
-func (x *Index) compare(top string, s comparison) (changed, doubtful []Entry) {
+func (x *Index) compare(top string, findings []finding, converts bool) (changed, doubtful []Entry) {
 	toHash := mostHashed
-	if s.Converts || x.hasAttributes {
+	if converts || x.hasAttributes {
 		toHash = 0
 	}
-	for i, f := range x.statAll(top, s) {
+	for i, f := range findings {
 		if f == contentDecides && toHash > 0 {
 			f, toHash = byContent(top, x.Entries[i]), toHash-1
 		}

@@ -1,100 +1,97 @@
 package index
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"os"
-	"slices"
 	"strings"
 )
 
 const ignoreFile = ".gitignore"
 
-// closedBy is why git does not look into a folder.
-type closedBy int
+// kind is what git has said of a name in the worktree.
+type kind byte
 
-// The reasons.
 const (
-	skipped          closedBy = iota + 1 // for as long as the index and the ignore rules stay as they are
-	nestedRepository                     // for as long as it is one
+	// git must be asked about the name, and all that is under it.
+	unknown kind = iota
+	// git looks into an entered folder.
+	enteredFolder
+	untrackedFile
+	ignoredFile
+	ignoredFolder
+	nestedRepository
+	kinds
 )
 
-// folderRecord describes a folder and those under it. It tells whether any name has come or gone,
-// or any .gitignore has changed, at the cost of one lstat for each folder.
-type folderRecord struct {
+// node is a folder, or a file that is not tracked. What git says of it depends only on
+// its name and type, the ignore rules and the index, so it holds while those stay the same.
+type node struct {
 	// Name need not be UTF-8.
-	Name   []byte
-	Closed closedBy
-	Stamp  fileStamp
-	// Names is a digest of the entries' names and types.
-	Names   []byte
-	Ignore  fileStamp
-	Folders []folderRecord
+	Name string
+	Kind kind
+	// Tracked is a digest of the index's entries right in the folder. It is zero if there are none at any depth.
+	Tracked uint64
+	// Stamp vouches for the names in an entered folder, and Ignore for its .gitignore, if it has one.
+	Stamp, Ignore fileStamp
+	// Children are in order of name.
+	Children []node
 }
 
-// stillTrue reports whether the record still describes the folder at path.
-func (f folderRecord) stillTrue(path string, isRepository func(path string) bool) bool {
-	switch {
-	case f.Closed != 0:
-		return f.Closed == skipped || isRepository(path)
-	case f.Ignore != fileStamp{} && !f.Ignore.stillTrue(path+"/"+ignoreFile):
-		return false
-	case !f.Stamp.stillTrue(path):
-		// Saving a file by way of a temporary one changes the stamp, but no name.
-		if now, _, err := listFolder(path); err != nil || !bytes.Equal(now.Names, f.Names) {
-			return false
-		}
-	}
-	for _, child := range f.Folders {
-		if !child.stillTrue(path+"/"+string(child.Name), isRepository) {
-			return false
-		}
-	}
-	return true
+// Other is a path that is untracked or ignored. That of a folder ends in a slash.
+type Other struct {
+	Path    string
+	Ignored bool
 }
 
-// record describes the folder at path as it has been since before the moment, or fails.
-// An earlier record, which may be empty, spares it reading the folders that have kept their stamps.
-func (m moment) record(path string, closed map[string]closedBy, earlier folderRecord) (f folderRecord, err error) {
-	if why := closed[path]; why != 0 {
-		return folderRecord{Closed: why}, nil
+// under joins a folder's path, which is empty for the top, and a name.
+func under(folder, name string) string {
+	if folder == "" {
+		return name
 	}
-	var ignores bool
-	if earlier.Stamp.stillTrue(path) {
-		f, ignores = folderRecord{Names: earlier.Names, Folders: slices.Clone(earlier.Folders)}, earlier.Ignore != fileStamp{}
-	} else if f, ignores, err = listFolder(path); err != nil {
-		return f, err
-	}
-	// The stamp comes after the names, so that it vouches for them.
-	if f.Stamp, err = m.stamp(path); err == nil && ignores {
-		f.Ignore, err = m.stamp(path + "/" + ignoreFile)
-	}
-	if err != nil {
-		return f, err
-	}
-	known := make(map[string]folderRecord, len(earlier.Folders))
-	for _, child := range earlier.Folders {
-		known[string(child.Name)] = child
-	}
-	for i, child := range f.Folders {
-		if f.Folders[i], err = m.record(path+"/"+string(child.Name), closed, known[string(child.Name)]); err != nil {
-			return f, err
-		}
-		f.Folders[i].Name = child.Name
-	}
-	return f, nil
+	return folder + "/" + name
 }
 
-// listFolder reads a folder's Names and the names of its Folders, and reports whether it has ignore rules.
-func listFolder(path string) (f folderRecord, ignores bool, err error) {
-	entries, err := os.ReadDir(path)
-	hash := sha256.New()
-	for _, entry := range entries {
-		hash.Write([]byte(entry.Type().String() + entry.Name() + "/"))
-		if ignores = ignores || strings.EqualFold(entry.Name(), ignoreFile); entry.IsDir() {
-			f.Folders = append(f.Folders, folderRecord{Name: []byte(entry.Name())})
+// each visits the node and all below it, with their paths.
+func (n *node) each(path string, visit func(path string, n *node)) {
+	visit(path, n)
+	for i := range n.Children {
+		n.Children[i].each(under(path, n.Children[i].Name), visit)
+	}
+}
+
+func (n *node) forget() { *n = node{Name: n.Name} }
+
+// expire drops what the worktree no longer bears out, at the cost of one lstat for each folder.
+func (n *node) expire(top string, isRepository func(top string) bool) {
+	n.each(top, func(path string, n *node) {
+		switch {
+		case n.Kind == nestedRepository && !isRepository(path), n.Ignore != fileStamp{} && !n.Ignore.stillTrue(path+"/"+ignoreFile):
+			n.forget()
+		case n.Kind == enteredFolder && !n.Stamp.stillTrue(path):
+			n.Stamp = fileStamp{}
+		}
+	})
+}
+
+// list returns the others that are known, and the paths that are not.
+func (n *node) list() (known []Other, unknowns []string) {
+	n.each("", func(path string, n *node) {
+		switch n.Kind {
+		case unknown:
+			unknowns = append(unknowns, path)
+		case untrackedFile, ignoredFile:
+			known = append(known, Other{path, n.Kind == ignoredFile})
+		case nestedRepository, ignoredFolder:
+			known = append(known, Other{path + "/", n.Kind == ignoredFolder})
+		}
+	})
+	return known, unknowns
+}
+
+// othersIn picks the untracked and ignored paths out of `git status --porcelain=v2 -z --no-renames`.
+func othersIn(status []byte) (others []Other) {
+	for record := range strings.SplitSeq(string(status), "\x00") {
+		if mark, path, _ := strings.Cut(record, " "); mark == "?" || mark == "!" {
+			others = append(others, Other{path, mark == "!"})
 		}
 	}
-	f.Names = hash.Sum(nil)[:16]
-	return f, ignores, err
+	return others
 }

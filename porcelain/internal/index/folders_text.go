@@ -9,29 +9,30 @@ import (
 var errDamaged = errors.New("the record of folders is damaged")
 
 // MarshalText packs the record. Every snapshot reads it, and nested JSON objects cost 2 ms for 400 folders.
-func (f folderRecord) MarshalText() ([]byte, error) {
-	return base64.StdEncoding.AppendEncode(nil, f.pack(nil)), nil
+func (n node) MarshalText() ([]byte, error) {
+	return base64.StdEncoding.AppendEncode(nil, n.pack(nil)), nil
 }
 
 // UnmarshalText undoes MarshalText.
-func (f *folderRecord) UnmarshalText(text []byte) error {
+func (n *node) UnmarshalText(text []byte) error {
 	data, err := base64.StdEncoding.AppendDecode(nil, text)
 	u := unpacker{rest: data}
-	if *f = u.folder(); err != nil || u.failed || len(u.rest) > 0 {
+	if *n = u.node(); err != nil || u.failed || len(u.rest) > 0 {
 		return errDamaged
 	}
 	return nil
 }
 
-func (f folderRecord) pack(data []byte) []byte {
-	for _, field := range [][]byte{f.Name, f.Names} {
-		data = append(binary.AppendVarint(data, int64(len(field))), field...)
+func (n node) pack(data []byte) []byte {
+	data = append(binary.AppendVarint(data, int64(len(n.Name))), n.Name...)
+	if data = binary.AppendVarint(data, int64(n.Kind)); n.isFile() {
+		return data
 	}
-	for i := range f.Stamp {
-		data = binary.AppendVarint(binary.AppendVarint(data, f.Stamp[i]), f.Ignore[i])
+	for i := range n.Stamp {
+		data = binary.AppendVarint(binary.AppendVarint(data, n.Stamp[i]), n.Ignore[i])
 	}
-	data = binary.AppendVarint(binary.AppendVarint(data, int64(f.Closed)), int64(len(f.Folders)))
-	for _, child := range f.Folders {
+	data = binary.AppendVarint(binary.AppendVarint(data, int64(n.Tracked)), int64(len(n.Children)))
+	for _, child := range n.Children {
 		data = child.pack(data)
 	}
 	return data
@@ -43,16 +44,19 @@ type unpacker struct {
 	failed bool
 }
 
-func (u *unpacker) folder() (f folderRecord) {
-	f.Name, f.Names = u.bytes(), u.bytes()
-	for i := range f.Stamp {
-		f.Stamp[i], f.Ignore[i] = u.number(), u.number()
+func (u *unpacker) node() (n node) {
+	n.Name, n.Kind = string(u.bytes()), kind(u.number())
+	if u.failed = u.failed || n.Kind >= kinds; n.isFile() {
+		return n
 	}
-	f.Closed = closedBy(u.number())
-	for n := u.count(); n > 0 && !u.failed; n-- {
-		f.Folders = append(f.Folders, u.folder())
+	for i := range n.Stamp {
+		n.Stamp[i], n.Ignore[i] = u.number(), u.number()
 	}
-	return f
+	n.Tracked = uint64(u.number())
+	for left := u.count(); left > 0 && !u.failed; left-- {
+		n.Children = append(n.Children, u.node())
+	}
+	return n
 }
 
 func (u *unpacker) number() int64 {

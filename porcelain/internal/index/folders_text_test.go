@@ -8,17 +8,17 @@ import (
 	"testing"
 )
 
-var sample = folderRecord{
-	Stamp: fileStamp{1 << 60, -1, math.MinInt64}, Names: []byte("digest"), Ignore: fileStamp{4, 5, 6},
-	Folders: []folderRecord{
-		{Name: []byte(".git"), Closed: skipped},
-		{Name: []byte("odd \xff"), Stamp: fileStamp{7, 8, 9}, Folders: []folderRecord{{Name: []byte("nested"), Closed: nestedRepository}}},
+var sample = node{
+	Kind: enteredFolder, Stamp: fileStamp{1 << 60, -1, math.MinInt64}, Tracked: math.MaxUint64, Ignore: fileStamp{4, 5, 6},
+	Children: []node{
+		{Name: "draft", Kind: untrackedFile},
+		{Name: "odd \xff", Kind: enteredFolder, Stamp: fileStamp{7, 8, 9}, Children: []node{{Name: "nested", Kind: nestedRepository}, {Name: "new"}}},
 	},
 }
 
 func TestARecordIsReadAsItWasWritten(t *testing.T) {
-	for _, want := range []folderRecord{{}, sample} {
-		var got folderRecord
+	for _, want := range []node{{}, sample} {
+		var got node
 		text, _ := want.MarshalText()
 		if err := got.UnmarshalText(text); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v, %v; want %+v", got, err, want)
@@ -34,7 +34,7 @@ func TestADamagedRecordIsRefused(t *testing.T) {
 		damaged = append(damaged, whole[:n])
 	}
 	for _, data := range damaged {
-		if new(folderRecord).UnmarshalText(base64.StdEncoding.AppendEncode(nil, data)) == nil {
+		if new(node).UnmarshalText(base64.StdEncoding.AppendEncode(nil, data)) == nil {
 			t.Errorf("%x was read", data)
 		}
 	}

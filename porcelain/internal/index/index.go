@@ -4,15 +4,12 @@ package index
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
-	"sync"
 )
 
 // ErrUnusual means that the index is split, sparse, damaged or of a later version, or has unmerged or announced paths.
@@ -35,8 +32,6 @@ const (
 type Index struct {
 	// Checksum is the file's own. It is empty if git was set to write none.
 	Checksum []byte
-	// Names returns a digest of all that decides which files are untracked or ignored. It is made on first use.
-	Names func() []byte
 	// Entries leave out the paths that git is set to overlook.
 	Entries []Entry
 
@@ -88,7 +83,6 @@ func Read(file string, idSize int) (*Index, error) {
 		return nil, err
 	}
 	x := &Index{file: file, info: info}
-	x.Names = sync.OnceValue(x.digestNames)
 	return x, x.parse(data, idSize)
 }
 
@@ -100,19 +94,6 @@ func (x *Index) Current() bool {
 
 // Overlooks reports whether git is set to overlook any path.
 func (x *Index) Overlooks() bool { return len(x.overlooked) > 0 }
-
-func (x *Index) digestNames() []byte {
-	names := sha256.New()
-	for _, e := range x.Entries {
-		names.Write(e.Path)
-		names.Write([]byte{0, byte(e.Mode() >> 12)})
-	}
-	for _, e := range x.overlooked {
-		// git reads such a .gitignore from the index.
-		fmt.Fprintf(names, "\x00%s\x00%o %x", e.Path, e.Mode(), e.rawID())
-	}
-	return names.Sum(nil)
-}
 
 func (x *Index) parse(data []byte, idSize int) error {
 	if len(data) < headerSize+idSize || string(data[:7]) != "DIRC\x00\x00\x00" || data[7] < 2 || data[7] > 4 {

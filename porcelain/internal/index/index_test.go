@@ -71,7 +71,7 @@ func FuzzParse(f *testing.F) {
 		if x.parse(data, idSize) != nil {
 			return
 		}
-		x.digestNames()
+		x.digestFolders(naming{})
 		for _, e := range x.Entries {
 			usablePath := len(e.Path) > 0 && len(e.Path) <= longestPath && bytes.IndexByte(e.Path, 0) < 0
 			if !usablePath || len(e.ID()) != 2*idSize {

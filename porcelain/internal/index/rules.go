@@ -21,6 +21,7 @@ type rules struct {
 	Files      []string   `json:"files"`
 	Digest     []byte     `json:"digest"`
 	Comparison comparison `json:"settings"`
+	Naming     naming     `json:"naming"`
 	// Unusual rules leave every status to git.
 	Unusual bool `json:"unusual,omitempty"`
 }
@@ -126,6 +127,7 @@ func (w Worktree) parseRules(listed string) (r rules) {
 		converts = converts || err == nil
 	}
 	r.Comparison = comparison{FileMode: config.bool("core.filemode", true), Converts: converts}
+	r.Naming = naming{IgnoresCase: config.bool("core.ignorecase", false), Precomposes: config.bool("core.precomposeunicode", false)}
 	comparesInOtherWays := config.bool("core.sparsecheckout", false) || !config.bool("core.trustctime", true) || config["core.checkstat"] != ""
 	r.Unusual = r.Unusual || comparesInOtherWays
 	slices.Sort(r.Files)

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// fileStamp changes whenever a file does, or a folder's list of names. The zero fileStamp is no file.
+// fileStamp changes whenever a file does, or a folder's list of names. The zero fileStamp vouches for nothing.
 type fileStamp [3]int64
 
 func stampOf(stat *unix.Stat_t) fileStamp {
@@ -26,34 +26,33 @@ type moment struct {
 	device int64
 }
 
-var errUnsettled = errors.New("a stamp cannot be trusted")
-
-// readClock reads the clock by making a file in dir. It fails if that leaves dir's own stamp alone, as some mounts do.
-func readClock(dir string) (moment, error) {
+// readClock reads the clock by making a file in dir. If that leaves dir's own stamp alone, as on
+// some mounts, it returns the zero moment, which stamps nothing.
+func readClock(dir string) moment {
 	probe, err := os.CreateTemp(dir, ".now")
 	if err != nil {
-		return moment{}, err
+		return moment{}
 	}
 	var file, folder unix.Stat_t
 	err = errors.Join(unix.Lstat(probe.Name(), &file), unix.Stat(dir, &folder), probe.Close(), os.Remove(probe.Name()))
-	if err == nil && folder.Ctim.Nano() < file.Ctim.Nano() {
-		err = errUnsettled
+	if err != nil || folder.Ctim.Nano() < file.Ctim.Nano() {
+		return moment{}
 	}
-	return moment{file.Ctim.Nano(), deviceOf(&folder)}, err
+	return moment{file.Ctim.Nano(), deviceOf(&folder)}
 }
 
 func deviceOf(stat *unix.Stat_t) int64 { return int64(stat.Dev) }
 
-// stamp fails unless the file was last changed before the moment: a second change within
-// one tick of the clock would keep the stamp. It also fails for what is on another clock.
-func (m moment) stamp(file string) (fileStamp, error) {
+// stamp is zero unless the file was last changed before the moment: a second change within
+// one tick of the clock would keep the stamp. It is also zero for a link, and for what is on another clock.
+func (m moment) stamp(file string) fileStamp {
 	var stat unix.Stat_t
 	if err := unix.Lstat(file, &stat); err != nil {
-		return fileStamp{}, err
+		return fileStamp{}
 	}
-	kind := stat.Mode & unix.S_IFMT
-	if stat.Ctim.Nano() >= m.time || kind == unix.S_IFLNK || kind == unix.S_IFDIR && deviceOf(&stat) != m.device {
-		return fileStamp{}, errUnsettled
+	format := stat.Mode & unix.S_IFMT
+	if stat.Ctim.Nano() >= m.time || format == unix.S_IFLNK || format == unix.S_IFDIR && deviceOf(&stat) != m.device {
+		return fileStamp{}
 	}
-	return stampOf(&stat), nil
+	return stampOf(&stat)
 }

@@ -27,7 +27,7 @@ func (w *lockedSite) proposer() *propose.Proposer {
 
 // openRequest comes after the push and outside its lock, so that a slow forge holds up nothing.
 func (w *site) openRequest(ctx context.Context, p publishing, outcome push.Outcome) error {
-	if p.noPush || !w.opts.Push || w.tree.Store.Rehearsing() {
+	if p.noPush || !w.opts.Push || w.paused() || w.tree.Store.Rehearsing() {
 		return nil
 	}
 	return w.tasks().OpenRequest(ctx, task.Asking{ServerLines: outcome.ServerLines})

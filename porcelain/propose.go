@@ -94,6 +94,10 @@ func (opts ProposeOptions) command() string {
 func (e *Engine) Next(ctx context.Context, c Caller) (Result, error) {
 	j, w, err := e.begin(c)
 	if err == nil {
+		// No later turn end will come by this branch to try again.
+		err = w.openRequest(ctx, publishing{}, push.Outcome{})
+	}
+	if err == nil {
 		err = w.withRepoLock(ctx, true, func(w *lockedSite) error { return w.proposer().Next(ctx) })
 	}
 	if err != nil {

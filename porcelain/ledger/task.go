@@ -36,6 +36,8 @@ type Task struct {
 	Base Base `json:"base"`
 	// Start is the commit under the task's first.
 	Start git.ID `json:"start,omitempty"`
+	// Created is where the branch was made, which tells it from a later one of its name.
+	Created git.ID `json:"created,omitempty"`
 	// Pushed is the newest commit that the branch and its remote were seen to share.
 	Pushed git.ID `json:"pushed,omitempty"`
 	// Merged is the newest of the branch's commits that its merge took in.

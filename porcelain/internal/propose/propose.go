@@ -125,7 +125,7 @@ func (p *Proposer) begin(ctx context.Context, from task.Current, intent *ledger.
 			return err
 		}
 	}
-	intent.To.Branch, intent.Task.Request.Wanted = branch, p.WithRequest
+	intent.To.Branch, intent.Task.Created, intent.Task.Request.Wanted = branch, intent.To.Commit, p.WithRequest
 	for i := range intent.Commits {
 		intent.Commits[i].Branch, intent.Commits[i].Pushed = branch, false
 	}

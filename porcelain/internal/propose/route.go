@@ -34,38 +34,56 @@ func (p *Proposer) Route(ctx context.Context) (Route, error) {
 }
 
 // Push is the pr flow's push. Commits first leave a branch that does not take them, or is merged.
-// If only the remote's answer shows that, they leave it then, and are pushed again.
+// If that comes to light only on the way, they leave it then, and are pushed again.
 func (p *Proposer) Push(ctx context.Context, request push.Request) (push.Outcome, error) {
+	if p.Pusher.Gate.Paused() {
+		return push.Outcome{}, nil
+	}
 	route, err := p.Route(ctx)
 	if err != nil {
 		return push.Outcome{}, err
 	}
 	p.Pusher.Branches.Base = route.Base
-	outcome, err := p.settleAndPush(ctx, route.NeedsTask, request, true)
-	if err != nil || len(outcome.Closed)+len(outcome.Gone) == 0 {
-		return outcome, err
-	}
-	head, err := p.Tree.Repo.Head(ctx)
-	if err != nil {
-		return outcome, err
-	}
-	again, err := p.settleAndPush(ctx, slices.Contains(outcome.Closed, head.Branch), request, false)
-	again.ServerLines = append(outcome.ServerLines, again.ServerLines...)
-	return again, err
-}
-
-func (p *Proposer) settleAndPush(ctx context.Context, needsTask bool, request push.Request, first bool) (push.Outcome, error) {
-	settleErr := p.settle(ctx, needsTask, request.KeepLocal)
-	c, err := p.Tasks.Current(ctx)
+	p.lookAfterChecks()
+	settleErr := p.settle(ctx, route.NeedsTask, request.KeepLocal)
+	before, err := p.Tasks.Current(ctx)
 	if err != nil {
 		return push.Outcome{}, err
 	}
-	if c.Over() {
-		request.Except = c.Head.Branch
-	}
-	request.MayLeaveClosed = first && !c.IsTask
+	request.Task, request.MayLeaveClosed = before.Head.Branch, !before.IsTask
 	outcome, err := p.Pusher.All(ctx, request)
-	return outcome, errors.Join(settleErr, err)
+	justEnded := before.IsTask && !before.Over() && slices.Contains(outcome.Gone, before.Head.Branch)
+	if err != nil || !justEnded && len(outcome.Closed) == 0 {
+		return outcome, errors.Join(settleErr, err)
+	}
+
+	settleErr = p.settle(ctx, slices.Contains(outcome.Closed, before.Head.Branch), false)
+	request.MayLeaveClosed = false
+	again, err := p.Pusher.All(ctx, request)
+	again.ServerLines = append(outcome.ServerLines, again.ServerLines...)
+	return again, errors.Join(settleErr, err)
+}
+
+// lookAfterChecks has every run of the check end with a look at the base, since a merge may come in those minutes.
+func (p *Proposer) lookAfterChecks() {
+	unlocked := p.Pusher.Gate.Unlocked
+	p.Pusher.Gate.Unlocked = func(ctx context.Context, check func() error) error {
+		return unlocked(ctx, func() error {
+			defer p.look(ctx)
+			return check()
+		})
+	}
+}
+
+// look comes before a push, which would succeed on a branch that was merged and kept, and strand the work there.
+func (p *Proposer) look(ctx context.Context) {
+	c, err := p.Tasks.Current(ctx)
+	if err == nil && c.Pushed != "" {
+		err = p.Tasks.Look(ctx, task.PushWaits)
+	}
+	if err != nil {
+		p.Reporter.Log("could not look for a merge before the push: " + phrase.ErrorText(err))
+	}
 }
 
 // settle puts the commits that wait on the right branch.
@@ -78,18 +96,17 @@ func (p *Proposer) settle(ctx context.Context, needsTask, offline bool) error {
 	if err != nil {
 		return err
 	}
-	waiting := slices.ContainsFunc(l.Unpushed(), func(commit *ledger.Commit) bool { return commit.Branch == c.Head.Branch && l.AllFinished(commit.Turns) })
+	waiting := slices.ContainsFunc(l.Unpushed(), func(commit *ledger.Commit) bool {
+		return commit.Branch == c.Head.Branch && l.AllFinished(commit.Turns)
+	})
 	if !c.IsTask && needsTask && waiting {
 		return p.startForCommits(ctx)
 	}
 	if !c.IsTask {
 		return nil
 	}
-	// A push to a branch that was merged and not deleted would succeed, and strand the work there.
-	if mayHaveEnded := c.Pushed != "" && (waiting || c.Over()); mayHaveEnded && !offline && !p.Pusher.Off {
-		if err := p.Tasks.Look(ctx, task.PushWaits); err != nil {
-			p.Reporter.Log("could not look for a merge before the push: " + phrase.ErrorText(err))
-		}
+	if (waiting || c.Over()) && !offline && !p.Pusher.Off {
+		p.look(ctx)
 	}
 	_, err = p.MoveOn(ctx)
 	return err

@@ -49,6 +49,10 @@ func (p *Pusher) Branch(ctx context.Context, branch string, to git.RemoteBranch,
 
 // next takes one step: a fetch, a replay or a push. It reports whether there is reason for another.
 func (a *attempts) next(ctx context.Context, o *Outgoing) (again bool, err error) {
+	if o.branch == o.request.Task && o.ledger.Flow.Tasks[o.branch].Over() {
+		a.outcome.Gone = append(a.outcome.Gone, o.branch)
+		return false, nil
+	}
 	v, err := a.verdictOn(ctx, o, a.gone)
 	if err != nil {
 		return false, err

@@ -80,6 +80,14 @@ func (p Planner) Unpushed(ctx context.Context, branch string, to git.RemoteBranc
 			o.upstreamTip = pulled
 		}
 	}
+	// A task's branch has no upstream at its first push, and may have started from a remote that a fork lags behind.
+	if start := o.ledger.Flow.Tasks[branch].Start; start != "" && o.theirs == "" && o.upstreamTip == "" {
+		if private, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{start}, NotOnRemotes: "*", Limit: 1}); err != nil {
+			return nil, err
+		} else if len(private) == 0 {
+			span.Not, o.upstreamTip = append(span.Not, start), start
+		}
+	}
 	if request.OnRemote != nil {
 		span.Not, span.NotOnRemotes, o.upstreamTip = request.OnRemote, "", ""
 	}

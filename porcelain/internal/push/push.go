@@ -14,7 +14,7 @@ func (p *Pusher) All(ctx context.Context, request Request) (outcome Outcome, err
 	if p.Gate.Paused() {
 		return outcome, nil
 	}
-	done := map[string]bool{request.Except: request.Except != ""}
+	done := map[string]bool{}
 	for {
 		l, err := p.Tree.Store.Read(ctx)
 		if err != nil {

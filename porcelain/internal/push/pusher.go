@@ -50,8 +50,8 @@ type Request struct {
 	MayReplay bool
 	// MayLeaveClosed keeps the commits that a protected branch refuses, for the caller to take elsewhere.
 	MayLeaveClosed bool
-	// Except names a branch that is not to be pushed.
-	Except string
+	// Task names a task's branch, which is not pushed once the ledger says that it is over. It then counts as gone.
+	Task string
 	// JustMade is the commit that the caller has just made, if any, which can spare a git.
 	JustMade git.Commit
 	// Confirmed are the commits that a person has just chosen to publish.

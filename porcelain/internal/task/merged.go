@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
@@ -21,6 +22,10 @@ func (w *Watcher) judge(ctx context.Context, base ledger.Base, gone bool, patien
 	if err != nil || !c.IsTask || c.Pushed == "" && !gone {
 		return err
 	}
+	// A forge makes an empty repository's first branch its default one.
+	if base.Branch == c.Head.Branch {
+		return nil
+	}
 	merged := c.Merged
 	if merged == "" && c.Pushed != "" {
 		if merged, err = w.mergedByHistory(local, c, base, cmp.Or(theirs, c.Pushed)); err != nil {
@@ -30,11 +35,24 @@ func (w *Watcher) judge(ctx context.Context, base ledger.Base, gone bool, patien
 	if merged == "" && (patience == AskForge || gone) {
 		merged = w.mergedByForge(ctx, c)
 	}
+	if (merged != "" || gone) && w.wasRecreated(local, c) {
+		return w.Tree.Update(local, func(l *ledger.Ledger) { delete(l.Flow.Tasks, c.Head.Branch) })
+	}
 	return w.Change(ctx, c.Head.Branch, func(task *ledger.Task) {
 		if task.Base, task.Merged, task.Gone = base, cmp.Or(task.Merged, merged), gone; !task.Over() {
 			task.Stuck = ""
 		}
 	})
+}
+
+// wasRecreated reports whether someone has deleted the task's branch, and made one of their own with its name.
+func (w *Watcher) wasRecreated(ctx context.Context, c Current) bool {
+	moves, _ := w.Tree.Repo.Reflog(ctx, git.BranchRef(c.Head.Branch), maxBaseCommits)
+	if len(moves) == 0 {
+		return false
+	}
+	first := moves[len(moves)-1]
+	return strings.HasPrefix(first.Action, "branch: Created") && first.ID != c.Created
 }
 
 // mergedByHistory returns the branch's commit that the base has taken in, or "". Only the pushed

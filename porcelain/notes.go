@@ -68,6 +68,8 @@ func (s Status) shows(subject ledger.Subject) bool {
 		return len(s.Unpushed) > 0 || s.PushFailure != ""
 	case ledger.ClosedToPushes:
 		return len(s.Unpushed) > 0 || slices.ContainsFunc(s.Held, func(held Held) bool { return held.Reason == HeldProtected })
+	case ledger.StuckTask:
+		return s.stuckOnTask
 	case ledger.NotPulled:
 		return s.Behind > 0
 	}

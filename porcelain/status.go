@@ -37,6 +37,8 @@ type Status struct {
 	Sessions []LiveSession `json:"sessions"`
 	Paused   bool          `json:"paused"`
 	Check    *RunningCheck `json:"check,omitempty"`
+
+	stuckOnTask bool
 }
 
 // Status describes the worktree that holds dir or, outside any, all known ones. It changes nothing.
@@ -112,7 +114,7 @@ func (w *site) fillStatus(ctx context.Context, status *Status) error {
 		}
 	}
 	if current, err := w.tasks().Current(ctx); err == nil && current.IsTask {
-		status.Base = current.Base.Branch
+		status.Base, status.stuckOnTask = current.Base.Branch, current.Stuck != ""
 		for _, note := range current.Notes() {
 			w.reporter.Note(note)
 		}

@@ -121,6 +121,7 @@ type SubjectKind string
 // The kinds of Subject.
 const (
 	HeldFiles       SubjectKind = "held"
+	StuckTask       SubjectKind = "task"
 	UnfinishedTurn  SubjectKind = "unfinished"
 	UnpushedCommits SubjectKind = "unpushed"
 	ClosedToPushes  SubjectKind = "closed"

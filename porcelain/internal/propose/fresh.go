@@ -29,6 +29,9 @@ func (p *Proposer) MoveOn(ctx context.Context) (stays bool, err error) {
 	if err != nil || why.What == "" {
 		return err != nil, err
 	}
+	if c.IsTask {
+		why = why.While(ledger.Subject{Kind: ledger.StuckTask})
+	}
 	p.Reporter.Note(why.Once(why.What))
 	return true, p.Tasks.Change(ctx, c.Head.Branch, func(task *ledger.Task) { task.Stuck = why.Text() })
 }

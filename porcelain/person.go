@@ -21,7 +21,11 @@ func (w *site) refuseForAgent(ctx context.Context, command string) (refused bool
 		return true, err
 	}
 	now := time.Now()
-	if !slices.ContainsFunc(l.Calls, func(call *ledger.Call) bool { return call.Kind == ledger.ShellCall && claims.Running(call, now) }) {
+	mayBeCalling := func(call *ledger.Call) bool {
+		inBackground := call.ID == claims.BackgroundID(call.Turn) && l.Turns[call.Turn].State == ledger.Open
+		return inBackground || call.Kind == ledger.ShellCall && claims.Running(call, now)
+	}
+	if !slices.ContainsFunc(l.Calls, mayBeCalling) {
 		return false, nil
 	}
 	w.reporter.Note(report.Problemf("nothing was done: that is a person's decision, and an agent's command is running here").

@@ -15,7 +15,7 @@ import (
 
 // holdSecretCopies holds the files that have the content of one with a secret's name, however they came by it.
 func (c *Committer) holdSecretCopies(ctx context.Context, b *batch) error {
-	policy, err := c.policyAt(ctx, b.head.Commit)
+	policy, err := c.policyOf(ctx, b)
 	if err != nil {
 		return err
 	}

@@ -55,21 +55,31 @@ func (r *Reviewer) Allowance(ctx context.Context, paths []string) (Allowance, er
 	held := map[string]bool{}
 	err = r.Screener.Scan(ctx, policy, changes, func(change screen.Scanned) {
 		findings := slices.DeleteFunc(change.Findings, func(f scan.Finding) bool { return f.Allowed })
-		// The scanner looks at new names only, but a name also holds a tracked file, and both sides of a rename.
 		for _, name := range []string{change.Path, change.RenamedFrom} {
-			byName := r.Tree.Rules.ByNameOf(name, change.Old.Exists(), policy)
-			isFound := slices.ContainsFunc(findings, func(f scan.Finding) bool { return f.Category == scan.SecretFile && f.Path == name && f.Member == "" })
-			if name != "" && byName != nil && byName.Reason == hold.SecretName && !isFound {
-				findings = append(findings, scan.NameFinding(name))
+			if name == "" {
+				continue
 			}
-			if h := holdOf(l, name); change.Commit == "" && h != nil && hold.Stored(h).Allowable() {
+			record := holdOf(l, name)
+			if change.Commit == "" && record != nil && hold.Stored(record).Allowable() {
 				held[name] = true
+			}
+			// The scanner looks at new names only. A tracked file, the old name of a rename and a copy are held for a name too.
+			byName := r.Tree.Rules.ByNameOf(name, change.Old.Exists(), policy)
+			isCopy := record != nil && record.Copy != "" && !policy.AllowsName(name)
+			if (isCopy || byName != nil && byName.Reason == hold.SecretName) && !hasNameFinding(findings, name) {
+				findings = append(findings, scan.NameFinding(name))
 			}
 		}
 		a.Findings = append(a.Findings, findings...)
 	})
 	a.Lines, a.Held = scan.NarrowestLines(a.Findings), slices.Sorted(maps.Keys(held))
 	return a, err
+}
+
+func hasNameFinding(findings []scan.Finding, path string) bool {
+	return slices.ContainsFunc(findings, func(f scan.Finding) bool {
+		return f.Category == scan.SecretFile && f.Path == path && f.Member == "" && f.Rule != scan.RuleUnreadArchive
+	})
 }
 
 func holdOf(l *ledger.Ledger, path string) *ledger.Hold {

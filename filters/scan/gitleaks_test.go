@@ -28,7 +28,8 @@ func TestFindsAllThatGitleaksFinds(t *testing.T) {
 	}
 	forms := []string{"%s", "%s\n", "x = '%s'", "\t%s \r", "é %s;", "one\n\n%s\ntwo"}
 	for _, rule := range oracle.Config.GetOrderedRules() {
-		if rule.Regex == nil {
+		// A sample of a private key has no key between its first and last lines.
+		if rule.Regex == nil || rule.RuleID == "private-key" {
 			continue
 		}
 		re, err := syntax.Parse(rule.Regex.String(), syntax.Perl)

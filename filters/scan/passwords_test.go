@@ -97,6 +97,7 @@ func TestWordsCodeAndPlaceholdersAreNoPasswords(t *testing.T) {
 		"key := testEd25519PrivateKey;", `TOKEN = "ECDHE_RSA_AES128_GCM_SHA256"`, `cache_key = "v2-thumbnails-2026"`,
 		`password = "Password123!"`, `password = "Str0ngP@ss!"`, `password = "Admin@2026"`, `password = "p@ssw0rd!x9"`, `secret: "abc123def456"`, `token = "0123456789abcdef"`, "MAIL_KEY=your-key-here",
 		`curl -H "Authorization: Bearer YOUR_ACCESS_TOKEN" shop.io`, "Bearer authentication_scheme_v2", `api_key = "sk_live_your_private_value"`,
+		unbreak("-----BEGIN PRI¦VATE KEY-----\n" + strings.Repeat("PasteYourPrivateKeyHere\n", 4) + "-----END PRIVATE KEY-----"),
 		"\tpw pkgbits.PkgEncoder", "password = getpwnam(u2)[1]", "  password: cfg.db.pw,", "f({password:e,x:t.q||n9(r)})", "a.token=n.xq(r,t),b=zq", `password: "${DB_PW_X9}"`,
 		`password: "{{ vault_db_pw }}"`, `"password": "Пароль пользователя"`, `password = "^(?=.*[a-z])(?=.*\d).{8,}$"`, "postgres://app:shopdb@db/shop", "mysql://root:mysql@127.0.0.1", "SET_TOKEN = -0x3f879678",
 		"![](https://shop.io/badge.svg?token=" + madeUp(1, 10, alnum) + ")", `token = r"[-!#$%&*+.^_|~0-9a-zA-Z]+"`, `OAUTH_CLIENT_ID = "` + madeUp(1, 24, alnum) + `"`,

@@ -73,6 +73,8 @@ func adapt(g gitleaksRule) *rule {
 	switch {
 	case g.ID == genericRule:
 		r.rank, r.pattern.Viable, r.accept = byGuess, assignsLongValue, isNamedAsSecret
+	case g.ID == privateKeyRule:
+		r.accept = hasKeyMaterial
 	case g.ID == "jwt":
 		r.accept = isNoSampleJWT
 	case r.named || strings.HasPrefix(g.ID, "curl-") || g.Path != "":

@@ -62,7 +62,7 @@ func TestLines(t *testing.T) {
 			"mysql://app:" + password + "@db.example.com",
 		},
 		"generic-api-key": {`db_password = "` + password + `"`},
-		"private-key":     {privateKey(1), privateKey(1)[:400], strings.ReplaceAll(privateKey(1), "\n", `\n`)},
+		"private-key":     {privateKey(1), strings.ReplaceAll(privateKey(1), "\n", "\" +\n\""), privateKey(1)[:400], strings.ReplaceAll(privateKey(1), "\n", `\n`)},
 		"home-path": {
 			"see /ho¦me/jdoe/projects/x", "HOME=/ho¦me/jdoe", "file:///Us¦ers/jdoe/a", `C:\Us¦ers\jdoe\a`, `"C:\\Us¦ers\\jdoe"`,
 			"/ho¦me/qz¦ed/a", "PATH=/bin:/ho¦me/jdoe/bin",

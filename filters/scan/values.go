@@ -74,6 +74,15 @@ func isNamedAsSecret(h hit) bool {
 	return !harmlessName().MatchString(name) || strings.Contains(name, "apihash")
 }
 
+var base64Stretch = search.Lazy(`[A-Za-z0-9+/]{16,}`)
+
+// hasKeyMaterial tells a key from a template, or from code that looks for a key's first and last lines.
+func hasKeyMaterial(h hit) bool {
+	return slices.ContainsFunc(base64Stretch().FindAll(h.value.of(h.text), -1), func(stretch []byte) bool {
+		return words.Share(string(stretch)) < wordsInGuess
+	})
+}
+
 // isNoSampleJWT knows the token that manuals copy from jwt.io, by its subject.
 func isNoSampleJWT(h hit) bool {
 	return !strings.Contains(h.String(), "."+base64.RawURLEncoding.EncodeToString([]byte(`{"sub":"1234567890","`)))

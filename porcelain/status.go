@@ -221,7 +221,7 @@ func (w *site) describeCommits(l *ledger.Ledger, status *Status) {
 		problem = push.Explain(l.PushProblem, status.Branch, w.reporter.Hints)
 		w.reporter.Note(problem)
 	}
-	if stuck && !status.Paused && problem.Remedy == "" {
+	if stuck && !status.Paused && !status.stuckOnTask && problem.Remedy == "" {
 		w.reporter.Note(report.Problemf("%s not pushed yet", phrase.Count(len(status.Unpushed), "commit")).Hint(w.reporter.Hints.For("flush")))
 	}
 }

@@ -93,6 +93,11 @@ func (r *Repo) Blob(ctx context.Context, id ID) ([]byte, error) {
 	return r.output(ctx, "cat-file", "blob", string(id))
 }
 
+// CheckedOut reads one blob as a checkout would write it to a path.
+func (r *Repo) CheckedOut(ctx context.Context, path string, id ID) ([]byte, error) {
+	return r.output(ctx, "cat-file", "--filters", "--path="+path, string(id))
+}
+
 // ErrConflict means that two changes touch the same or adjacent lines, or a binary file.
 var ErrConflict = errors.New("the changes overlap")
 

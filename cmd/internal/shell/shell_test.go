@@ -81,3 +81,25 @@ func FuzzAnalyze(f *testing.F) {
 		}
 	})
 }
+
+func TestWhatACommandRuns(t *testing.T) {
+	for line, want := range map[string]string{
+		"make":                                   "",
+		"cd x && /usr/bin/git stash pop":         "git",
+		"sh -c 'git apply p'":                    "git",
+		"/opt/hermes-git -C x commit-turn -m ok": "commit-turn",
+		"echo commit-turn >notes":                "",
+		"npm run dev >log 2>&1 &":                "background",
+		"make a & make b & wait":                 "",
+	} {
+		command, got := Analyze(line, func(string) string { return "" }), ""
+		for name, is := range map[string]bool{"git": command.RunsGit, "commit-turn": command.CommitsTurn, "background": command.Background} {
+			if is {
+				got += name
+			}
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}

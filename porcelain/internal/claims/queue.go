@@ -125,7 +125,7 @@ func Due(l *ledger.Ledger, head git.Head, closed bool) (untried, retries []*ledg
 // CarryHolds notes that a commit of other files has moved HEAD, which changes no hold's reason.
 func CarryHolds(l *ledger.Ledger, from git.Head, to git.ID) {
 	for _, claim := range l.Claims {
-		if claim.Hold != nil && claim.Hold.At == from {
+		if claim.Hold != nil && claim.Hold.At == from && hold.Reason(claim.Hold.Reason) != hold.TooLarge {
 			claim.Hold.At.Commit = to
 		}
 	}

@@ -1,6 +1,8 @@
 package claims
 
 import (
+	"slices"
+
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -41,11 +43,12 @@ func IsNew(claim *ledger.Claim, head git.Entry) bool {
 }
 
 // WaitingFor names the sessions that have unfinished work in a claim, which a commit of it would publish.
-func WaitingFor(l *ledger.Ledger, claim *ledger.Claim, inHead git.Entry) []string {
+// The digests are those of the file as HEAD has it.
+func WaitingFor(l *ledger.Ledger, claim *ledger.Claim, inHead []git.ID) []string {
 	var sessions []string
 	for _, owner := range claim.Owners {
 		turn := l.Turns[owner.Turn]
-		committedByHand := owner.Left != "" && owner.Left == inHead.ID
+		committedByHand := owner.Left != "" && slices.Contains(inHead, owner.Left)
 		if turn.State == ledger.Open || turn.State == ledger.Unfinished && !committedByHand {
 			sessions = lists.AppendNew(sessions, turn.Name)
 		}

@@ -46,6 +46,8 @@ type item struct {
 	whole      git.Entry
 	separated  bool
 	secretCopy bool
+	// headDigests are read only for a file with unfinished work.
+	headDigests []git.ID
 	// untracked files stay on disk, ignored, while the commit deletes them.
 	untracked bool
 	skipped   bool

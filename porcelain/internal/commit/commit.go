@@ -121,10 +121,10 @@ func (c *Committer) unstageLeftovers(ctx context.Context, b *batch) error {
 	entries := map[string]git.Entry{}
 	for _, it := range b.items {
 		claim := it.claim
-		undone := it.skipped && it.head == worktree.EntryOf(claim.After) && b.ledger.AllFinished(claims.OwnerIDs(claim))
+		undone := it.skipped && b.ledger.AllFinished(claims.OwnerIDs(claim))
 		// A `git rm --cached` that was never held is meant to stay.
 		leftover := it.index != it.head && claim.Staged != nil && *claim.Staged == it.index && (it.index.Exists() || claim.Hold != nil)
-		if undone && leftover {
+		if undone && leftover && c.isAsInHead(it) {
 			entries[it.path] = it.head
 		}
 	}

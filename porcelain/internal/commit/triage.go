@@ -9,9 +9,10 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// triage skips and holds what it can without reading any file.
+// triage skips and holds what it can before any file is staged.
 func (c *Committer) triage(ctx context.Context, b *batch) error {
 	if err := c.skipNonWork(ctx, b); err != nil {
 		return err
@@ -33,11 +34,16 @@ func (c *Committer) triage(ctx context.Context, b *batch) error {
 	}
 	whyClosed := c.Divert.whyClosed(c.Branches, b.head.Branch)
 	for _, it := range b.pending() {
-		it.hold = hold.ByCircumstance(c.Divert.foresee(b.circumstances(it, whyClosed, c.Paused)))
-		if it.hold == nil {
-			if it.hold, err = c.bulkHold(ctx, it); err != nil {
+		if len(b.ledger.OwnersIn(it.claim, ledger.Unfinished)) > 0 {
+			if it.headDigests, err = c.Tree.Digests(ctx, it.path, it.head); err != nil {
 				return err
 			}
+		}
+		if it.hold = hold.ByCircumstance(c.Divert.foresee(b.circumstances(it, whyClosed, c.Paused))); it.hold != nil {
+			// Staging shows which of the other files are unchanged, but a held one does not get that far.
+			it.skipped = !b.unmerged && c.isAsInHead(it)
+		} else if it.hold, err = c.bulkHold(ctx, it); err != nil {
+			return err
 		}
 	}
 	if tooMany := hold.ByCount(len(b.pending())); tooMany != nil && !b.turn.Unlimited {
@@ -71,6 +77,11 @@ func (c *Committer) skipNonWork(ctx context.Context, b *batch) error {
 
 func (it *item) tracked() bool { return it.head.Exists() || it.index.Exists() }
 
+// isAsInHead may read the file, where asInHead only compares its digest.
+func (c *Committer) isAsInHead(it *item) bool {
+	return it.head.Mode == it.claim.After.Mode && c.Tree.IsBlob(it.path, it.claim.After, it.head.ID)
+}
+
 func (it *item) asInHead() bool {
 	after := it.claim.After
 	// A nested repository with no commit has nothing that git could record.
@@ -81,7 +92,7 @@ func (it *item) asInHead() bool {
 func (b *batch) circumstances(it *item, whyClosed string, paused bool) hold.Circumstances {
 	return hold.Circumstances{
 		Branch: b.head.Branch, MadeOn: it.claim.Head.Branch, Overlooked: b.listed[it.path].Overlooked, Obstacle: b.obstacle,
-		WaitingFor: claims.WaitingFor(b.ledger, it.claim, it.head), BeingWritten: b.beingWritten[it.path],
+		WaitingFor: claims.WaitingFor(b.ledger, it.claim, it.headDigests), BeingWritten: b.beingWritten[it.path],
 		Refused: it.claim.Refused, Closed: whyClosed, Paused: paused,
 	}
 }

@@ -27,6 +27,8 @@ func WorthRetrying(record *ledger.Hold, now Moment) bool {
 		return true
 	case Shared:
 		return !now.Waiting
+	case TooLarge:
+		return false
 	case Protected:
 		return !now.Closed
 	}

@@ -29,3 +29,27 @@ func TestFollowShell(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestWhatASessionSaysOfItsTurn(t *testing.T) {
+	start := time.Unix(1_800_000_000, 0)
+	for name, tt := range map[string]struct {
+		then  EventKind
+		after time.Duration
+		state ledger.TurnState
+		over  bool
+	}{
+		"at work":     {BeforeTool, time.Minute, ledger.Open, false},
+		"silent":      {BeforeTool, 61 * time.Minute, ledger.Unfinished, true},
+		"finished":    {TurnFinished, 0, ledger.Finished, false},
+		"cut short":   {TurnCutShort, 0, ledger.Unfinished, false},
+		"a new one":   {TurnStart, 0, ledger.Unfinished, false},
+		"session end": {SessionEnd, 0, ledger.Unfinished, true},
+	} {
+		session := &ledger.Session{}
+		id := Advance(session, Event{Kind: TurnStart}, start).Turn.ID
+		Advance(session, Event{Kind: tt.then}, start)
+		if got := standing(session, session, id, start.Add(tt.after)); got.State != tt.state || got.Over != tt.over {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}

@@ -11,7 +11,7 @@ func (w *Worktree) stashedByHook(l *ledger.Ledger, path string, now ledger.Image
 		return file, false
 	}
 	planned := l.Intent.Commit.Files[path]
-	return file, now.Digest == file.Head.ID || planned.Separated && now.Digest == planned.New.ID
+	return file, w.IsBlob(path, now, file.Head.ID) || planned.Separated && w.IsBlob(path, now, planned.New.ID)
 }
 
 // BeforeHooks is what was uncommitted when the hooks of the commit in progress began, if there is one.

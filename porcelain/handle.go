@@ -37,7 +37,7 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 		return Outcome{}, err
 	}
 	ev = s.Event
-	j := &job{Engine: e, session: current}
+	j := &job{Engine: e, session: current, forHook: true}
 	if err := j.keepSubjects(ctx, s.Turn, ev); err != nil {
 		e.Log("cannot keep the turn's subject: " + err.Error())
 	}
@@ -87,6 +87,7 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 // for other turn ends in the same worktree, and may take as long as the timeouts allow.
 func (e *Engine) Publish(ctx context.Context, outcome Outcome) error {
 	j := e.newJob(outcome.Dir)
+	j.forHook = true
 	if err := j.session.Load(outcome.Session); err != nil {
 		return err
 	}

@@ -21,8 +21,10 @@ type job struct {
 	session *session.Current
 	// interactive jobs have a person waiting: they wait for locks.
 	interactive bool
-	overrides   overrides
-	sites       []*site
+	// forHook jobs run on an agent's every call or turn end, so their cost must not grow with what is held.
+	forHook   bool
+	overrides overrides
+	sites     []*site
 	// timelines are those whose lost work has been reported.
 	timelines []string
 }
@@ -49,6 +51,10 @@ func (j *job) in(repo *git.Repo) *site {
 	w := &site{job: j, reporter: report.New(phrase.Hints{Top: repo.Top, Program: j.opts.Program}, j.session, enabled, j.opts.Progress)}
 	w.configure(repo, enabled)
 	w.tree = worktree.New(repo.RunBy(w.opts.Git), hold.Rules{Top: repo.Top, Scope: j.opts.Scope, Exclude: w.opts.Exclude, MaxFileBytes: w.opts.MaxFileBytes})
+	// Whole turns wait for every held file, and a task's branch takes them all along.
+	if needsEveryHold := w.opts.WholeTurns || w.opts.Flow != DirectFlow; j.forHook && !needsEveryHold {
+		w.tree.Store.Narrow()
+	}
 	w.tree.Store.OnDamage = w.reporter.Damaged
 	w.startRecording()
 	j.sites = append(j.sites, w)

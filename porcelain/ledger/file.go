@@ -1,7 +1,9 @@
 package ledger
 
 import (
+	"bytes"
 	"context"
+	"encoding/gob"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,8 +15,14 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// formatVersion is that of every file that this package writes.
-const formatVersion = 1
+// Each kind of file has a version of its own.
+const (
+	formatVersion = 1 // of sessions, the log, and all else
+	// Version 2 of a ledger may keep its files in shards. Version 1 is version 2 without them.
+	ledgerVersion = 2
+	// Version 2 of a snapshot may have its files packed.
+	snapshotVersion = 2
+)
 
 var errDamaged = errors.New("damaged")
 
@@ -24,7 +32,13 @@ type versioned struct {
 
 func (v *versioned) version() int { return v.Version }
 
-type document interface{ version() int }
+func (*versioned) newest() int { return formatVersion }
+
+type document interface {
+	version() int
+	// newest is the latest version of its kind that this release knows.
+	newest() int
+}
 
 // readJSON returns a file's bytes, or none if it is missing, and decodes them into value.
 func readJSON(file string, value document) ([]byte, error) {
@@ -39,13 +53,13 @@ func readJSON(file string, value document) ([]byte, error) {
 
 // decode looks at the version even after an error, since a newer format need not fit today's types.
 func decode(file string, data []byte, value document) error {
-	err := json.Unmarshal(data, value)
+	err, newest := json.Unmarshal(data, value), value.newest()
 	if err != nil {
 		value = &versioned{}
 		_ = json.Unmarshal(data, value)
 	}
-	if version := value.version(); version > formatVersion {
-		return fmt.Errorf("%s has format %d, and this hermes-git knows only up to %d; upgrade hermes-git", file, version, formatVersion)
+	if version := value.version(); version > newest {
+		return fmt.Errorf("%s has format %d, and this hermes-git knows only up to %d; upgrade hermes-git", file, version, newest)
 	} else if err != nil || version < 1 {
 		return fmt.Errorf("%s is %w", file, errDamaged)
 	}
@@ -75,4 +89,18 @@ func lock(ctx context.Context, file string, wait bool) (unlock func(), err error
 		err = ErrLocked
 	}
 	return func() { _ = held.Close() }, err
+}
+
+// pack encodes many records about ten times as fast as JSON, which is for the few that people may want to read.
+func pack(value any) ([]byte, error) {
+	var packed bytes.Buffer
+	err := gob.NewEncoder(&packed).Encode(value)
+	return packed.Bytes(), err
+}
+
+func unpack(file string, data []byte, value any) error {
+	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(value); err != nil {
+		return fmt.Errorf("%s is %w: %w", file, errDamaged, err)
+	}
+	return nil
 }

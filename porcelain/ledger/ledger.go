@@ -36,6 +36,9 @@ type Ledger struct {
 	Flow    Flow     `json:"flow,omitzero"`
 	// SetAside is where an earlier, damaged ledger went.
 	SetAside Path `json:"set_aside,omitempty"`
+
+	// active and shelved are the shards that Claims and Withheld were read from.
+	active, shelved tier
 }
 
 // TurnID names a turn among all sessions.
@@ -99,6 +102,8 @@ type Call struct {
 	Finishing time.Time `json:"finishing,omitzero"`
 	// Returned is when a ShellCall's after-event came. The call stays until its changes have been read.
 	Returned time.Time `json:"returned,omitzero"`
+	// Presumed is true once a claim has its turn as a presumed owner.
+	Presumed bool `json:"presumed,omitempty"`
 	// CommitsTurn is true if the call's command line names commit-turn.
 	CommitsTurn bool `json:"commits_turn,omitempty"`
 	// Over is true once the call's turn was cut short. Its after-event may still be on the way.

@@ -1,10 +1,11 @@
 package ledger
 
 import (
+	"bytes"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -63,24 +64,47 @@ func (s *Store) snapshotFile(name string) string {
 	return filepath.Join(s.dir, "snapshots", name+".json")
 }
 
+func (*Snapshot) newest() int { return snapshotVersion }
+
+// packedFiles follow a large snapshot's JSON, after a NUL.
+type packedFiles struct {
+	Dirty   ByPath[DirtyFile]
+	Ignored ByPath[Image]
+}
+
 // SaveSnapshot stores a snapshot under a name.
 func (s *Store) SaveSnapshot(name string, snapshot *Snapshot) error {
-	snapshot.Version = formatVersion
-	data, err := json.Marshal(snapshot)
+	snapshot.Version = snapshotVersion
+	header, files := *snapshot, []byte(nil)
+	if len(snapshot.Dirty)+len(snapshot.Ignored) > mostInline {
+		packed, err := pack(packedFiles{snapshot.Dirty, snapshot.Ignored})
+		if err != nil {
+			return err
+		}
+		header.Dirty, header.Ignored, files = nil, nil, append([]byte{0}, packed...)
+	}
+	data, err := json.Marshal(header)
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(s.snapshotFile(name), data)
+	return atomicfile.Write(s.snapshotFile(name), append(data, files...))
 }
 
 // Snapshot loads a snapshot.
 func (s *Store) Snapshot(name string) (*Snapshot, error) {
-	var snapshot Snapshot
-	data, err := readJSON(s.snapshotFile(name), &snapshot)
-	if err == nil && data == nil {
-		err = fmt.Errorf("%s is missing", s.snapshotFile(name))
+	file, snapshot := s.snapshotFile(name), &Snapshot{}
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return snapshot, err
 	}
-	return &snapshot, err
+	header, packed, isPacked := bytes.Cut(data, []byte{0})
+	if err := decode(file, header, snapshot); err != nil || !isPacked {
+		return snapshot, err
+	}
+	var files packedFiles
+	err = unpack(file, packed, &files)
+	snapshot.Dirty, snapshot.Ignored = files.Dirty, files.Ignored
+	return snapshot, err
 }
 
 // RetireSnapshot makes a snapshot that has served the one that LastSnapshot returns.
@@ -99,13 +123,13 @@ func (s *Store) LastSnapshot() *Snapshot {
 	return &Snapshot{}
 }
 
-// Sweep deletes the before-images and snapshots that l has no use for. It must be called inside Update.
+// Sweep deletes the before-images, snapshots and shards that l has no use for. It must be called inside Update.
 func (s *Store) Sweep(l *Ledger) {
 	needed, known := s.needed(l)
 	if !known {
 		return
 	}
-	for _, folder := range []string{"images", "snapshots"} {
+	for _, folder := range []string{"images", "snapshots", "shards"} {
 		entries, _ := os.ReadDir(filepath.Join(s.dir, folder))
 		for _, entry := range entries {
 			if file := filepath.Join(s.dir, folder, entry.Name()); !needed[file] {
@@ -131,10 +155,13 @@ func (s *Store) Supersede(l *Ledger, kept ByPath[Image]) {
 
 // needed lists the before-images and snapshots that l has a use for, if that can be known now.
 func (s *Store) needed(l *Ledger) (files map[string]bool, known bool) {
-	if s.rehearsing || l.Intent != nil {
+	if s.rehearsing || l.Intent != nil || !l.active.complete() {
 		return nil, false
 	}
 	needed := map[string]bool{s.snapshotFile(lastSnapshot): true}
+	for _, name := range slices.Concat(l.active.Shards, l.shelved.Shards) {
+		needed[s.shardFile(name)] = true
+	}
 	for _, claim := range l.Claims {
 		if claim.Before != nil {
 			needed[s.imageFile(claim.Before.Digest)] = true

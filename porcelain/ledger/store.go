@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -24,14 +26,11 @@ type Store struct {
 	OnChange func(before, after *Ledger)
 
 	rehearsing bool
-	rehearsed  []byte
-	last       atomic.Pointer[decoded]
-}
-
-// decoded spares a turn end, which reads the ledger a dozen times, decoding what has not changed.
-type decoded struct {
-	data   []byte
-	ledger *Ledger
+	rehearsed  *Ledger
+	narrowed   bool
+	// last and shards spare a turn end, which reads the ledger dozens of times, decoding what has not changed.
+	last   atomic.Pointer[decoded]
+	shards sync.Map
 }
 
 // NewStore returns the store in a worktree's own git directory. It creates nothing yet.
@@ -53,11 +52,20 @@ func (s *Store) Exists() bool {
 	return err == nil
 }
 
+// Narrow leaves shelved files out of all later reads and updates that name no View.
+func (s *Store) Narrow() { s.narrowed = true }
+
+// DefaultView is what Read and Update give.
+func (s *Store) DefaultView() View { return View{Active: true, Shelved: !s.narrowed} }
+
 // Read returns the ledger as it is now.
-func (s *Store) Read(ctx context.Context) (*Ledger, error) {
-	l, _, err := s.load()
+func (s *Store) Read(ctx context.Context) (*Ledger, error) { return s.ReadView(ctx, s.DefaultView()) }
+
+// ReadView is Read for a caller that needs only some of the files.
+func (s *Store) ReadView(ctx context.Context, view View) (*Ledger, error) {
+	l, _, err := s.load(view)
 	if errors.Is(err, errDamaged) {
-		return s.Update(ctx, func(*Ledger) error { return nil })
+		return s.UpdateView(ctx, view, func(*Ledger) error { return nil })
 	}
 	return l, err
 }
@@ -65,6 +73,11 @@ func (s *Store) Read(ctx context.Context) (*Ledger, error) {
 // Update changes the ledger under its lock, and returns the result. Every tool
 // call waits for that lock, so change must not start a process.
 func (s *Store) Update(ctx context.Context, change func(*Ledger) error) (*Ledger, error) {
+	return s.UpdateView(ctx, s.DefaultView(), change)
+}
+
+// UpdateView is Update for a change that needs only some of the files.
+func (s *Store) UpdateView(ctx context.Context, view View, change func(*Ledger) error) (*Ledger, error) {
 	if !s.rehearsing {
 		unlock, err := lock(ctx, filepath.Join(s.dir, "ledger.lock"), true)
 		if err != nil {
@@ -72,40 +85,99 @@ func (s *Store) Update(ctx context.Context, change func(*Ledger) error) (*Ledger
 		}
 		defer unlock()
 	}
-	l, before, err := s.load()
+	l, before, err := s.load(view)
 	if errors.Is(err, errDamaged) {
 		l, err = s.startAfresh()
 	}
 	if err != nil {
 		return nil, err
 	}
+	var unchanged *Ledger
+	if s.OnChange != nil {
+		unchanged = l.clone()
+	}
 	if err := change(l); err != nil {
 		return nil, err
 	}
-	l.Version = formatVersion
-	l.tidy(time.Now())
-	after, err := json.Marshal(l)
-	if last := s.last.Load(); s.OnChange != nil && last != nil && bytes.Equal(last.data, before) && !bytes.Equal(before, after) {
-		s.OnChange(last.ledger, l)
+	l.Version = ledgerVersion
+	if l.tidy(time.Now()); s.OnChange != nil {
+		s.OnChange(unchanged, l)
 	}
-	switch {
-	case err != nil || bytes.Equal(before, after):
-		return l, err
-	case s.rehearsing:
-		s.rehearsed = after
-	case l.Intent != nil:
-		err = atomicfile.WriteDurably(s.file(), after)
-	default:
-		err = atomicfile.Write(s.file(), after)
+	if s.rehearsing {
+		s.rehearsed = l.clone()
+		return l, nil
 	}
-	s.last.Store(&decoded{after, l.clone()})
-	return l, err
+	return l, s.save(l, before)
 }
 
-func (s *Store) load() (l *Ledger, data []byte, err error) {
-	if data = s.rehearsed; data == nil {
-		data, err = os.ReadFile(s.file())
+// root is the form of ledger.json.
+type root struct {
+	Ledger
+	Active  tier `json:"active,omitzero"`
+	Shelved tier `json:"shelved,omitzero"`
+}
+
+func (*Ledger) newest() int { return ledgerVersion }
+
+// decoded is ledger.json alone, as bytes and as a Ledger.
+type decoded struct {
+	data   []byte
+	ledger *Ledger
+}
+
+func (s *Store) save(l *Ledger, before []byte) error {
+	write := atomicfile.Write
+	if l.Intent != nil {
+		write = atomicfile.WriteDurably
 	}
+	oldShards := slices.Concat(l.active.Shards, l.shelved.Shards)
+	inline, err := s.saveShards(l, write)
+	if err != nil {
+		return err
+	}
+	alone := *l
+	alone.Claims, alone.Withheld, alone.active.read, alone.shelved.read = inline.Claims, inline.Withheld, nil, nil
+	after, err := json.Marshal(root{alone, alone.active, alone.shelved})
+	if err != nil || bytes.Equal(before, after) {
+		return err
+	}
+	if err := write(s.file(), after); err != nil {
+		return err
+	}
+	s.last.Store(&decoded{after, alone.clone()})
+	s.removeReplaced(oldShards, l)
+	return nil
+}
+
+func (s *Store) load(view View) (l *Ledger, data []byte, err error) {
+	if s.rehearsed != nil {
+		return s.rehearsed.clone(), nil, nil
+	}
+	if s.rehearsing {
+		view = View{Active: true, Shelved: true}
+	}
+	// A reader without the lock may find a shard gone that ledger.json named a moment ago.
+	for previous := []byte(nil); ; previous = data {
+		if l, data, err = s.loadRoot(); err != nil {
+			return nil, nil, err
+		}
+		if err = s.includeView(l, view); !errors.Is(err, fs.ErrNotExist) || bytes.Equal(previous, data) {
+			break
+		}
+	}
+	if err == nil {
+		err = l.validate()
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, err
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s is %w: %w", s.file(), errDamaged, err)
+	}
+	return l, data, nil
+}
+
+func (s *Store) loadRoot() (l *Ledger, data []byte, err error) {
+	data, err = os.ReadFile(s.file())
 	l = &Ledger{}
 	switch last := s.last.Load(); {
 	case errors.Is(err, fs.ErrNotExist):
@@ -114,9 +186,11 @@ func (s *Store) load() (l *Ledger, data []byte, err error) {
 	case last != nil && bytes.Equal(data, last.data):
 		l = last.ledger.clone()
 	default:
-		if err := decode(s.file(), data, l); err != nil {
+		var stored root
+		if err := decode(s.file(), data, &stored); err != nil {
 			return nil, nil, err
 		}
+		l, stored.active, stored.shelved = &stored.Ledger, stored.Active, stored.Shelved
 		if err := l.validate(); err != nil {
 			return nil, nil, fmt.Errorf("%s is %w: %w", s.file(), errDamaged, err)
 		}

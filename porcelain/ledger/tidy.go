@@ -95,6 +95,8 @@ func (l *Ledger) turnsInUse() map[TurnID]bool {
 			use(owner.Turn)
 		}
 	}
+	use(l.active.unreadTurns()...)
+	use(l.shelved.unreadTurns()...)
 	for _, call := range l.Calls {
 		use(call.Turn)
 	}

@@ -27,6 +27,7 @@ func (b *Book) ClaimCommand(call *ledger.Call, edits []Edit) {
 		for _, other := range writers {
 			if !claim.OwnedBy(other.Turn) {
 				claim.Owners = append(claim.Owners, ledger.Owner{Turn: other.Turn, Left: e.After.Digest, Presumed: other.ID})
+				other.Presumed = true
 			}
 		}
 	}

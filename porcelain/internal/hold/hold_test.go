@@ -2,6 +2,7 @@ package hold
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -123,5 +124,16 @@ func TestAllowedFindingsHoldNothing(t *testing.T) {
 	findings := []scan.Finding{{Category: scan.Secret, Allowed: true}, {Category: scan.SecretFile, Member: ".env", Allowed: true}}
 	if h := cmp.Or(BySecret(findings), ByMembers(findings), ByMarkers(0)); h != nil {
 		t.Errorf("got %v", h)
+	}
+}
+
+func TestTheRemedyForAHugeTurnIgnoresItsFolder(t *testing.T) {
+	paths := []string{"main.go"}
+	for i := range 20 {
+		paths = append(paths, fmt.Sprintf("out/[id]/%d/page", i))
+	}
+	got := Remedy(ByCount(20_000).Kind(), paths, phrase.Hints{Top: "/shop"})
+	if want := `cd /shop && printf '\n%s\n' '/out/\[id]/' >>.gitignore && hermes-git flush`; !strings.HasSuffix(got, want) {
+		t.Errorf("got %q", got)
 	}
 }

@@ -1,6 +1,9 @@
 package hold
 
 import (
+	"path"
+	"strings"
+
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -11,10 +14,14 @@ type Kind struct {
 	Allowable bool
 	// Part is set for work that resolve holds.
 	Part ledger.ConflictPart
+	// TooManyFiles is true if the turn is over its limit of files.
+	TooManyFiles bool
 }
 
 // Kind sorts a hold by its remedy.
-func (h Hold) Kind() Kind { return Kind{h.Reason, h.Allowable(), h.conflictPart()} }
+func (h Hold) Kind() Kind {
+	return Kind{h.Reason, h.Allowable(), h.conflictPart(), h.Reason == TooLarge && strings.HasPrefix(h.Detail, tooManyFiles)}
+}
 
 // Remedy ends with the command that resolves a hold. Where a person must edit
 // the file, that is commit-turn, since their edit makes the work theirs.
@@ -39,8 +46,13 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 		if kind.Allowable {
 			return "ignore it; or, if it holds no secret, a person can run: " + allow
 		}
+		ifMeant := "check git status, and if that is meant, run: " + hints.For("flush --all")
+		if folder := mainFolder(paths); kind.TooManyFiles && folder != "" {
+			ignore := `printf '\n%s\n' ` + phrase.ShellWord(ignoreRule(folder)) + " >>.gitignore && " + hints.Call("flush")
+			return ifMeant + "; or, to ignore the folder " + phrase.Show(folder) + " and publish the rest, run: " + hints.Shell(ignore)
+		}
 		if len(paths) > phrase.MaxListed {
-			return "check git status, and if that is meant, run: " + hints.For("commit-turn --all")
+			return ifMeant
 		}
 		return "ignore it or track it with git lfs, then run: " + commit
 	case Submodule:
@@ -67,4 +79,24 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 		return "run: " + hints.For("propose BRANCH")
 	}
 	return "see: " + hints.For("status")
+}
+
+// mainFolder is the deepest folder that has nine in ten of the paths, or "".
+func mainFolder(paths []string) (deepest string) {
+	counts := map[string]int{}
+	for _, name := range paths {
+		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+			counts[folder]++
+		}
+	}
+	for folder, count := range counts {
+		if 10*count >= 9*len(paths) && len(folder) > len(deepest) {
+			deepest = folder
+		}
+	}
+	return deepest
+}
+
+func ignoreRule(folder string) string {
+	return "/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "\n", "?").Replace(folder) + "/"
 }

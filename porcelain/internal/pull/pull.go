@@ -91,7 +91,7 @@ func (p *Puller) advance(ctx context.Context, head git.Head, to git.ID) (behind 
 		return behind, obstacle{what: "a " + operation + " is in progress", first: "once that is over"}, err
 	}
 	if ahead > 0 {
-		l, err := p.Tree.Store.Read(ctx)
+		l, err := p.Tree.Store.ReadView(ctx, ledger.View{Active: true, Shelved: true})
 		return behind, obstacle{what: "it has " + phrase.Count(ahead, "unpushed commit"), personsCommits: err == nil && unpushedOn(l, head.Branch) < ahead}, err
 	}
 	incoming, err := p.Tree.Between(ctx, head.Commit, to)

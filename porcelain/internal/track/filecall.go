@@ -18,7 +18,7 @@ func (t *Tracker) BeginFiles(ctx context.Context, turn ledger.Turn, id string, p
 	if err != nil {
 		return err
 	}
-	_, err = t.Tree.Store.Update(ctx, func(l *ledger.Ledger) error {
+	_, err = t.Tree.Store.UpdateView(ctx, ledger.View{}, func(l *ledger.Ledger) error {
 		call := &ledger.Call{ID: id, Kind: ledger.FileCall, Head: head, Before: ledger.ByPath[ledger.Image]{}}
 		for _, path := range paths {
 			image, err := t.Tree.ReadUnstashed(ctx, l, path, ledger.Image{})
@@ -46,7 +46,7 @@ func (t *Tracker) EndFiles(ctx context.Context, turn ledger.Turn, id string, rep
 	if err != nil {
 		return err
 	}
-	_, err = t.update(ctx, func(b *claims.Book) error {
+	_, err = t.updateView(ctx, ledger.View{Paths: reported.Paths()}, func(b *claims.Book) error {
 		call := claims.TakeCall(b.Ledger, id)
 		if call == nil {
 			call = &ledger.Call{Head: head}

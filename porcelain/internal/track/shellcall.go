@@ -25,12 +25,12 @@ func (t *Tracker) BeginShell(ctx context.Context, turn ledger.Turn, call *ledger
 		return err
 	}
 	call.Snapshot = session.NewName()
-	atStart, err := t.update(ctx, func(b *claims.Book) error { b.OpenCall(turn, call); return nil })
+	atStart, err := t.updateView(ctx, ledger.View{}, func(b *claims.Book) error { b.OpenCall(turn, call); return nil })
 	if err != nil {
 		return err
 	}
 	return t.Tree.SaveSnapshot(ctx, call.Snapshot, func(snapshot *ledger.Snapshot) error {
-		_, err := t.completeSnapshot(ctx, atStart, snapshot)
+		_, err := t.completeSnapshot(ctx, atStart, snapshot, ledger.View{})
 		t.Recorder.BeforeCommand(ctx, snapshot)
 		if err != nil || snapshot.Refs[git.StashRef] == "" {
 			return err
@@ -41,7 +41,7 @@ func (t *Tracker) BeginShell(ctx context.Context, turn ledger.Turn, call *ledger
 }
 
 // completeSnapshot adds what tells an agent's commits from older ones, and returns the ledger as it is now.
-func (t *Tracker) completeSnapshot(ctx context.Context, atStart *ledger.Ledger, snapshot *ledger.Snapshot) (*ledger.Ledger, error) {
+func (t *Tracker) completeSnapshot(ctx context.Context, atStart *ledger.Ledger, snapshot *ledger.Snapshot, view ledger.View) (*ledger.Ledger, error) {
 	refs, err := t.Tree.Repo.Refs(ctx, "refs/heads/", git.StashRef)
 	if err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func (t *Tracker) completeSnapshot(ctx context.Context, atStart *ledger.Ledger, 
 		return nil, err
 	}
 	snapshot.Rebasing = operation == "rebase"
-	l, err := t.Tree.Store.Read(ctx)
+	l, err := t.Tree.Store.ReadView(ctx, view)
 	if err == nil {
 		t.Tree.Unstash(atStart, snapshot)
 		t.Tree.Unstash(l, snapshot)
@@ -93,7 +93,7 @@ func (t *Tracker) EndShell(ctx context.Context, turn ledger.Turn, id string, ran
 		return nil
 	}
 	var call *ledger.Call
-	atStart, err := t.update(ctx, func(b *claims.Book) error {
+	atStart, err := t.updateView(ctx, ledger.View{}, func(b *claims.Book) error {
 		if call = claims.FindCall(b.Ledger, id); call == nil {
 			return nil
 		}
@@ -126,7 +126,9 @@ func (t *Tracker) readCommand(ctx context.Context, atStart *ledger.Ledger, call 
 	if command.After, err = t.Tree.Snapshot(ctx, cmp.Or(before, &ledger.Snapshot{})); err != nil {
 		return err
 	}
-	if command.Ledger, err = t.completeSnapshot(ctx, atStart, command.After); err != nil {
+	// A commit or a switch may concern any file.
+	view := ledger.View{Active: true, Shelved: missing != nil || before.Head != command.After.Head}
+	if command.Ledger, err = t.completeSnapshot(ctx, atStart, command.After, view); err != nil {
 		return err
 	}
 	if command.Before, command.Blind = before, missing != nil; command.Blind {
@@ -139,6 +141,7 @@ func (t *Tracker) readCommand(ctx context.Context, atStart *ledger.Ledger, call 
 	did.Edits = t.withoutHostsState(did.Edits, ran.Named)
 	did.Edits = t.withoutChecksOutput(did.Edits, call, command.After, ran.Named)
 	for i, e := range did.Edits {
+		view.Paths = append(view.Paths, e.Path)
 		if inDoubt != nil {
 			did.Edits[i].Mixed = cmp.Or(e.Mixed, inDoubt(e))
 		}
@@ -146,7 +149,7 @@ func (t *Tracker) readCommand(ctx context.Context, atStart *ledger.Ledger, call 
 	t.Recorder.AfterCommand(ctx, record.Command{
 		Turn: command.Turn, Call: call, Ledger: command.Ledger, Before: command.Before, After: command.After, Edits: did.Edits, Commits: did.Commits,
 	})
-	_, err = t.update(ctx, func(b *claims.Book) error {
+	_, err = t.updateView(ctx, view, func(b *claims.Book) error {
 		if i := slices.IndexFunc(b.Calls, func(other *ledger.Call) bool { return other.Snapshot == call.Snapshot }); i >= 0 {
 			call := b.Calls[i]
 			b.Calls = slices.Delete(b.Calls, i, i+1)

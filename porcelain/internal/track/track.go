@@ -27,8 +27,13 @@ type Tracker struct {
 
 // update changes the ledger by the rules of a Book, and then reports any work that a person has taken over.
 func (t *Tracker) update(ctx context.Context, change func(*claims.Book) error) (*ledger.Ledger, error) {
+	return t.updateView(ctx, t.Tree.Store.DefaultView(), change)
+}
+
+// updateView is update for a tool call, whose cost must not grow with the files that it does not touch.
+func (t *Tracker) updateView(ctx context.Context, view ledger.View, change func(*claims.Book) error) (*ledger.Ledger, error) {
 	var book *claims.Book
-	l, err := t.Tree.Store.Update(ctx, func(l *ledger.Ledger) error {
+	l, err := t.Tree.Store.UpdateView(ctx, view, func(l *ledger.Ledger) error {
 		book = t.Tree.Book(l)
 		return change(book)
 	})

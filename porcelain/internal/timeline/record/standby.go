@@ -154,7 +154,7 @@ func (r *Recorder) sweep(ctx context.Context, unused map[git.ID]bool) {
 	if len(unused) == 0 {
 		return
 	}
-	l, err := r.Tree.Store.Read(ctx)
+	l, err := r.Tree.Store.ReadView(ctx, ledger.View{})
 	if err != nil {
 		return
 	}

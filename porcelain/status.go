@@ -120,6 +120,7 @@ func (w *site) fillStatus(ctx context.Context, status *Status) error {
 		}
 	}
 	w.describeCommits(l, status)
+	describeIntent(l.Intent, status)
 	status.Turns = append(status.Turns, claims.Pending(l)...)
 	for _, turn := range status.Turns {
 		if turn.State == ledger.Unfinished {
@@ -202,13 +203,26 @@ func (w *site) forgetPushed(ctx context.Context) error {
 	return nil
 }
 
+// describeIntent lists the work of a step that is under way or was killed. That may be neither a claim nor a recorded commit.
+func describeIntent(intent *ledger.Intent, status *Status) {
+	switch {
+	case intent == nil:
+	case intent.Commit != nil:
+		for _, path := range intent.Commit.Files.Paths() {
+			status.Queued = lists.AppendNew(status.Queued, ledger.Path(path))
+		}
+	case intent.Move != nil:
+		for _, commit := range intent.Move.Commits {
+			status.Unpushed = lists.AppendNew(status.Unpushed, commit.ID)
+		}
+	case intent.Reset != nil:
+		status.Unpushed = lists.AppendNew(status.Unpushed, intent.Reset.Dropped...)
+	}
+}
+
 // describeCommits lists the unpushed commits, and says why they wait.
 func (w *site) describeCommits(l *ledger.Ledger, status *Status) {
 	stuck := false
-	if l.Intent != nil && l.Intent.Reset != nil {
-		// These are off their branch, and their work is not queued again yet.
-		status.Unpushed = append(status.Unpushed, l.Intent.Reset.Dropped...)
-	}
 	for _, commit := range l.Unpushed() {
 		if commit.Branch != "" {
 			status.Unpushed = lists.AppendNew(status.Unpushed, commit.ID)

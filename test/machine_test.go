@@ -15,8 +15,7 @@ var (
 	firstSeed = flag.Uint64("seed", 1, "the seed of the state machine's first history")
 	histories = flag.Uint64("histories", 16, "how many histories the state machine plays, on one seed after another")
 	shrinks   = flag.Bool("shrink", true, "leave out of a failing history every step that it fails without")
-	without   = flag.String("without", "interrupt,quit,kill,commit,amend,reset,restore,stash,rebase,switch,person-shelve,delete,rewind,protect,remedies",
-		"the actions that the state machine leaves out, separated by commas; \"remedies\" is the ending")
+	without   = flag.String("without", "", "the actions that the state machine leaves out, separated by commas")
 )
 
 const stepsOfHistory = 24
@@ -161,9 +160,7 @@ func (h history) play() (o outcome) {
 		s.do(m)
 		m.checkNothingSilent()
 	}
-	if !isLeftOut("remedies") {
-		m.followRemedies()
-	}
+	m.followRemedies()
 	return o
 }
 

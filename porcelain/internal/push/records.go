@@ -9,6 +9,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
+	"github.com/hermes-git/hermes-git/protect"
 )
 
 // A person may have added to a commit while rewriting it, so only they can publish it.
@@ -21,10 +22,16 @@ func (p Planner) FollowRecords(ctx context.Context, o *Outgoing) (landed []git.I
 	if err != nil {
 		return nil, err
 	}
-	waiting := git.IDs(o.Commits)
+	waiting, err := p.stillWaiting(ctx, o)
+	if err != nil {
+		return nil, err
+	}
 	var moved, gone []git.ID
 	for _, record := range o.ledger.Unpushed() {
 		if record.Branch != o.branch || slices.Contains(waiting, record.ID) {
+			continue
+		} else if proposed := slices.Contains(git.IDs(o.Commits), record.ID); proposed {
+			gone = append(gone, record.ID)
 			continue
 		}
 		pushed, pushedErr := p.holds(ctx, o.theirs, record.ID)
@@ -61,6 +68,17 @@ func (p Planner) FollowRecords(ctx context.Context, o *Outgoing) (landed []git.I
 		return nil
 	})
 	return landed, err
+}
+
+// stillWaiting lists the commits that have yet to be published. Where the branch is closed to
+// pushes, another branch of the remote is as far as they can get.
+func (p Planner) stillWaiting(ctx context.Context, o *Outgoing) ([]git.ID, error) {
+	problem := o.ledger.PushProblem
+	if closed := problem != nil && problem.Branch == o.branch && problem.Class == string(protect.Protected); !closed {
+		return git.IDs(o.Commits), nil
+	}
+	commits, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{o.tip}, NotOnRemotes: o.remoteGlob(), Limit: maxOutgoing})
+	return git.IDs(commits), err
 }
 
 // rewritesByPerson pairs commits that have left their branch with the unrecorded ones that took their places.

@@ -35,6 +35,8 @@ func (m *machine) followRemedies() {
 		}
 	}
 	elsewhere, tried := m.at(m.root), set{}
+	// A remedy that cannot help names one that can.
+	var referred []string
 	for round := 0; ; round++ {
 		status := elsewhere.run("", "hermes-git", "status", "--check")
 		if status.status == 0 {
@@ -42,15 +44,18 @@ func (m *machine) followRemedies() {
 		}
 		m.tell("%s", strings.TrimSpace(status.stdout+status.stderr))
 		state := fmt.Sprint(m.local().branches, m.contents(), remediesIn(status.stdout))
-		untried := slices.DeleteFunc(remediesIn(status.stdout), func(command string) bool { return tried[state+command] })
+		untried := slices.DeleteFunc(append(remediesIn(status.stdout), referred...), func(command string) bool { return tried[state+command] })
 		if len(untried) == 0 {
 			m.t.Fatalf("stuck: no command that status prints changes anything")
 		} else if round == mostRemedies {
 			m.t.Fatalf("stuck: status --check still fails after %d remedies", round)
 		}
-		tried[state+untried[0]] = true
+		tried[state+untried[0]], referred = true, nil
 		m.tally.remedies++
-		m.takeRemedy(elsewhere, strings.ReplaceAll(untried[0], "BRANCH", fmt.Sprint("proposed", round)))
+		said := m.takeRemedy(elsewhere, strings.ReplaceAll(untried[0], "BRANCH", fmt.Sprint("proposed", round)))
+		if strings.Contains(said, "nothing was changed") {
+			referred = remediesIn(said)
+		}
 		m.checkNothingSilent()
 	}
 	for _, l := range m.unpublished() {
@@ -58,12 +63,13 @@ func (m *machine) followRemedies() {
 	}
 }
 
-// takeRemedy runs a command, having allowed what a person who runs it has decided to publish.
-func (m *machine) takeRemedy(elsewhere *world, command string) {
+// takeRemedy runs a command, having allowed what a person who runs it has decided to publish. It returns what that printed.
+func (m *machine) takeRemedy(elsewhere *world, command string) (said string) {
 	words := strings.Fields(command)
 	run := func(command string) result {
 		r := elsewhere.run("", "sh", "-c", command)
-		m.tell("person: %s (exit %d)\n%s", command, r.status, strings.TrimSpace(r.stdout+r.stderr))
+		said = strings.TrimSpace(r.stdout + r.stderr)
+		m.tell("person: %s (exit %d)\n%s", command, r.status, said)
 		return r
 	}
 	switch {
@@ -87,6 +93,7 @@ func (m *machine) takeRemedy(elsewhere *world, command string) {
 		}
 		m.watch(func() { run(command) })
 	}
+	return said
 }
 
 func (m *machine) allow(chosen func(*line) bool) {

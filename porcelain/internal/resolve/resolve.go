@@ -35,6 +35,16 @@ type divergence struct {
 	base git.ID
 	// removed is true if base has commits that the remote has taken away, and which are to go here too.
 	removed bool
+	// branchIsNew is true if the remote lacks the branch, so that theirs is only a commit.
+	branchIsNew bool
+}
+
+// newBase names the commit that the branch moves to, for a person and for git.
+func (d *divergence) newBase() string {
+	if d.branchIsNew {
+		return d.theirs.Commit.Short()
+	}
+	return d.theirs.Revision()
 }
 
 // refusal is why nothing can be changed, with the way round it.
@@ -85,7 +95,7 @@ func (r *Resolver) notNow(why string) *refusal {
 func (r *Resolver) byGit(d *divergence, why string) *refusal {
 	command := pull.RebaseCommand(d.head.Branch, d.theirs.RemoteBranch)
 	if d.removed {
-		command = fmt.Sprintf("git rebase --autostash --onto %s %s %s", phrase.ShellWord(d.theirs.Revision()), d.base.Short(), phrase.ShellWord(d.head.Branch))
+		command = fmt.Sprintf("git rebase --autostash --onto %s %s %s", phrase.ShellWord(d.newBase()), d.base.Short(), phrase.ShellWord(d.head.Branch))
 	}
 	return &refusal{why, "a person can run: " + r.Reporter.Hints.Shell(command+" && "+r.Reporter.Hints.Call("safe-push"))}
 }
@@ -119,7 +129,32 @@ func (r *Resolver) findDivergence(ctx context.Context, head git.Head) (*divergen
 			return d, err
 		}
 	}
-	return nil, nil
+	if !pushes {
+		return nil, nil
+	}
+	return r.belowRemoved(ctx, head, target)
+}
+
+// belowRemoved serves a branch that the remote does not have yet, and that was started on commits which the remote has
+// since removed. It is to move to the newest of its commits that the remote still has.
+func (r *Resolver) belowRemoved(ctx context.Context, head git.Head, target git.RemoteBranch) (*divergence, error) {
+	pushed, err := r.Tree.Repo.Resolve(ctx, target.Tracking)
+	if err != nil || pushed != "" {
+		return nil, err
+	}
+	o, err := r.Pusher.Unpushed(ctx, head.Branch, target, push.Request{})
+	if err != nil || len(o.Commits) == 0 {
+		return nil, err
+	}
+	fork := o.Commits[len(o.Commits)-1].Parent()
+	if fork == "" {
+		return nil, nil
+	}
+	d, err := r.compare(ctx, head, pull.Tip{RemoteBranch: target, Commit: fork})
+	if d != nil {
+		d.branchIsNew = true
+	}
+	return d, err
 }
 
 func (r *Resolver) compare(ctx context.Context, head git.Head, theirs pull.Tip) (*divergence, error) {
@@ -160,6 +195,9 @@ func (r *Resolver) compare(ctx context.Context, head git.Head, theirs pull.Tip) 
 
 func (r *Resolver) tell(d *divergence, p *plan) {
 	what := fmt.Sprintf("moved %s to %s, at %s, with everyone's changes on top", phrase.Show(d.head.Branch), phrase.Show(d.theirs.String()), d.theirs.Commit.Short())
+	if d.branchIsNew {
+		what = fmt.Sprintf("moved %s back to %s, with everyone's changes on top", phrase.Show(d.head.Branch), d.newBase())
+	}
 	if paths := p.intent.Files.Paths(); len(paths) > 0 {
 		what += "; that changed " + phrase.List(paths)
 	}

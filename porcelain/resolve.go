@@ -3,7 +3,11 @@ package porcelain
 import (
 	"context"
 
+	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/resolve"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/restore"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // Resolve moves the branch to the remote's tip, and puts the unpushed turns' changes and everyone's uncommitted
@@ -25,5 +29,25 @@ func (e *Engine) Resolve(ctx context.Context, c Caller) (Result, error) {
 }
 
 func (w *lockedSite) resolver() *resolve.Resolver {
-	return &resolve.Resolver{Tree: w.locked, Pusher: w.pusher(), Puller: w.puller(), Tracker: w.tracker(), Reporter: w.reporter}
+	return &resolve.Resolver{Tree: w.locked, Pusher: w.pusher(), Puller: w.puller(), Tracker: w.tracker(), Reporter: w.reporter, Record: w.recordResolve}
+}
+
+// recordResolve lets restore put back the files, the index, the branch and the commits.
+func (w *lockedSite) recordResolve(ctx context.Context, head git.Head, intent *ledger.ResolveIntent) (forget func()) {
+	planned := restore.Planned{
+		As: w.session.ForLedger(session.NewTurn()), Subject: "resolve", Head: head, To: intent.Move.To,
+		Files: map[string]git.Entry{}, Index: ledger.ByPath[[2]git.Entry]{}, Claimed: intent.Claims.Paths(),
+	}
+	for path, step := range intent.Files {
+		planned.Files[path] = step.To
+	}
+	for path, step := range intent.Index {
+		planned.Index[path] = [2]git.Entry{step.From, step.To}
+	}
+	for _, path := range intent.Released {
+		planned.Claimed = append(planned.Claimed, string(path))
+	}
+	forget, err := w.restorer().RecordMove(ctx, planned)
+	w.recorder.Failed(err)
+	return forget
 }

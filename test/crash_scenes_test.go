@@ -1,5 +1,7 @@
 package test
 
+import "strings"
+
 var crashScenes = []crashScene{
 	{name: "turn end", prepare: turnEndAfter()},
 	{name: "replay", prepare: turnEndAfter(teammatePushes)},
@@ -7,6 +9,9 @@ var crashScenes = []crashScene{
 	{name: "replay and guard", prepare: turnEndAfter(teammatePushes, mainIsProtected)},
 	{name: "commit-turn", prepare: verbAfter([]string{"commit-turn", "--session=s", "-m", "By hand"}, workByHand)},
 	{name: "undo of an unpushed turn", mayTakeBack: true, prepare: verbAfter([]string{"undo"}, pushesAreOff, turnLands)},
+	{name: "undo of a pushed turn", mayTakeBack: true, prepare: verbAfter([]string{"undo"}, turnLands)},
+	{name: "undo below HEAD", mayTakeBack: true, prepare: undoOfAnOlderTurn},
+	{name: "restore", mayTakeBack: true, prepare: verbAfter([]string{"restore", "last"}, turnWrecks)},
 	{name: "propose", mayTakeBack: true, prepare: verbAfter([]string{"propose", "topic"}, mainIsProtected, turnLands)},
 	{name: "propose with commits", mayTakeBack: true, prepare: verbAfter([]string{"propose", "topic"}, mainIsProtected, agentCommits)},
 	{name: "start of a task", prepare: inPRFlow(turnEndAfter())},
@@ -15,6 +20,7 @@ var crashScenes = []crashScene{
 	{name: "merge that a pull finds", mayTakeBack: true, prepare: inPRFlow(verbAfter([]string{"sync-read"}, taskLands, taskIsMerged))},
 	{name: "next", mayTakeBack: true, prepare: inPRFlow(verbAfter([]string{"next"}, taskLands, teammatePushes))},
 	{name: "resolve", mayTakeBack: true, prepare: verbAfter([]string{"resolve"}, overtakenIn("app.py"))},
+	{name: "restore of a resolve", mayTakeBack: true, prepare: verbAfter([]string{"restore", "last"}, overtakenIn("new.txt"), conflictIsBroughtIn)},
 	{name: "resolve with markers", mayTakeBack: true, prepare: verbAfter([]string{"resolve"}, overtakenIn("new.txt"))},
 	{name: "pull", mayTakeBack: true, prepare: verbAfter([]string{"sync-read"}, dirtyPullsAreOn, teammatePushes)},
 }
@@ -68,6 +74,17 @@ func workByHand(w *world) {
 }
 
 func turnLands(w *world) { wholeTurn(w, removeAndAdd) }
+
+func conflictIsBroughtIn(w *world) { w.expect(1, "resolve") }
+
+func turnWrecks(w *world) { wholeTurn(w, "git reset -q --hard && "+removeAndAdd) }
+
+func undoOfAnOlderTurn(w *world) func(*world) {
+	pushesAreOff(w)
+	turnLands(w)
+	older := strings.TrimSpace(w.run("", "hermes-git", "turns", "--ids").stdout)
+	return verbAfter([]string{"undo", older}, taskLands)(w)
+}
 
 func agentCommits(w *world) {
 	wholeTurn(w, "echo new >new.txt && git add new.txt && git commit -qm 'By the agent' new.txt")

@@ -50,6 +50,9 @@ var (
 		{"delete", 1, (*machine).remoteDeletesBranch},
 		{"rewind", 1, (*machine).remoteRewindsBranch},
 		{"protect", 1, (*machine).remoteProtectsMain},
+		{"wreck", 3, (*machine).agentWrecks},
+		{"person-restore", 2, (*machine).personRestores},
+		{"person-undo", 1, (*machine).personUndoes},
 	}
 )
 
@@ -131,7 +134,7 @@ type outcome struct {
 }
 
 // tally shows how much the histories have put to the test.
-type tally struct{ histories, finishedLines, personsLines, kills, remedies int }
+type tally struct{ histories, finishedLines, personsLines, kills, remedies, restores int }
 
 func (t *tally) add(other tally) {
 	t.histories += other.histories
@@ -139,6 +142,7 @@ func (t *tally) add(other tally) {
 	t.personsLines += other.personsLines
 	t.kills += other.kills
 	t.remedies += other.remedies
+	t.restores += other.restores
 }
 
 func (h history) play() (o outcome) {

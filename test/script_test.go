@@ -45,7 +45,7 @@ func TestScripts(t *testing.T) {
 var quickScripts = []string{
 	"agent_commits", "branches", "by_hand", "filters_names", "git_processes", "git_processes_of_a_turn_end", "guard", "hook_never_fails",
 	"hosts", "install", "lines", "lines_mixed", "pr_flow", "propose", "pull", "queued", "replay", "safe_push", "scan", "secrets", "sessions",
-	"settings", "turn", "turn_kinds_of_change", "turn_unfinished", "undo",
+	"settings", "timeline_destroyed", "turn", "turn_kinds_of_change", "turn_unfinished", "undo",
 }
 
 func scriptFiles(t *testing.T) (files []string) {

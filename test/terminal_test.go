@@ -41,6 +41,7 @@ func TestCompletion(t *testing.T) {
 		{"enable f", "folder"},
 		{"run hermes-g", "hermes-git"},
 		{"completion z", "zsh"},
+		{"show la", "last"},
 	}
 	shells := map[string]func(w *world, typed string) string{
 		"bash": func(w *world, typed string) string { return w.pressTab(typed, "bash", "--norc") },

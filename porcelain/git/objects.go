@@ -69,6 +69,9 @@ func (r *Repo) ReadBlobs(ctx context.Context, ids []ID, read func(*Blobs) error)
 	return read(&Blobs{stream: bufio.NewReaderSize(reader, 64<<10)})
 }
 
+// ErrNoBlob means that the repository lacks a blob that was asked for.
+var ErrNoBlob = errors.New("cannot read blob")
+
 // Next returns the next blob's content, which is good until the call after.
 func (b *Blobs) Next() (content io.Reader, size int64, err error) {
 	if b.unread != nil {
@@ -82,7 +85,7 @@ func (b *Blobs) Next() (content io.Reader, size int64, err error) {
 	}
 	var id string
 	if _, err := fmt.Sscanf(header, "%s blob %d\n", &id, &size); err != nil {
-		return nil, 0, fmt.Errorf("cannot read blob %s", strings.TrimSpace(header))
+		return nil, 0, fmt.Errorf("%w %s", ErrNoBlob, strings.TrimSpace(header))
 	}
 	b.unread = &io.LimitedReader{R: b.stream, N: size}
 	return b.unread, size, nil

@@ -1,6 +1,6 @@
 // Turnbench measures what hermes-git costs an agent. Run it from the top of the checkout.
 //
-//	go run ./scripts/turnbench [-runs N] [-bin FILE] [turn|history|held|bulk]...
+//	go run ./scripts/turnbench [-runs N] [-bin FILE] [turn|history|timeline|held|bulk]...
 //
 // docs/performance.md explains each measurement.
 package main
@@ -22,7 +22,7 @@ type bench struct {
 	runs                      int
 }
 
-var measurements = map[string]func(bench){"turn": measureTurns, "history": measureHistory, "held": measureHeld, "bulk": measureBulk}
+var measurements = map[string]func(bench){"turn": measureTurns, "history": measureHistory, "timeline": measureTimeline, "held": measureHeld, "bulk": measureBulk}
 
 func main() {
 	log.SetFlags(0)
@@ -32,10 +32,10 @@ func main() {
 	flag.Parse()
 	chosen := flag.Args()
 	if len(chosen) == 0 {
-		chosen = []string{"turn", "history", "held", "bulk"}
+		chosen = []string{"turn", "history", "timeline", "held", "bulk"}
 	}
 	if b.runs < 1 || slices.ContainsFunc(chosen, func(name string) bool { return measurements[name] == nil }) {
-		log.Fatal("usage: turnbench [-runs N] [-bin FILE] [turn|history|held|bulk]...")
+		log.Fatal("usage: turnbench [-runs N] [-bin FILE] [turn|history|timeline|held|bulk]...")
 	}
 
 	b.dir = must(filepath.EvalSymlinks(must(os.MkdirTemp("", "turnbench-"))))

@@ -42,7 +42,7 @@ func (w *world) write(name, content string) {
 
 // cost is what a process took, with the children that it waited for.
 type cost struct {
-	time      time.Duration
+	time, cpu time.Duration
 	megabytes float64
 	output    string
 }
@@ -56,7 +56,7 @@ func (w *world) run(stdin []byte, program string, args ...string) cost {
 	if err := command.Run(); err != nil {
 		panic(fmt.Sprintf("%s: %v\n%s", command, err, &output))
 	}
-	c := cost{time: time.Since(start), output: output.String()}
+	c := cost{time: time.Since(start), cpu: command.ProcessState.UserTime() + command.ProcessState.SystemTime(), output: output.String()}
 	if usage, ok := command.ProcessState.SysUsage().(*syscall.Rusage); ok {
 		if c.megabytes = float64(usage.Maxrss) / 1024; runtime.GOOS == "darwin" {
 			c.megabytes /= 1024

@@ -5,6 +5,7 @@ package origin
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"slices"
 	"time"
@@ -103,8 +104,12 @@ func (f *Finder) match(ctx context.Context, candidate Candidate, samePath, sameB
 		}
 		matches = slices.DeleteFunc(sameBlob, func(source Source) bool { return source.Path != candidate.Path && len(now) < ShortestCopy })
 		turns := Diff{LinesOf(old, before), LinesOf(now)}
-		for _, source := range samePath {
-			if old, now, err = readPair(blobs, source.Change); err != nil {
+		for i, source := range samePath {
+			if old, now, err = readPair(blobs, source.Change); errors.Is(err, git.ErrNoBlob) {
+				// The command has had git prune it, so nothing can show that the content is not from there.
+				matches = append(matches, samePath[i:]...)
+				return nil
+			} else if err != nil {
 				return err
 			}
 			if Carries(turns, Diff{LinesOf(old), LinesOf(now)}, candidate.ByGit) {

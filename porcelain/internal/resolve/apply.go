@@ -31,6 +31,7 @@ func (r *Resolver) apply(ctx context.Context, d *divergence, p *plan) error {
 			return err
 		}
 	}
+	forget := r.Record(ctx, d.head, p.intent)
 	err = r.Tree.Update(ctx, func(l *ledger.Ledger) {
 		l.Turns[forgottenTurn] = &ledger.Turn{ID: forgottenTurn, Name: session.CLIHost + "/" + session.NewName(), State: ledger.Finished, Ended: time.Now(), Solo: true}
 		l.Intent = &ledger.Intent{Resolve: p.intent}
@@ -40,6 +41,7 @@ func (r *Resolver) apply(ctx context.Context, d *divergence, p *plan) error {
 	}
 	failure, err := r.carryOut(ctx, p.intent)
 	if err == nil && failure != nil {
+		forget()
 		return r.notNow(phrase.ErrorText(failure))
 	}
 	return err

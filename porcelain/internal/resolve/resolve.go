@@ -15,6 +15,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/track"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // Resolver resolves in one worktree.
@@ -24,6 +25,8 @@ type Resolver struct {
 	Puller   *pull.Puller
 	Tracker  *track.Tracker
 	Reporter *report.Reporter
+	// Record puts a step into the timeline before it is taken, and returns what takes it out again.
+	Record func(context.Context, git.Head, *ledger.ResolveIntent) (forget func())
 }
 
 // divergence is how the checked-out branch stands to the remote's.

@@ -115,6 +115,7 @@ type Changes struct {
 	Subject string `json:"subject,omitempty"`
 	// Restores is set for a restore of a whole turn.
 	Restores *Restored `json:"restores,omitempty"`
+	Move     *Move     `json:"move,omitempty"`
 }
 
 // Restored names the turn that a restore took out or put in.

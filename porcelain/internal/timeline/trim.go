@@ -82,9 +82,7 @@ func (s *Store) pastLimits() (overdue, tooLarge bool) {
 
 // weigh returns a record's contents that are not counted yet, and their size with its own.
 func (s *Store) weigh(record *Record, counted map[git.ID]bool) (contents []git.ID, bytes int64) {
-	for _, file := range record.Files() {
-		contents = append(contents, file.Contents()...)
-	}
+	contents = record.Changes.Contents()
 	slices.Sort(contents)
 	contents = slices.DeleteFunc(slices.Compact(contents), func(name git.ID) bool { return counted[name] })
 	bytes = sizeOf(s.recordFile(record.ID))

@@ -66,6 +66,10 @@ type Entry struct {
 	Files []timeline.File
 }
 
+func (e *Entry) didAnything() bool {
+	return len(e.Files)+len(e.Commits) > 0 || e.Changes != nil && e.Changes.Move != nil
+}
+
 // each visits the turns that have changed anything, newest first, for as long as visit returns true.
 func (b *Browser) each(ctx context.Context, since time.Time, visit func(*Entry) bool) error {
 	for _, place := range b.Store.Newest() {
@@ -79,7 +83,7 @@ func (b *Browser) each(ctx context.Context, since time.Time, visit func(*Entry) 
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			return err
-		case len(entry.Files)+len(entry.Commits) > 0 && !visit(entry):
+		case entry.didAnything() && !visit(entry):
 			return nil
 		}
 	}

@@ -88,7 +88,7 @@ func (r *Recorder) Abandoned(ctx context.Context, id ledger.TurnID) {
 	}
 }
 
-// closeCalls records what is lost of the turn's commands that have had no after-event. It returns nil if there is no draft.
+// closeCalls records what is lost of the turn's commands whose changes have not been read. It returns nil if there is no draft.
 func (r *Recorder) closeCalls(ctx context.Context, id ledger.TurnID) *ledger.Ledger {
 	if r.off() {
 		return nil
@@ -98,7 +98,7 @@ func (r *Recorder) closeCalls(ctx context.Context, id ledger.TurnID) *ledger.Led
 		return nil
 	}
 	for _, call := range l.Calls {
-		if call.Turn == id && call.Snapshot != "" && !call.Over && call.Returned.IsZero() && call.Finishing.IsZero() {
+		if call.Turn == id && call.Snapshot != "" && !call.Over && call.Finishing.IsZero() {
 			r.unanswered(ctx, l, call)
 		}
 	}

@@ -46,7 +46,12 @@ func (r *Restorer) apply(ctx context.Context, p *plan, resumed bool) (changed []
 	worktreeFiles := files{root, r.Tree.Worktree, r.Dir}
 	changed, failure := r.move(ctx, worktreeFiles, p.Changes.Files)
 	if failure == nil && (resumed || len(changed) == 0) {
-		if failure = r.moveIndex(ctx, p); failure == nil {
+		if failure = r.moveIndex(ctx, p.Index, 0, 1); failure == nil {
+			if failure = r.moveBranch(ctx, p.Rewind); failure != nil {
+				failure = errors.Join(failure, r.moveIndex(ctx, p.Index, 1, 0))
+			}
+		}
+		if failure == nil {
 			p.Changes.Files = slices.DeleteFunc(p.Changes.Files, func(file timeline.File) bool { return slices.Contains(changed, string(file.Path)) })
 			return changed, r.conclude(ctx, p)
 		}
@@ -99,22 +104,22 @@ func (r *Restorer) move(ctx context.Context, f files, changes []timeline.File) (
 	return changed, nil
 }
 
-// moveIndex sets the planned entries, except any that someone has staged since.
-func (r *Restorer) moveIndex(ctx context.Context, p *plan) error {
-	if len(p.Index) == 0 {
+// moveIndex takes the planned entries from one side of their pairs to the other, except any that someone has staged since.
+func (r *Restorer) moveIndex(ctx context.Context, planned ledger.ByPath[[2]git.Entry], from, to int) error {
+	if len(planned) == 0 {
 		return nil
 	}
 	wanted, entries := map[string]bool{}, map[string]git.Entry{}
-	for path := range p.Index {
+	for path := range planned {
 		wanted[path] = true
 	}
 	now, err := r.Tree.Repo.LookUp(ctx, wanted)
 	if err != nil {
 		return err
 	}
-	for path, change := range p.Index {
-		if now[path].Entry == change[0] {
-			entries[path] = change[1]
+	for path, change := range planned {
+		if now[path].Entry == change[from] {
+			entries[path] = change[to]
 		}
 	}
 	if err := worktree.RetryOnLock(func() error { return r.Tree.Repo.SetEntries(ctx, entries) }); err != nil {
@@ -127,7 +132,7 @@ func (r *Restorer) moveIndex(ctx context.Context, p *plan) error {
 // conclude records the restore, and makes what it wrote nobody's claim. Each step can be repeated.
 func (r *Restorer) conclude(ctx context.Context, p *plan) error {
 	// The plan has the only copy of what was replaced, so it stays until the record has one.
-	if err := r.record(ctx, p); err != nil {
+	if err := errors.Join(r.record(ctx, p), r.markTarget(ctx, p)); err != nil {
 		return fmt.Errorf("the files are restored, but that is not recorded yet, which the next flush tries again: %w", err)
 	}
 	target, _ := r.Store.Read(p.Target.Turn)
@@ -138,6 +143,9 @@ func (r *Restorer) conclude(ctx context.Context, p *plan) error {
 			if err := r.settle(ctx, l, p, file); err != nil {
 				return err
 			}
+		}
+		if p.Rewind != nil {
+			return r.rewindLedger(l, p.Rewind)
 		}
 		if target != nil && !p.Target.In {
 			dropWork(l, target.Turn.ID, p.Paths)
@@ -192,28 +200,26 @@ func dropWork(l *ledger.Ledger, turn ledger.TurnID, paths ledger.ByPath[bool]) {
 	}
 }
 
+// record moves a plan's contents to the archive, and writes its record.
 func (r *Restorer) record(ctx context.Context, p *plan) error {
+	if len(p.Changes.Files) == 0 && p.Changes.Move == nil {
+		return nil
+	}
 	unlock, err := r.Store.Lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	if len(p.Changes.Files) > 0 {
-		var total int64
-		for _, file := range p.Changes.Files {
-			for _, name := range file.Contents() {
-				content, _ := r.shelf().Get(name)
-				added, err := r.Store.Archive.Keep(name, content)
-				if total += added; err != nil {
-					return err
-				}
+	var total int64
+	for _, name := range p.Changes.Contents() {
+		if content, intact := r.shelf().Get(name); intact {
+			added, err := r.Store.Archive.Keep(name, content)
+			if total += added; err != nil {
+				return err
 			}
 		}
-		if err := r.Store.Write(p.Origin, p.Changes, time.Now(), total); err != nil {
-			return err
-		}
 	}
-	return r.markTarget(ctx, p)
+	return r.Store.Write(p.Origin, p.Changes, time.Now(), total)
 }
 
 // markTarget notes what has become of the restored turn, and of the one that it had restored in its turn.

@@ -24,6 +24,8 @@ type plan struct {
 	Paths  ledger.ByPath[bool] `json:"paths"`
 	// Rebased are the before-images of claims, with the same change as their files. One that clashed is nil.
 	Rebased ledger.ByPath[*timeline.Version] `json:"rebased,omitempty"`
+	// Rewind is the move of the branch that is taken back, if any.
+	Rewind *timeline.Move `json:"rewind,omitempty"`
 }
 
 // obstacles are the files that keep a restore from being whole.
@@ -33,6 +35,9 @@ type obstacles struct {
 	noCopy []string
 	why    timeline.NoCopy
 }
+
+// rewinds reports whether the request takes back a move of the branch.
+func (r Request) rewinds() bool { return r.Turn.Changes.Move != nil && len(r.Paths) == 0 && !r.After }
 
 // planner works out a plan, and changes nothing but the shelf.
 type planner struct {
@@ -184,7 +189,7 @@ func (p *planner) planIndex(ctx context.Context, change timeline.File, untouched
 	now := p.status[path]
 	staged, record := now.Index != now.Head, &timeline.IndexChange{After: turn.Before}
 	switch {
-	case now.Unmerged, change.Before.Same(change.After) && change.Index == nil:
+	case now.Unmerged, p.rewinds(), change.Before.Same(change.After) && change.Index == nil:
 		return nil, nil
 	case staged:
 		if isTurns, err := p.stagedByTurn(ctx, change, now, untouched); err != nil || !isTurns {
@@ -240,17 +245,17 @@ func (p *planner) stagedByTurn(ctx context.Context, change timeline.File, now gi
 	return !slices.Contains(p.modified, now.Path), err
 }
 
-func (p *planner) keepStaged(ctx context.Context, entry *git.Entry) error {
+func (r *Restorer) keepStaged(ctx context.Context, entry *git.Entry) error {
 	if entry == nil || !entry.Exists() {
 		return nil
 	}
 	var data []byte
 	var err error
 	if !entry.Empty() {
-		data, err = p.Tree.Repo.Blob(ctx, entry.ID)
+		data, err = r.Tree.Repo.Blob(ctx, entry.ID)
 	}
 	if err == nil {
-		_, err = p.shelf().Keep(entry.ID, data)
+		_, err = r.shelf().Keep(entry.ID, data)
 	}
 	return err
 }

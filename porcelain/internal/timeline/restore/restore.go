@@ -68,7 +68,16 @@ func (r *Restorer) Restore(ctx context.Context, request Request) error {
 			return phrase.Problemf("turn %s did not change %s", turn.ID, phrase.Show(path)).Hint(r.Reporter.Hints.For("show --stat " + string(turn.ID)))
 		}
 	}
-	p, err := r.prepare(ctx, request)
+	head, err := r.Tree.Repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	if move := turn.Changes.Move; request.rewinds() && head != (git.Head{Branch: string(move.Branch), Commit: move.To}) {
+		r.Reporter.Note(report.Problemf("nothing was restored, since HEAD has moved: turn %s left %s at %s, and had found it at %s", turn.ID, phrase.Show(string(move.Branch)), move.To.Short(), move.From.Short()).
+			Hint("to take back what came after it, see: " + r.Reporter.Hints.For("turns")))
+		return nil
+	}
+	p, err := r.prepare(ctx, request, head)
 	if err != nil || r.refuse(p) {
 		return errors.Join(err, r.discardPlan())
 	}
@@ -91,9 +100,8 @@ func (r *Restorer) Restore(ctx context.Context, request Request) error {
 	return err
 }
 
-func (r *Restorer) prepare(ctx context.Context, request Request) (*planner, error) {
-	head, err := r.Tree.Repo.Head(ctx)
-	if err = errors.Join(err, r.discardPlan()); err != nil {
+func (r *Restorer) prepare(ctx context.Context, request Request, head git.Head) (*planner, error) {
+	if err := r.discardPlan(); err != nil {
 		return nil, err
 	}
 	p := &planner{Restorer: r, Request: request, plan: plan{
@@ -102,6 +110,11 @@ func (r *Restorer) prepare(ctx context.Context, request Request) (*planner, erro
 	}}
 	if err := p.run(ctx, request.Turn.Files); err != nil {
 		return nil, err
+	}
+	if request.rewinds() {
+		if err := p.planRewind(ctx, head, request.Turn.Changes.Move); err != nil {
+			return nil, err
+		}
 	}
 	if p.Changes.Subject = "restore " + string(request.Turn.ID); request.After {
 		p.Changes.Subject += " --after"
@@ -161,6 +174,9 @@ func (r *Restorer) tell(p *planner) {
 		r.Reporter.Note(report.Noticef("put turn %s into %s, and committed nothing", id, phrase.List(paths)).Hint(again).Redacted())
 	default:
 		r.Reporter.Note(report.Noticef("took turn %s out of %s, and committed nothing", id, phrase.List(paths)).Hint(again).Redacted())
+	}
+	if p.Rewind != nil {
+		r.Reporter.Note(report.Noticef("put %s back at %s, with the index and the unpushed commits", phrase.Show(string(p.Rewind.Branch)), p.Rewind.From.Short()))
 	}
 	if len(p.noCopy) > 0 {
 		r.Reporter.Note(report.Noticef("left %s alone, of which there is no copy: %s", phrase.List(p.noCopy), p.why.Explain()).Redacted())

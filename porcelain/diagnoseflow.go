@@ -33,7 +33,7 @@ func forgeCheck(health task.Health, hints phrase.Hints) Check {
 	const byHand = ", so you open each pull request yourself"
 	switch page := phrase.Show(health.Site.Page()); {
 	case !health.Known:
-		return Check{"forge", "none is known for the remote" + byHand, hints.For("config forge github|gitlab|gitea && hermes-git config forge-url URL"), Warning}
+		return Check{"forge", "none is known for the remote" + byHand, "with KIND as github, gitlab or gitea: " + hints.Shell("hermes-git config forge KIND && hermes-git config forge-url URL"), Warning}
 	case errors.Is(health.Failure, ErrNoToken):
 		return Check{"forge", "there is no token for " + page + byHand, phrase.OneLine(health.Failure.Error()), Warning}
 	case health.Failure != nil:

@@ -147,7 +147,7 @@ func outcome(c Current, opened forge.PullRequest, link string, failure error, hi
 		note := report.Noticef("%s is pushed, but its pull request could not be opened: %s", branch, phrase.ErrorText(failure)).
 			Hint("the next turn end tries again, or run: " + hints.For("flush"))
 		if link != "" {
-			note.Remedy += "; or open it at " + phrase.Show(link)
+			note.Remedy = "you can open it at " + phrase.Show(link) + " yourself; " + note.Remedy
 		}
 		request.Offered, request.Note = false, note.Text()
 		return request, note.Once("pull request " + note.What)

@@ -45,7 +45,7 @@ func (r *Repo) cachedStatus(ctx context.Context, file string) (Status, error) {
 
 func (r *Repo) statusIntoCache(ctx context.Context, cache *index.Cache) (Status, error) {
 	var out []byte
-	_, err := cache.Others(func([]string) (_ []byte, err error) {
+	_, err := cache.Others(ctx, func([]string) (_ []byte, err error) {
 		out, err = r.status(ctx, allFiles...)
 		return out, err
 	})
@@ -61,7 +61,7 @@ func (r *Repo) statusIntoCache(ctx context.Context, cache *index.Cache) (Status,
 func (r *Repo) openStatusCache(ctx context.Context, file string, head Head) (*index.Cache, error) {
 	return index.OpenCache(ctx, file, index.Worktree{
 		Top: r.Top, GitDir: r.Dir, CommonDir: r.commonDir, IndexFile: r.indexFile(),
-		Branch: head.Branch, Commit: string(head.Commit), Env: r.runner.Env, IsWorktree: r.runner.isWorktree,
+		Branch: head.Branch, Commit: string(head.Commit), Env: r.runner.Env, IsWorktree: r.runner.isWorktree, Ignored: r.Ignored,
 		ListSettings: func(ctx context.Context) ([]byte, error) {
 			return r.output(ctx, "config", "-z", "--list", "--show-origin")
 		},
@@ -92,7 +92,7 @@ func (r *Repo) statusFromCache(ctx context.Context, cache *index.Cache, head ID)
 			return err
 		},
 		func() (err error) {
-			others, err = cache.Others(func(paths []string) ([]byte, error) {
+			others, err = cache.Others(ctx, func(paths []string) ([]byte, error) {
 				return r.status(ctx, slices.Concat(allFiles, []string{"--"}, fewPathspecs(paths))...)
 			})
 			return err

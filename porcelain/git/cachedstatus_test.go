@@ -72,15 +72,15 @@ func (s sandbox) warmCache() {
 	for range 1000 {
 		s.compareWithGit("nothing")
 		head, _ := s.Head(s.t.Context())
-		if cache, err := s.openStatusCache(s.t.Context(), s.cache(), head); err == nil && cache.NothingStaged() && asksNothing(cache) {
+		if cache, err := s.openStatusCache(s.t.Context(), s.cache(), head); err == nil && cache.NothingStaged() && s.needsNoStatus(cache) {
 			return
 		}
 	}
 	s.t.Fatal("nothing was ever cached")
 }
 
-func asksNothing(cache *index.Cache) bool {
-	_, err := cache.Others(func([]string) ([]byte, error) { return nil, errors.ErrUnsupported })
+func (s sandbox) needsNoStatus(cache *index.Cache) bool {
+	_, err := cache.Others(s.t.Context(), func([]string) ([]byte, error) { return nil, errors.ErrUnsupported })
 	return err == nil
 }
 
@@ -161,13 +161,14 @@ func TestCachedStatusSeesAnEditWithoutGit(t *testing.T) {
 	}
 }
 
-func TestGitIsAskedOnlyAboutNewNames(t *testing.T) {
+func TestStatusIsRunOnlyOnNewFoldersAndChangedRules(t *testing.T) {
 	for change, want := range map[string][]string{
-		"touch new a/b/new":              {"a/b/new", "new"},
+		"touch new a/b/new":              nil,
 		"mkdir -p c/d/e; touch c/d/e/f":  {"c/d"},
-		"cd a/b; touch $(seq 21)":        {"a/b"},
+		"cd a/b; mkdir $(seq 21)":        {"a/b"},
 		"echo f >a/.gitignore":           {"a"},
-		"git rm -q --cached a/f":         {"a/f"},
+		"git rm -q --cached a/f":         nil,
+		"mkdir new a/new":                {"a/new", "new"},
 		"rm a/draft; rm -r a/b":          nil,
 		"touch a/new; mv a/new a/draft":  nil,
 		"git add a; git commit -qm mine": nil,
@@ -183,7 +184,7 @@ func TestGitIsAskedOnlyAboutNewNames(t *testing.T) {
 			t.Fatal(err)
 		}
 		var asked []string
-		_, _ = cache.Others(func(paths []string) ([]byte, error) { asked = paths; return nil, errors.ErrUnsupported })
+		_, _ = cache.Others(t.Context(), func(paths []string) ([]byte, error) { asked = paths; return nil, errors.ErrUnsupported })
 		if cache.KnowsNothing() || !slices.Equal(asked, want) {
 			t.Errorf("after %s: asked about %q, want %q", change, asked, want)
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,7 +21,7 @@ const (
 	gitlinkMode  = 0o160000
 )
 
-// Worktree is what the cache must know of a worktree, and the two things that it must ask.
+// Worktree is what the cache must know of a worktree, and the things that it must ask.
 type Worktree struct {
 	Top, GitDir, CommonDir, IndexFile string
 	// Branch is checked out, at Commit.
@@ -31,6 +32,8 @@ type Worktree struct {
 	ListSettings func(context.Context) ([]byte, error)
 	// IsWorktree reports whether git takes a folder for a nested repository.
 	IsWorktree func(top string) bool
+	// Ignored returns those of the paths that an ignore rule matches.
+	Ignored func(ctx context.Context, paths []string) ([]string, error)
 }
 
 // Cache is git's list of untracked and ignored files, with all that the list depends on, folder by folder.
@@ -105,7 +108,27 @@ func (c *Cache) review() {
 	c.survey.review("", &c.stored.Top)
 	c.survey.changed = c.survey.changed || !bytes.Equal(c.stored.Checksum, c.Index.Checksum)
 	c.stored.Checksum = c.Index.Checksum
-	c.known, c.unknowns = c.stored.Top.list()
+	_, c.unknowns = c.stored.Top.list()
+}
+
+// sortNewFiles asks only the ignore rules, which spares git reading the index.
+func (c *Cache) sortNewFiles(ctx context.Context) error {
+	files := map[string]*node{}
+	c.stored.Top.each("", func(path string, n *node) {
+		if n.Kind == newFile {
+			files[path], n.Kind = n, untrackedFile
+		}
+	})
+	if len(files) == 0 {
+		return nil
+	}
+	ignored, err := c.worktree.Ignored(ctx, slices.Sorted(maps.Keys(files)))
+	for _, path := range ignored {
+		if n := files[path]; n != nil {
+			n.Kind = ignoredFile
+		}
+	}
+	return err
 }
 
 func (c *Cache) load() {
@@ -127,8 +150,11 @@ func (c *Cache) KnowsNothing() bool { return slices.Contains(c.unknowns, "") }
 
 // Others returns every untracked and ignored path. If some are not known, it calls status once, for the
 // output of `git status --porcelain=v2 -z` on those paths. It passes none for the whole worktree.
-func (c *Cache) Others(status func(paths []string) ([]byte, error)) ([]Other, error) {
-	if len(c.unknowns) == 0 {
+func (c *Cache) Others(ctx context.Context, status func(paths []string) ([]byte, error)) ([]Other, error) {
+	if err := c.sortNewFiles(ctx); err != nil {
+		return nil, err
+	}
+	if c.known, _ = c.stored.Top.list(); len(c.unknowns) == 0 {
 		return c.known, nil
 	}
 	c.survey.began()

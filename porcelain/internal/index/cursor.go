@@ -35,7 +35,7 @@ func (c *cursor) lstat(path []byte, stat *unix.Stat_t) error {
 		case folder.err != nil:
 			return folder.err
 		case !deeper:
-			return unix.Fstatat(folder.descriptor, string(name), stat, unix.AT_SYMLINK_NOFOLLOW)
+			return lstatAt(folder.descriptor, name, stat)
 		default:
 			descriptor, err := unix.Openat(folder.descriptor, string(name), unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
 			c.open = append(c.open, openFolder{path[:len(folder.path)+len(name)+1], descriptor, err})

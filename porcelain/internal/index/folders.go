@@ -18,6 +18,8 @@ const (
 	ignoredFile
 	ignoredFolder
 	nestedRepository
+	// A new file is known not to be tracked. All that git must say is whether it is ignored.
+	newFile
 	kinds
 )
 

@@ -68,18 +68,26 @@ func (s *survey) reviewFolder(path string, n *node) {
 	filesHold := sameEntries || !s.names.IgnoresCase
 	for i, child := range now.Children {
 		at, found := slices.BinarySearchFunc(n.Children, child.Name, func(n node, name string) int { return strings.Compare(n.Name, name) })
-		if found && child.Kind != unknown && child.isFile() == n.Children[at].isFile() && (filesHold || !child.isFile()) {
+		switch {
+		case found && child.Kind != unknown && child.isFile() == n.Children[at].isFile() && (filesHold || !child.isFile()):
 			now.Children[i] = n.Children[at]
-		} else {
+		case child.Kind != newFile || s.needsIndexFor(under(path, child.Name)):
 			now.Children[i].forget()
 		}
 	}
 	n.Tracked, n.Stamp, n.Children = tracked, now.Stamp, now.Children
 }
 
-func (n node) isFile() bool { return n.Kind == untrackedFile || n.Kind == ignoredFile }
+// needsIndexFor reports whether git's word on a file without an entry may still depend on the index.
+func (s *survey) needsIndexFor(path string) bool {
+	return s.names.IgnoresCase || !s.names.gitSpellsAlike(path) || s.index.Overlooks()
+}
 
-// readFolder lists what is not tracked in a folder. Until git is asked, a file is taken for untracked and a folder for entered.
+func (n node) isFile() bool {
+	return n.Kind == untrackedFile || n.Kind == ignoredFile || n.Kind == newFile
+}
+
+// readFolder lists what is not tracked in a folder. Until git is asked, a file is taken for new and a folder for entered.
 // It fails if what git says of the folder could change without a trace in these stamps.
 func (s *survey) readFolder(path string) (n node, ok bool) {
 	began, folder := s.began(), under(s.top, path)
@@ -106,7 +114,7 @@ func (s *survey) readFolder(path string) (n node, ok bool) {
 		case mode == 0 && entry.IsDir():
 			n.Children = append(n.Children, node{Name: name, Kind: enteredFolder})
 		case mode == 0 && entry.Type()&^fs.ModeSymlink == 0:
-			n.Children = append(n.Children, node{Name: name, Kind: untrackedFile})
+			n.Children = append(n.Children, node{Name: name, Kind: newFile})
 		case entry.IsDir():
 			// git has special cases for a folder in the place of a tracked file.
 			n.Children = append(n.Children, node{Name: name})

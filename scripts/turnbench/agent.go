@@ -66,6 +66,7 @@ func (w *world) beginTurn(t *tally) *agent {
 	a := &agent{world: w, tally: t, session: rand.Text()}
 	a.send(startHook, payload{Event: "on_session_start"})
 	a.send(promptHook, payload{Event: "pre_llm_call"})
+	time.Sleep(w.thinking)
 	return a
 }
 
@@ -96,4 +97,12 @@ func (a *agent) edit(name string) {
 
 func (a *agent) command(work func()) { a.call(commandHook, "terminal", input{Command: "make"}, work) }
 
-func (a *agent) finish() { a.send(endHook, payload{Event: "on_session_end"}) }
+func (a *agent) finish() {
+	a.send(promptHook, payload{Event: "post_llm_call"})
+	a.send(endHook, payload{Event: "on_session_end"})
+}
+
+// quit ends the session, which waits for a push that runs in the background. Its time is not the turn's.
+func (a *agent) quit() {
+	a.run(must(json.Marshal(payload{Event: "on_session_finalize", Session: a.session, Dir: a.top})), a.binary, "hook", "hermes")
+}

@@ -1,11 +1,12 @@
 // Turnbench measures what hermes-git costs an agent. Run it from the top of the checkout.
 //
-//	go run ./scripts/turnbench [-runs N] [-bin FILE] [turn|history|timeline|held|bulk]...
+//	go run ./scripts/turnbench [-runs N] [-files N] [-bin FILE] [turn|network|history|timeline|held|bulk]...
 //
 // docs/performance.md explains each measurement.
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -13,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -20,22 +22,33 @@ import (
 type bench struct {
 	dir, binary, emptyProgram string
 	runs                      int
+	// sizes are how many files the repositories of the turn measurement have.
+	sizes []int
 }
 
-var measurements = map[string]func(bench){"turn": measureTurns, "history": measureHistory, "timeline": measureTimeline, "held": measureHeld, "bulk": measureBulk}
+var measurements = map[string]func(bench){
+	"turn": measureTurns, "network": measureNetwork, "history": measureHistory, "timeline": measureTimeline, "held": measureHeld, "bulk": measureBulk,
+}
 
 func main() {
 	log.SetFlags(0)
-	var b bench
-	flag.IntVar(&b.runs, "runs", 9, "take the median of `N` runs")
+	b := bench{sizes: []int{1_000, 10_000, 100_000}}
+	flag.Func("files", "measure the turn in a repository of `N` files alone", func(value string) error {
+		files, err := strconv.Atoi(value)
+		if b.sizes = []int{files}; err != nil || files < 100 {
+			return errors.New("want a number from 100 up")
+		}
+		return nil
+	})
+	flag.IntVar(&b.runs, "runs", 5, "take the median of `N` runs")
 	flag.StringVar(&b.binary, "bin", "", "measure this `binary`, and not a build of the checkout")
 	flag.Parse()
 	chosen := flag.Args()
 	if len(chosen) == 0 {
-		chosen = []string{"turn", "history", "timeline", "held", "bulk"}
+		chosen = []string{"turn", "network", "history", "timeline", "held", "bulk"}
 	}
 	if b.runs < 1 || slices.ContainsFunc(chosen, func(name string) bool { return measurements[name] == nil }) {
-		log.Fatal("usage: turnbench [-runs N] [-bin FILE] [turn|history|timeline|held|bulk]...")
+		log.Fatal("usage: turnbench [-runs N] [-files N] [-bin FILE] [turn|network|history|timeline|held|bulk]...")
 	}
 
 	b.dir = must(filepath.EvalSymlinks(must(os.MkdirTemp("", "turnbench-"))))
@@ -43,10 +56,10 @@ func main() {
 	if b.binary == "" {
 		b.binary = b.build("hermes-git", "./cmd/hermes-git")
 	}
-	b.binary = must(filepath.Abs(b.binary))
+	b.binary = b.install(b.binary)
 	source := filepath.Join(b.dir, "empty.go")
 	check(os.WriteFile(source, []byte("package main\n\nfunc main() {}\n"), 0o600))
-	b.emptyProgram = b.build("empty", source)
+	b.emptyProgram = b.install(b.build("empty", source))
 	for _, name := range chosen {
 		measurements[name](b)
 		fmt.Println()
@@ -59,6 +72,14 @@ func (b bench) build(name, source string) string {
 	command.Env, command.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	check(command.Run())
 	return binary
+}
+
+// install copies a program. Linux starts a copy faster than the file that the linker wrote, and users run copies.
+func (b bench) install(program string) string {
+	installed := filepath.Join(must(os.MkdirTemp(b.dir, "bin-")), filepath.Base(program))
+	// Reading it here would raise our peak memory, which Linux counts into each child's.
+	check(exec.Command("cp", program, installed).Run())
+	return installed
 }
 
 // check panics, so that the deferred clean-up runs.

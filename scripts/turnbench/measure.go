@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// usualCalls are 12 reads, 5 edits and 3 commands, which change 8 files.
+// usualCalls are 12 reads, 5 edits and 3 commands. Each edit changes a file, and each command makes a new one.
 func (w *world) usualCalls(t *tally) *agent {
 	a := w.beginTurn(t)
 	for n, call := range "rrrrerrecrrerrecrrec" {
@@ -19,7 +19,7 @@ func (w *world) usualCalls(t *tally) *agent {
 		case 'e':
 			a.edit(sourceFile(25 + n))
 		case 'c':
-			a.command(func() { w.write(fmt.Sprintf("out%d.txt", n), a.session) })
+			a.command(func() { w.write(fmt.Sprintf("src/0/3/out%d-%s.txt", n, a.session), fmt.Sprintln(n, a.session)) })
 		}
 	}
 	return a
@@ -28,7 +28,8 @@ func (w *world) usualCalls(t *tally) *agent {
 func (w *world) usualTurn(t *tally) time.Duration {
 	a := w.usualCalls(t)
 	a.finish()
-	w.checkPublished(8)
+	a.quit()
+	w.checkLastCommit(8)
 	return a.spent
 }
 
@@ -46,8 +47,9 @@ func (w *world) baselineTurn() time.Duration {
 }
 
 func measureTurns(b bench) {
-	fmt.Println("| files | empty program", hookColumns, "turn | baseline | speed | MB, read | MB, any |")
-	for _, files := range []int{1_000, 10_000, 100_000} {
+	totals := header("| files | turn | baseline | speed | peak MB, read hook | peak MB, any |")
+	hooks := header("| files | an empty Go program " + hookColumns)
+	for _, files := range b.sizes {
 		w := b.newWorld(files)
 		w.usualTurn(&tally{})
 		var t tally
@@ -58,10 +60,45 @@ func measureTurns(b bench) {
 				empty = append(empty, w.run(nil, b.emptyProgram).time)
 			}
 		}
-		fmt.Printf("| %d | %.1f %s %.0f | %.0f | %.2f | %.0f | %.0f |\n", files, empty.median(), t.row(),
-			turns.median(), baselines.median(), baselines.median()/turns.median(),
+		totals += fmt.Sprintf("| %d | %.0f | %.0f | %s | %.0f | %.0f |\n", files, turns.median(), baselines.median(), speed(turns, baselines),
 			t.megabytes[readHook], max(slices.Max(t.megabytes[:]), w.turnEndMemory()))
+		hooks += fmt.Sprintf("| %d | %.1f %s\n", files, empty.median(), t.row())
 		check(os.RemoveAll(w.home))
+	}
+	fmt.Print(totals, "\n", hooks)
+}
+
+// header starts a Markdown table.
+func header(columns string) string {
+	return columns + "\n" + strings.Repeat("|--:", strings.Count(columns, "|")-1) + "|\n"
+}
+
+func speed(ours, theirs samples) string {
+	ratio := theirs.median() / ours.median()
+	if ratio < 1 {
+		return fmt.Sprintf("%.2f (slower)", ratio)
+	}
+	return fmt.Sprintf("%.1f", ratio)
+}
+
+func measureNetwork(b bench) {
+	w := b.newWorld(1000)
+	w.usualTurn(&tally{})
+	w.slowDownRemote()
+	values := [...]string{"off", "on"}
+	var tallies [len(values)]tally
+	var turns [len(values)]samples
+	var baselines samples
+	for range b.runs {
+		baselines = append(baselines, w.baselineTurn())
+		for i, value := range values {
+			w.settings = []string{"GIT_HOOK_BACKGROUND=" + value}
+			turns[i] = append(turns[i], w.usualTurn(&tallies[i]))
+		}
+	}
+	fmt.Print(header("| `GIT_HOOK_BACKGROUND` " + hookColumns + " turn | baseline | speed |"))
+	for i, value := range values {
+		fmt.Printf("| %s %s %.0f | %.0f | %s |\n", value, tallies[i].row(), turns[i].median(), baselines.median(), speed(turns[i], baselines))
 	}
 }
 
@@ -90,7 +127,7 @@ func measureHistory(b bench) {
 		fresh.usualTurn(&tallies[0])
 		old.usualTurn(&tallies[1])
 	}
-	fmt.Println("| state", hookColumns)
+	fmt.Print(header("| state " + hookColumns))
 	for i, name := range []string{"new", fmt.Sprint(sessions, " past sessions, and a full log")} {
 		fmt.Println("|", name, tallies[i].row())
 	}
@@ -108,21 +145,28 @@ func measureBulk(b bench) {
 		theirs.generate(files)
 		turns, plain = append(turns, a.spent), append(plain, theirs.git("add -A", "commit -qm update", "push -q"))
 	}
-	fmt.Println("| new files | turn | git add, commit and push | ratio |")
-	fmt.Printf("| %d | %.0f | %.0f | %.2f |\n", files, turns.median(), plain.median(), turns.median()/plain.median())
+	fmt.Print(header("| new files | turn | git add, commit and push | speed |"))
+	fmt.Printf("| %d | %.0f | %.0f | %s |\n", files, turns.median(), plain.median(), speed(turns, plain))
 }
 
 // measureHeld leaves a turn that is too large to commit in the ledger.
 func measureHeld(b bench) {
 	const files = 10_500
-	w := b.newWorld(1000)
+	plain, w := b.newWorld(1000), b.newWorld(1000)
 	a := w.beginTurn(&tally{})
 	a.command(func() { w.generate(files) })
 	a.finish()
-	var t tally
+	plain.usualTurn(&tally{})
+	w.usualTurn(&tally{})
+	var tallies [2]tally
+	var turns [2]samples
 	for range b.runs {
-		w.usualCalls(&t).finish()
-		w.checkLastCommit(8)
+		for i, w := range []*world{plain, w} {
+			turns[i] = append(turns[i], w.usualTurn(&tallies[i]))
+		}
 	}
-	fmt.Printf("| state %s\n| %d files held %s\n", hookColumns, files, t.row())
+	fmt.Print(header("| files held " + hookColumns + " turn | speed |"))
+	for i, held := range []int{0, files} {
+		fmt.Printf("| %d %s %.0f | %s |\n", held, tallies[i].row(), turns[i].median(), speed(turns[i], turns[0]))
+	}
 }

@@ -16,6 +16,10 @@ import (
 type world struct {
 	bench
 	home, top string
+	// settings are added to the environment.
+	settings []string
+	// thinking is how long the model takes before a turn's first call.
+	thinking time.Duration
 }
 
 func (b bench) newWorld(files int) *world {
@@ -30,6 +34,13 @@ func (b bench) newWorld(files int) *world {
 	remote := filepath.Join(w.home, "shop.git")
 	w.git("init -q --bare "+remote, "init -q", "remote add origin "+remote, "add -A", "commit -qm sources", "gc -q", "push -qu origin main")
 	return w
+}
+
+// slowDownRemote adds about what a connection to a hosted remote takes.
+func (w *world) slowDownRemote() {
+	w.run(nil, "git", "config", "remote.origin.uploadpack", "sleep 0.6; git-upload-pack")
+	w.run(nil, "git", "config", "remote.origin.receivepack", "sleep 1.2; git-receive-pack")
+	w.thinking = time.Second
 }
 
 func sourceFile(n int) string { return fmt.Sprintf("src/%d/%d/file%d.py", n/1000, n/25%40, n) }
@@ -51,7 +62,7 @@ func (w *world) run(stdin []byte, program string, args ...string) cost {
 	var output bytes.Buffer
 	command := exec.Command(program, args...)
 	command.Dir, command.Stdin, command.Stdout, command.Stderr = w.top, bytes.NewReader(stdin), &output, &output
-	command.Env = []string{"HOME=" + w.home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
+	command.Env = append([]string{"HOME=" + w.home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}, w.settings...)
 	start := time.Now()
 	if err := command.Run(); err != nil {
 		panic(fmt.Sprintf("%s: %v\n%s", command, err, &output))

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,6 +52,10 @@ func (r *Repo) WorktreeRenames(ctx context.Context, base ID) ([]Change, error) {
 
 // Between compares two commits or trees; either may be empty.
 func (r *Repo) Between(ctx context.Context, from, to ID, renames Renames) ([]Change, error) {
+	if renames == NoRenames {
+		// diff-tree reads the whole index, which only a search for renames can need, for attributes.
+		r = r.UsingIndex(filepath.Join(r.Dir, "no-index"))
+	}
 	return r.diff(ctx, []string{"diff-tree", "-r", string(renames)}, from, to)
 }
 

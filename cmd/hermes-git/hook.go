@@ -46,6 +46,7 @@ func serveHook(hostName, dir string, work hookWork) error {
 	if nested() {
 		return nil
 	}
+	warmUp()
 	s, err := loadSettings()
 	if err != nil {
 		return nil

@@ -92,6 +92,7 @@ func runWorker(stage string, args []string) exitStatus {
 		}
 		return done
 	}
+	warmUp()
 	inWorker, releaseHook = true, func() { finished.Close() }
 	defer func() {
 		if failure := recover(); failure != nil {

@@ -1,0 +1,20 @@
+package main
+
+import (
+	"encoding/json"
+
+	_ "github.com/hermes-git/hermes-git/cmd/internal/bigstack" // for its initialiser
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// warmUp has encoding/json study the stored types on another processor, in the order in which a hook needs them.
+// That study is a tenth of a hook's work, and it is kept for the life of the process.
+func warmUp() {
+	go func() {
+		for _, stored := range []any{
+			&ledger.Session{}, &ledger.Visit{}, &ledger.Ledger{}, &ledger.Claim{}, &ledger.Snapshot{}, &ledger.DirtyFile{},
+		} {
+			_, _ = json.Marshal(stored)
+		}
+	}()
+}

@@ -31,7 +31,27 @@ func Match(glob, file string) bool {
 
 // MatchAny reports whether file matches one of the globs, as Match does.
 func MatchAny(globs []string, file string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool { return Match(glob, file) })
+	file = strings.ToLower(file)
+	return slices.ContainsFunc(globs, func(glob string) bool { return strings.Contains(file, literalIn(glob)) && Match(glob, file) })
+}
+
+// literalIn returns text that every match of a glob has, which rules out most files at a fraction of the cost.
+func literalIn(glob string) (longest string) {
+	start := 0
+	for i, c := range []byte(glob + "*") {
+		endsPlainPart := c == '[' || c == '{' || c == '\\'
+		if !endsPlainPart && c != '*' && c != '?' && c != '/' {
+			continue
+		}
+		// A leading "./" is no part of a path.
+		if run := glob[start:i]; len(run) > len(longest) && run != "." {
+			longest = run
+		}
+		if start = i + 1; endsPlainPart {
+			break
+		}
+	}
+	return strings.ToLower(longest)
 }
 
 // MatchBranch reports whether a whole branch name matches one of the globs.

@@ -78,6 +78,7 @@ func (b *Blobs) Next() (content io.Reader, size int64, err error) {
 		if _, err := b.stream.Discard(int(b.unread.N) + len("\n")); err != nil {
 			return nil, 0, err
 		}
+		b.unread = nil
 	}
 	header, err := b.stream.ReadString('\n')
 	if err != nil {

@@ -19,6 +19,8 @@ type Snapshot struct {
 	versioned
 	Taken time.Time `json:"taken"`
 	Head  git.Head  `json:"head"`
+	// HeadLog marks the end of HEAD's reflog.
+	HeadLog int64 `json:"head_log,omitempty"`
 	// Rebasing is true if Head was half way through a rebase.
 	Rebasing bool              `json:"rebasing,omitempty"`
 	Dirty    ByPath[DirtyFile] `json:"dirty,omitempty"`

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
-	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/origin"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -45,9 +44,6 @@ func (x *examiner) findCommits(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if blocked == "" {
-			x.Retired = lists.AppendNew(x.Retired, slices.DeleteFunc(slices.Clone(x.interim), func(id git.ID) bool { return slices.Contains(git.IDs(made), id) })...)
-		}
 		for _, commit := range slices.Backward(made) {
 			x.Commits = append(x.Commits, ledger.Commit{ID: commit.ID, Parent: commit.Parent(), Branch: branch, Turns: authors, Blocked: blocked})
 		}
@@ -66,7 +62,6 @@ func (x *examiner) commitsMade(ctx context.Context, branch string, tip git.ID, o
 	if err != nil || branch != x.After.Head.Branch && !slices.Contains(git.IDs(moves), tip) {
 		return nil, err
 	}
-	x.interim = commitsSince(moves, x.Before)
 	return slices.DeleteFunc(made, func(commit git.Commit) bool {
 		// A commit's date has whole seconds.
 		byPersonAtPrompt := x.atPrompt(commit.Committed.Add(time.Second))
@@ -75,20 +70,6 @@ func (x *examiner) commitsMade(ctx context.Context, branch string, tip git.ID, o
 		justMade := i == 0 && strings.HasPrefix(moves[i].Action, "commit")
 		return byPersonAtPrompt || commit.Committed.Before(x.Before.Taken.Add(-2*time.Second)) && !justMade
 	}), nil
-}
-
-// commitsSince picks from HEAD's reflog, which is newest first, the commits that were made since HEAD was last as in a snapshot.
-func commitsSince(moves []git.Commit, before *ledger.Snapshot) []git.ID {
-	var made []git.ID
-	for _, move := range moves {
-		if move.ID == before.Head.Commit {
-			return made
-		}
-		if strings.HasPrefix(move.Action, "commit") {
-			made = append(made, move.ID)
-		}
-	}
-	return nil
 }
 
 // findMergedIn gives the checked-out branch its own record of turns' commits from other branches.

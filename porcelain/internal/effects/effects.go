@@ -44,13 +44,15 @@ type examiner struct {
 	origin *origin.Finder
 	trail  ledger.Trail
 	// interim are all the commits that the command made, those that it went on to amend or drop too.
-	interim []git.ID
+	interim []git.Commit
 }
 
 // Of compares the worktree before and after a command.
 func Of(ctx context.Context, tree *worktree.Worktree, command Command) (Effects, error) {
 	x := &examiner{Command: command, tree: tree, origin: &origin.Finder{Tree: tree, Ledger: command.Ledger}}
-	for _, find := range []func(context.Context) error{x.findTrail, x.findEdits, x.findCopies, x.findUnstaged, x.findOwnStashes, x.findCommits} {
+	for _, find := range []func(context.Context) error{
+		x.findTrail, x.findEdits, x.findCopies, x.findUnstaged, x.findOwnStashes, x.findInterim, x.findCommits, x.retireInterim,
+	} {
 		if err := find(ctx); err != nil {
 			return Effects{}, err
 		}

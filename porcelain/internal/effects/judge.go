@@ -74,10 +74,11 @@ func (x *examiner) judgeImports(ctx context.Context, made []git.Commit, changes 
 		return "", err
 	}
 	// A command that commits and then amends, or commits on two branches, is no source for itself.
-	sources.List = slices.DeleteFunc(sources.List, func(source origin.Source) bool { return slices.Contains(x.interim, source.Commit) })
+	interim := git.IDs(x.interim)
+	sources.List = slices.DeleteFunc(sources.List, func(source origin.Source) bool { return slices.Contains(interim, source.Commit) })
 	for _, theirs := range sources.Commits {
 		picked := func(ours git.Commit) bool { return ours.Author == theirs.Author && ours.Subject() == theirs.Subject() }
-		if !slices.Contains(x.interim, theirs.ID) && slices.ContainsFunc(made, picked) {
+		if !slices.Contains(interim, theirs.ID) && slices.ContainsFunc(made, picked) {
 			return rewritesPersonsCommit, nil
 		}
 	}

@@ -2,6 +2,7 @@ package origin
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/filters"
@@ -15,34 +16,35 @@ const ShortestCopy = 4
 
 // Files are uncommitted contents that a new file might be a copy of.
 type Files struct {
-	tree     *worktree.Worktree
-	byDigest map[git.ID]string
+	tree *worktree.Worktree
+	// skip is asked only about a file that matches, since there may be many.
+	skip     func(path string) bool
+	byDigest map[git.ID][]string
 	// unhashed are large or ignored files, which are read only if a new file has their size.
 	unhashed map[int64]ledger.ByPath[ledger.Image]
+	// vouched are the contents that Add was given, to which skip does not apply.
+	vouched map[git.ID]string
 }
 
 // NewFiles collects the uncommitted files of a snapshot, less those that skip picks.
 func NewFiles(tree *worktree.Worktree, snapshot *ledger.Snapshot, skip func(path string) bool) Files {
-	f := Files{tree, map[git.ID]string{}, map[int64]ledger.ByPath[ledger.Image]{}}
-	for _, path := range snapshot.Dirty.Paths() {
-		if file := snapshot.Dirty[path]; !skip(path) && (file.Image.Digest == "" || file.Image.Digest != file.Head.ID) {
-			f.Add(path, file.Image)
+	f := Files{tree, skip, make(map[git.ID][]string, len(snapshot.Dirty)), map[int64]ledger.ByPath[ledger.Image]{}, map[git.ID]string{}}
+	for path, file := range snapshot.Dirty {
+		if onlyStaged := file.Image.Digest != "" && file.Image.Digest == file.Head.ID; !onlyStaged {
+			f.index(path, file.Image)
 		}
 	}
 	for path, image := range snapshot.Ignored {
-		if !skip(path) {
-			f.Add(path, image)
-		}
+		f.index(path, image)
 	}
 	return f
 }
 
-// Add takes one more source.
-func (f Files) Add(path string, image ledger.Image) {
+func (f Files) index(path string, image ledger.Image) {
 	switch {
 	case image.Size < ShortestCopy || !image.Mode.IsFile():
 	case image.Digest != "":
-		f.byDigest[image.Digest] = path
+		f.byDigest[image.Digest] = append(f.byDigest[image.Digest], path)
 	case f.unhashed[image.Size] == nil:
 		f.unhashed[image.Size] = ledger.ByPath[ledger.Image]{path: image}
 	default:
@@ -50,18 +52,34 @@ func (f Files) Add(path string, image ledger.Image) {
 	}
 }
 
+// Add takes one more source: an earlier content of a file.
+func (f Files) Add(path string, image ledger.Image) {
+	if image.Size >= ShortestCopy && image.Digest != "" {
+		f.vouched[image.Digest] = path
+	}
+}
+
 // Find returns the path whose content a new file has, or "".
 func (f Files) Find(file ledger.Image) string {
 	for path, source := range f.unhashed[file.Size] {
+		if f.skip(path) {
+			delete(f.unhashed[file.Size], path)
+			continue
+		}
 		now, err := ledger.Capture(f.tree.File(path), ledger.Image{}, ledger.LargestImage)
 		if err == nil && now.Stamp == source.Stamp && now.Digest != "" {
-			f.byDigest[now.Digest] = path
+			f.index(path, now)
 			delete(f.unhashed[file.Size], path)
 		} else if source.Stamp.Inode == file.Stamp.Inode && source.Stamp.Modified == file.Stamp.Modified {
 			return path // It was moved.
 		}
 	}
-	return f.byDigest[file.Digest]
+	if paths := slices.DeleteFunc(f.byDigest[file.Digest], f.skip); len(paths) > 0 {
+		f.byDigest[file.Digest] = []string{slices.Min(paths)}
+		return f.byDigest[file.Digest][0]
+	}
+	delete(f.byDigest, file.Digest)
+	return f.vouched[file.Digest]
 }
 
 // SecretFiles collects the files of a snapshot that are held for having a secret's name.

@@ -5,8 +5,6 @@ package origin
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io"
 	"slices"
 	"time"
 
@@ -54,12 +52,16 @@ func (f *Finder) Trace(ctx context.Context, candidates []Candidate, sources Sour
 			byBlob[source.New.ID] = append(byBlob[source.New.ID], source)
 		}
 	}
-	matches := make([][]Source, len(candidates))
+	suspects := make([]suspicion, len(candidates))
+	for i, candidate := range candidates {
+		suspects[i] = suspect(candidate, byPath[candidate.Path], byBlob[cmp.Or(candidate.Whole, candidate.New.ID)])
+	}
+	matches, err := f.match(ctx, suspects)
+	if err != nil {
+		return nil, err
+	}
 	var blobs []git.ID
 	for i, candidate := range candidates {
-		if matches[i], err = f.match(ctx, candidate, byPath[candidate.Path], byBlob[cmp.Or(candidate.Whole, candidate.New.ID)]); err != nil {
-			return nil, err
-		}
 		for _, source := range matches[i] {
 			blobs = append(blobs, source.New.ID, candidate.New.ID)
 		}
@@ -77,68 +79,6 @@ func (f *Finder) Trace(ctx context.Context, candidates []Candidate, sources Sour
 		}
 	}
 	return causes, nil
-}
-
-// match picks the sources that a candidate has taken in, from those of its path and those of its very content.
-func (f *Finder) match(ctx context.Context, candidate Candidate, samePath, sameBlob []Source) ([]Source, error) {
-	noSource := func(source Source) bool {
-		return slices.Contains(candidate.Stashed, source.stash) || source.ForOtherPaths && source.Path == candidate.Path
-	}
-	samePath, sameBlob = slices.DeleteFunc(slices.Clone(samePath), noSource), slices.DeleteFunc(slices.Clone(sameBlob), noSource)
-	if len(samePath)+len(sameBlob) == 0 || candidate.New.Mode == git.Gitlink || candidate.Old.Mode == git.Gitlink {
-		return nil, nil
-	}
-	ids := []git.ID{candidate.Old.ID, candidate.New.ID}
-	for _, source := range samePath {
-		ids = append(ids, source.Old.ID, source.New.ID)
-	}
-	var before []byte
-	if candidate.Before != nil {
-		before, _ = f.Tree.Store.Content(*candidate.Before)
-	}
-	var matches []Source
-	err := f.Tree.Repo.ReadBlobs(ctx, ids, func(blobs *git.Blobs) error {
-		old, now, err := readPair(blobs, candidate.Change)
-		if err != nil {
-			return err
-		}
-		matches = slices.DeleteFunc(sameBlob, func(source Source) bool { return source.Path != candidate.Path && len(now) < ShortestCopy })
-		turns := Diff{LinesOf(old, before), LinesOf(now)}
-		for i, source := range samePath {
-			if old, now, err = readPair(blobs, source.Change); errors.Is(err, git.ErrNoBlob) {
-				// The command has had git prune it, so nothing can show that the content is not from there.
-				matches = append(matches, samePath[i:]...)
-				return nil
-			} else if err != nil {
-				return err
-			}
-			if Carries(turns, Diff{LinesOf(old), LinesOf(now)}, candidate.ByGit) {
-				matches = append(matches, source)
-			}
-		}
-		return nil
-	})
-	return matches, err
-}
-
-// Lines are compared in this much of a file. Beyond it, only an exact copy is recognised.
-const mostCompared = 4 << 20
-
-func readPair(blobs *git.Blobs, change git.Change) (old, now []byte, err error) {
-	read := func(id git.ID) ([]byte, error) {
-		if id == "" {
-			return nil, nil
-		}
-		content, _, err := blobs.Next()
-		if err != nil {
-			return nil, err
-		}
-		return io.ReadAll(io.LimitReader(content, mostCompared))
-	}
-	if old, err = read(change.Old.ID); err == nil {
-		now, err = read(change.New.ID)
-	}
-	return old, now, err
 }
 
 // Published returns those of the blobs that a remote has, which are thus nobody's secret. In doubt, a blob is not among them.

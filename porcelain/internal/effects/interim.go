@@ -1,0 +1,55 @@
+package effects
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/origin"
+)
+
+// findInterim lists every commit that the command made, from HEAD's reflog. Those that it
+// went on to amend, squash or take back are on no branch, and would later pass for a person's.
+func (x *examiner) findInterim(ctx context.Context) error {
+	count, counted := x.tree.Repo.HeadMovesSince(x.Before.HeadLog)
+	if counted && count == 0 || !counted && x.Before.Head == x.After.Head || x.After.Head.Commit == "" || x.Blind {
+		return nil
+	}
+	if !counted {
+		count = recentHeadMoves
+	}
+	moves, err := x.tree.Repo.Reflog(ctx, "HEAD", min(count, origin.MostCommits))
+	if !counted {
+		moves = moves[:max(0, slices.Index(git.IDs(moves), x.Before.Head.Commit))]
+	}
+	x.interim = slices.DeleteFunc(moves, func(move git.Commit) bool {
+		return !makesCommit(move.Action) || x.atPrompt(move.Committed.Add(time.Second))
+	})
+	return err
+}
+
+// makesCommit reports whether a reflog entry is of a new commit, and not of a move to one that was there.
+func makesCommit(action string) bool {
+	verb, detail, _ := strings.Cut(action, ": ")
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(verb, word) })
+	}
+	isStep := has("(pick)", "(squash)", "(fixup)", "(reword)", "(edit)", "(continue)")
+	return !strings.EqualFold(detail, "fast-forward") && (isStep || slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, strings.Split(verb, " ")[0]))
+}
+
+// retireInterim remembers those of them that are on no branch as a turn's, unless they hold a person's work.
+func (x *examiner) retireInterim(ctx context.Context) error {
+	left := slices.DeleteFunc(slices.Clone(x.interim), func(commit git.Commit) bool { return x.record(ctx, commit.ID) != nil })
+	if len(left) == 0 {
+		return nil
+	}
+	blocked, _, err := x.judge(ctx, left, "", x.After.Head.Commit)
+	if blocked == "" {
+		x.Retired = lists.AppendNew(x.Retired, git.IDs(left)...)
+	}
+	return err
+}

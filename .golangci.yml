@@ -54,88 +54,67 @@ linters:
           files: ["**/porcelain/internal/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain$}]
         pure-packages-do-no-io:
-          files: ["**/porcelain/internal/{message,whole,claims,hold,phrase,lists}/**", "!$test"]
+          files: ["**/porcelain/internal/{claims,whole,message,hold,phrase,lists}/**", "!$test"]
           deny: [{pkg: os}, {pkg: syscall}, {pkg: net}]
-        # One rule for each step. It lists the packages below that step, which must not import it.
+        # One rule for each row of the table of steps. It lists the packages below that row, which must not import it.
         below-propose:
-          files: ["**/porcelain/internal/{task,forge,review,push,pull,commit,track,effects,origin,gate,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/propose}]
-        below-task:
-          files: ["**/porcelain/internal/{forge,review,push,pull,commit,track,effects,origin,gate,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/task}]
-        below-resolve:
-          files: ["**/porcelain/internal/{push,pull,commit,track,effects,origin,gate,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/resolve}]
-        below-forge:
-          files: ["**/porcelain/internal/{review,push,pull,commit,track,effects,origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/forge}]
-        below-review:
-          files: ["**/porcelain/internal/{push,pull,commit,track,effects,origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/review}]
-        below-push:
-          files: ["**/porcelain/internal/{pull,commit,track,effects,origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/push}]
-        below-pull:
-          files: ["**/porcelain/internal/{commit,track,effects,origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/pull}]
-        below-commit:
-          files: ["**/porcelain/internal/{track,effects,origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/commit}]
-        below-undo:
-          files: ["**/porcelain/internal/**", "!**/porcelain/internal/undo/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/undo}]
-        # The timeline's packages lie between track and screen, in the order restore, browse, seal and record, and then the store.
-        timeline-imports-down:
-          files: ["**/porcelain/internal/timeline/**"]
+          files: ["**/porcelain/internal/{task,push,commit,pull,track,effects,gate,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/propose
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/resolve
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/undo
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/review
+        below-task:
+          files: ["**/porcelain/internal/{push,commit,pull,track,effects,gate,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          deny:
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/task
+        below-push:
+          files: ["**/porcelain/internal/{commit,pull,track,effects,gate,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/push
-            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/pull
+        below-commit:
+          files: ["**/porcelain/internal/{track,effects,gate,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/commit
-            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/track
-        below-timeline:
-          files: ["**/porcelain/internal/{screen,worktree,report,session,message,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/timeline}]
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/pull
         below-track:
-          files: ["**/porcelain/internal/{effects,origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/track}]
+          files: ["**/porcelain/internal/{effects,gate,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          deny:
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/track
         below-effects:
-          files: ["**/porcelain/internal/{origin,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/effects}]
+          files: ["**/porcelain/internal/{origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          deny:
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/effects
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/gate
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/timeline
         below-origin:
-          files: ["**/porcelain/internal/{gate,screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/origin}]
-        below-gate:
-          files: ["**/porcelain/internal/{screen,worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/gate}]
-        below-screen:
-          files: ["**/porcelain/internal/{worktree,report,session,message,whole,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/screen}]
+          files: ["**/porcelain/internal/{worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          deny:
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/origin
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/screen
         below-worktree:
-          files: ["**/porcelain/internal/{report,session,message,whole,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/worktree}]
+          files: ["**/porcelain/internal/{report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          deny:
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/worktree
         below-report:
-          files: ["**/porcelain/internal/{session,message,whole,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/report}]
+          files: ["**/porcelain/internal/{session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          deny:
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/report
         below-session:
-          files: ["**/porcelain/internal/{message,whole,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/session}]
-        below-message:
-          files: ["**/porcelain/internal/{whole,claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/message}]
-        below-whole:
-          files: ["**/porcelain/internal/{claims,hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/whole}]
+          files: ["**/porcelain/internal/{claims,whole,message,forge,hold,phrase,lists}/**"]
+          deny:
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/session
         below-claims:
           files: ["**/porcelain/internal/{hold,phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/claims}]
+          deny:
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/claims
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/whole
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/message
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/forge
         below-hold:
           files: ["**/porcelain/internal/{phrase,lists}/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/hold}]
-        below-phrase:
-          files: ["**/porcelain/internal/lists/**"]
-          deny: [{pkg: github.com/hermes-git/hermes-git/porcelain/internal/phrase}]
+          deny:
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/hold
         protect-and-filters-import-down:
           files: ["**/protect/**", "**/filters/**"]
           list-mode: lax

@@ -44,15 +44,16 @@ func (j *job) pullAtStart(ctx context.Context, ev Event) (deferred []string) {
 	var now []*site
 	for _, w := range worktrees {
 		if ev.Kind == TurnStart && pull.Outdated(w.visit(), w.pullClock()) {
-			w.reporter.Failed("pull", w.changeVisit(ctx, func(visit *ledger.Visit) { visit.NextTry = 0 }))
+			w.reporter.Failed("pull", w.changeVisit(ctx, func(visit *ledger.Visit) { visit.NextTry, visit.Deferred = 0, 0 }))
 		}
 		mayDefer := !ev.Late && (w.opts.Background || w.visit().Fetched)
-		if mayDefer && w.pullDue() == pull.Fetch {
-			// Should another session's fetch make this one needless, the files must still move.
-			w.reporter.Failed("pull", w.changeVisit(ctx, func(visit *ledger.Visit) { visit.Behind = true }))
-			deferred = append(deferred, w.tree.Repo.Top)
-		} else {
+		switch turn := w.session.TurnsEnded + 1; {
+		case !mayDefer || w.pullDue() != pull.Fetch:
 			now = append(now, w)
+		case w.visit().Deferred != turn:
+			// Should another session's fetch make this one needless, the files must still move.
+			w.reporter.Failed("pull", w.changeVisit(ctx, func(visit *ledger.Visit) { visit.Behind, visit.Deferred = true, turn }))
+			deferred = append(deferred, w.tree.Repo.Top)
 		}
 	}
 	pullEach(ctx, now)

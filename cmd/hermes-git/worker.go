@@ -38,13 +38,20 @@ const fetchPatience = 250 * time.Millisecond
 
 // fetchInWorker starts the fetches of a session's or a turn's start, and moves the files if they end in time.
 func fetchInWorker(ctx context.Context, call hookCall, outcome porcelain.Outcome) error {
-	patience := fetchPatience
+	args := append([]string{fetchVerb, string(outcome.Session), outcome.Dir}, outcome.Fetch...)
 	if outcome.Background {
-		patience = 0
+		// The hook is about to exit, which detaches the worker without a second fork.
+		nobody, err := os.Open(os.DevNull)
+		if err != nil {
+			return err
+		}
+		defer nobody.Close()
+		_, err = startSelf(workerFlag, args, nobody)
+		return err
 	}
-	brief, cancel := context.WithTimeout(ctx, patience)
+	brief, cancel := context.WithTimeout(ctx, fetchPatience)
 	defer cancel()
-	if err := awaitWorker(brief, append([]string{fetchVerb, string(outcome.Session), outcome.Dir}, outcome.Fetch...)); err != nil || brief.Err() != nil {
+	if err := awaitWorker(brief, args); err != nil || brief.Err() != nil {
 		return err
 	}
 	return call.engine.Pull(ctx, outcome)

@@ -86,6 +86,8 @@ type Visit struct {
 	Behind bool `json:"behind,omitempty"`
 	// Arrived is true between a fetch that brought something and the try at moving the files.
 	Arrived bool `json:"arrived,omitempty"`
+	// Deferred is the last turn, counted from 1, whose fetch was left to a worker.
+	Deferred int `json:"deferred,omitempty"`
 	// NextTry is the value of TurnsEnded from which a pull may be tried again.
 	NextTry int `json:"next_try,omitempty"`
 }

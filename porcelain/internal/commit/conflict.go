@@ -9,7 +9,7 @@ import (
 )
 
 // holdConflict holds all the work that resolve has left with markers, until all of it can land.
-func (c *Committer) holdConflict(b *batch) error {
+func (b *batch) holdConflict(tree *worktree.Locked) error {
 	parts := slices.DeleteFunc(b.pending(), func(it *item) bool { return it.claim.Conflict == "" })
 	files := make([]hold.ConflictFile, len(parts))
 	for i, it := range parts {
@@ -18,7 +18,7 @@ func (c *Committer) holdConflict(b *batch) error {
 			InUse: b.beingWritten[it.path] || len(b.ledger.OwnersIn(it.claim, ledger.Open, ledger.Unfinished)) > 0,
 		}
 		if it.claim.Conflict != ledger.BesideConflict && it.claim.After.Mode.IsFile() {
-			content, err := worktree.ReadIfExists(c.Tree.File(it.path))
+			content, err := worktree.ReadIfExists(tree.File(it.path))
 			if err != nil {
 				return err
 			}

@@ -29,7 +29,7 @@ func (c *Committer) triage(ctx context.Context, b *batch) error {
 	if err := c.holdArtifacts(ctx, b); err != nil {
 		return err
 	}
-	if err := c.holdConflict(b); err != nil {
+	if err := b.holdConflict(c.Tree); err != nil {
 		return err
 	}
 	whyClosed := c.Divert.whyClosed(c.Branches, b.head.Branch)

@@ -61,6 +61,11 @@ func (t tier) unreadTurns() []TurnID {
 	return t.Turns
 }
 
+// HasUnreadFiles reports whether a turn may have claims that the view left out.
+func (l *Ledger) HasUnreadFiles(turn TurnID) bool {
+	return slices.Contains(l.active.unreadTurns(), turn) || slices.Contains(l.shelved.unreadTurns(), turn)
+}
+
 type shard struct {
 	Claims   map[string]*Claim
 	Withheld map[string]*Hold

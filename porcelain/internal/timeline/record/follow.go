@@ -118,7 +118,7 @@ func followClaims(facts newsByTurn, before, after *ledger.Ledger) {
 	}
 	for id, fact := range facts {
 		// An open turn goes on changing files, so all of them count until it ends.
-		if turn := after.Turns[id]; turn != nil && turn.State == ledger.Open {
+		if turn := after.Turns[id]; turn != nil && turn.State == ledger.Open || after.HasUnreadFiles(id) {
 			fact.Waiting = nil
 		}
 	}

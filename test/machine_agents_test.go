@@ -33,21 +33,30 @@ func (m *machine) agentEdits() {
 }
 
 // finishing gives the model's part of a turn's end. Earlier, unfinished lines must join a turn that
-// wrote one, and may join one that ran git. Those of a session that has ended may go with their file.
+// wrote one, and may join one that ran git.
 func (m *machine) finishing(s *session, certain bool) {
 	for _, l := range s.waiting {
 		l.allowed = l.allowed || s.edited || s.ranGit
 		l.owed = s.edited && certain
+		s.touched[l.file] = s.touched[l.file] || l.allowed
 	}
 	if s.edited && certain {
 		s.waiting = nil
 	}
 	for _, l := range m.lines {
-		isLive := func(other *session) bool { return other.author() == l.author }
-		if ended := l.author != byPerson && !slices.ContainsFunc(m.sessions, isLive); ended && s.touched[l.file] {
-			l.allowed = true
-		}
+		l.besideFinished = l.besideFinished || s.touched[l.file]
 	}
+	m.allowWhatEndedSessionsLeft()
+}
+
+// A session that has ended makes nobody wait: its unfinished lines may go with a finished turn's in the same file.
+func (m *machine) allowWhatEndedSessionsLeft() {
+	unpublished := m.unpublished()
+	m.allow(func(l *line) bool {
+		isLive := slices.ContainsFunc(m.sessions, func(s *session) bool { return s.author() == l.author })
+		besideQueued := slices.ContainsFunc(unpublished, func(other *line) bool { return other.file == l.file })
+		return l.author != byPerson && !isLive && (l.besideFinished || besideQueued)
+	})
 }
 
 func (m *machine) agentFinishes() { m.finish(m.someTurn()) }
@@ -99,8 +108,10 @@ func (m *machine) agentQuits() {
 		return
 	}
 	m.tell("%s: quits", s.session)
-	m.watch(func() { s.send(s.quit, nil) })
+	ended := s.agent
 	*s = session{agent: newAgent(m.world, s.host+"/"+s.session+s.session[:1])}
+	m.allowWhatEndedSessionsLeft()
+	m.watch(func() { ended.send(ended.quit, nil) })
 }
 
 // agentRuns does work within one shell call. What that changes in the index or in history can make any file the turn's.

@@ -44,6 +44,8 @@ type line struct {
 	allowed, owed bool
 	// lapsed is true once it is no turn's to publish: a command has taken it out, or a person has taken it over.
 	lapsed bool
+	// besideFinished is true once a turn that touched its file has finished.
+	besideFinished bool
 }
 
 // session is an agent, and what its turn has done so far.

@@ -78,7 +78,11 @@ func ForgetSolvedProblem(l *ledger.Ledger) {
 	if l.PushProblem == nil || l.PushProblem.Confirmed != "" {
 		return
 	}
-	if slices.ContainsFunc(l.Unpushed(), func(commit *ledger.Commit) bool { return !commit.Local }) {
+	// A problem that an earlier release stored names no branch.
+	waits := func(commit *ledger.Commit) bool {
+		return !commit.Local && (l.PushProblem.Branch == "" || l.PushProblem.Branch == commit.Branch)
+	}
+	if slices.ContainsFunc(l.Unpushed(), waits) {
 		return
 	}
 	for _, claim := range l.Claims {

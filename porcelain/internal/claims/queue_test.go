@@ -78,8 +78,12 @@ func TestAPushProblemLastsWhileWorkWaitsForIt(t *testing.T) {
 		"nothing":            {func(*Book) {}, false},
 		"a local commit":     {func(b *Book) { b.Record(ledger.Commit{ID: "c2", Local: true}) }, false},
 		"an unpushed commit": {func(b *Book) { b.Record(ledger.Commit{ID: "c2"}) }, true},
-		"a refused file":     {func(b *Book) { b.give("f", "a").Refused = "no" }, true},
-		"a protected file":   {func(b *Book) { b.give("f", "a").Hold = held(hold.Protected, 0) }, true},
+		"a commit of another branch": {func(b *Book) {
+			b.PushProblem.Branch = "topic"
+			b.Record(ledger.Commit{ID: "c2", Branch: "main"})
+		}, false},
+		"a refused file":   {func(b *Book) { b.give("f", "a").Refused = "no" }, true},
+		"a protected file": {func(b *Book) { b.give("f", "a").Hold = held(hold.Protected, 0) }, true},
 	} {
 		b := bookOf(finished)
 		b.PushProblem = &ledger.PushProblem{}

@@ -23,6 +23,7 @@ func (w *world) doomed(at killPoint) *world {
 	if _, err := os.Stat(dir); err != nil {
 		w.script(filepath.Join(dir, "git"), "git='"+git+"' dir='"+dir+`'
 [ "$2" = core.fsmonitor= ] || exec "$git" "$@"
+case "$*" in *--show-scope*) exec "$git" "$@" ;; esac # A worker may still read its settings after the hook has returned.
 set -C; step=1; until true >"$dir/step-$step"; do step=$((step + 1)); done 2>/dev/null
 case "$KILL" in
 "before $step") echo "$*" >"$dir/last"; kill -9 $PPID; exit 1 ;;

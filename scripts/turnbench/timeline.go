@@ -27,7 +27,7 @@ func measureTimeline(b bench) {
 			lists[i], listsCPU[i] = append(lists[i], list.time), append(listsCPU[i], list.cpu)
 		}
 	}
-	fmt.Println("| timeline", hookColumns, "turn | turns -n 20 | its CPU time |")
+	fmt.Print(header("| timeline " + hookColumns + " turn | `turns -n 20` | its CPU time |"))
 	for i, name := range []string{"off", "new", fmt.Sprint(recorded, " turns")} {
 		fmt.Printf("| %s %s %.0f | %.0f | %.0f |\n", name, tallies[i].row(), turns[i].median(), lists[i].median(), listsCPU[i].median())
 	}

@@ -47,7 +47,6 @@ type Cache struct {
 	stored   storedCache
 	survey   survey
 	known    []Other
-	unknowns []string
 }
 
 type storedCache struct {
@@ -108,11 +107,13 @@ func (c *Cache) review() {
 	c.survey.review("", &c.stored.Top)
 	c.survey.changed = c.survey.changed || !bytes.Equal(c.stored.Checksum, c.Index.Checksum)
 	c.stored.Checksum = c.Index.Checksum
-	_, c.unknowns = c.stored.Top.list()
 }
 
 // sortNewFiles asks only the ignore rules, which spares git reading the index.
 func (c *Cache) sortNewFiles(ctx context.Context) error {
+	if !c.survey.changed {
+		return nil
+	}
 	files := map[string]*node{}
 	c.stored.Top.each("", func(path string, n *node) {
 		if n.Kind == newFile {
@@ -146,7 +147,7 @@ func (c *Cache) save() {
 }
 
 // KnowsNothing reports whether git must be asked about the whole worktree.
-func (c *Cache) KnowsNothing() bool { return slices.Contains(c.unknowns, "") }
+func (c *Cache) KnowsNothing() bool { return c.stored.Top.Kind == unknown }
 
 // Others returns every untracked and ignored path. If some are not known, it calls status once, for the
 // output of `git status --porcelain=v2 -z` on those paths. It passes none for the whole worktree.
@@ -154,11 +155,12 @@ func (c *Cache) Others(ctx context.Context, status func(paths []string) ([]byte,
 	if err := c.sortNewFiles(ctx); err != nil {
 		return nil, err
 	}
-	if c.known, _ = c.stored.Top.list(); len(c.unknowns) == 0 {
+	var unknowns []string
+	if c.known, unknowns = c.stored.Top.list(); len(unknowns) == 0 {
 		return c.known, nil
 	}
 	c.survey.began()
-	asked := c.unknowns
+	asked := unknowns
 	if c.KnowsNothing() {
 		asked = nil
 	}
@@ -174,7 +176,7 @@ func (c *Cache) Others(ctx context.Context, status func(paths []string) ([]byte,
 		}
 	}
 	c.stored.Top.each("", func(path string, n *node) {
-		if n.Kind == unknown && slices.Contains(c.unknowns, path) {
+		if n.Kind == unknown && slices.Contains(unknowns, path) {
 			c.survey.learn(path, n, answer)
 		}
 	})
@@ -183,7 +185,7 @@ func (c *Cache) Others(ctx context.Context, status func(paths []string) ([]byte,
 			c.stored.Top.forget()
 		}
 	}
-	c.survey.changed, c.unknowns = true, nil
+	c.survey.changed = true
 	return c.known, nil
 }
 

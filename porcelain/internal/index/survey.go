@@ -27,11 +27,13 @@ type survey struct {
 // review reads again the folders in which a name has come or gone, on disk or in the index.
 // It returns how many nodes it leaves unknown.
 func (s *survey) review(path string, n *node) (unknowns int) {
-	if n.Kind == enteredFolder || n.Kind == ignoredFolder || n.Kind == nestedRepository {
+	if n.Kind != unknown {
 		s.reviewFolder(path, n)
 	}
 	for i := range n.Children {
-		unknowns += s.review(under(path, n.Children[i].Name), &n.Children[i])
+		if child := &n.Children[i]; !child.isFile() {
+			unknowns += s.review(under(path, child.Name), child)
+		}
 	}
 	if n.Kind != unknown && unknowns <= mostAsked {
 		return unknowns

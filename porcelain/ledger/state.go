@@ -100,13 +100,23 @@ func (s *State) Update(ctx context.Context, change func(*Tx)) error {
 	for key, loaded := range tx.loaded {
 		data, err := json.Marshal(loaded.session)
 		if err == nil && !bytes.Equal(data, loaded.data) {
-			err = atomicfile.Write(s.sessionFile(key), data)
+			err = s.save(key, loaded.session, data)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// save spares the disk in mid-turn, when every tool call rewrites the session. A power cut then ends
+// the turn anyway, and its work is in the ledger.
+func (s *State) save(key SessionKey, session *Session, data []byte) error {
+	inTurn := slices.ContainsFunc(session.Turns, func(turn *SessionTurn) bool { return turn.Open })
+	if inTurn && len(session.Notes) == 0 {
+		return atomicfile.WriteFleeting(s.sessionFile(key), data)
+	}
+	return atomicfile.Write(s.sessionFile(key), data)
 }
 
 // Remove forgets a session.

@@ -10,12 +10,17 @@ import (
 )
 
 // Write does not wait for the disk, since it runs on every tool call.
-func Write(file string, data []byte) error {
+func Write(file string, data []byte) error { return writeBy(os.Rename, file, data) }
+
+// WriteFleeting is for a file that is rewritten often, and that a power cut may leave empty. On ext4 it is a millisecond quicker than Write.
+func WriteFleeting(file string, data []byte) error { return writeBy(exchange, file, data) }
+
+func writeBy(move func(pending, file string) error, file string, data []byte) error {
 	return replace(file, data, func(pending *renameio.PendingFile) error {
 		if err := pending.Close(); err != nil {
 			return err
 		}
-		return os.Rename(pending.Name(), file)
+		return move(pending.Name(), file)
 	})
 }
 

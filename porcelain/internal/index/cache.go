@@ -142,7 +142,7 @@ func (c *Cache) load() {
 // save reports no failure, which costs only time.
 func (c *Cache) save() {
 	if data, err := json.Marshal(c.stored); err == nil {
-		_ = atomicfile.Write(c.file, data)
+		_ = atomicfile.WriteFleeting(c.file, data)
 	}
 }
 

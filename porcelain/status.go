@@ -227,6 +227,11 @@ func (w *site) describeCommits(l *ledger.Ledger, status *Status) {
 		if commit.Branch != "" {
 			status.Unpushed = lists.AppendNew(status.Unpushed, commit.ID)
 			stuck = stuck || !commit.Local && l.AllFinished(commit.Turns)
+			hasFinishedWork := slices.ContainsFunc(commit.Turns, func(id ledger.TurnID) bool { return l.Turns[id].State == ledger.Finished })
+			if hasFinishedWork && !l.AllFinished(commit.Turns) && !commit.Local && !status.Paused {
+				w.reporter.Note(report.Problemf("%s has finished work, and waits for another turn whose work it also has", commit.ID.Short()).
+					Hint(w.reporter.Hints.FlushAll()))
+			}
 		}
 	}
 	var problem report.Message

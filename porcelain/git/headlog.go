@@ -2,15 +2,23 @@ package git
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 )
 
 func (r *Repo) headLog() string { return filepath.Join(r.Dir, "logs", "HEAD") }
 
-// HeadLogMark marks the present end of HEAD's reflog, for HeadMovesSince. It is 0 where that is not a plain file.
-func (r *Repo) HeadLogMark() int64 {
+// HeadLogMark marks the present end of HEAD's reflog, for HeadMovesSince. It is the file's size or, where
+// only git can read the reflog, the number of entries, negated. It is 0 if there is no reflog.
+func (r *Repo) HeadLogMark(ctx context.Context) int64 {
+	if !r.hasRefFiles() {
+		counted, _ := r.line(ctx, "rev-list", "--walk-reflogs", "--count", "HEAD", "--")
+		entries, _ := strconv.ParseInt(counted, 10, 64)
+		return -entries
+	}
 	info, err := os.Stat(r.headLog())
 	if err != nil {
 		return 0
@@ -18,9 +26,12 @@ func (r *Repo) HeadLogMark() int64 {
 	return info.Size()
 }
 
-// HeadMovesSince counts the entries that HEAD's reflog has gained since a mark, if it can tell. It starts no git.
-func (r *Repo) HeadMovesSince(mark int64) (count int, known bool) {
-	size := r.HeadLogMark()
+// HeadMovesSince counts the entries that HEAD's reflog has gained since a mark, if it can tell.
+func (r *Repo) HeadMovesSince(ctx context.Context, mark int64) (count int, known bool) {
+	size := r.HeadLogMark(ctx)
+	if countsEntries := mark < 0; countsEntries {
+		return int(max(mark-size, 0)), size <= mark
+	}
 	if mark == 0 || size <= mark {
 		return 0, mark != 0 && size == mark
 	}

@@ -14,7 +14,7 @@ import (
 // findInterim lists every commit that the command made, from HEAD's reflog. Those that it
 // went on to amend, squash or take back are on no branch, and would later pass for a person's.
 func (x *examiner) findInterim(ctx context.Context) error {
-	count, counted := x.tree.Repo.HeadMovesSince(x.Before.HeadLog)
+	count, counted := x.tree.Repo.HeadMovesSince(ctx, x.Before.HeadLog)
 	if counted && count == 0 || !counted && x.Before.Head == x.After.Head || x.After.Head.Commit == "" || x.Blind {
 		return nil
 	}

@@ -54,7 +54,7 @@ func (t *Tracker) completeSnapshot(ctx context.Context, atStart *ledger.Ledger, 
 	if err != nil {
 		return nil, err
 	}
-	snapshot.Rebasing, snapshot.HeadLog = operation == "rebase", t.Tree.Repo.HeadLogMark()
+	snapshot.Rebasing, snapshot.HeadLog = operation == "rebase", t.Tree.Repo.HeadLogMark(ctx)
 	l, err := t.Tree.Store.ReadView(ctx, view)
 	if err == nil {
 		t.Tree.Unstash(atStart, snapshot)

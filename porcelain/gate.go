@@ -29,7 +29,7 @@ func (w *site) check() gate.Check {
 }
 
 func (w *lockedSite) gate() push.Gate {
-	return push.Gate{Paused: w.paused, Awaited: w.committer().Awaited, Check: w.check(), Interactive: w.interactive, Unlocked: w.unlocked}
+	return push.Gate{Paused: w.paused, Awaited: w.stalls().Awaited, Check: w.check(), Interactive: w.interactive, Unlocked: w.unlocked}
 }
 
 // pushIsDue reports, without starting git, whether there are commits that a push could take further.

@@ -83,7 +83,7 @@ func (w *lockedSite) finishInterrupted(ctx context.Context) error {
 	w.reporter.Log("finishing the work of an interrupted run")
 	switch intent := l.Intent; {
 	case intent.Commit != nil:
-		return w.committer().Finish(ctx, intent.Commit)
+		return w.commitRunner().Finish(ctx, intent.Commit)
 	case intent.Move != nil:
 		_, err = w.pusher().FinishMove(ctx, intent.Move)
 		return err

@@ -72,7 +72,7 @@ func (w *lockedSite) switchToProposal(ctx context.Context, opts ProposeOptions) 
 				paths = append(paths, path)
 			}
 		}
-		if subject, err = w.committer().SubjectOf(ctx, queued[0], paths); err != nil {
+		if subject, err = w.composer().SubjectOf(ctx, queued[0], paths); err != nil {
 			return err
 		}
 	}

@@ -40,7 +40,7 @@ func (w *lockedSite) commitAndPush(ctx context.Context, p publishing) (push.Outc
 	defer w.reporter.TellCommits()
 	resumeErr := w.tracker().CatchUp(ctx)
 	if w.overrides.wholeTurns {
-		resumeErr = errors.Join(resumeErr, w.committer().WaiveWholeTurns(ctx))
+		resumeErr = errors.Join(resumeErr, w.stalls().Waive(ctx))
 	}
 	committer, err := flowOf(w.opts).committer(ctx, w)
 	if err != nil {
@@ -55,7 +55,7 @@ func (w *lockedSite) commitAndPush(ctx context.Context, p publishing) (push.Outc
 	if made.ID != "" {
 		w.maintain(ctx)
 	}
-	return outcome, errors.Join(resumeErr, commitErr, pushErr, w.committer().RememberHeld(ctx), w.tree.Update(ctx, w.tree.Store.Sweep))
+	return outcome, errors.Join(resumeErr, commitErr, pushErr, w.stalls().RememberHeld(ctx), w.tree.Update(ctx, w.tree.Store.Sweep))
 }
 
 // maintain makes up for the maintenance that a commit from a private index must not start.

@@ -108,7 +108,7 @@ func (w *lockedSite) commitEverything(ctx context.Context, all review.Unpublishe
 		}
 		intent.Files[path] = file
 	}
-	switch v, err := w.committer().Planned(ctx, all.Index, intent); {
+	switch v, err := w.commitRunner().Commit(ctx, all.Index, intent, nil); {
 	case err != nil:
 		return false, err
 	case v.Stale:

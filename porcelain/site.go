@@ -2,6 +2,8 @@ package porcelain
 
 import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/commit"
+	"github.com/hermes-git/hermes-git/porcelain/internal/commit/compose"
+	"github.com/hermes-git/hermes-git/porcelain/internal/commit/planned"
 	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
@@ -64,13 +66,24 @@ func (w *site) with(locked *worktree.Locked) *lockedSite {
 func (w *lockedSite) committer() *commit.Committer {
 	return &commit.Committer{
 		Tree: w.locked, Tracker: w.tracker(), Screener: w.screener, Reporter: w.reporter, Branches: w.branches(),
-		Options: commit.Options{
-			Subject: w.opts.CommitMessage, MessageCommand: w.opts.CommitMessageCommand, Trailer: w.opts.Trailer,
-			Suggested: w.opts.suggested, FollowHistory: w.opts.Flow == PRFlow, Signoff: w.opts.Signoff,
-			WholeTurns: w.opts.WholeTurns, Paused: w.paused(),
-			MixedWhole: w.opts.MixedWhole, Timeout: w.opts.CommitTimeout, Interactive: w.interactive,
-		},
+		Composer: w.composer(), Runner: w.commitRunner(), Stalls: w.stalls(),
+		Options: commit.Options{MixedWhole: w.opts.MixedWhole, Paused: w.paused(), Interactive: w.interactive},
 	}
+}
+
+func (w *lockedSite) composer() *compose.Composer {
+	return &compose.Composer{Tree: w.locked, Screener: w.screener, Reporter: w.reporter, Options: compose.Options{
+		Subject: w.opts.CommitMessage, Command: w.opts.CommitMessageCommand, Suggested: w.opts.suggested,
+		FollowHistory: w.opts.Flow == PRFlow, Trailer: w.opts.Trailer, Timeout: w.opts.CommitTimeout,
+	}}
+}
+
+func (w *lockedSite) commitRunner() *planned.Runner {
+	return &planned.Runner{Tree: w.locked, Screener: w.screener, Reporter: w.reporter, Timeout: w.opts.CommitTimeout, Signoff: w.opts.Signoff}
+}
+
+func (w *lockedSite) stalls() commit.Stalls {
+	return commit.Stalls{Tree: w.locked, WholeTurns: w.opts.WholeTurns}
 }
 
 func (w *lockedSite) puller() *pull.Puller {

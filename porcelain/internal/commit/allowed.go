@@ -14,29 +14,15 @@ func (it *item) addsAllowed() bool { return len(it.claim.Allows) > 0 }
 
 // policyOf is HEAD's policy, with the lines that a person allows in this very commit.
 func (c *Committer) policyOf(ctx context.Context, b *batch) (*scan.Scanner, error) {
-	var allowlist git.Entry
-	if i := slices.IndexFunc(b.items, func(it *item) bool { return it.isPending() && it.addsAllowed() }); i >= 0 {
-		var err error
-		if allowlist, err = c.allowlistWith(ctx, b.items[i].head, b.items[i].claim.Allows); err != nil {
-			return nil, err
-		}
+	i := slices.IndexFunc(b.items, func(it *item) bool { return it.isPending() && it.addsAllowed() })
+	if i < 0 {
+		return c.policyAt(ctx, b.head.Commit)
 	}
-	return c.policyWith(ctx, b.head.Commit, allowlist)
-}
-
-// policyWith is a commit's policy, with another allowlist if that entry exists.
-func (c *Committer) policyWith(ctx context.Context, commit git.ID, allowlist git.Entry) (*scan.Scanner, error) {
-	if !allowlist.Exists() {
-		return c.policyAt(ctx, commit)
-	}
-	options, err := c.Screener.OptionsAt(ctx, commit, nil)
+	allowlist, err := c.allowlistWith(ctx, b.items[i].head, b.items[i].claim.Allows)
 	if err != nil {
 		return nil, err
 	}
-	if options.Allowlist, err = c.contentOf(ctx, allowlist); err != nil {
-		return nil, err
-	}
-	return scan.New(options)
+	return c.Screener.PolicyWith(ctx, b.head.Commit, allowlist)
 }
 
 // allowlistWith stores a version of the allowlist with lines added. Whatever else

@@ -7,7 +7,9 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/commit/compose"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/origin"
 	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
@@ -73,6 +75,29 @@ func (b *batch) holdPending(h *hold.Hold) {
 	for _, it := range b.pending() {
 		it.hold = h
 	}
+}
+
+// plan describes the commit of the pending files, but for its message.
+func (b *batch) plan() *ledger.CommitIntent {
+	intent := &ledger.CommitIntent{Head: b.head, Turns: []ledger.TurnID{b.turn.ID}, Files: ledger.ByPath[ledger.PlannedFile]{}}
+	for _, it := range b.pending() {
+		intent.Turns = lists.AppendNew(intent.Turns, claims.TurnIDs(b.ledger.OwnersIn(it.claim, ledger.Finished))...)
+		intent.Files[it.path] = ledger.PlannedFile{
+			Old: it.head, New: it.entry, IndexFrom: it.index, IndexTo: it.indexTo, Separated: it.separated, Whole: it.whole, Content: it.claim.After,
+		}
+	}
+	return intent
+}
+
+// workOf is what the message of a planned commit is to describe.
+func (b *batch) workOf(intent *ledger.CommitIntent) compose.Work {
+	work := compose.Work{
+		Given: b.turn.Message, Paths: intent.Files.Paths(), Index: b.index, Head: b.head.Commit, Listeners: claims.Listeners(b.ledger, intent.Turns),
+	}
+	for _, id := range intent.Turns {
+		work.Turns = append(work.Turns, b.ledger.Turns[id])
+	}
+	return work
 }
 
 // errChangedMeanwhile means that a batch is out of date, and must be prepared again.

@@ -7,12 +7,11 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/commit/planned"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
-	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
-	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -31,11 +30,12 @@ func (c *Committer) commitTurn(ctx context.Context, id ledger.TurnID) (git.Commi
 		if result.Failure != nil && err == nil {
 			var rewritten bool
 			if rewritten, err = c.adoptRewrites(ctx, b); rewritten && hookMayRetry {
-				result, hookMayRetry = Result{Stale: true}, false
+				result, hookMayRetry = planned.Result{Stale: true}, false
 			}
 		}
-		if c.dropRefusedSubject(b, result) {
-			result = Result{Stale: true}
+		if result.MessageRefused && b.suggestion != "" {
+			c.Composer.Drop(b.suggestion, result.Failure.Detail, claims.Listeners(b.ledger, []ledger.TurnID{b.turn.ID}))
+			result = planned.Result{Stale: true}
 		}
 		switch {
 		case err != nil:
@@ -55,37 +55,33 @@ func (c *Committer) commitTurn(ctx context.Context, id ledger.TurnID) (git.Commi
 	}
 }
 
-func (c *Committer) attempt(ctx context.Context, b *batch) (Result, error) {
+func (c *Committer) attempt(ctx context.Context, b *batch) (planned.Result, error) {
 	if err := c.prepare(ctx, b); errors.Is(err, errChangedMeanwhile) {
-		return Result{Stale: true}, nil
+		return planned.Result{Stale: true}, nil
 	} else if err != nil {
-		return Result{}, err
+		return planned.Result{}, err
 	}
 	if err := c.unstageLeftovers(ctx, b); err != nil || len(b.pending()) == 0 {
-		return Result{}, err
+		return planned.Result{}, err
 	}
-	intent := &ledger.CommitIntent{Head: b.head, Turns: []ledger.TurnID{b.turn.ID}, Files: ledger.ByPath[ledger.PlannedFile]{}}
-	for _, it := range b.pending() {
-		intent.Turns = lists.AppendNew(intent.Turns, claims.TurnIDs(b.ledger.OwnersIn(it.claim, ledger.Finished))...)
-		intent.Files[it.path] = ledger.PlannedFile{
-			Old: it.head, New: it.entry, IndexFrom: it.index, IndexTo: it.indexTo, Separated: it.separated, Whole: it.whole, Content: it.claim.After,
-		}
-	}
+	intent := b.plan()
 	if c.Tree.Store.Rehearsing() {
 		for _, path := range intent.Files.Paths() {
 			c.Reporter.Note(report.Noticef("would commit %s", phrase.Show(path)))
 		}
-		return Result{}, nil
+		return planned.Result{}, nil
 	}
 	policy, err := c.policyAt(ctx, b.head.Commit)
 	if err != nil {
-		return Result{}, err
+		return planned.Result{}, err
 	}
-	if intent.Message, err = c.commitMessage(ctx, b, intent, policy); err != nil {
-		return Result{}, err
+	composed, err := c.Composer.Compose(ctx, b.workOf(intent), policy)
+	if err != nil {
+		return planned.Result{}, err
 	}
+	intent.Message, b.suggestion = composed.Text, composed.Suggestion
 	if secret, err := screen.SecretInMessage(policy, intent.Message); err != nil || secret != "" {
-		return Result{Failure: hold.New(hold.SecretContent, secret)}, err
+		return planned.Result{Failure: hold.New(hold.SecretContent, secret)}, err
 	}
 	if c.Divert != nil {
 		result, err := c.Divert.take(ctx, intent.Message)
@@ -94,8 +90,10 @@ func (c *Committer) attempt(ctx context.Context, b *batch) (Result, error) {
 		}
 		return result, err
 	}
-	result, err := c.Planned(ctx, b.index, intent)
-	if result.fellThrough() || err != nil {
+	replaceable := c.state.replaceable(intent.Files)
+	c.state = nil
+	result, err := c.Runner.Commit(ctx, b.index, intent, replaceable)
+	if result.FellThrough() || err != nil {
 		return result, err
 	}
 	for _, it := range b.pending() {
@@ -133,43 +131,6 @@ func (c *Committer) unstageLeftovers(ctx context.Context, b *batch) error {
 	}
 	c.state = nil
 	return worktree.RetryOnLock(func() error { return c.Tree.Repo.SetEntries(ctx, entries) })
-}
-
-// Planned runs `git commit` on a private index, and concludes as recovery would after a crash.
-func (c *Committer) Planned(ctx context.Context, index *git.Repo, intent *ledger.CommitIntent) (Result, error) {
-	replaceable := c.state.replaceable(intent.Files)
-	c.state = nil
-	config, err := c.Tree.Config(ctx)
-	if err != nil {
-		return Result{}, err
-	}
-	intent.Action = "hermes-git " + session.NewName()
-	if c.Tree.Repo.MayRunPreCommit(config) {
-		intent.Snapshot = session.NewName()
-		if err := c.Tree.Intend(ctx, ledger.Intent{}); err != nil { // Keeps the snapshot from being swept.
-			return Result{}, err
-		}
-		if err := c.Tree.SaveSnapshot(ctx, intent.Snapshot, func(*ledger.Snapshot) error { return nil }); err != nil {
-			return Result{}, errors.Join(err, c.Tree.ClearIntent(ctx))
-		}
-	}
-	if err := c.Tree.Intend(ctx, ledger.Intent{Commit: intent}); err != nil {
-		return Result{}, err
-	}
-	limited, end := c.Reporter.Step(ctx, c.Timeout, "committing")
-	defer end()
-	failure := index.Configured(config).SigningOff(c.Signoff).Commit(limited, intent.Message, intent.Action)
-
-	ctx = context.WithoutCancel(ctx)
-	result, err := c.conclude(ctx, intent, commitRun{failure == nil, replaceable})
-	if !errors.Is(err, errNotMade) {
-		return result, err
-	}
-	if head, err := c.Tree.Repo.Head(ctx); err != nil || head != intent.Head || git.IsLocked(failure) || failure == nil {
-		return Result{Stale: true}, err
-	}
-	c.Reporter.LogOutput(failure)
-	return Result{Failure: hold.New(hold.CommitFailed, phrase.ErrorText(failure)), messageRefused: git.RefusedMessage(failure)}, nil
 }
 
 // adoptRewrites gives the turn what a failing hook has done to its files, as a formatter does.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/hermes-git/hermes-git/porcelain/internal/commit/planned"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 )
@@ -31,8 +32,8 @@ func (d Diversion) foresee(now hold.Circumstances) hold.Circumstances {
 }
 
 // take is called once a commit is certain, so that a turn whose files are all held gets no branch. The batch is out of date afterwards.
-func (d Diversion) take(ctx context.Context, message string) (Result, error) {
+func (d Diversion) take(ctx context.Context, message string) (planned.Result, error) {
 	subject, _, _ := strings.Cut(message, "\n")
 	obstacle, err := d(ctx, subject)
-	return Result{Failure: obstacle, Stale: obstacle == nil && err == nil}, err
+	return planned.Result{Failure: obstacle, Stale: obstacle == nil && err == nil}, err
 }

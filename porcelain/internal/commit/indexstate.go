@@ -2,6 +2,8 @@ package commit
 
 import (
 	"context"
+	"encoding/hex"
+	"os"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/filters/scan"
@@ -50,7 +52,7 @@ func (c *Committer) readIndexState(ctx context.Context, paths []string) (*indexS
 	}
 	surveyed := c.Tree.Repo
 	if s.pinned = !c.Tree.Store.Rehearsing() && c.pinIndex(); s.pinned {
-		surveyed = surveyed.UsingIndex(c.Tree.Scratch(pinnedIndex))
+		surveyed = surveyed.UsingIndex(c.Tree.PinnedIndex())
 	}
 	var staged []git.Change
 	err = parallel.Do(
@@ -105,4 +107,42 @@ func (c *Committer) policyAt(ctx context.Context, commit git.ID) (*scan.Scanner,
 		}
 	}
 	return c.Screener.PolicyAt(ctx, commit, known)
+}
+
+// pinIndex links to the real index. git replaces that file whenever it writes, so the link keeps this version.
+func (c *Committer) pinIndex() bool {
+	_ = os.Remove(c.Tree.PinnedIndex())
+	info, err := os.Lstat(c.Tree.RealIndex())
+	return err == nil && info.Mode().IsRegular() && os.Link(c.Tree.RealIndex(), c.Tree.PinnedIndex()) == nil
+}
+
+// plainIndex reads the pinned index. It returns nil for one with skip-worktree or assume-unchanged
+// flags, which a hook or a restored entry may have dropped from the private one, and for any unusual one.
+func (c *Committer) plainIndex(s *indexState) *index.Index {
+	if !s.pinned || s.head.Commit == "" {
+		return nil
+	}
+	pinned, err := index.Read(c.Tree.PinnedIndex(), hex.DecodedLen(len(s.head.Commit)))
+	if err != nil || pinned.Overlooks() {
+		return nil
+	}
+	return pinned
+}
+
+// replaceable returns the real index, if that should be just like the private one after a commit.
+func (s *indexState) replaceable(files ledger.ByPath[ledger.PlannedFile]) *index.Index {
+	if s == nil {
+		return nil
+	}
+	for path := range s.staged {
+		if _, committed := files[path]; !committed {
+			return nil
+		}
+	}
+	for _, file := range files {
+		if file.IndexTo != file.New {
+			return nil
+		}
+	}
+	return s.plain
 }

@@ -38,6 +38,21 @@ func (s *Screener) PolicyAt(ctx context.Context, commit git.ID, known map[string
 	return scanner, nil
 }
 
+// PolicyWith is a commit's policy, with another allowlist if that entry exists.
+func (s *Screener) PolicyWith(ctx context.Context, commit git.ID, allowlist git.Entry) (*scan.Scanner, error) {
+	if !allowlist.Mode.IsFile() {
+		return s.PolicyAt(ctx, commit, nil)
+	}
+	options, err := s.OptionsAt(ctx, commit, nil)
+	if err != nil {
+		return nil, err
+	}
+	if options.Allowlist, err = s.Tree.Repo.Blob(ctx, allowlist.ID); err != nil {
+		return nil, err
+	}
+	return scan.New(options)
+}
+
 // OptionsAt returns what PolicyAt makes its scanner of.
 func (s *Screener) OptionsAt(ctx context.Context, commit git.ID, known map[string]git.Entry) (scan.Options, error) {
 	files, err := s.readPolicy(ctx, commit, known)

@@ -95,6 +95,9 @@ func (l *Locked) RealIndex() string { return filepath.Join(l.Repo.Dir, "index") 
 // PrivateIndex is the one that commits are made from.
 func (l *Locked) PrivateIndex() string { return l.Scratch("index") }
 
+// PinnedIndex is where a link keeps the version of the real index that a commit was planned on.
+func (l *Locked) PinnedIndex() string { return l.Scratch("pinned") }
+
 // UnlockIndex removes index.lock if it is a link to the private index, made in this run or in one that was killed.
 func (l *Locked) UnlockIndex() {
 	if lock := l.RealIndex() + ".lock"; SameFile(lock, l.PrivateIndex()) {

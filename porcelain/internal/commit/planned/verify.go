@@ -1,4 +1,4 @@
-package commit
+package planned
 
 import (
 	"context"
@@ -16,8 +16,8 @@ import (
 
 // verifyCommit compares a commit with its plan. What the user's hooks changed must pass
 // the filters like the rest, and is then added to the intent.
-func (c *Committer) verifyCommit(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) (Result, error) {
-	tip, err := c.Tree.Repo.Resolve(ctx, git.BranchRef(intent.Head.Branch))
+func (r *Runner) verifyCommit(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) (Result, error) {
+	tip, err := r.Tree.Repo.Resolve(ctx, git.BranchRef(intent.Head.Branch))
 	if err != nil {
 		return Result{}, err
 	}
@@ -25,7 +25,7 @@ func (c *Committer) verifyCommit(ctx context.Context, intent *ledger.CommitInten
 	if len(commit.Parents) > 1 || commit.Parent() != intent.Head.Commit || tip == intent.Head.Commit {
 		return Result{Stale: true}, nil
 	}
-	actual, err := c.Tree.Between(ctx, intent.Head.Commit, commit.ID)
+	actual, err := r.Tree.Between(ctx, intent.Head.Commit, commit.ID)
 	if err != nil {
 		return Result{}, err
 	}
@@ -40,21 +40,21 @@ func (c *Committer) verifyCommit(ctx context.Context, intent *ledger.CommitInten
 	if len(altered) == 0 && strings.TrimSpace(commit.Message) == strings.TrimSpace(intent.Message) {
 		return Result{}, nil
 	}
-	restaged, err := c.restagedWhole(ctx, intent, altered)
+	restaged, err := r.restagedWhole(ctx, intent, altered)
 	if err != nil {
 		return Result{}, err
 	}
-	if result, err := c.checkOwnership(ctx, intent, altered, restaged); err != nil || result.fellThrough() {
+	if result, err := r.checkOwnership(ctx, intent, altered, restaged); err != nil || result.FellThrough() {
 		return result, err
 	}
-	policy, err := c.policyWith(ctx, intent.Head.Commit, intent.Files[filters.AllowlistFile].New)
+	policy, err := r.Screener.PolicyWith(ctx, intent.Head.Commit, intent.Files[filters.AllowlistFile].New)
 	if err != nil {
 		return Result{}, err
 	}
 	if secret, err := screen.SecretInMessage(policy, commit.Message); err != nil || secret != "" {
 		return refuse("after the git hooks, " + secret), err
 	}
-	s, err := c.Screener.Changes(ctx, policy, altered)
+	s, err := r.Screener.Changes(ctx, policy, altered)
 	// The markers in a planned file have been vouched for.
 	maps.DeleteFunc(s.Holds, func(path string, h *hold.Hold) bool {
 		return h.Reason == hold.Conflict && intent.Files[path].New.Exists()
@@ -71,7 +71,7 @@ func (c *Committer) verifyCommit(ctx context.Context, intent *ledger.CommitInten
 			file.IndexTo = change.New
 		} else if file.IndexTo.Mode.IsFile() && file.New.Mode.IsFile() && change.New.Mode.IsFile() {
 			// Beside a person's staged lines, the index needs the hook's change too.
-			if merged, err := c.Tree.Repo.MergeBlobs(ctx, file.IndexTo.ID, file.New.ID, change.New.ID); err == nil {
+			if merged, err := r.Tree.Repo.MergeBlobs(ctx, file.IndexTo.ID, file.New.ID, change.New.ID); err == nil {
 				file.IndexTo.ID = merged
 			}
 		}
@@ -98,16 +98,16 @@ func alterations(planned ledger.ByPath[ledger.PlannedFile], actual ledger.ByPath
 }
 
 // checkOwnership accepts a hook's formatting and generated files, but nobody else's work.
-func (c *Committer) checkOwnership(ctx context.Context, intent *ledger.CommitIntent, altered []git.Change, restaged map[string]bool) (result Result, err error) {
-	err = c.Tree.Update(ctx, func(l *ledger.Ledger) {
-		before := c.Tree.BeforeHooks(l)
-		litter := filters.LitterIn(c.Tree.Repo.Top)
+func (r *Runner) checkOwnership(ctx context.Context, intent *ledger.CommitIntent, altered []git.Change, restaged map[string]bool) (result Result, err error) {
+	err = r.Tree.Update(ctx, func(l *ledger.Ledger) {
+		before := r.Tree.BeforeHooks(l)
+		litter := filters.LitterIn(r.Tree.Repo.Top)
 		var foreign []string
 		for _, change := range altered {
 			file, planned := intent.Files[change.Path]
 			claim := l.Claims[change.Path]
 			_, wasDirty := before.Dirty[change.Path]
-			inUse := len(c.Tree.Book(l).Writers(change.Path, ledger.Image{Mode: change.New.Mode, Digest: change.New.ID})) > 0
+			inUse := len(r.Tree.Book(l).Writers(change.Path, ledger.Image{Mode: change.New.Mode, Digest: change.New.ID})) > 0
 			switch {
 			case !planned:
 				if before.Taken.IsZero() || wasDirty || before.WasIgnored(change.Path) || claim != nil || inUse || litter(change.Path, change.Old.Exists()) {
@@ -128,7 +128,7 @@ func (c *Committer) checkOwnership(ctx context.Context, intent *ledger.CommitInt
 
 // restagedWhole finds the files in which a hook has put back lines that were left out as a person's.
 // A hook that only formats the staged copy, as lint-staged does, has not.
-func (c *Committer) restagedWhole(ctx context.Context, intent *ledger.CommitIntent, altered []git.Change) (map[string]bool, error) {
+func (r *Runner) restagedWhole(ctx context.Context, intent *ledger.CommitIntent, altered []git.Change) (map[string]bool, error) {
 	restaged := map[string]bool{}
 	for _, change := range altered {
 		file := intent.Files[change.Path]
@@ -136,7 +136,7 @@ func (c *Committer) restagedWhole(ctx context.Context, intent *ledger.CommitInte
 			continue
 		}
 		// Taking the person's lines out of the hook's version changes nothing if it has none of them.
-		without, err := c.Tree.Repo.MergeBlobs(ctx, change.New.ID, file.Whole.ID, file.New.ID)
+		without, err := r.Tree.Repo.MergeBlobs(ctx, change.New.ID, file.Whole.ID, file.New.ID)
 		if err != nil && !errors.Is(err, git.ErrConflict) {
 			return nil, err
 		}

@@ -1,4 +1,4 @@
-package commit
+package planned
 
 import (
 	"context"
@@ -29,8 +29,8 @@ type commitRun struct {
 }
 
 // Finish takes the commit that a killed run had begun to the same end as an undisturbed one.
-func (c *Committer) Finish(ctx context.Context, intent *ledger.CommitIntent) error {
-	if _, err := c.conclude(ctx, intent, commitRun{}); !errors.Is(err, errNotMade) {
+func (r *Runner) Finish(ctx context.Context, intent *ledger.CommitIntent) error {
+	if _, err := r.conclude(ctx, intent, commitRun{}); !errors.Is(err, errNotMade) {
 		return err
 	}
 	return nil
@@ -38,27 +38,27 @@ func (c *Committer) Finish(ctx context.Context, intent *ledger.CommitIntent) err
 
 // conclude finds the commit that an intent led to, checks it, and then keeps it or
 // takes it back. It needs only the intent, so it serves after a crash too.
-func (c *Committer) conclude(ctx context.Context, intent *ledger.CommitIntent, seen commitRun) (Result, error) {
-	commit, err := c.findCommit(ctx, intent, seen.succeeded)
+func (r *Runner) conclude(ctx context.Context, intent *ledger.CommitIntent, seen commitRun) (Result, error) {
+	commit, err := r.findCommit(ctx, intent, seen.succeeded)
 	if errors.Is(err, errNotMade) {
-		return Result{}, errors.Join(c.Tree.ClearIntent(ctx), errNotMade)
+		return Result{}, errors.Join(r.Tree.ClearIntent(ctx), errNotMade)
 	} else if err != nil {
 		return Result{}, err
 	}
-	result, err := c.verifyCommit(ctx, intent, commit)
-	if !result.fellThrough() && err == nil {
-		if err = c.keepCommit(ctx, intent, commit, seen.replaceable); !git.IsLocked(err) {
+	result, err := r.verifyCommit(ctx, intent, commit)
+	if !result.FellThrough() && err == nil {
+		if err = r.keepCommit(ctx, intent, commit, seen.replaceable); !git.IsLocked(err) {
 			return Result{Made: commit}, err
 		}
 		// An index that cannot learn of the commit would revert it in the person's next.
 		result, err = Result{Failure: hold.New(hold.Busy, "index.lock exists, so another git is running or has crashed")}, nil
 	}
-	return result, errors.Join(err, c.takeBack(ctx, intent, commit))
+	return result, errors.Join(err, r.takeBack(ctx, intent, commit))
 }
 
 // findCommit goes by the reflog, since a hook or a person may have moved HEAD again.
-func (c *Committer) findCommit(ctx context.Context, intent *ledger.CommitIntent, succeeded bool) (git.Commit, error) {
-	head, err := c.Tree.Repo.Head(ctx)
+func (r *Runner) findCommit(ctx context.Context, intent *ledger.CommitIntent, succeeded bool) (git.Commit, error) {
+	head, err := r.Tree.Repo.Head(ctx)
 	if err != nil {
 		return git.Commit{}, err
 	}
@@ -67,9 +67,9 @@ func (c *Committer) findCommit(ctx context.Context, intent *ledger.CommitIntent,
 	}
 	var moves []git.Commit
 	err = parallel.Do(
-		func() (err error) { moves, err = c.Tree.Repo.Reflog(ctx, "HEAD", movesSearched); return err },
+		func() (err error) { moves, err = r.Tree.Repo.Reflog(ctx, "HEAD", movesSearched); return err },
 		// HEAD is nearly always the commit, whose check needs this next.
-		func() error { _, _ = c.Tree.Between(ctx, intent.Head.Commit, head.Commit); return nil },
+		func() error { _, _ = r.Tree.Between(ctx, intent.Head.Commit, head.Commit); return nil },
 	)
 	if err != nil {
 		return git.Commit{}, err
@@ -93,19 +93,19 @@ func (c *Committer) findCommit(ctx context.Context, intent *ledger.CommitIntent,
 			i = later
 		}
 	}
-	tip, err := c.Tree.Repo.Resolve(ctx, git.BranchRef(intent.Head.Branch))
+	tip, err := r.Tree.Repo.Resolve(ctx, git.BranchRef(intent.Head.Branch))
 	if err != nil || head.Commit == moves[i].ID {
 		return moves[i], err
 	}
-	if still, err := c.Tree.Repo.Contains(ctx, tip, moves[i].ID); err != nil || still {
+	if still, err := r.Tree.Repo.Contains(ctx, tip, moves[i].ID); err != nil || still {
 		return moves[i], err
 	}
 	return git.Commit{}, errNotMade
 }
 
 // takeBack removes an unchecked commit. If someone has committed on top, it stays, and is never pushed.
-func (c *Committer) takeBack(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) error {
-	head, err := c.Tree.Repo.Head(ctx)
+func (r *Runner) takeBack(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit) error {
+	head, err := r.Tree.Repo.Head(ctx)
 	if err != nil {
 		return err
 	}
@@ -113,8 +113,8 @@ func (c *Committer) takeBack(ctx context.Context, intent *ledger.CommitIntent, c
 	if head.Commit == commit.ID {
 		ref = "HEAD"
 	}
-	failure := c.Tree.Repo.SwapRef(ctx, ref, commit.ID, commit.Parent(), "take back an unchecked commit")
-	return c.Tree.Update(ctx, func(l *ledger.Ledger) {
+	failure := r.Tree.Repo.SwapRef(ctx, ref, commit.ID, commit.Parent(), "take back an unchecked commit")
+	return r.Tree.Update(ctx, func(l *ledger.Ledger) {
 		l.Intent = nil
 		if l.Forget(intent.Head.Branch, commit.ID); failure != nil {
 			l.Record(ledger.Commit{
@@ -126,13 +126,13 @@ func (c *Committer) takeBack(ctx context.Context, intent *ledger.CommitIntent, c
 }
 
 // keepCommit tells the real index and the ledger of a checked commit.
-func (c *Committer) keepCommit(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit, replaceable *index.Index) error {
-	undone, err := c.updateRealIndex(ctx, intent, commit, replaceable)
+func (r *Runner) keepCommit(ctx context.Context, intent *ledger.CommitIntent, commit git.Commit, replaceable *index.Index) error {
+	undone, err := r.updateRealIndex(ctx, intent, commit, replaceable)
 	if err != nil {
 		return err
 	}
 	paths := slices.DeleteFunc(intent.Files.Paths(), func(path string) bool { return intent.Files[path].New == intent.Files[path].Old })
-	return c.Tree.Update(ctx, func(l *ledger.Ledger) {
+	return r.Tree.Update(ctx, func(l *ledger.Ledger) {
 		l.Intent = nil
 		l.Record(ledger.Commit{ID: commit.ID, Parent: commit.Parent(), Branch: intent.Head.Branch, Turns: intent.Turns, Own: true})
 		if changesPolicy := slices.ContainsFunc(paths, func(path string) bool { return filters.Excluded(nil, path) }); !changesPolicy {
@@ -152,6 +152,6 @@ func (c *Committer) keepCommit(ctx context.Context, intent *ledger.CommitIntent,
 				return allCommitted && (!open || intent.Confirmed) || !open && slices.Contains(intent.Turns, owner.Turn)
 			})
 		}
-		c.Reporter.Made(report.Commit{ID: commit.ID, Paths: paths, Listeners: claims.Listeners(l, intent.Turns)})
+		r.Reporter.Made(report.Commit{ID: commit.ID, Paths: paths, Listeners: claims.Listeners(l, intent.Turns)})
 	})
 }

@@ -1,4 +1,4 @@
-package commit
+package compose
 
 import (
 	"context"
@@ -7,7 +7,6 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/message"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
@@ -19,7 +18,7 @@ const subjectsJudged = 20
 
 // SubjectOf returns the subject that a commit of a turn's files would get, before any is staged.
 // It cannot ask the user's message command, which needs the diff.
-func (c *Committer) SubjectOf(ctx context.Context, turn *ledger.Turn, paths []string) (string, error) {
+func (c *Composer) SubjectOf(ctx context.Context, turn *ledger.Turn, paths []string) (string, error) {
 	if given, _, _ := strings.Cut(strings.TrimSpace(turn.Message), "\n"); given != "" {
 		return given, nil
 	}
@@ -35,7 +34,7 @@ func (c *Committer) SubjectOf(ctx context.Context, turn *ledger.Turn, paths []st
 }
 
 // subject prefers the configured one, then the suggestion, then the default.
-func (c *Committer) subject(ctx context.Context, head git.ID, suggestion string, paths []string) (string, error) {
+func (c *Composer) subject(ctx context.Context, head git.ID, suggestion string, paths []string) (string, error) {
 	if strings.TrimSpace(c.Subject) != "" {
 		return message.Configured(c.Subject, paths), nil
 	}
@@ -47,7 +46,7 @@ func (c *Committer) subject(ctx context.Context, head git.ID, suggestion string,
 }
 
 // suggestion returns the subject of the newest turn that has one, unless the scan or a commit-msg hook objects to it.
-func (c *Committer) suggestion(policy *scan.Scanner, turns []*ledger.Turn) string {
+func (c *Composer) suggestion(policy *scan.Scanner, turns []*ledger.Turn) string {
 	if c.Suggested == nil || strings.TrimSpace(c.Subject) != "" {
 		return ""
 	}
@@ -65,7 +64,7 @@ func (c *Committer) suggestion(policy *scan.Scanner, turns []*ledger.Turn) strin
 	return ""
 }
 
-func (c *Committer) style(ctx context.Context, head git.ID) (message.Style, error) {
+func (c *Composer) style(ctx context.Context, head git.ID) (message.Style, error) {
 	style := c.Tree.CommitlintStyle()
 	if style.Conventional || !c.FollowHistory || head == "" {
 		return style, nil
@@ -81,13 +80,9 @@ func (c *Committer) style(ctx context.Context, head git.ID) (message.Style, erro
 	return message.StyleOfHistory(subjects), err
 }
 
-// dropRefusedSubject reports whether a commit failed for its suggested subject, which the next attempt then does without.
-func (c *Committer) dropRefusedSubject(b *batch, result Result) bool {
-	if !result.messageRefused || b.suggestion == "" {
-		return false
-	}
-	c.refusedSubjects = append(c.refusedSubjects, b.suggestion)
-	c.Reporter.Tell(claims.Listeners(b.ledger, []ledger.TurnID{b.turn.ID}),
-		report.Noticef("the commit-msg hook refused the subject %s, so the default applies: %s", phrase.Excerpt(b.suggestion), result.Failure.Detail).Once("refused subject"))
-	return true
+// Drop does without a suggested subject from now on, because the commit-msg hook has refused it.
+func (c *Composer) Drop(suggestion, why string, listeners []ledger.SessionKey) {
+	c.refusedSubjects = append(c.refusedSubjects, suggestion)
+	c.Reporter.Tell(listeners,
+		report.Noticef("the commit-msg hook refused the subject %s, so the default applies: %s", phrase.Excerpt(suggestion), why).Once("refused subject"))
 }

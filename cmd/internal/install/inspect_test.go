@@ -30,7 +30,7 @@ func TestInspect(t *testing.T) {
 		{"shell hooks", splice.YAML, replace("", ""), "TUI", true},
 		{"shell hooks where the TUI is the default", splice.YAML, replace("", "display: {interface: tui}\n"), "TUI", false},
 		{"no matcher", splice.JSON, replace(`"matcher": "^(?!a|b$)",`, ""), "the hooks work", true},
-		{"another timeout", splice.JSON, replace("25", "3"), "the hooks work", true},
+		{"another timeout", splice.JSON, replace(`"timeout": 25`, `"timeout": 3`), "the hooks work", true},
 		{"healthy webhook", splice.YAML, func(t *testing.T, target Target, o Options) {
 			apply(t, Install, target, Options{Binary: o.Binary, Webhook: "http://example.com/hook"})
 		}, "", false},

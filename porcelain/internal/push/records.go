@@ -39,11 +39,12 @@ func (p Planner) FollowRecords(ctx context.Context, o *Outgoing) (landed []git.I
 		if err = errors.Join(pushedErr, err); err != nil {
 			return nil, err
 		}
-		if pushed {
+		switch {
+		case pushed:
 			landed = append(landed, record.ID)
-		} else if carried && head.Branch != "" && o.ledger.Commit(record.ID, head.Branch).Branch != head.Branch {
+		case carried && head.Branch != "" && o.ledger.Commit(record.ID, head.Branch).Branch != head.Branch:
 			moved = append(moved, record.ID)
-		} else {
+		default:
 			gone = append(gone, record.ID)
 		}
 	}

@@ -7,6 +7,10 @@ var crashScenes = []crashScene{
 	{name: "replay", prepare: turnEndAfter(teammatePushes)},
 	{name: "guard", prepare: turnEndAfter(mainIsProtected)},
 	{name: "replay and guard", prepare: turnEndAfter(teammatePushes, mainIsProtected)},
+	{name: "turn end in the background", prepare: turnEndAfter(workInBackground)},
+	{name: "replay and guard in the background", prepare: turnEndAfter(workInBackground, teammatePushes, mainIsProtected)},
+	{name: "start of a task in the background", prepare: inPRFlow(turnEndAfter(workInBackground))},
+	{name: "allow", mayTakeBack: true, prepare: verbAfter([]string{"allow", "notes.md"}, falseAlarmIsHeld)},
 	{name: "commit-turn", prepare: verbAfter([]string{"commit-turn", "--session=s", "-m", "By hand"}, workByHand)},
 	{name: "undo of an unpushed turn", mayTakeBack: true, prepare: verbAfter([]string{"undo"}, pushesAreOff, turnLands)},
 	{name: "undo of a pushed turn", mayTakeBack: true, prepare: verbAfter([]string{"undo"}, turnLands)},
@@ -74,6 +78,8 @@ func workByHand(w *world) {
 }
 
 func turnLands(w *world) { wholeTurn(w, removeAndAdd) }
+
+func falseAlarmIsHeld(w *world) { wholeTurn(w, "echo "+madeUpToken()+" >notes.md") }
 
 func conflictIsBroughtIn(w *world) { w.expect(1, "resolve") }
 

@@ -20,7 +20,10 @@ func (m *machine) someTurn() *session {
 	return s
 }
 
-func (m *machine) agentEdits() {
+func (m *machine) agentEdits() { m.watch(m.beginEdit().endCall) }
+
+// beginEdit has a session write a line, in a call that has yet to end.
+func (m *machine) beginEdit() *session {
 	s, file := m.someTurn(), pick(m, machineFiles...)
 	if pick(m, true, false) {
 		m.tell("%s: starts a command", s.session)
@@ -29,7 +32,7 @@ func (m *machine) agentEdits() {
 		m.watch(func() { s.beginEdit(file) })
 	}
 	s.waiting, s.touched[file], s.edited = append(s.waiting, m.addLine(file, s.author())), true, true
-	m.watch(s.endCall)
+	return s
 }
 
 // finishing gives the model's part of a turn's end. Earlier, unfinished lines must join a turn that

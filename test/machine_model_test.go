@@ -75,6 +75,9 @@ func (m *machine) start(root string, h history) {
 		m.tell("every turn fetches")
 	}
 	m.world = w.newRepo(w.project("shop"))
+	if h.background {
+		m.leaveNetworkToWorkers()
+	}
 	m.sessions = []*session{{agent: newAgent(m.world, "hermes/a")}, {agent: newAgent(m.world, "claude/b")}}
 	m.pinned, m.removedBranches, m.removedCommits = map[string]author{}, set{}, map[string]set{}
 	m.tally.histories = 1

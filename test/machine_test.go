@@ -33,6 +33,7 @@ var (
 	otherActions = []action{
 		{"interrupt", 2, (*machine).agentIsInterrupted},
 		{"quit", 1, (*machine).agentQuits},
+		{"overlap", 5, (*machine).agentEditsDuringPush},
 		{"kill", 2, (*machine).turnEndIsKilled},
 		{"commit", 2, (*machine).agentCommits},
 		{"amend", 1, (*machine).agentAmends},
@@ -63,9 +64,10 @@ type step struct {
 }
 
 type history struct {
-	hash  string
-	pulls bool
-	steps []step
+	hash       string
+	pulls      bool
+	background bool
+	steps      []step
 }
 
 func isLeftOut(name string) bool { return slices.Contains(strings.Split(*without, ","), name) }
@@ -81,7 +83,7 @@ func newHistory(seed uint64) history {
 			drawn = append(drawn, slices.Repeat([]action{a}, a.weight)...)
 		}
 	}
-	h := history{hash: []string{"sha1", "sha256"}[seed%2], pulls: random.IntN(2) == 0}
+	h := history{hash: []string{"sha1", "sha256"}[seed%2], pulls: random.IntN(2) == 0, background: seed%4 >= 2}
 	for range stepsOfHistory {
 		if s := (step{drawn[random.IntN(len(drawn))], random.Uint64()}); !isLeftOut(s.name) {
 			h.steps = append(h.steps, s)
@@ -134,7 +136,7 @@ type outcome struct {
 }
 
 // tally shows how much the histories have put to the test.
-type tally struct{ histories, finishedLines, personsLines, kills, remedies, restores int }
+type tally struct{ histories, finishedLines, personsLines, kills, remedies, restores, overlaps int }
 
 func (t *tally) add(other tally) {
 	t.histories += other.histories
@@ -143,6 +145,7 @@ func (t *tally) add(other tally) {
 	t.kills += other.kills
 	t.remedies += other.remedies
 	t.restores += other.restores
+	t.overlaps += other.overlaps
 }
 
 func (h history) play() (o outcome) {

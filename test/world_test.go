@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -79,6 +80,8 @@ type world struct {
 	root string
 	dir  string
 	env  []string
+	// awaitsWorkers has run wait for what a command leaves running, too.
+	awaitsWorkers bool
 }
 
 const pullRequestRequired = "error: changes to main must be made through a pull request"
@@ -130,7 +133,7 @@ func (w *world) project(name string) string {
 
 // at returns the same world, seen from another directory and with more variables.
 func (w *world) at(dir string, env ...string) *world {
-	return &world{w.t, w.root, dir, slices.Concat(w.env, env)}
+	return &world{w.t, w.root, dir, slices.Concat(w.env, env), w.awaitsWorkers}
 }
 
 func numberedLines(n int) string {
@@ -192,13 +195,43 @@ func (w *world) command(name string, args ...string) *exec.Cmd {
 }
 
 func (w *world) run(stdin, name string, args ...string) result {
-	var stdout, stderr bytes.Buffer
+	if !w.awaitsWorkers {
+		return w.complete(w.command(name, args...), stdin)
+	}
+	r, workersGone := w.runAhead(stdin, name, args...)
+	<-workersGone
+	return r
+}
+
+// runAhead runs a command, and returns a channel that is closed once all that it has started has ended.
+// Each of those processes inherits one end of a pipe, under a number that is too high for any to use.
+func (w *world) runAhead(stdin, name string, args ...string) (_ result, workersGone <-chan struct{}) {
+	reader, writer, err := os.Pipe()
+	must(w.t, err)
+	defer writer.Close()
+	gone := make(chan struct{})
+	go func() {
+		_, _ = io.Copy(io.Discard, reader)
+		reader.Close()
+		close(gone)
+	}()
 	command := w.command(name, args...)
+	command.ExtraFiles = append(make([]*os.File, 60), writer)
+	return w.complete(command, stdin), gone
+}
+
+func (w *world) complete(command *exec.Cmd, stdin string) result {
+	var stdout, stderr bytes.Buffer
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(stdin), &stdout, &stderr
 	if err := command.Run(); !errors.As(err, new(*exec.ExitError)) {
 		must(w.t, err)
 	}
 	return result{command.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+}
+
+// workInBackground leaves the network to workers. A test still looks at the outcome only when they are done.
+func workInBackground(w *world) {
+	w.env, w.awaitsWorkers = append(w.env, "GIT_HOOK_BACKGROUND=on"), true
 }
 
 // expect runs hermes-git, and insists on an exit status.

@@ -11,17 +11,17 @@ const maxStderr = 64 << 10
 // stdio is the files that a process is connected to. Without input, in is nil.
 type stdio struct {
 	in, out, err *os.File
-	witness      string
+	witnessed    bool
 }
 
 func openStdio(stdin []byte, witness string) (*stdio, error) {
-	files := &stdio{witness: witness}
+	files := &stdio{witnessed: witness != ""}
 	var errs [4]error
 	if len(stdin) > 0 {
 		files.in, errs[0] = namelessFile()
 	}
 	files.err, errs[1] = namelessFile()
-	if witness != "" {
+	if files.witnessed {
 		files.out, errs[2] = createWitness(witness)
 	} else {
 		files.out, errs[2] = namelessFile()
@@ -61,8 +61,8 @@ func readTail(file *os.File, limit int64) ([]byte, error) {
 }
 
 func (s *stdio) close() {
-	if s.witness != "" {
-		_ = os.Remove(s.witness)
+	if s.witnessed && s.out != nil {
+		_ = os.Remove(s.out.Name())
 	}
 	for _, file := range []*os.File{s.in, s.out, s.err} {
 		_ = file.Close()

@@ -5,17 +5,18 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
 )
 
-// Witnessed returns a Repo whose changes, made one at a time, can be waited for
-// with AwaitOrphan by whoever comes after a crash.
+// Witnessed returns a Repo whose changes can be waited for with AwaitOrphan by whoever comes after a crash.
 //
-// The witness is a locked file that serves as git's stdout. The lock therefore
-// lasts exactly as long as git does: hooks and their background jobs write to
+// Each has a witness: a locked file, whose name starts with the given one, that serves as git's stdout.
+// The lock therefore lasts exactly as long as git does: hooks and their background jobs write to
 // git's stderr, and never inherit it.
 func (r *Repo) Witnessed(file string) *Repo {
 	witnessed := *r
@@ -23,19 +24,33 @@ func (r *Repo) Witnessed(file string) *Repo {
 	return &witnessed
 }
 
-// AwaitOrphan waits for a git process that has outlived the hermes-git that started it.
+// AwaitOrphan waits for the git processes that have outlived the hermes-git that started them.
 func (r *Repo) AwaitOrphan(ctx context.Context) error {
-	lock := flock.New(r.witness, flock.SetFlag(os.O_RDONLY))
+	dir, prefix := filepath.Split(r.witness)
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if err == nil && strings.HasPrefix(entry.Name(), prefix) {
+			err = awaitWitness(ctx, dir+entry.Name())
+		}
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+func awaitWitness(ctx context.Context, name string) error {
+	lock := flock.New(name, flock.SetFlag(os.O_RDONLY))
 	defer lock.Close()
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	_ = os.Remove(name)
 	return nil
 }
 
-func createWitness(name string) (*os.File, error) {
-	_ = os.Remove(name)
-	file, err := os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+func createWitness(prefix string) (*os.File, error) {
+	file, err := os.CreateTemp(filepath.Split(prefix))
 	if err != nil {
 		return nil, err
 	}

@@ -224,7 +224,7 @@ func (s *Store) LockPull(ctx context.Context) (unlock func(), err error) {
 	return lock(ctx, filepath.Join(s.dir, "pull.lock"), true)
 }
 
-// Witness is the file by which a git process that outlives a crash can be found.
+// Witness starts the names of the files by which git processes that outlive a crash can be found.
 func (s *Store) Witness() string { return filepath.Join(s.dir, "running") }
 
 // StatusCache is the file for git.Repo.CachedStatus.

@@ -147,9 +147,11 @@ func TestGitea(t *testing.T) {
 
 	w.git("switch", "-q", "main")
 	turn("flushed.txt")
+	a.begin()
 	if strings.Count(a.told, "rejects direct pushes to main") != 1 {
 		t.Errorf("the model was told: %s", a.told)
 	}
+	a.finish()
 	api(http.MethodDelete, "repos/dev/shop/branch_protections/main", "")
 	w.expect(0, "flush")
 	published("main", "flushed.txt")

@@ -107,6 +107,8 @@ type Note struct {
 	ForModel  bool   `json:"for_model,omitempty"`
 	// About is the problem that the note tells of, if that may pass before the note is read.
 	About *Subject `json:"about,omitempty"`
+	// Topic is the note's entry in Said, if it has one.
+	Topic string `json:"topic,omitempty"`
 }
 
 // Subject is a problem in a worktree.

@@ -26,7 +26,7 @@ func leaveNote(session *ledger.Session, note Note, topic string, about *ledger.S
 	if note.Kind == Success && len(session.Notes) >= maxWaitingNotes {
 		return
 	}
-	session.Notes = lists.Latest(append(session.Notes, ledger.Note{Text: note.Text, ForPerson: true, ForModel: note.Kind != Success, About: about}), maxWaitingNotes)
+	session.Notes = lists.Latest(append(session.Notes, ledger.Note{Text: note.Text, ForPerson: true, ForModel: note.Kind != Success, About: about, Topic: topic}), maxWaitingNotes)
 }
 
 // hasReaders is false for a session by hand, whose calls print their own notes.
@@ -85,7 +85,19 @@ func DropPassed(ctx context.Context, state *ledger.State, key ledger.SessionKey,
 		return nil
 	}
 	return state.Update(ctx, func(tx *ledger.Tx) {
-		session := tx.Session(key)
-		session.Notes = slices.DeleteFunc(session.Notes, func(note ledger.Note) bool { return stale[note.Text] })
+		dropNotes(tx.Session(key), stale)
 	})
+}
+
+// dropNotes also forgets that the notes were said, so that a problem that comes back is told.
+func dropNotes(session *ledger.Session, texts map[string]bool) {
+	var kept []ledger.Note
+	for _, note := range session.Notes {
+		if texts[note.Text] {
+			session.Said = slices.DeleteFunc(session.Said, func(topic string) bool { return topic == note.Topic })
+		} else {
+			kept = append(kept, note)
+		}
+	}
+	session.Notes = kept
 }

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"bytes"
 	"maps"
 	"os"
 	"path/filepath"
@@ -43,13 +44,24 @@ func (m *machine) turnIDs() []string {
 }
 
 func (m *machine) restoreLastTo(want map[string]string) {
-	r := m.takesBack("restore", "last")
+	r, refused := m.restore("last")
+	if refused {
+		m.t.Fatalf("unrestorable: %s", r.stderr)
+	}
 	for file, content := range m.contents() {
-		if r.status != 0 || content != want[file] {
-			m.t.Fatalf("unrestorable: restore exits %d, and %s is\n%s\nand not\n%s\n%s", r.status, file, content, want[file], r.stderr)
+		if content != want[file] {
+			m.t.Fatalf("unrestorable: %s is\n%s\nand not\n%s\n%s", file, content, want[file], r.stderr)
 		}
 	}
 	m.tally.restores++
+}
+
+// restore first finishes what a killed run has left. If that holds work, it exits 1 without having refused.
+func (m *machine) restore(args ...string) (r result, refused bool) {
+	ledger, _ := os.ReadFile(m.path(".git/hermes-git/ledger.json"))
+	followsKill := bytes.Contains(ledger, []byte(`"intent":`))
+	r = m.takesBack(append([]string{"restore"}, args...)...)
+	return r, r.status != 0 && !followsKill
 }
 
 // takesBack runs a person's restore or undo. The uncommitted lines of the files that it changes are nobody's to publish.
@@ -77,9 +89,9 @@ func (m *machine) personRestores() {
 		return
 	}
 	before := m.contents()
-	r := m.takesBack(append([]string{"restore", pick(m, ids...)}, pick(m, nil, nil, []string{"--force"})...)...)
+	r, refused := m.restore(append([]string{pick(m, ids...)}, pick(m, nil, nil, []string{"--force"})...)...)
 	switch changed := !maps.Equal(before, m.contents()); {
-	case changed && r.status != 0:
+	case changed && refused:
 		m.t.Fatalf("lost: a restore that exits %d has changed files:\n%s", r.status, r.stderr)
 	case changed:
 		m.restoreLastTo(before)

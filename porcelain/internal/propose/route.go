@@ -57,6 +57,11 @@ func (p *Proposer) Push(ctx context.Context, request push.Request) (push.Outcome
 		return outcome, errors.Join(settleErr, err)
 	}
 
+	if justEnded {
+		if err := p.Tasks.Change(ctx, before.Head.Branch, func(task *ledger.Task) { task.Gone = true }); err != nil {
+			return outcome, err
+		}
+	}
 	settleErr = p.settle(ctx, slices.Contains(outcome.Closed, before.Head.Branch), false)
 	request.MayLeaveClosed = false
 	again, err := p.Pusher.All(ctx, request)

@@ -49,7 +49,8 @@ func (p *Pusher) Branch(ctx context.Context, branch string, to git.RemoteBranch,
 
 // next takes one step: a fetch, a replay or a push. It reports whether there is reason for another.
 func (a *attempts) next(ctx context.Context, o *Outgoing) (again bool, err error) {
-	if o.branch == o.request.Task && o.ledger.Flow.Tasks[o.branch].Over() {
+	task, isTask := o.ledger.Flow.Tasks[o.branch]
+	if isTask = isTask && o.branch == o.request.Task; isTask && task.Over() {
 		a.outcome.Gone = append(a.outcome.Gone, o.branch)
 		return false, nil
 	}
@@ -68,6 +69,9 @@ func (a *attempts) next(ctx context.Context, o *Outgoing) (again bool, err error
 	}
 	if v.objection == branchGone {
 		a.outcome.Gone = append(a.outcome.Gone, o.branch)
+		if isTask {
+			return false, nil // It may have been merged, which is for the caller to find out and tell.
+		}
 	}
 	if blocker, err := a.pushBlocker(ctx, o, v); err != nil {
 		return false, err

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"time"
 )
 
@@ -72,7 +73,7 @@ func (w *world) beginTurn(t *tally) *agent {
 
 func (a *agent) send(kind hookKind, p payload) {
 	p.Session, p.Dir = a.session, a.top
-	p.Extra.Turn, p.Extra.Call, p.Extra.Completed = a.session+":1", string(rune('a'+a.calls)), true
+	p.Extra.Turn, p.Extra.Call, p.Extra.Completed = a.session+":1", strconv.Itoa(a.calls), true
 	c := a.run(must(json.Marshal(p)), a.binary, "hook", "hermes")
 	a.spent += c.time
 	a.times[kind], a.megabytes[kind] = append(a.times[kind], c.time), max(a.megabytes[kind], c.megabytes)

@@ -1,6 +1,6 @@
 // Turnbench measures what hermes-git costs an agent. Run it from the top of the checkout.
 //
-//	go run ./scripts/turnbench [-runs N] [-files N] [-bin FILE] [turn|network|history|timeline|held|bulk]...
+//	go run ./scripts/turnbench [-runs N] [-files N] [-bin FILE] [turn|network|history|timeline|held|long|bulk]...
 //
 // docs/performance.md explains each measurement.
 package main
@@ -22,12 +22,13 @@ import (
 type bench struct {
 	dir, binary, emptyProgram string
 	runs                      int
-	// sizes are how many files the repositories of the turn measurement have.
+	// sizes are how many files the repositories of the turn and network measurements have.
 	sizes []int
 }
 
 var measurements = map[string]func(bench){
-	"turn": measureTurns, "network": measureNetwork, "history": measureHistory, "timeline": measureTimeline, "held": measureHeld, "bulk": measureBulk,
+	"turn": measureTurns, "network": measureNetwork, "history": measureHistory, "timeline": measureTimeline,
+	"held": measureHeld, "long": measureLongTurn, "bulk": measureBulk,
 }
 
 func main() {
@@ -45,10 +46,10 @@ func main() {
 	flag.Parse()
 	chosen := flag.Args()
 	if len(chosen) == 0 {
-		chosen = []string{"turn", "network", "history", "timeline", "held", "bulk"}
+		chosen = []string{"turn", "network", "history", "timeline", "held", "long", "bulk"}
 	}
 	if b.runs < 1 || slices.ContainsFunc(chosen, func(name string) bool { return measurements[name] == nil }) {
-		log.Fatal("usage: turnbench [-runs N] [-files N] [-bin FILE] [turn|network|history|timeline|held|bulk]...")
+		log.Fatal("usage: turnbench [-runs N] [-files N] [-bin FILE] [turn|network|history|timeline|held|long|bulk]...")
 	}
 
 	b.dir = must(filepath.EvalSymlinks(must(os.MkdirTemp("", "turnbench-"))))

@@ -82,23 +82,26 @@ func speed(ours, theirs samples) string {
 }
 
 func measureNetwork(b bench) {
-	w := b.newWorld(1000)
-	w.usualTurn(&tally{})
-	w.slowDownRemote()
-	values := [...]string{"off", "on"}
-	var tallies [len(values)]tally
-	var turns [len(values)]samples
-	var baselines samples
-	for range b.runs {
-		baselines = append(baselines, w.baselineTurn())
-		for i, value := range values {
-			w.settings = []string{"GIT_HOOK_BACKGROUND=" + value}
-			turns[i] = append(turns[i], w.usualTurn(&tallies[i]))
+	fmt.Print(header("| files | `GIT_HOOK_BACKGROUND` " + hookColumns + " turn | baseline | speed |"))
+	for _, files := range b.sizes {
+		w := b.newWorld(files)
+		w.usualTurn(&tally{})
+		w.slowDownRemote()
+		values := [...]string{"off", "on"}
+		var tallies [len(values)]tally
+		var turns [len(values)]samples
+		var baselines samples
+		for range b.runs {
+			baselines = append(baselines, w.baselineTurn())
+			for i, value := range values {
+				w.settings = []string{"GIT_HOOK_BACKGROUND=" + value}
+				turns[i] = append(turns[i], w.usualTurn(&tallies[i]))
+			}
 		}
-	}
-	fmt.Print(header("| `GIT_HOOK_BACKGROUND` " + hookColumns + " turn | baseline | speed |"))
-	for i, value := range values {
-		fmt.Printf("| %s %s %.0f | %.0f | %s |\n", value, tallies[i].row(), turns[i].median(), baselines.median(), speed(turns[i], baselines))
+		for i, value := range values {
+			fmt.Printf("| %d | %s %s %.0f | %.0f | %s |\n", files, value, tallies[i].row(), turns[i].median(), baselines.median(), speed(turns[i], baselines))
+		}
+		check(os.RemoveAll(w.home))
 	}
 }
 
@@ -147,26 +150,4 @@ func measureBulk(b bench) {
 	}
 	fmt.Print(header("| new files | turn | git add, commit and push | speed |"))
 	fmt.Printf("| %d | %.0f | %.0f | %s |\n", files, turns.median(), plain.median(), speed(turns, plain))
-}
-
-// measureHeld leaves a turn that is too large to commit in the ledger.
-func measureHeld(b bench) {
-	const files = 10_500
-	plain, w := b.newWorld(1000), b.newWorld(1000)
-	a := w.beginTurn(&tally{})
-	a.command(func() { w.generate(files) })
-	a.finish()
-	plain.usualTurn(&tally{})
-	w.usualTurn(&tally{})
-	var tallies [2]tally
-	var turns [2]samples
-	for range b.runs {
-		for i, w := range []*world{plain, w} {
-			turns[i] = append(turns[i], w.usualTurn(&tallies[i]))
-		}
-	}
-	fmt.Print(header("| files held " + hookColumns + " turn | speed |"))
-	for i, held := range []int{0, files} {
-		fmt.Printf("| %d %s %.0f | %s |\n", held, tallies[i].row(), turns[i].median(), speed(turns[i], turns[0]))
-	}
 }

@@ -7,12 +7,12 @@ import (
 )
 
 var (
-	stateAtAnyDepth = []string{
+	stateAtAnyDepth = globsOf(
 		"credentials/", "secrets/", "mcp-tokens/", "sessions/", "memories/", "state/",
 		"hmc_state/", "logs/", "cache/", "cost-snapshots/", "*.pid", "*.log",
-	}
+	)
 	// Names of files and folders directly under a Hermes home.
-	stateAtTop = []string{
+	stateAtTop = globsOf(
 		// Settings and secrets.
 		"config.yaml", "config.yaml.*", "*.db*", "auth", "auth.*", "webhook_subscriptions.json",
 		"google_*.json", "slack_tokens.json", "honcho.json", "mem0.json", "supermemory.json",
@@ -28,7 +28,7 @@ var (
 		"runtime", "telemetry", "tmp", "*_cache", "*_cache.*", "*_snapshots.json", "*.lock",
 		// Installed code.
 		"hermes-agent", "bin", "node", "lsp", "mcp-installs",
-	}
+	)
 )
 
 // AgentState reports whether the absolute path file is one of Hermes' own
@@ -51,7 +51,7 @@ func (s Scope) AgentState(file string) bool {
 	top, rest, _ := strings.Cut(inHome, "/")
 	hiddenInSkills := strings.EqualFold(top, "skills") && strings.HasPrefix(rest, ".")
 	hidden := strings.HasPrefix(top, ".") && !Match(".git*", top) || Match(".git-credentials", top)
-	return hidden || hiddenInSkills || MatchAny(stateAtTop, top) || MatchAny(stateAtAnyDepth, inHome)
+	return hidden || hiddenInSkills || stateAtTop.match(top) || stateAtAnyDepth.match(inHome)
 }
 
 func (s Scope) hermesRoot() string { return HermesRoot(s.HermesHome) }

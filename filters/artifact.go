@@ -13,9 +13,9 @@ import (
 )
 
 var (
-	logNames    = []string{"*.log", "*.log.[0-9]*", "nohup.out"}
-	backupNames = []string{"*.bak", "*.bak[0-9]", "*.bak.[0-9]*", "*.orig", "*.rej"}
-	dumpNames   = []string{"core", "core.[0-9]*", "*.core", "*.stackdump"}
+	logNames    = globsOf("*.log", "*.log.[0-9]*", "nohup.out")
+	backupNames = globsOf("*.bak", "*.bak[0-9]", "*.bak.[0-9]*", "*.orig", "*.rej")
+	dumpNames   = globsOf("core", "core.[0-9]*", "*.core", "*.stackdump")
 	// ELF, and then Mach-O: 32 bits, 64 bits, and universal, which Java's classes share.
 	programMagic = []string{"\x7fELF", "\xce\xfa\xed\xfe", "\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"}
 )
@@ -47,11 +47,11 @@ func artifactKind(file string, mode fs.FileMode, start []byte) string {
 	switch {
 	case mode.IsDir():
 		return ""
-	case MatchAny(logNames, file):
+	case logNames.match(file):
 		return "a log"
-	case MatchAny(backupNames, file):
+	case backupNames.match(file):
 		return "a backup"
-	case MatchAny(dumpNames, file) && (bytes.IndexByte(start, 0) >= 0 || Match("*.stackdump", file)):
+	case dumpNames.match(file) && (bytes.IndexByte(start, 0) >= 0 || Match("*.stackdump", file)):
 		return "a core dump"
 	case isProgram(start):
 		return "a compiled program"

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -30,9 +31,31 @@ func Match(glob, file string) bool {
 }
 
 // MatchAny reports whether file matches one of the globs, as Match does.
-func MatchAny(globs []string, file string) bool {
+func MatchAny(globs []string, file string) bool { return globsOf(globs...).match(file) }
+
+// globSet is for globs that many files are put to. It studies them once, at first use.
+type globSet struct {
+	globs    []string
+	literals func() []string
+}
+
+func globsOf(globs ...string) globSet {
+	return globSet{globs, sync.OnceValue(func() (literals []string) {
+		for _, glob := range globs {
+			literals = append(literals, literalIn(glob))
+		}
+		return literals
+	})}
+}
+
+func (s globSet) match(file string) bool {
 	file = strings.ToLower(file)
-	return slices.ContainsFunc(globs, func(glob string) bool { return strings.Contains(file, literalIn(glob)) && Match(glob, file) })
+	for i, literal := range s.literals() {
+		if strings.Contains(file, literal) && Match(s.globs[i], file) {
+			return true
+		}
+	}
+	return false
 }
 
 // literalIn returns text that every match of a glob has, which rules out most files at a fraction of the cost.

@@ -9,12 +9,12 @@ import (
 )
 
 var (
-	scratchFiles     = []string{"*.hermes-tmp*", ".*.sw[a-p]", "*.sw[op]", ".#*", "#*#", "*~", ".DS_Store"}
-	generatedFolders = []string{
+	scratchFiles     = globsOf("*.hermes-tmp*", ".*.sw[a-p]", "*.sw[op]", ".#*", "#*#", "*~", ".DS_Store")
+	generatedFolders = globsOf(
 		"node_modules/", "__pycache__/", ".venv/", ".worktrees/", "**/.{claude,gemini,qwen}/worktrees/",
 		// Worktrees often share their dependencies through a link.
 		"node_modules", ".venv",
-	}
+	)
 	// Python puts the first in a virtual environment. Build tools put the second in their output and caches.
 	folderMarks = []string{"pyvenv.cfg", "CACHEDIR.TAG"}
 )
@@ -22,7 +22,7 @@ var (
 // Litter reports whether file is nobody's work, by its name: an editor's scratch
 // file, or an untracked file in a folder that tools fill.
 func Litter(file string, tracked bool) bool {
-	return MatchAny(scratchFiles, file) || !tracked && MatchAny(generatedFolders, file)
+	return scratchFiles.match(file) || !tracked && generatedFolders.match(file)
 }
 
 // LitterIn returns Litter for one worktree, where it also knows the folders that

@@ -15,15 +15,15 @@ const (
 
 var (
 	// Programs read settings from files with these names, so each has its templates and translations.
-	secretSettings = []string{".env*", "*.env", "auth.json", "credentials*"}
-	secretStores   = []string{
+	secretSettings = globsOf(".env*", "*.env", "auth.json", "credentials*")
+	secretStores   = globsOf(
 		"id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*",
 		"*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore", "*.keytab", "*.kdbx", "*.tfstate*",
 		".netrc", "_netrc", ".authinfo", ".git-credentials", ".pypirc", ".pgpass", "pgpass.conf", ".my.cnf", ".mylogin.cnf",
 		".htpasswd", ".smbcredentials", ".vault-token", ".vault[_-]pass*", ".s3cfg", ".passwd-s3fs", ".boto", ".dev.vars",
 		".credentials.json", "application_default_credentials.json", "client_secret_*.json", ".dockercfg",
 		"**/.docker/config.json", "**/.kube/config",
-	}
+	)
 
 	templateWords    = strings.Fields("example sample template dist tmpl tpl")
 	publicKeyWords   = strings.Fields("pub public pubkey publickey")
@@ -41,8 +41,8 @@ func SecretName(file string) bool { return HoldsSecrets(file, false) }
 // HoldsSecrets is SecretName for a file that may be tracked. A script called
 // just "credentials" or ".env" is a place for secrets when it is new, and source code once it is tracked.
 func HoldsSecrets(file string, tracked bool) bool {
-	isSettings := MatchAny(secretSettings, file)
-	if !isSettings && !MatchAny(secretStores, file) {
+	isSettings := secretSettings.match(file)
+	if !isSettings && !secretStores.match(file) {
 		return false
 	}
 	folder, name := path.Split(strings.ToLower(file))

@@ -2,7 +2,6 @@ package effects
 
 import (
 	"context"
-	"maps"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -18,9 +17,7 @@ func (x *examiner) findEdits(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	paths := ledger.ByPath[ledger.DirtyFile]{}
-	maps.Copy(paths, x.Before.Dirty)
-	maps.Copy(paths, x.After.Dirty)
+	paths := x.mayHaveChanged(move)
 	for _, path := range paths.Paths() {
 		now, dirty := x.After.Dirty[path]
 		if !dirty {
@@ -52,6 +49,22 @@ func (x *examiner) findEdits(ctx context.Context) error {
 		x.Edits = append(x.Edits, e)
 	}
 	return nil
+}
+
+// mayHaveChanged returns the files that are or were dirty, less those that have stayed just as they were.
+func (x *examiner) mayHaveChanged(move headMove) ledger.ByPath[ledger.DirtyFile] {
+	files := ledger.ByPath[ledger.DirtyFile]{}
+	for path, before := range x.Before.Dirty {
+		if _, isDirty := x.After.Dirty[path]; !isDirty {
+			files[path] = before
+		}
+	}
+	for path, after := range x.After.Dirty {
+		if before, wasDirty := x.Before.Dirty[path]; !wasDirty || !before.Image.Same(after.Image) || move.uncommitted[path] != nil {
+			files[path] = after
+		}
+	}
+	return files
 }
 
 // startFromHead picks the commit that a file which was clean has started from. It reports

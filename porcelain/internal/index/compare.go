@@ -5,10 +5,8 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"errors"
+	"iter"
 	"os"
-	"runtime"
-	"slices"
-	"sync/atomic"
 
 	"golang.org/x/sys/unix"
 
@@ -23,8 +21,6 @@ const (
 	// Beyond these, hashing is left to git.
 	largestHashed = 1 << 20
 	mostHashed    = 200
-
-	entriesPerTask = 128
 )
 
 // comparison is how git is set to compare a file with its entry.
@@ -66,26 +62,19 @@ func (x *Index) compare(top string, findings []finding, converts bool) (changed,
 // statAll uses every processor, since nearly all of its time is the kernel's.
 func (x *Index) statAll(top string, s comparison) []finding {
 	findings := make([]finding, len(x.Entries))
-	var taken atomic.Int64
-	work := func() error {
+	_ = parallel.Shares(len(findings), func(taken iter.Seq[int]) error {
 		folders := newCursor(top)
 		defer folders.close()
 		var stat unix.Stat_t
-		for {
-			start := int(taken.Add(entriesPerTask)) - entriesPerTask
-			if start >= len(findings) {
-				return nil
-			}
-			for i := start; i < min(start+entriesPerTask, len(findings)); i++ {
-				if err := folders.lstat(x.Entries[i].Path, &stat); err == nil {
-					findings[i] = x.byStat(x.Entries[i], &stat, s)
-				} else if findings[i] = unsure; errors.Is(err, unix.ENOENT) {
-					findings[i] = differs
-				}
+		for i := range taken {
+			if err := folders.lstat(x.Entries[i].Path, &stat); err == nil {
+				findings[i] = x.byStat(x.Entries[i], &stat, s)
+			} else if findings[i] = unsure; errors.Is(err, unix.ENOENT) {
+				findings[i] = differs
 			}
 		}
-	}
-	_ = parallel.Do(slices.Repeat([]func() error{work}, min(runtime.GOMAXPROCS(0), 1+len(findings)/entriesPerTask))...)
+		return nil
+	})
 	return findings
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"errors"
+	"slices"
 )
 
 var errDamaged = errors.New("the record of folders is damaged")
@@ -53,7 +54,8 @@ func (u *unpacker) node() (n node) {
 		n.Stamp[i], n.Ignore[i] = u.number(), u.number()
 	}
 	n.Tracked = uint64(u.number())
-	for left := u.count(); left > 0 && !u.failed; left-- {
+	left := u.count()
+	for n.Children = slices.Grow(n.Children, left); left > 0 && !u.failed; left-- {
 		n.Children = append(n.Children, u.node())
 	}
 	return n

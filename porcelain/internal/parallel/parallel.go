@@ -3,7 +3,11 @@ package parallel
 
 import (
 	"cmp"
+	"iter"
+	"runtime"
+	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // Do runs the steps at once, waits for all, and returns the error of the first that failed.
@@ -22,4 +26,29 @@ func Do(steps ...func() error) error {
 		panic(failure)
 	}
 	return cmp.Or(errs...)
+}
+
+// A share is large enough to be worth handing out, and small enough to keep the processors level.
+const share = 128
+
+// Shares splits the numbers below n among the processors. Each runs work once, on the numbers that it has taken.
+func Shares(n int, work func(taken iter.Seq[int]) error) error {
+	var handedOut atomic.Int64
+	taken := func(yield func(int) bool) {
+		for {
+			start := int(handedOut.Add(share)) - share
+			if start >= n {
+				return
+			}
+			for i := start; i < min(start+share, n); i++ {
+				if !yield(i) {
+					return
+				}
+			}
+		}
+	}
+	if n <= share {
+		return work(taken)
+	}
+	return Do(slices.Repeat([]func() error{func() error { return work(taken) }}, min(runtime.GOMAXPROCS(0), 1+n/share))...)
 }

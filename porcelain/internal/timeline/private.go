@@ -23,6 +23,8 @@ type Secrets struct {
 	refused Shelf
 	find    func() ledger.ByPath[ledger.Image]
 	files   ledger.ByPath[ledger.Image]
+	// Names are slow to judge, so the files wait in unjudged until a copy of their size is looked for.
+	unjudged, secret map[int64][]string
 }
 
 // Secrets looks for the originals among the files that find returns. It calls that once, and only if needed.
@@ -54,10 +56,8 @@ func (s *Secrets) IsCopy(file ledger.Image) bool {
 	if s.refused.Has(file.Digest) {
 		return true
 	}
-	for path, original := range s.originals() {
-		if original.Size != file.Size {
-			continue
-		}
+	for _, path := range s.originalsOfSize(file.Size) {
+		original := s.files[path]
 		if original.Digest == "" {
 			if now, _ := ledger.Capture(s.tree.File(path), ledger.Image{}, LargestCopy); now.Digest != "" {
 				original.Digest, s.files[path] = now.Digest, now
@@ -72,16 +72,20 @@ func (s *Secrets) IsCopy(file ledger.Image) bool {
 	return false
 }
 
-func (s *Secrets) originals() ledger.ByPath[ledger.Image] {
-	if s.files == nil {
-		s.files = ledger.ByPath[ledger.Image]{}
-		for path, image := range s.find() {
-			if image.Size >= shortestSecret && IsSecret(s.tree, path) {
-				s.files[path] = image
-			}
+func (s *Secrets) originalsOfSize(size int64) []string {
+	if s.unjudged == nil {
+		s.files, s.unjudged, s.secret = s.find(), map[int64][]string{}, map[int64][]string{}
+		for path, image := range s.files {
+			s.unjudged[image.Size] = append(s.unjudged[image.Size], path)
 		}
 	}
-	return s.files
+	for _, path := range s.unjudged[size] {
+		if IsSecret(s.tree, path) {
+			s.secret[size] = append(s.secret[size], path)
+		}
+	}
+	delete(s.unjudged, size)
+	return s.secret[size]
 }
 
 // ReadContent returns a file's bytes, or a link's target.

@@ -27,16 +27,11 @@ func (w *Worktree) Relative(file string) (string, bool) {
 // ReadFile images a path as git sees it: a nested repository is its HEAD, and
 // nothing lies beyond a symlink.
 func (w *Worktree) ReadFile(ctx context.Context, path string, known ledger.Image, limit int64) (ledger.Image, error) {
-	dir := filepath.Dir(w.File(path))
-	isReal, checked := w.cache.realDirs[dir]
-	if !checked {
-		isReal = filters.RealPath(dir) == dir
-		w.cache.realDirs[dir] = isReal
-	}
-	if !isReal {
+	file := w.File(path)
+	if !w.isReal(filepath.Dir(file)) {
 		return ledger.Image{}, nil
 	}
-	image, err := ledger.Capture(w.File(path), known, limit)
+	image, err := ledger.Capture(file, known, limit)
 	if err != nil || image.Exists() {
 		return image, err
 	}
@@ -45,6 +40,15 @@ func (w *Worktree) ReadFile(ctx context.Context, path string, known ledger.Image
 		return ledger.Image{Mode: git.Gitlink, Digest: head.Commit}, err
 	}
 	return image, nil
+}
+
+func (w *Worktree) isReal(dir string) bool {
+	answer, known := w.cache.realDirs.Load(dir)
+	if !known {
+		answer = filters.RealPath(dir) == dir
+		w.cache.realDirs.Store(dir, answer)
+	}
+	return answer.(bool)
 }
 
 // EntryOf is the entry that a file would have if no filter changed it.

@@ -2,11 +2,13 @@ package worktree
 
 import (
 	"context"
+	"iter"
 	"time"
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -27,7 +29,7 @@ func (w *Worktree) LoadSnapshot(name string) (*ledger.Snapshot, error) {
 
 // Snapshot images everything that is uncommitted. An earlier snapshot spares it reading unchanged files.
 func (w *Worktree) Snapshot(ctx context.Context, earlier *ledger.Snapshot) (*ledger.Snapshot, error) {
-	snapshot := &ledger.Snapshot{Taken: time.Now(), Dirty: ledger.ByPath[ledger.DirtyFile]{}, Ignored: ledger.ByPath[ledger.Image]{}}
+	snapshot := &ledger.Snapshot{Taken: time.Now(), Ignored: ledger.ByPath[ledger.Image]{}}
 	var err error
 	if snapshot.Head, err = w.Repo.Head(ctx); err != nil {
 		return nil, err
@@ -36,25 +38,43 @@ func (w *Worktree) Snapshot(ctx context.Context, earlier *ledger.Snapshot) (*led
 	if err != nil {
 		return nil, err
 	}
-	litter := filters.LitterIn(w.Repo.Top)
-	for _, file := range status.Dirty {
-		if litter(file.Path, file.Tracked()) {
-			continue
-		}
-		limit := int64(largestUntrackedImage)
-		if file.Tracked() {
-			limit = ledger.LargestImage
-		}
-		image, err := w.ReadFile(ctx, file.Path, earlier.Dirty[file.Path].Image, limit)
-		if err != nil {
-			return nil, err
-		}
-		snapshot.Dirty[file.Path] = ledger.DirtyFile{Image: image, Head: file.Head, Index: file.Index, Tracked: file.Tracked()}
+	if snapshot.Dirty, err = w.readDirty(ctx, status.Dirty, earlier); err != nil {
+		return nil, err
 	}
 	for _, path := range status.Ignored {
 		snapshot.Ignored[path], _ = ledger.Capture(w.File(path), ledger.Image{}, 0)
 	}
 	return snapshot, nil
+}
+
+// readDirty images the files that are not litter.
+func (w *Worktree) readDirty(ctx context.Context, files []git.DirtyFile, earlier *ledger.Snapshot) (ledger.ByPath[ledger.DirtyFile], error) {
+	litter := filters.LitterIn(w.Repo.Top)
+	images := make([]*ledger.Image, len(files))
+	err := parallel.Shares(len(files), func(taken iter.Seq[int]) error {
+		for i := range taken {
+			file, limit := files[i], int64(largestUntrackedImage)
+			if litter(file.Path, file.Tracked()) {
+				continue
+			}
+			if file.Tracked() {
+				limit = ledger.LargestImage
+			}
+			image, err := w.ReadFile(ctx, file.Path, earlier.Dirty[file.Path].Image, limit)
+			if err != nil {
+				return err
+			}
+			images[i] = &image
+		}
+		return nil
+	})
+	dirty := make(ledger.ByPath[ledger.DirtyFile], len(files))
+	for i, file := range files {
+		if images[i] != nil {
+			dirty[file.Path] = ledger.DirtyFile{Image: *images[i], Head: file.Head, Index: file.Index, Tracked: file.Tracked()}
+		}
+	}
+	return dirty, err
 }
 
 // status uses the cache, except in a rehearsal, which writes nothing.

@@ -3,6 +3,7 @@ package worktree
 
 import (
 	"context"
+	"sync"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
@@ -21,21 +22,22 @@ type Worktree struct {
 type cache struct {
 	config    *git.Config
 	snapshots map[string]*ledger.Snapshot
-	realDirs  map[string]bool
 	diffs     map[[2]git.ID]ledger.ByPath[git.Change]
+	// realDirs maps a folder to whether its path is free of symlinks. A snapshot fills it on all processors.
+	realDirs sync.Map
 }
 
 // New returns a Worktree. It reads nothing yet.
 func New(repo *git.Repo, rules hold.Rules) *Worktree {
 	return &Worktree{Repo: repo, Store: ledger.NewStore(repo.Dir), Rules: rules, cache: &cache{
-		snapshots: map[string]*ledger.Snapshot{}, realDirs: map[string]bool{}, diffs: map[[2]git.ID]ledger.ByPath[git.Change]{},
+		snapshots: map[string]*ledger.Snapshot{}, diffs: map[[2]git.ID]ledger.ByPath[git.Change]{},
 	}}
 }
 
 // Forget drops what was read of the configuration and the folders, after a step that may have changed them.
 func (w *Worktree) Forget() {
 	w.cache.config = nil
-	clear(w.cache.realDirs)
+	w.cache.realDirs.Clear()
 }
 
 // Config reads git's configuration, once.

@@ -45,6 +45,9 @@ func Shares(n int, work func(taken iter.Seq[int]) error) error {
 					return
 				}
 			}
+			// After 10 ms without a break, the runtime moves work that is in a system call to another thread.
+			// The kernel often starts that one on the busy processor, and leaves the other idle.
+			runtime.Gosched()
 		}
 	}
 	if n <= share {

@@ -146,6 +146,28 @@ func (b *Book) Writers(path string, now ledger.Image) []*ledger.Call {
 	})
 }
 
+// AsFound returns a file as it was before a running call wrote to it, which that call has yet to claim.
+// It returns nil if the file was then as in HEAD.
+func (b *Book) AsFound(path string, now ledger.Image) *ledger.Image {
+	writers := b.Writers(path, now)
+	if len(writers) == 0 {
+		return &now
+	}
+	oldest := writers[0]
+	if explained, ok := oldest.Explained[path]; ok {
+		return &explained
+	}
+	if before, named := oldest.Before[path]; named {
+		return &before
+	}
+	if snapshot := b.SnapshotOf(oldest); snapshot != nil {
+		if before, dirty := snapshot.Dirty[path]; dirty {
+			return &before.Image
+		}
+	}
+	return nil
+}
+
 func (b *Book) mayHaveWritten(call *ledger.Call, path string, now ledger.Image) bool {
 	if explained, ok := call.Explained[path]; ok {
 		return !explained.Same(now)

@@ -115,3 +115,32 @@ func TestJoinTrails(t *testing.T) {
 	got := JoinTrails(&ledger.Trail{Vanished: []git.ID{"x"}}, &ledger.Trail{ByGit: true, Vanished: []git.ID{"x", "y"}})
 	expect(t, "of two", fmt.Sprint(*got), "{true [x y] []}")
 }
+
+func TestAsFound(t *testing.T) {
+	const asInHead = "as in HEAD"
+	for name, c := range map[string]struct {
+		begin func(*Book)
+		want  string
+	}{
+		"no call":                   {func(*Book) {}, "now"},
+		"a tool for another file":   {func(b *Book) { b.begin("a", ledger.FileCall, "other") }, "now"},
+		"a tool for the file":       {func(b *Book) { b.begin("a", ledger.FileCall, "f") }, "old"},
+		"a command":                 {func(b *Book) { b.begin("a", ledger.ShellCall) }, asInHead},
+		"a command that is over":    {func(b *Book) { b.begin("a", ledger.ShellCall).Over = true }, "now"},
+		"a command beside a pull":   {func(b *Book) { b.begin("a", ledger.ShellCall).Explained["f"] = image("pulled") }, "pulled"},
+		"a command and then a tool": {func(b *Book) { b.begin("a", ledger.ShellCall); b.begin("b", ledger.FileCall, "f") }, asInHead},
+		"a command on a dirty file": {func(b *Book) {
+			b.begin("a", ledger.ShellCall)
+			b.SnapshotOf = func(*ledger.Call) *ledger.Snapshot {
+				return &ledger.Snapshot{Dirty: ledger.ByPath[ledger.DirtyFile]{"f": {Image: image("dirty")}}}
+			}
+		}, "dirty"},
+	} {
+		b, got := bookOf(open, open), asInHead
+		c.begin(b)
+		if found := b.AsFound("f", image("now")); found != nil {
+			got = string(found.Digest)
+		}
+		expect(t, name, got, c.want)
+	}
+}

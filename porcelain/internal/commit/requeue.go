@@ -25,11 +25,7 @@ func (c *Committer) Requeue(ctx context.Context, reset *ledger.ResetIntent) erro
 }
 
 func (c *Committer) batchOfDropped(ctx context.Context, reset *ledger.ResetIntent) (*batch, error) {
-	l, err := c.Tree.Store.Read(ctx)
-	if err != nil {
-		return nil, err
-	}
-	requeued, err := c.claimsOfDropped(ctx, l, reset)
+	requeued, err := c.claimsOfDropped(ctx, reset)
 	if err != nil {
 		return nil, err
 	}
@@ -62,6 +58,9 @@ func (c *Committer) batchOfDropped(ctx context.Context, reset *ledger.ResetInten
 				claim.After = later.After
 				claim.Release(claims.OwnerIDs(later)...)
 				claim.Owners = append(claim.Owners, later.Owners...)
+			} else {
+				// A running command must not find these changes as its own.
+				claims.MarkAccountedFor(l, path, claim.After)
 			}
 			l.Claims[path] = claim
 			b.items = append(b.items, &item{path: path, claim: claim, hold: h})
@@ -74,7 +73,7 @@ func (c *Committer) batchOfDropped(ctx context.Context, reset *ledger.ResetInten
 }
 
 // claimsOfDropped works out each file's before-image: what it would be without the dropped changes.
-func (c *Committer) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset *ledger.ResetIntent) (ledger.ByPath[*ledger.Claim], error) {
+func (c *Committer) claimsOfDropped(ctx context.Context, reset *ledger.ResetIntent) (ledger.ByPath[*ledger.Claim], error) {
 	dropped, err := c.Tree.Between(ctx, reset.Base, reset.Tip)
 	if err != nil {
 		return nil, err
@@ -86,6 +85,15 @@ func (c *Committer) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset
 		if claim.After, err = c.Tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
 			return nil, err
 		}
+	}
+	// Read after the files, the ledger has a claim or a call for every agent's edit that is in them.
+	l, err := c.Tree.Store.Read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	book := c.Tree.Book(l)
+	for path, change := range dropped {
+		claim := requeued[path]
 		if path == filters.AllowlistFile {
 			if claim.Allows, err = c.linesAllowedBy(ctx, change); err != nil {
 				return nil, err
@@ -100,7 +108,7 @@ func (c *Committer) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset
 			}
 			claim.Mixed, claim.Whole, claim.CopyOf, claim.Trail = later.Mixed, later.Whole, later.CopyOf, later.Trail
 		} else {
-			found, err = c.asStored(ctx, path, claim.After, change.New)
+			claim.After, found, err = c.beforeRunningCalls(ctx, book, change, claim.After)
 		}
 		if err == nil && found != change.New {
 			err = c.subtract(ctx, claim, found, change)
@@ -110,6 +118,23 @@ func (c *Committer) claimsOfDropped(ctx context.Context, l *ledger.Ledger, reset
 		}
 	}
 	return requeued, nil
+}
+
+// beforeRunningCalls returns a file, and its entry, less what a running call has written there. That call will claim the rest.
+func (c *Committer) beforeRunningCalls(ctx context.Context, book *claims.Book, dropped git.Change, now ledger.Image) (ledger.Image, git.Entry, error) {
+	entry, err := c.asStored(ctx, dropped.Path, now, dropped.New)
+	if err != nil || entry == dropped.New {
+		return now, entry, err
+	}
+	switch found := book.AsFound(dropped.Path, now); {
+	case found == nil:
+		return ledger.Image{Mode: dropped.New.Mode, Digest: dropped.New.ID}, dropped.New, nil
+	case found.Same(now):
+		return now, entry, nil
+	default:
+		entry, err = c.Tree.Stored(ctx, dropped.Path, *found, dropped.New)
+		return *found, entry, err
+	}
 }
 
 // asStored returns a file as `git add` would store it over the entry known.

@@ -79,7 +79,7 @@ func (it *item) tracked() bool { return it.head.Exists() || it.index.Exists() }
 
 // isAsInHead may read the file, where asInHead only compares its digest.
 func (c *Committer) isAsInHead(it *item) bool {
-	return it.head.Mode == it.claim.After.Mode && c.Tree.IsBlob(it.path, it.claim.After, it.head.ID)
+	return c.Tree.IsEntry(it.path, it.claim.After, it.head)
 }
 
 func (it *item) asInHead() bool {

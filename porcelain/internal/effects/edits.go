@@ -7,7 +7,6 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
-	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -81,7 +80,7 @@ func (x *examiner) startFromHead(ctx context.Context, e *claims.Edit, move headM
 	}
 	change, differs := moved[e.Path]
 	untouched := e.After.Mode.IsFile() && e.After.Stamp.Changed < x.Before.Taken.Add(-time.Second).UnixNano()
-	return !differs || change.Old != worktree.EntryOf(e.After) && !untouched, err
+	return !differs || !untouched && !x.tree.IsEntry(e.Path, e.After, change.Old), err
 }
 
 // editSince compares a file that is or was dirty with a snapshot.

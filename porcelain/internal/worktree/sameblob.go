@@ -15,7 +15,12 @@ import (
 )
 
 // An image's digest is a blob's id only under SHA-1, and only where git converts nothing.
-// These two are how one is compared with the other.
+// These functions are how one is compared with the other.
+
+// IsEntry is IsBlob for the mode too.
+func (w *Worktree) IsEntry(path string, image ledger.Image, entry git.Entry) bool {
+	return image.Mode == entry.Mode && w.IsBlob(path, image, entry.ID)
+}
 
 // IsBlob reports whether the file that an image shows has a blob's content, but for line ends. It starts no git.
 func (w *Worktree) IsBlob(path string, image ledger.Image, id git.ID) bool {

@@ -78,7 +78,7 @@ func (x *examiner) authorsOf(ctx context.Context, path string) ([]ledger.TurnID,
 	if claim == nil || claim.Mixed != "" || claim.CopyOf != "" {
 		return nil, nil
 	}
-	if changedByPerson := len(x.Ledger.OwnersIn(claim, ledger.Open)) == 0 && !claim.After.Same(file.Image); changedByPerson {
+	if changedByPerson := !x.isOpen(claim) && !claim.After.Same(file.Image); changedByPerson {
 		return nil, nil
 	}
 	_, clean, err := x.tree.BeforeImage(ctx, path, claim, x.Before.Head.Commit, file.Head)

@@ -19,7 +19,8 @@ type headMove struct {
 	checkedOut bool
 	// rewound is true if it only went back.
 	rewound bool
-	dropped []git.ID
+	// kept has those of the open claims' starting commits that HEAD still holds.
+	kept map[git.ID]bool
 	// uncommitted has the paths that turns had changed in the dropped commits.
 	uncommitted map[string]*authorship
 }
@@ -52,8 +53,11 @@ func (x *examiner) followHead(ctx context.Context) (move headMove, err error) {
 	if move.rewound, err = x.tree.Repo.Contains(ctx, from.Commit, to.Commit); err != nil {
 		return move, err
 	}
-	move.dropped, move.uncommitted = git.IDs(dropped), map[string]*authorship{}
-	changes, err := x.tree.Repo.CommitChanges(ctx, move.dropped, git.NoRenames)
+	if move.kept, err = x.keptStarts(ctx); err != nil {
+		return move, err
+	}
+	move.uncommitted = map[string]*authorship{}
+	changes, err := x.tree.Repo.CommitChanges(ctx, git.IDs(dropped), git.NoRenames)
 	persons := map[string]bool{}
 	for _, change := range changes {
 		record, pushed := x.origin.Record(ctx, change.Commit), !slices.Contains(left, change.Commit)
@@ -72,14 +76,32 @@ func (x *examiner) followHead(ctx context.Context) (move headMove, err error) {
 	return move, err
 }
 
+// keptStarts asks git, since a commit may have been amended before it was dropped.
+func (x *examiner) keptStarts(ctx context.Context) (kept map[git.ID]bool, err error) {
+	kept = map[git.ID]bool{}
+	for _, claim := range x.Ledger.Claims {
+		start := claim.Head.Commit
+		if _, asked := kept[start]; asked || !x.isOpen(claim) {
+			continue
+		}
+		if kept[start], err = x.tree.Repo.Contains(ctx, x.After.Head.Commit, start); err != nil {
+			return nil, err
+		}
+	}
+	return kept, nil
+}
+
+func (x *examiner) isOpen(claim *ledger.Claim) bool {
+	return claim != nil && len(x.Ledger.OwnersIn(claim, ledger.Open)) > 0
+}
+
 // uncommit makes an edit start from the new HEAD, so that the work of a dropped commit is still a turn's.
 // It reports false if there is no edit after all.
 func (x *examiner) uncommit(ctx context.Context, e *claims.Edit, move headMove) (changed bool, err error) {
 	who, claim := move.uncommitted[e.Path], x.Ledger.Claims[e.Path]
 	wasDirty := e.Before != nil
-	hasOpenClaim := claim != nil && len(x.Ledger.OwnersIn(claim, ledger.Open)) > 0
 	// A claim from before the dropped commits has their lines already.
-	if wasDirty && !move.rewound || hasOpenClaim && !slices.Contains(move.dropped, claim.Head.Commit) {
+	if wasDirty && !move.rewound || x.isOpen(claim) && move.kept[claim.Head.Commit] {
 		return !wasDirty || !e.Before.Same(e.After), nil
 	}
 	personsLines := who.personToo

@@ -162,11 +162,14 @@ func (c *commandCopier) addIndexChanges() {
 		edit, edited := c.edits[path]
 		_, explained := c.Call.Explained[path]
 		_, committed := c.committed[path]
-		lost := index.Before != nil && index.Before.ID != was.Image.Digest && !committed && c.Before.Head == c.After.Head
-		if same := index.Before != nil && index.After != nil && *index.Before == *index.After; same || !edited && (explained || !lost) {
+		if same := index.Before != nil && index.After != nil && *index.Before == *index.After; same {
 			continue
 		}
 		if !edited {
+			dropped := index.Before != nil && !explained && !committed && c.Before.Head == c.After.Head
+			if !dropped || c.Tree.IsBlob(path, was.Image, index.Before.ID) {
+				continue
+			}
 			// The file itself is as it was, and only the staged copy has gone.
 			edit = c.begin(change{path: path, before: &was.Image, committed: timeline.Source{Blob: was.Head}, noCopy: timeline.Unreadable, head: c.Before.Head.Commit})
 			edit.After, _ = c.keepPresent(path, c.describe(path, was.Image))

@@ -65,6 +65,8 @@ var (
 	agentBranches = []string{"main", "topic", "other"}
 )
 
+const teammatesFile = "theirs.txt"
+
 func (m *machine) start(root string, h history) {
 	w := newWorld(raisesFaults{}, root)
 	// A loaded machine must not look like a slow remote. Sample hooks and syncing the disk only cost time.
@@ -130,7 +132,7 @@ func (m *machine) keepBothSides(by author) {
 	isMarker := func(line string) bool {
 		return slices.ContainsFunc([]string{"<<<<<<<", "|||||||", "=======", ">>>>>>>"}, func(marker string) bool { return strings.HasPrefix(line, marker) })
 	}
-	for _, file := range machineFiles {
+	for _, file := range append(slices.Clone(machineFiles), teammatesFile) {
 		if lines := slices.Collect(strings.Lines(m.content(file))); slices.ContainsFunc(lines, isMarker) {
 			m.tell("%s: deletes the conflict markers in %s", by, file)
 			m.write(file, strings.Join(slices.DeleteFunc(lines, isMarker), ""))

@@ -78,7 +78,7 @@ func (m *machine) someRemoteBranch() string {
 
 // teammatePushes writes straight into the remote, which spares a clone.
 func (m *machine) teammatePushes() {
-	branch, file := m.someRemoteBranch(), pick(m, "theirs.txt", "theirs.txt", "app.py", "lib.py")
+	branch, file := m.someRemoteBranch(), pick(m, teammatesFile, teammatesFile, "app.py", "lib.py")
 	content, l := m.insertLine(m.remote().run("", "git", "show", branch+":"+file).stdout, file, byTeammate)
 	l.allowed = true
 	m.tell("teammate: pushes that to %s", branch)

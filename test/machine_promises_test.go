@@ -23,7 +23,9 @@ func (m *machine) checkNoLineLost(files, index set) {
 		if files[l.text] && !nowInFiles[l.text] && !m.receivedLines()[l.text] {
 			m.t.Fatalf("lost: %q is gone from %s", l.text, l.file)
 		}
-		if l.author == byPerson && !l.allowed && index[l.text] && !nowInIndex[l.text] {
+		// A line that is in a commit, and that its author has taken out of the file, may leave the index with a turn's edit there.
+		unstaged := l.author == byPerson && !l.allowed && index[l.text] && !nowInIndex[l.text]
+		if unstaged && (files[l.text] || !m.local().linesOnAgentBranches()[l.text]) {
 			m.t.Fatalf("lost: %q is no longer staged", l.text)
 		}
 	}

@@ -92,6 +92,10 @@ func (m *machine) takeRemedy(elsewhere *world, command string) (said string) {
 			m.allow(func(l *line) bool { return l.author != byPerson })
 		}
 		m.watch(func() { run(command) })
+		// resolve takes unpushed commits apart, which leaves nothing of a line that one added and the next took out.
+		if slices.Contains(words, "resolve") {
+			m.noteLapses()
+		}
 	}
 	return said
 }

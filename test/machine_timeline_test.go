@@ -20,8 +20,8 @@ func (m *machine) agentWrecks() {
 		return
 	}
 	s, command := m.someTurn(), strings.ReplaceAll(pick(m, destructiveCommands...), "FILE", pick(m, machineFiles...))
-	before, earlier := m.contents(), m.turnIDs()
-	m.agentRuns(s, command, nil)
+	earlier := m.turnIDs()
+	before := m.agentRuns(s, command, nil)
 	wrecked := m.contents()
 	// An interrupted turn pulls and replays nothing, so the files stay as the command left them.
 	m.tell("%s: is interrupted", s.session)

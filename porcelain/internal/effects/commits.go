@@ -68,7 +68,7 @@ func (x *examiner) commitsMade(ctx context.Context, branch string, tip git.ID, o
 		// An older commit was only dug up, unless its date was set by hand.
 		i := slices.Index(git.IDs(moves), commit.ID)
 		justMade := i == 0 && strings.HasPrefix(moves[i].Action, "commit")
-		return byPersonAtPrompt || commit.Committed.Before(x.Before.Taken.Add(-2*time.Second)) && !justMade
+		return byPersonAtPrompt || x.personsAlready(ctx, commit.ID) || commit.Committed.Before(x.Before.Taken.Add(-2*time.Second)) && !justMade
 	}), nil
 }
 

@@ -45,6 +45,8 @@ type examiner struct {
 	trail  ledger.Trail
 	// interim are all the commits that the command made, those that it went on to amend or drop too.
 	interim []git.Commit
+	// visited are the commits that HEAD was at shortly before the command.
+	visited []git.ID
 }
 
 // Of compares the worktree before and after a command.

@@ -18,17 +18,25 @@ func (x *examiner) findInterim(ctx context.Context) error {
 	if counted && count == 0 || !counted && x.Before.Head == x.After.Head || x.After.Head.Commit == "" || x.Blind {
 		return nil
 	}
+	moves, err := x.tree.Repo.Reflog(ctx, "HEAD", min(count, origin.MostCommits)+recentHeadMoves)
 	if !counted {
-		count = recentHeadMoves
+		count = slices.Index(git.IDs(moves), x.Before.Head.Commit)
 	}
-	moves, err := x.tree.Repo.Reflog(ctx, "HEAD", min(count, origin.MostCommits))
-	if !counted {
-		moves = moves[:max(0, slices.Index(git.IDs(moves), x.Before.Head.Commit))]
+	if count < 0 {
+		return err
 	}
-	x.interim = slices.DeleteFunc(moves, func(move git.Commit) bool {
-		return !makesCommit(move.Action) || x.atPrompt(move.Committed.Add(time.Second))
+	count = min(count, len(moves))
+	x.visited = git.IDs(moves[count:])
+	x.interim = slices.DeleteFunc(moves[:count], func(move git.Commit) bool {
+		return !makesCommit(move.Action) || x.atPrompt(move.Committed.Add(time.Second)) || x.personsAlready(ctx, move.ID)
 	})
 	return err
+}
+
+// personsAlready reports whether a commit was there before the command, and was no turn's. Its date does not
+// show that, if it is recent or was set by hand. A cherry-pick can even make the very same commit again.
+func (x *examiner) personsAlready(ctx context.Context, id git.ID) bool {
+	return slices.Contains(x.visited, id) && !x.Before.Rebasing && !x.origin.IsATurns(ctx, id)
 }
 
 // makesCommit reports whether a reflog entry is of a new commit, and not of a move to one that was there.

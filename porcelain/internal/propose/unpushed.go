@@ -102,12 +102,27 @@ func isMerge(commit git.Commit) bool { return len(commit.Parents) > 1 }
 // handOver plans a task that starts at HEAD, and takes over the turns' commits as they are.
 func (s stack) handOver() *ledger.SwitchIntent {
 	intent := &ledger.SwitchIntent{From: s.head, To: git.Head{Commit: s.head.Commit}, Keeps: s.belowTurns(), Task: &ledger.Task{Start: s.bottom()}}
+	records := s.stuckBelow()
 	for _, commit := range slices.Backward(s.commits) {
-		if record := s.record(commit.ID); record != nil {
-			intent.Replaced, intent.Commits = append(intent.Replaced, commit.ID), append(intent.Commits, *record)
+		records = append(records, s.record(commit.ID))
+	}
+	for _, record := range records {
+		if record != nil {
+			intent.Replaced, intent.Commits = append(intent.Replaced, record.ID), append(intent.Commits, *record)
 		}
 	}
 	return intent
+}
+
+// stuckBelow lists the commits that this branch cannot push, although they have reached the remote on another.
+func (s stack) stuckBelow() []*ledger.Commit {
+	if problem := s.ledger.PushProblem; problem == nil || problem.Branch != s.head.Branch {
+		return nil
+	}
+	inStack := git.IDs(s.commits)
+	return slices.DeleteFunc(s.ledger.Unpushed(), func(record *ledger.Commit) bool {
+		return record.Branch != s.head.Branch || slices.Contains(inStack, record.ID)
+	})
 }
 
 // replay plans a task that starts at another commit, with copies of the turns' commits, or says why there can be none.

@@ -41,7 +41,8 @@ func Explain(stored *ledger.PushProblem, checkedOut string, hints phrase.Hints) 
 	case stored.Branch == checkedOut:
 		m.Remedy += hints.For(stored.Verb)
 	default:
-		m.Remedy += hints.Shell("git switch " + phrase.ShellWord(stored.Branch) + " && " + hints.Call(stored.Verb))
+		// Without --merge, git refuses to switch beside an edit to any file in which the branches differ.
+		m.Remedy += hints.Shell("git switch --merge " + phrase.ShellWord(stored.Branch) + " && " + hints.Call(stored.Verb))
 	}
 	return m
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 )
 
 func (s *session) author() author { return author(s.session) }
@@ -128,6 +129,9 @@ func (m *machine) agentRuns(s *session, command string, afterwards func(result))
 	movedMore := head != m.local().head || !maps.Equal(index, m.indexLines())
 	for file, content := range m.contents() {
 		s.touched[file] = s.touched[file] || movedMore || content != files[file]
+	}
+	for _, l := range m.lines {
+		l.dugUp = l.dugUp || m.indexLines()[l.text] && !index[l.text] && !strings.Contains(files[l.file], l.text)
 	}
 	s.ranGit = true
 	m.watch(s.endCall)

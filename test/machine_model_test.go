@@ -46,6 +46,8 @@ type line struct {
 	lapsed bool
 	// besideFinished is true once a turn that touched its file has finished.
 	besideFinished bool
+	// dugUp is true once an agent has staged it from a commit or a stash.
+	dugUp bool
 }
 
 // session is an agent, and what its turn has done so far.

@@ -23,9 +23,9 @@ func (m *machine) checkNoLineLost(files, index set) {
 		if files[l.text] && !nowInFiles[l.text] && !m.receivedLines()[l.text] {
 			m.t.Fatalf("lost: %q is gone from %s", l.text, l.file)
 		}
-		// A line that is in a commit, and that its author has taken out of the file, may leave the index with a turn's edit there.
+		// A line that is in no file may leave the index if it is safe in a commit, or was only an agent's copy.
 		unstaged := l.author == byPerson && !l.allowed && index[l.text] && !nowInIndex[l.text]
-		if unstaged && (files[l.text] || !m.local().linesOnAgentBranches()[l.text]) {
+		if unstaged && (files[l.text] || !l.dugUp && !m.local().linesOnAgentBranches()[l.text]) {
 			m.t.Fatalf("lost: %q is no longer staged", l.text)
 		}
 	}

@@ -150,8 +150,8 @@ type Claim struct {
 type Trail struct {
 	// ByGit is true if one of them ran git.
 	ByGit bool `json:"by_git,omitempty"`
-	// Vanished are the stashes that they popped, and the tips of the branches that they deleted.
-	Vanished []git.ID `json:"vanished,omitempty"`
+	// Fleeting are the stashes and deleted branches that they may have taken from, and that no ref may lead to by the turn's end.
+	Fleeting []git.ID `json:"fleeting,omitempty"`
 	// Stashed are the stashes that they made, which hold nothing of this file that the claim has not seen.
 	Stashed []git.ID `json:"stashed,omitempty"`
 }

@@ -112,7 +112,7 @@ func TestAPersonTakesOverOneNameOfARename(t *testing.T) {
 
 func TestJoinTrails(t *testing.T) {
 	expect(t, "of none", JoinTrails(nil, nil), nil)
-	got := JoinTrails(&ledger.Trail{Vanished: []git.ID{"x"}}, &ledger.Trail{ByGit: true, Vanished: []git.ID{"x", "y"}})
+	got := JoinTrails(&ledger.Trail{Fleeting: []git.ID{"x"}}, &ledger.Trail{ByGit: true, Fleeting: []git.ID{"x", "y"}})
 	expect(t, "of two", fmt.Sprint(*got), "{true [x y] []}")
 }
 

@@ -67,7 +67,7 @@ func JoinTrails(a, b *ledger.Trail) *ledger.Trail {
 	a, b = cmp.Or(a, &ledger.Trail{}), cmp.Or(b, &ledger.Trail{})
 	return &ledger.Trail{
 		ByGit:    a.ByGit || b.ByGit,
-		Vanished: lists.AppendNew(slices.Clone(a.Vanished), b.Vanished...),
+		Fleeting: lists.AppendNew(slices.Clone(a.Fleeting), b.Fleeting...),
 		Stashed:  lists.AppendNew(slices.Clone(a.Stashed), b.Stashed...),
 	}
 }

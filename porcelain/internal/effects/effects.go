@@ -43,6 +43,8 @@ type examiner struct {
 	tree   *worktree.Worktree
 	origin *origin.Finder
 	trail  ledger.Trail
+	// removedRef is true if the command removed a stash or a branch.
+	removedRef bool
 	// interim are all the commits that the command made, those that it went on to amend or drop too.
 	interim []git.Commit
 	// visited are the commits that HEAD was at shortly before the command.

@@ -11,12 +11,12 @@ import (
 // MostStashes is how many of the latest stashes a snapshot lists.
 const MostStashes = 50
 
-// findTrail notes the stashes and branches that the command made or removed.
+// findTrail notes the stashes that the command made, and what it may have taken content from.
 func (x *examiner) findTrail(ctx context.Context) (err error) {
 	x.trail.ByGit = x.RanGit
 	for _, ref := range x.Before.Refs.Paths() {
 		if _, still := x.After.Refs[ref]; !still && ref != git.StashRef {
-			x.trail.Vanished = append(x.trail.Vanished, x.Before.Refs[ref])
+			x.trail.Fleeting, x.removedRef = append(x.trail.Fleeting, x.Before.Refs[ref]), true
 		}
 	}
 	now := x.Before.Stashes
@@ -29,8 +29,9 @@ func (x *examiner) findTrail(ctx context.Context) (err error) {
 		}
 	}
 	for _, stash := range x.Before.Stashes {
-		if !slices.Contains(now, stash) {
-			x.trail.Vanished = append(x.trail.Vanished, stash.ID)
+		// A stash that is only applied now can be dropped later, by anyone.
+		if removed := !slices.Contains(now, stash); removed || x.RanGit {
+			x.trail.Fleeting, x.removedRef = append(x.trail.Fleeting, stash.ID), x.removedRef || removed
 		}
 	}
 	// New stashes lie on top. Older ones that come into view below are not new.
@@ -45,7 +46,7 @@ func (x *examiner) findTrail(ctx context.Context) (err error) {
 
 // findOwnStashes recognises new stashes that hold only the session's work, which a later turn may thus pop.
 func (x *examiner) findOwnStashes(ctx context.Context) error {
-	if len(x.trail.Stashed) == 0 || len(x.trail.Vanished) > 0 {
+	if len(x.trail.Stashed) == 0 || x.removedRef {
 		return nil
 	}
 	for path, file := range x.Before.Dirty {

@@ -38,7 +38,7 @@ func (f *Finder) InHistory(ctx context.Context, tip git.ID, trail ledger.Trail) 
 	if trail.ByGit {
 		limit = commitsCheckedForGit
 	}
-	commits, err := f.Tree.Repo.LocalOnly(ctx, trail.Vanished, tip, limit+1)
+	commits, err := f.Tree.Repo.LocalOnly(ctx, trail.Fleeting, tip, limit+1)
 	if err != nil {
 		return Sources{}, err
 	}

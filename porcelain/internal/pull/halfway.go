@@ -1,6 +1,7 @@
 package pull
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -125,5 +126,15 @@ func (p *Puller) restore(ctx context.Context, changes ledger.ByPath[git.Change])
 	if err := index.SetEntries(ctx, old); err != nil {
 		return err
 	}
-	return errors.Join(failures, index.CheckOut(ctx, kept), p.Tree.Repo.SetEntries(ctx, old), p.Tree.Repo.RefreshIndex(ctx), p.Tracker.Pulled(ctx, reverse))
+	return errors.Join(failures, checkOutAllPossible(ctx, index, kept), p.Tree.Repo.SetEntries(ctx, old), p.Tree.Repo.RefreshIndex(ctx), p.Tracker.Pulled(ctx, reverse))
+}
+
+// checkOutAllPossible narrows a failure down by halves, since git stops at the first file that a filter refuses.
+func checkOutAllPossible(ctx context.Context, index *git.Repo, paths []string) error {
+	err := index.CheckOut(ctx, paths)
+	if err == nil || len(paths) == 1 || ctx.Err() != nil {
+		return err
+	}
+	half := len(paths) / 2
+	return cmp.Or(checkOutAllPossible(ctx, index, paths[:half]), checkOutAllPossible(ctx, index, paths[half:]))
 }

@@ -153,33 +153,31 @@ func (b *Book) AsFound(path string, now ledger.Image) *ledger.Image {
 	if len(writers) == 0 {
 		return &now
 	}
-	oldest := writers[0]
-	if explained, ok := oldest.Explained[path]; ok {
-		return &explained
-	}
-	if before, named := oldest.Before[path]; named {
-		return &before
-	}
-	if snapshot := b.SnapshotOf(oldest); snapshot != nil {
-		if before, dirty := snapshot.Dirty[path]; dirty {
-			return &before.Image
-		}
-	}
-	return nil
+	found, _ := b.foundBy(writers[0], path)
+	return found
 }
 
 func (b *Book) mayHaveWritten(call *ledger.Call, path string, now ledger.Image) bool {
+	found, covered := b.foundBy(call, path)
+	return covered && (found == nil || !found.Same(now))
+}
+
+// foundBy returns the state that a call's changes to a file start from, or nil if that is HEAD's.
+// A call does not cover a file that its tool has not named, or any before it has started.
+func (b *Book) foundBy(call *ledger.Call, path string) (found *ledger.Image, covered bool) {
 	if explained, ok := call.Explained[path]; ok {
-		return !explained.Same(now)
+		return &explained, true
 	}
 	if call.Kind == ledger.FileCall {
 		before, named := call.Before[path]
-		return named && !before.Same(now)
+		return &before, named
 	}
 	snapshot := b.SnapshotOf(call)
 	if snapshot == nil {
-		return false
+		return nil, false
 	}
-	before, dirty := snapshot.Dirty[path]
-	return !dirty || !before.Image.Same(now)
+	if before, dirty := snapshot.Dirty[path]; dirty {
+		return &before.Image, true
+	}
+	return nil, true
 }

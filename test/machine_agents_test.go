@@ -126,12 +126,13 @@ func (m *machine) agentRuns(s *session, command string, afterwards func(result))
 	if r := m.shell(s.author(), command); afterwards != nil {
 		afterwards(r)
 	}
-	movedMore := head != m.local().head || !maps.Equal(index, m.indexLines())
+	nowInIndex := m.indexLines()
+	movedMore := head != m.local().head || !maps.Equal(index, nowInIndex)
 	for file, content := range m.contents() {
 		s.touched[file] = s.touched[file] || movedMore || content != files[file]
 	}
 	for _, l := range m.lines {
-		l.dugUp = l.dugUp || m.indexLines()[l.text] && !index[l.text] && !strings.Contains(files[l.file], l.text)
+		l.dugUp = l.dugUp || nowInIndex[l.text] && !index[l.text] && !strings.Contains(files[l.file], l.text)
 	}
 	s.ranGit = true
 	m.watch(s.endCall)

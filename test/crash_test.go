@@ -34,14 +34,16 @@ func TestCrashAtEveryStep(t *testing.T) {
 }
 
 func (s crashScene) killAtEveryStep(t *testing.T) {
-	w := newShop(t, t.TempDir())
+	w := newShop(t)
 	w.edit("app.py", "line 3", "staged by a person")
 	w.git("add", "app.py")
 	w.edit("app.py", "line 10", "typed by a person")
 	verb := s.prepare(w)
 	saved := filepath.Join(t.TempDir(), "saved")
+	w.running.Wait()
 	copyTree(w, w.root, saved)
 	startOver := func() {
+		w.running.Wait()
 		must(t, os.RemoveAll(w.root))
 		copyTree(w.at("/"), saved, w.root)
 		w.run("", "git", "update-index", "-q", "--refresh") // The copies have new inodes.
@@ -105,7 +107,7 @@ find .git "$1" -name '*.lock' -not -path '*/hermes-git/*' -not -name maintenance
 // TestFlushWaitsForAnOrphanedCommit covers a kill while git itself goes on.
 func TestFlushWaitsForAnOrphanedCommit(t *testing.T) {
 	t.Parallel()
-	w := newShop(t, t.TempDir())
+	w := newShop(t)
 	w.wrapGit(`case "$*" in *" commit --quiet"*) [ -e "$TMPDIR/killed" ] || { touch "$TMPDIR/killed"; kill -9 $PPID; sleep 1; } ;; esac`)
 	a := newAgent(w, "a")
 	a.begin()

@@ -20,13 +20,13 @@ func fleetSize(full int) (agents, turns int) {
 }
 
 func TestFleetInOneWorktree(t *testing.T) {
-	w := newShop(t, t.TempDir())
+	w := newShop(t)
 	agents, turns := fleetSize(8)
 	runFleet(t, w, agents, turns, func(int) *world { return w })
 }
 
 func TestFleetOfClones(t *testing.T) {
-	w := newShop(t, t.TempDir())
+	w := newShop(t)
 	agents, turns := fleetSize(16)
 	runFleet(t, w, agents, turns, func(n int) *world { return w.cloneOf(w.remote(), w.project(fmt.Sprint("clone", n))) })
 }

@@ -94,7 +94,7 @@ func shopWithForge(t *testing.T) (*world, *forgeStandIn) {
 	server := httptest.NewServer(forge)
 	t.Cleanup(server.Close)
 	forge.link = server.URL + "/team/shop/pull/1"
-	w := newShop(t, t.TempDir())
+	w := newShop(t)
 	w.expect(0, "config", "forge", "github")
 	w.expect(0, "config", "forge-url", server.URL+"/team/shop")
 	return w.at(w.dir, "GH_TOKEN="+forge.token, "GIT_HOOK_PULL_EVERY_S=0"), forge
@@ -138,6 +138,7 @@ func TestAForgeThatFailsIsAskedAgain(t *testing.T) {
 	if forge.opened() != "Add a" {
 		t.Errorf("opened %q", forge.opened())
 	}
+	w.running.Wait()
 	if found := w.run("", "grep", "-rl", forge.token, w.root); found.status != 1 || strings.Contains(a.told+a.shown, forge.token) {
 		t.Errorf("the token was told or kept: %s%s", found.stdout, found.stderr)
 	}

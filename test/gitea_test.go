@@ -25,7 +25,9 @@ func freeAddress(t failer) string {
 }
 
 // startProcess ends the process with the test.
-func startProcess(t *testing.T, command *exec.Cmd) *exec.Cmd {
+func (w *world) startProcess(t *testing.T, command *exec.Cmd) *exec.Cmd {
+	_, started := w.follow(command)
+	defer started()
 	must(t, command.Start())
 	t.Cleanup(func() {
 		_ = command.Process.Kill()
@@ -91,7 +93,7 @@ ENABLED = false
 			t.Fatalf("gitea %s: %s%s", args[0], r.stdout, r.stderr)
 		}
 	}
-	startProcess(t, home.command(binary, append(config, "web")...))
+	home.startProcess(t, home.command(binary, append(config, "web")...))
 	eventually(t, "Gitea answers", func() bool {
 		status, _ := request(http.MethodGet, server.String()+"/api/v1/version", "", nil)
 		return status == http.StatusOK
@@ -113,7 +115,7 @@ func giteaAPI(t *testing.T, server url.URL) func(method, path, body string) stri
 func TestGitea(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
-	w := newWorld(t, t.TempDir())
+	w := newTestWorld(t)
 	server := startGitea(t, w)
 	api := giteaAPI(t, server)
 	published := func(branch, file string) {
@@ -161,7 +163,7 @@ func TestGitea(t *testing.T) {
 func TestTwoTasksOnGitea(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
-	w := newWorld(t, t.TempDir())
+	w := newTestWorld(t)
 	server := startGitea(t, w)
 	api := giteaAPI(t, server)
 	api(http.MethodPost, "user/repos", `{"name": "shop", "private": true, "auto_init": true, "default_branch": "main"}`)

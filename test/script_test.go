@@ -26,7 +26,7 @@ func TestScripts(t *testing.T) {
 				ts.Fatalf("%s cannot be negated", name)
 			}
 			s, _ := ts.Value(stateKey{}).(*scriptState)
-			s.ts, s.negated, s.world = ts, negated, &world{t: ts, root: s.root, dir: ts.MkAbs("."), env: s.environ(ts)}
+			s.ts, s.negated, s.world = ts, negated, &world{t: ts, root: s.root, dir: ts.MkAbs("."), env: s.environ(ts), running: s.running}
 			command(s, args)
 		}
 	}

@@ -33,7 +33,7 @@ func newWebhookServer(t *testing.T, w *world) *webhookServer {
 }
 
 func (s *webhookServer) start(t *testing.T) {
-	s.process = startProcess(t, s.command("hermes-git", "serve", "--listen", s.address))
+	s.process = s.startProcess(t, s.command("hermes-git", "serve", "--listen", s.address))
 	eventually(t, "serve answers", func() bool {
 		status, _ := request(http.MethodGet, "http://"+s.address+"/healthz", "", nil)
 		return status == http.StatusOK
@@ -69,7 +69,7 @@ func (s *webhookServer) stop(signal syscall.Signal) int64 {
 
 func TestServeCommitsReportedFilesWhole(t *testing.T) {
 	t.Parallel()
-	w := newShop(t, t.TempDir())
+	w := newShop(t)
 	w.expect(3, "serve", "--listen", "127.0.0.1:0")
 	s, a := newWebhookServer(t, w), newAgent(w, "a")
 	a.deliver = func(payload object) {
@@ -92,7 +92,7 @@ func TestServeCommitsReportedFilesWhole(t *testing.T) {
 
 // TestServeLosesNothingItAcknowledged has every event name a file, so that a lost one shows on the remote.
 func TestServeLosesNothingItAcknowledged(t *testing.T) {
-	w := newShop(t, t.TempDir())
+	w := newShop(t)
 	sessions, turns, files := 4, 2, 5
 	if *fullFleet {
 		sessions, turns, files = 16, 6, 51

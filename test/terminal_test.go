@@ -61,7 +61,7 @@ func TestCompletion(t *testing.T) {
 			if _, err := exec.LookPath(shell); err != nil {
 				t.Skip(err)
 			}
-			w := newWorld(t, t.TempDir())
+			w := newTestWorld(t)
 			w.write("file.txt", "")
 			w.write("folder/file.txt", "")
 			for _, tt := range cases {

@@ -82,6 +82,8 @@ type world struct {
 	env  []string
 	// awaitsWorkers has run wait for what a command leaves running, too.
 	awaitsWorkers bool
+	// running counts the commands of which some process is still alive.
+	running *sync.WaitGroup
 }
 
 const pullRequestRequired = "error: changes to main must be made through a pull request"
@@ -111,7 +113,7 @@ func newWorld(t failer, root string) *world {
 	must(t, build())
 	root, err := filepath.EvalSymlinks(root)
 	must(t, err)
-	w := &world{t: t, root: root, dir: filepath.Join(root, "home")}
+	w := &world{t: t, root: root, dir: filepath.Join(root, "home"), running: &sync.WaitGroup{}}
 	w.env = []string{
 		"HOME=" + w.dir, "TMPDIR=" + root, "GIT_CONFIG_NOSYSTEM=1", "LANG=C.UTF-8", "USER=user",
 		"GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(binDir, "race"),
@@ -127,13 +129,20 @@ func newWorld(t failer, root string) *world {
 	return w
 }
 
+// newTestWorld keeps the world's folder until its last process has ended. A worker outlives its hook, and git's maintenance its git.
+func newTestWorld(t *testing.T) *world {
+	w := newWorld(t, t.TempDir())
+	t.Cleanup(w.running.Wait)
+	return w
+}
+
 func (w *world) project(name string) string {
 	return filepath.Join(w.root, "home/.hermes/projects", name)
 }
 
 // at returns the same world, seen from another directory and with more variables.
 func (w *world) at(dir string, env ...string) *world {
-	return &world{w.t, w.root, dir, slices.Concat(w.env, env), w.awaitsWorkers}
+	return &world{w.t, w.root, dir, slices.Concat(w.env, env), w.awaitsWorkers, w.running}
 }
 
 func numberedLines(n int) string {
@@ -195,29 +204,34 @@ func (w *world) command(name string, args ...string) *exec.Cmd {
 }
 
 func (w *world) run(stdin, name string, args ...string) result {
-	if !w.awaitsWorkers {
-		return w.complete(w.command(name, args...), stdin)
-	}
 	r, workersGone := w.runAhead(stdin, name, args...)
-	<-workersGone
+	if w.awaitsWorkers {
+		<-workersGone
+	}
 	return r
 }
 
 // runAhead runs a command, and returns a channel that is closed once all that it has started has ended.
-// Each of those processes inherits one end of a pipe, under a number that is too high for any to use.
 func (w *world) runAhead(stdin, name string, args ...string) (_ result, workersGone <-chan struct{}) {
+	command := w.command(name, args...)
+	gone, started := w.follow(command)
+	defer started()
+	return w.complete(command, stdin), gone
+}
+
+// follow has each of a command's processes inherit one end of a pipe, under a number that is too high for any to use.
+// The caller gives up its own copy of that end by calling started.
+func (w *world) follow(command *exec.Cmd) (_ <-chan struct{}, started func()) {
 	reader, writer, err := os.Pipe()
 	must(w.t, err)
-	defer writer.Close()
 	gone := make(chan struct{})
-	go func() {
+	w.running.Go(func() {
 		_, _ = io.Copy(io.Discard, reader)
 		reader.Close()
 		close(gone)
-	}()
-	command := w.command(name, args...)
+	})
 	command.ExtraFiles = append(make([]*os.File, 60), writer)
-	return w.complete(command, stdin), gone
+	return gone, func() { writer.Close() }
 }
 
 func (w *world) complete(command *exec.Cmd, stdin string) result {
@@ -314,7 +328,7 @@ func madeUpToken() string {
 	return "gh" + "p_" + strings.Repeat("Zk3Tq9", 2) + "Vb7Lm2Xw8Rc4" + "Hn6Jd1Ys5Fg0"
 }
 
-func newShop(t failer, root string) *world {
-	w := newWorld(t, root)
+func newShop(t *testing.T) *world {
+	w := newTestWorld(t)
 	return w.newRepo(w.project("shop"))
 }

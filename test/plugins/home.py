@@ -12,7 +12,8 @@ class HomeTestCase(unittest.TestCase):
     """HERMES_GIT names the binary under test. The plugin runs `self.binary`, which starts as a link to it."""
 
     def setUp(self) -> None:
-        self.home = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
+        # A worker that outlives its hook may still be writing when the test ends.
+        self.home = Path(self.enterContext(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))).resolve()
         self.binary = self.home / "it's here" / "hermes-git"
         self.binary.parent.mkdir()
         self.binary.symlink_to(os.environ["HERMES_GIT"])

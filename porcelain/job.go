@@ -22,7 +22,9 @@ type job struct {
 	// interactive jobs have a person waiting: they wait for locks.
 	interactive bool
 	// forHook jobs run on an agent's every call or turn end, so their cost must not grow with what is held.
-	forHook   bool
+	forHook bool
+	// tidying jobs run after the hook has returned, when the host may be deleting the worktree.
+	tidying   bool
 	overrides overrides
 	sites     []*site
 	// timelines are those whose lost work has been reported.
@@ -30,6 +32,12 @@ type job struct {
 }
 
 func (e *Engine) newJob(dir string) *job { return &job{Engine: e, session: session.None(e.state, dir)} }
+
+func (e *Engine) tidyingJob(dir string) *job {
+	j := e.newJob(dir)
+	j.tidying = true
+	return j
+}
 
 // jobByHand starts a job in the enabled worktree that holds dir.
 func (e *Engine) jobByHand(dir string) (*job, *site, error) {
@@ -49,7 +57,7 @@ func (j *job) in(repo *git.Repo) *site {
 	}
 	enabled := j.opts.Scope.Standing(repo.Top) == filters.Enabled
 	w := &site{job: j, reporter: report.New(phrase.Hints{Top: repo.Top, Program: j.opts.Program}, j.session, enabled, j.opts.Progress)}
-	w.configure(repo, enabled)
+	w.configure(repo, enabled && !j.tidying)
 	w.tree = worktree.New(repo.RunBy(w.opts.Git), hold.Rules{Top: repo.Top, Scope: j.opts.Scope, Exclude: w.opts.Exclude, MaxFileBytes: w.opts.MaxFileBytes})
 	// Whole turns wait for every held file, and a task's branch takes them all along.
 	if needsEveryHold := w.opts.WholeTurns || w.opts.Flow != DirectFlow; j.forHook && !needsEveryHold {

@@ -99,12 +99,12 @@ func DefaultOptions() Options {
 	}
 }
 
-// configure gives a site its options. Only an enabled worktree gets a cache of them.
-func (w *site) configure(repo *git.Repo, enabled bool) {
+// configure gives a site its options. Writing their cache makes its folders, so only a job with work to do there should.
+func (w *site) configure(repo *git.Repo, mayCache bool) {
 	if w.opts = w.Engine.opts; w.opts.ForWorktree == nil {
 		return
 	}
-	own, err := repo.Settings(context.Background(), enabled)
+	own, err := repo.Settings(context.Background(), mayCache)
 	if err != nil {
 		w.unconfigured = fmt.Errorf("reading the repository's settings: %w", err)
 	}

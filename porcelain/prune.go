@@ -10,7 +10,7 @@ import (
 // Prune forgets sessions that have been silent for a week and have nothing queued.
 func (e *Engine) Prune(ctx context.Context) {
 	e.state.Prune(func(session *ledger.Session) bool {
-		j := e.newJob("/")
+		j := e.tidyingJob("/")
 		j.session.Session = session
 		return slices.ContainsFunc(j.visited(), func(w *site) bool {
 			l, err := w.tree.Store.Read(ctx)

@@ -136,7 +136,7 @@ func (e *Engine) SameRepository(dir string) (func(top string) bool, error) {
 
 // TrimTimelines enforces the limits of age and size where an event's session has worked. No hook should wait for it.
 func (e *Engine) TrimTimelines(ctx context.Context, outcome Outcome) {
-	if j := e.newJob(outcome.Dir); j.session.Load(outcome.Session) == nil {
+	if j := e.tidyingJob(outcome.Dir); j.session.Load(outcome.Session) == nil {
 		for _, w := range j.visited() {
 			w.trim(ctx)
 		}

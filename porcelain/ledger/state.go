@@ -153,7 +153,7 @@ func (s *State) Prune(hasQueuedWork func(*Session) bool) {
 	if info, err := os.Stat(marker); err == nil && time.Since(info.ModTime()) < 24*time.Hour {
 		return
 	}
-	_ = atomicfile.Write(marker, nil)
+	_ = os.WriteFile(marker, nil, 0o600) // This makes no folder, so one that was just deleted stays gone.
 	old := func(modified time.Time) bool { return time.Since(modified) > keptFor }
 	for _, file := range s.files("sessions", old) {
 		var session Session

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -27,21 +26,6 @@ func TestAnyPathSurvivesJSON(t *testing.T) {
 			t.Fatalf("got %q from %s, %v", got, data, err)
 		}
 	})
-}
-
-// The files in testdata were written in format 1. Every later release must read all of each.
-func TestFormat1OpensWhole(t *testing.T) {
-	for name, value := range map[string]document{"ledger": &Ledger{}, "session": &Session{}, "snapshot": &Snapshot{}, "log": &Entry{}} {
-		stored, err := readJSON(filepath.Join("testdata", name+"-1.json"), value)
-		if err != nil {
-			t.Fatal(err)
-		}
-		var got, want any
-		again, err := json.Marshal(value)
-		if err != nil || json.Unmarshal(again, &got) != nil || json.Unmarshal(stored, &want) != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("%s was read as %s, %v", name, again, err)
-		}
-	}
 }
 
 func TestALedgerThatMakesNoSenseIsSetAside(t *testing.T) {

@@ -2,34 +2,8 @@ package porcelain
 
 import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
-	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
-)
-
-// Reason is why a file is held. It is a string, such as "mixed".
-type Reason = hold.Reason
-
-// The reasons for holding a file.
-const (
-	HeldSecretName    = hold.SecretName
-	HeldAgentState    = hold.AgentState
-	HeldExcluded      = hold.Excluded
-	HeldArtifact      = hold.Artifact
-	HeldConflict      = hold.Conflict
-	HeldSecretContent = hold.SecretContent
-	HeldTooLarge      = hold.TooLarge
-	HeldSubmodule     = hold.Submodule
-	HeldMixed         = hold.Mixed
-	HeldShared        = hold.Shared
-	HeldBranchChanged = hold.BranchChanged
-	HeldBusy          = hold.Busy
-	HeldDetached      = hold.Detached
-	HeldCommitFailed  = hold.CommitFailed
-	HeldProtected     = hold.Protected
-	HeldRefused       = hold.Refused
-	HeldIncomplete    = hold.Incomplete
-	HeldPaused        = hold.Paused
 )
 
 // PendingTurn is a turn whose work is not to be published yet. It has a Session, a State and Paths.
@@ -42,21 +16,8 @@ type Report = report.Report
 // Held is a file that a turn changed, and that stays uncommitted. It has a Path, a Reason and a Detail.
 type Held = report.Held
 
-// Note is a message about one worktree. It has a Kind and a Text.
-type Note = report.Note
-
-// Notes are a list of texts in JSON, less those that only repeat Commits and Pushed.
-type Notes = report.Notes
-
-// NoteKind says who needs to hear a Note.
-type NoteKind = report.NoteKind
-
-// The kinds of Note.
-const (
-	Success = report.Success // a commit or a push, for the person only
-	Notice  = report.Notice  // anything else that needs no action, for the model too
-	Problem = report.Problem // for both, and needs a person
-)
+// Problem is the Kind of a note that needs a person.
+const Problem = report.Problem
 
 // Readers says who can be reached by the reply to an event: the Person, the Model, or
 // both. NoPerson is for a host that never shows hook output, so that nothing is kept for it to show.

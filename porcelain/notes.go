@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -67,7 +68,7 @@ func (s Status) shows(subject ledger.Subject) bool {
 	case ledger.UnpushedCommits:
 		return len(s.Unpushed) > 0 || s.PushFailure != ""
 	case ledger.ClosedToPushes:
-		return len(s.Unpushed) > 0 || slices.ContainsFunc(s.Held, func(held Held) bool { return held.Reason == HeldProtected })
+		return len(s.Unpushed) > 0 || slices.ContainsFunc(s.Held, func(held Held) bool { return held.Reason == hold.Protected })
 	case ledger.StuckTask:
 		return s.stuckOnTask
 	case ledger.NotPulled:

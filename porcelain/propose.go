@@ -13,7 +13,7 @@ import (
 
 var errCommitsOff = phrase.Problemf("GIT_HOOK_COMMIT is off, so nothing is committed or pushed").Hint("run it with GIT_HOOK_COMMIT=on")
 
-// ProposeOptions say what ProposeWith makes.
+// ProposeOptions say what Propose makes.
 type ProposeOptions struct {
 	// Branch is the new branch. If it is empty, Options.Branch and the work's subject name it.
 	Branch string
@@ -22,12 +22,7 @@ type ProposeOptions struct {
 }
 
 // Propose moves the work that a protected branch refused to a new branch, and pushes that.
-func (e *Engine) Propose(ctx context.Context, c Caller, branch string) (Result, error) {
-	return e.ProposeWith(ctx, c, ProposeOptions{Branch: branch})
-}
-
-// ProposeWith is Propose with more choices.
-func (e *Engine) ProposeWith(ctx context.Context, c Caller, opts ProposeOptions) (Result, error) {
+func (e *Engine) Propose(ctx context.Context, c Caller, opts ProposeOptions) (Result, error) {
 	j, w, err := e.begin(c)
 	if err != nil {
 		return Result{}, err

@@ -11,12 +11,6 @@ import (
 // settings, and the commit's Message. Confirm is bound to all of that, and is empty if there is nothing to publish.
 type Review = review.Review
 
-// FileStat counts the Added and Deleted lines at a Path, unless that is Binary.
-type FileStat = review.FileStat
-
-// UnpushedCommit is a commit that SafePush would publish along with its own. It has an ID and a Subject.
-type UnpushedCommit = review.UnpushedCommit
-
 // Review scans all changes and unpushed commits of any repository. It changes nothing there.
 func (e *Engine) Review(ctx context.Context, dir, message string) (shown Review, err error) {
 	repo, err := e.discover(dir)

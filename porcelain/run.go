@@ -12,8 +12,8 @@ import (
 type Command struct {
 	// Activity is what `status` shows meanwhile.
 	Activity string
-	// RunsGit is true if the command line names git, and AppliesStash if it names `git stash pop` or `apply`.
-	RunsGit, AppliesStash bool
+	// RunsGit is true if the command line names git.
+	RunsGit bool
 	// Run reports whether the command succeeded.
 	Run func() bool
 }
@@ -36,7 +36,7 @@ func (e *Engine) Run(ctx context.Context, dir string, command Command, opts Comm
 	w.tree.Forget()
 	outcome := w.reporter.Report
 	outcome.NeedsPerson = false
-	result, err := j.commitTurnByHand(ctx, w, opts, track.Ending{Finished: succeeded, RanGit: command.RunsGit || command.AppliesStash})
+	result, err := j.commitTurnByHand(ctx, w, opts, track.Ending{Finished: succeeded, RanGit: command.RunsGit})
 	outcome.NeedsPerson = outcome.NeedsPerson || pullProblem && !outcome.Pushed
 	if err == nil && !succeeded {
 		w.reporter.Note(report.Noticef("the command failed, so its work was not committed").Hint(w.reporter.Hints.FlushAll()))

@@ -34,9 +34,6 @@ type ScanOptions = review.ScanOptions
 // is due, the memory files for a PIIReview, and whether the change was Empty.
 type ScanReport = review.ScanReport
 
-// Verdict says whether a change may be published.
-type Verdict = review.Verdict
-
 // The verdicts.
 const (
 	Clean   = review.Clean

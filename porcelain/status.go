@@ -103,7 +103,7 @@ func (w *site) fillStatus(ctx context.Context, status *Status) error {
 			Hint("make that a folder that you can write to, or set XDG_STATE_HOME to another"))
 	}
 	if l.FetchProblem != "" {
-		w.reporter.Note(report.Stored(Notice, l.FetchProblem))
+		w.reporter.Note(report.Stored(report.Notice, l.FetchProblem))
 	}
 	if l.HalfPull != nil && l.HalfPull.Head.Branch == status.Branch {
 		w.reporter.Note(pull.HalfPullNote(l.HalfPull, w.reporter.Hints))

@@ -28,15 +28,13 @@ type TurnFile = browse.File
 // TurnState is what has become of a turn. It is a string, such as "published".
 type TurnState = browse.State
 
-// A turn has the first of these states that applies.
+// The states of a turn that is still on its way, or has arrived.
 const (
-	TurnUndone     = browse.Undone
 	TurnOpen       = browse.Open
 	TurnUnfinished = browse.Unfinished
 	TurnHeld       = browse.Held
 	TurnUnpushed   = browse.Unpushed
 	TurnPublished  = browse.Published
-	TurnLocal      = browse.Local
 )
 
 // LastTurn names a worktree's newest record, other than the caller's open turn.

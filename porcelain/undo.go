@@ -11,11 +11,9 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/undo"
 )
 
-// Undo takes back the newest own commit that is neither undone nor an undo: with a soft reset, or once it is pushed with a revert.
-func (e *Engine) Undo(ctx context.Context, c Caller) (Result, error) { return e.UndoTurn(ctx, c, "") }
-
-// UndoTurn is Undo for the commits of a turn, which is an id or LastTurn.
-func (e *Engine) UndoTurn(ctx context.Context, c Caller, name string) (Result, error) {
+// Undo takes back a turn's commits: with a soft reset, or once they are pushed with a revert. The turn is an
+// id or LastTurn. With no name, it is the newest own commit that is neither undone nor an undo.
+func (e *Engine) Undo(ctx context.Context, c Caller, name string) (Result, error) {
 	return e.takeBack(ctx, c, name, func(w *lockedSite, turn *browse.Entry) error {
 		revert, err := w.undoer().Undo(ctx, turn)
 		if err != nil || revert == "" {

@@ -19,7 +19,7 @@ func (proposeCmd) Help() string {
 
 func (c proposeCmd) Run(ctx context.Context, g *globals) error {
 	return g.sync("", func(a *app) (porcelain.Result, error) {
-		return a.engine.ProposeWith(ctx, a.caller(), porcelain.ProposeOptions{Branch: c.Branch, PullRequest: c.PR})
+		return a.engine.Propose(ctx, a.caller(), porcelain.ProposeOptions{Branch: c.Branch, PullRequest: c.PR})
 	})
 }
 

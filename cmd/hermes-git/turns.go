@@ -132,10 +132,10 @@ func (undoCmd) Help() string {
 
 func (c undoCmd) Run(ctx context.Context, g *globals) error {
 	if c.Turn == nil {
-		return g.sync("", func(a *app) (porcelain.Result, error) { return a.engine.Undo(ctx, a.caller()) })
+		return g.sync("", func(a *app) (porcelain.Result, error) { return a.engine.Undo(ctx, a.caller(), "") })
 	}
 	if *c.Turn == "" {
 		return errNoTurn
 	}
-	return g.sync("", func(a *app) (porcelain.Result, error) { return a.engine.UndoTurn(ctx, a.caller(), *c.Turn) })
+	return g.sync("", func(a *app) (porcelain.Result, error) { return a.engine.Undo(ctx, a.caller(), *c.Turn) })
 }

@@ -11,9 +11,6 @@ import (
 type uninstallCmd struct {
 	Host string `arg:"" choices:"hosts" help:"One of ${hosts}."`
 	placeFlags
-	// These let install's command line serve here too. Entries of every kind go in any case.
-	Plugin  bool   `hidden:""`
-	Webhook string `hidden:""`
 }
 
 func (uninstallCmd) Help() string {

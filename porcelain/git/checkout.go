@@ -36,11 +36,6 @@ func (r *Repo) SwitchFiles(ctx context.Context, from, to ID) error {
 	return r.write(ctx, command{args: []string{"read-tree", "-m", "-u", "--no-recurse-submodules", string(from), string(to)}})
 }
 
-// SwitchToNewBranch creates a branch at HEAD, with no upstream, and switches to it.
-func (r *Repo) SwitchToNewBranch(ctx context.Context, branch string) error {
-	return r.Switch(ctx, Head{Branch: branch}, true)
-}
-
 // Switch checks out a branch, or with none a commit. A branch that it creates starts at the
 // commit, and has no upstream. Uncommitted changes go along, and no local file is overwritten.
 func (r *Repo) Switch(ctx context.Context, to Head, create bool) error {

@@ -49,8 +49,3 @@ func (r *Repo) ReturnsTo() string {
 	}
 	return readLine(filepath.Join(r.Dir, "BISECT_START"))
 }
-
-// HasPickedChanges reports whether a merge, squash or cherry-pick has left changes uncommitted.
-func (r *Repo) HasPickedChanges() bool {
-	return exists(filepath.Join(r.Dir, "SQUASH_MSG")) || exists(filepath.Join(r.Dir, "MERGE_MSG"))
-}

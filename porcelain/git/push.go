@@ -34,19 +34,9 @@ type PushRequest struct {
 	Exactly bool
 }
 
-// Push sends exactly one commit to one branch, and never forces.
-func (r *Repo) Push(ctx context.Context, commit ID, to RemoteBranch) (PushResult, error) {
-	config, configErr := r.Config(ctx)
-	theirs, err := r.Resolve(ctx, to.Tracking)
-	if err = errors.Join(configErr, err); err != nil {
-		return PushResult{}, err
-	}
-	return r.Send(ctx, config, PushRequest{Commit: commit, To: to, Theirs: theirs})
-}
-
-// Send runs the pre-push hook, and then pushes. A push by id would tell the hook
+// Push runs the pre-push hook, and then sends exactly one commit to one branch. A push by id would tell the hook
 // no branch name, and a push by name would take along a commit made meanwhile.
-func (r *Repo) Send(ctx context.Context, config Config, request PushRequest) (PushResult, error) {
+func (r *Repo) Push(ctx context.Context, config Config, request PushRequest) (PushResult, error) {
 	if err := r.runPrePush(ctx, config, request); err != nil {
 		failure, failed := errors.AsType[*Error](err)
 		if !failed {

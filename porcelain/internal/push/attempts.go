@@ -147,7 +147,7 @@ func (a *attempts) push(ctx context.Context, o *Outgoing) (again bool, err error
 	// A mirror may lag behind the URL that has just been fetched from, and must be let catch up.
 	toMirror := a.severalURLs(o) || a.unexplained > 1 && a.config.PushURLs(o.To.Remote)[0] != a.config.FetchURL(o.To.Remote)
 	limited, end := a.Reporter.Step(ctx, time.Until(a.deadline), "pushing to "+o.To.String())
-	result, err := a.Tree.Repo.Send(limited, a.config, git.PushRequest{Commit: o.Commits[0].ID, To: o.To, Theirs: o.theirs, Exactly: !toMirror})
+	result, err := a.Tree.Repo.Push(limited, a.config, git.PushRequest{Commit: o.Commits[0].ID, To: o.To, Theirs: o.theirs, Exactly: !toMirror})
 	if end(); err != nil {
 		return false, err
 	}

@@ -58,34 +58,34 @@ linters:
           deny: [{pkg: os}, {pkg: syscall}, {pkg: net}]
         # One rule for each row of the table of steps. It lists the packages below that row, which must not import it.
         below-propose:
-          files: ["**/porcelain/internal/{task,push,commit,pull,track,effects,gate,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{task,push,commit,pull,track,effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/propose
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/resolve
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/undo
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/review
         below-task:
-          files: ["**/porcelain/internal/{push,commit,pull,track,effects,gate,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{push,commit,pull,track,effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/task
         below-push:
-          files: ["**/porcelain/internal/{commit,pull,track,effects,gate,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{commit,pull,track,effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/push
         below-commit:
-          files: ["**/porcelain/internal/{track,effects,gate,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{track,effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/commit
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/pull
         below-track:
-          files: ["**/porcelain/internal/{effects,gate,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/track
         below-effects:
           files: ["**/porcelain/internal/{origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/effects
-            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/gate
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/check
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/timeline
         below-origin:
           files: ["**/porcelain/internal/{worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]

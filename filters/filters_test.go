@@ -45,11 +45,11 @@ func TestAgentState(t *testing.T) {
 	}
 }
 
-func TestStanding(t *testing.T) {
+func TestVerdict(t *testing.T) {
 	for _, tt := range []struct {
 		roots []string
 		dir   string
-		want  Standing
+		want  ScopeVerdict
 	}{
 		{[]string{"/work"}, "/work/a/b", Enabled},
 		{[]string{"/work"}, "/workshop", OutsideRoots},
@@ -67,7 +67,7 @@ func TestStanding(t *testing.T) {
 		{[]string{"*"}, "/tmpfiles", Enabled},
 	} {
 		scope := Scope{Roots: tt.roots, HermesHome: "/hermes", Workspaces: []string{"/tmp/trial"}}
-		if got := scope.Standing(tt.dir); got != tt.want {
+		if got := scope.Verdict(tt.dir); got != tt.want {
 			t.Errorf("%s under %q: got %d, want %d", tt.dir, tt.roots, got, tt.want)
 		}
 	}

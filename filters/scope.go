@@ -18,12 +18,12 @@ type Scope struct {
 	HermesHome string
 }
 
-// Standing is a worktree's place in a Scope.
-type Standing int
+// ScopeVerdict is a worktree's place in a Scope.
+type ScopeVerdict int
 
 // Only an Enabled worktree is fetched, committed or pushed.
 const (
-	Enabled Standing = iota
+	Enabled ScopeVerdict = iota
 	OutsideRoots
 	InPlugins
 	InSystemDirectory
@@ -34,8 +34,8 @@ var systemDirectories = []string{
 	"/nix", "/proc", "/sys", "/dev", "/run", "/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp",
 }
 
-// Standing places the worktree whose top is dir.
-func (s Scope) Standing(dir string) Standing {
+// Verdict places the worktree whose top is dir.
+func (s Scope) Verdict(dir string) ScopeVerdict {
 	holdsDir := func(parent string) bool { return within(parent, dir) }
 	root := s.hermesRoot()
 	inRoot, _ := below(root, dir)

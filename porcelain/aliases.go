@@ -2,9 +2,13 @@ package porcelain
 
 import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 )
+
+// HeldAgentState is the Reason of a held file, and the Rule of a finding, that is an agent's own state.
+const HeldAgentState = hold.AgentState
 
 // PendingTurn is a turn whose work is not to be published yet. It has a Session, a State and Paths.
 type PendingTurn = claims.PendingTurn

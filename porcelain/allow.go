@@ -28,7 +28,7 @@ func (e *Engine) Allow(ctx context.Context, c Caller, names []string) (Result, e
 	return j.result(ctx), err
 }
 
-func (w *site) allow(ctx context.Context, names []string) error {
+func (w *worktreeJob) allow(ctx context.Context, names []string) error {
 	paths := make([]string, len(names))
 	for i, name := range names {
 		var err error
@@ -41,7 +41,7 @@ func (w *site) allow(ctx context.Context, names []string) error {
 		return err
 	}
 	var allowance review.Allowance
-	err := w.inQuarantine(func(w *lockedSite) (err error) {
+	err := w.inQuarantine(func(w *lockedJob) (err error) {
 		allowance, err = w.reviewer().Allowance(ctx, paths)
 		return err
 	})
@@ -64,10 +64,10 @@ func (w *site) allow(ctx context.Context, names []string) error {
 	return w.publish(ctx, publishing{only: turn})
 }
 
-func (w *site) noteNothingToAllow(paths []string) error {
+func (w *worktreeJob) noteNothingToAllow(paths []string) error {
 	for _, path := range paths {
 		if _, err := os.Lstat(w.tree.File(path)); err != nil {
-			return phrase.Problemf("%s does not exist", phrase.Show(path)).Hint(w.reporter.Hints.For("status") + " lists what is held")
+			return phrase.Problemf("%s does not exist", phrase.Quote(path)).Hint(w.reporter.Hints.Command("status") + " lists what is held")
 		}
 	}
 	w.reporter.Note(report.Noticef("nothing to allow: the unpublished changes to %s have no finding", phrase.List(paths)))

@@ -3,7 +3,7 @@ package porcelain
 import "context"
 
 // releaseHook lets the hook that waits for this turn end go, if turn ends are left to the background.
-func (w *site) releaseHook() {
+func (w *worktreeJob) releaseHook() {
 	if w.opts.Background && w.opts.Committed != nil {
 		w.opts.Committed()
 	}
@@ -11,7 +11,7 @@ func (w *site) releaseHook() {
 
 // joinPublishers has the session's end wait for this turn end. If an earlier
 // one is still at work, it may be pushing, so the hook does not wait behind it.
-func (w *site) joinPublishers(ctx context.Context) (leave func()) {
+func (w *worktreeJob) joinPublishers(ctx context.Context) (leave func()) {
 	if !w.opts.Background || w.opts.Committed == nil {
 		return func() {}
 	}

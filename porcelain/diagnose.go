@@ -16,8 +16,8 @@ import (
 // A lock older than this is more likely left over than in use.
 const staleLockAge = time.Minute
 
-// Check is the outcome of one health check.
-type Check struct {
+// Diagnosis is the outcome of one health check.
+type Diagnosis struct {
 	Name string `json:"name"`
 	// Detail says what was found, and Fix what to run if that is not OK.
 	Detail string `json:"detail"`
@@ -25,7 +25,7 @@ type Check struct {
 	Level  Level  `json:"level"`
 }
 
-// Level is how bad a Check's outcome is.
+// Level is how bad a Diagnosis's outcome is.
 type Level string
 
 // The levels.
@@ -36,28 +36,28 @@ const (
 )
 
 // Diagnose checks git, and the worktree that holds dir or, outside any, all known ones.
-func (e *Engine) Diagnose(ctx context.Context, dir string) []Check {
+func (e *Engine) Diagnose(ctx context.Context, dir string) []Diagnosis {
 	version, err := e.opts.Git.Version(ctx)
 	if err != nil {
-		return []Check{{"git", phrase.OneLine(err.Error()), "install git 2.39 or later", Failure}}
+		return []Diagnosis{{"git", phrase.OneLine(err.Error()), "install git 2.39 or later", Failure}}
 	}
-	checks := []Check{{Name: "git", Detail: "version " + version, Level: OK}}
+	checks := []Diagnosis{{Name: "git", Detail: "version " + version, Level: OK}}
 	var major, minor int
 	if _, _ = fmt.Sscanf(version, "%d.%d", &major, &minor); major < 2 || major == 2 && minor < 39 {
-		checks[0] = Check{"git", "version " + version + " is too old", "install git 2.39 or later", Failure}
+		checks[0] = Diagnosis{"git", "version " + version + " is too old", "install git 2.39 or later", Failure}
 	}
 	j, err := e.jobForStatus(dir)
 	if err != nil {
 		problem := phrase.ProblemOf(err)
-		return append(checks, identityCheck("identity", e.opts.Git.CheckIdentity(ctx)), Check{"worktree", problem.Err.Error(), problem.Remedy, Failure})
+		return append(checks, identityCheck("identity", e.opts.Git.CheckIdentity(ctx)), Diagnosis{"worktree", problem.Err.Error(), problem.Remedy, Failure})
 	}
-	if len(j.sites) == 0 {
+	if len(j.worktrees) == 0 {
 		checks = append(checks, identityCheck("identity", e.opts.Git.CheckIdentity(ctx)))
 	}
-	for _, w := range j.sites {
-		name := phrase.Show(filepath.Base(w.tree.Repo.Top))
+	for _, w := range j.worktrees {
+		name := phrase.Quote(filepath.Base(w.tree.Repo.Top))
 		checks = append(checks, identityCheck(name+": identity", w.tree.Repo.CheckIdentity(ctx)))
-		for _, check := range slices.Concat(w.checkWork(ctx), []Check{w.checkRemote(ctx)}, w.checkFlow(ctx)) {
+		for _, check := range slices.Concat(w.checkWork(ctx), []Diagnosis{w.checkRemote(ctx)}, w.checkFlow(ctx)) {
 			check.Name = name + ": " + check.Name
 			checks = append(checks, check)
 		}
@@ -65,48 +65,48 @@ func (e *Engine) Diagnose(ctx context.Context, dir string) []Check {
 	return checks
 }
 
-func identityCheck(name string, err error) Check {
+func identityCheck(name string, err error) Diagnosis {
 	if err != nil {
-		return Check{name, "git has no name or email address to commit with", "git config --global user.name NAME && git config --global user.email ADDRESS", Failure}
+		return Diagnosis{name, "git has no name or email address to commit with", "git config --global user.name NAME && git config --global user.email ADDRESS", Failure}
 	}
-	return Check{Name: name, Detail: "set", Level: OK}
+	return Diagnosis{Name: name, Detail: "set", Level: OK}
 }
 
-func (w *site) checkRemote(ctx context.Context) Check {
+func (w *worktreeJob) checkRemote(ctx context.Context) Diagnosis {
 	head, headErr := w.tree.Repo.Head(ctx)
 	to, _, err := w.planner().Target(ctx, head.Branch)
 	if err = errors.Join(headErr, err); err != nil {
-		return Check{"remote", phrase.ErrorText(err), w.reporter.Hints.Shell("git status"), Failure}
+		return Diagnosis{"remote", phrase.ErrorText(err), w.reporter.Hints.Shell("git status"), Failure}
 	}
 	if to.Remote == "" {
-		return Check{"remote", "there is none, so commits stay local", w.reporter.Hints.Shell("git remote add origin URL"), Warning}
+		return Diagnosis{"remote", "there is none, so commits stay local", w.reporter.Hints.Shell("git remote add origin URL"), Warning}
 	}
 	ctx, end := w.reporter.Step(ctx, w.opts.PullTimeout, "trying "+to.Remote)
 	defer end()
 	if _, err := w.tree.Repo.DefaultBranch(ctx, to.Remote); err != nil {
-		return Check{"remote", phrase.Show(to.Remote) + " cannot be reached without a terminal: " + phrase.ErrorText(err), w.reporter.Hints.Shell("git ls-remote " + phrase.ShellWord(to.Remote)), Failure}
+		return Diagnosis{"remote", phrase.Quote(to.Remote) + " cannot be reached without a terminal: " + phrase.ErrorText(err), w.reporter.Hints.Shell("git ls-remote " + phrase.ShellWord(to.Remote)), Failure}
 	}
-	return Check{Name: "remote", Detail: phrase.Show(to.Remote) + " answers", Level: OK}
+	return Diagnosis{Name: "remote", Detail: phrase.Quote(to.Remote) + " answers", Level: OK}
 }
 
-func (w *site) checkWork(ctx context.Context) []Check {
-	var checks []Check
+func (w *worktreeJob) checkWork(ctx context.Context) []Diagnosis {
+	var checks []Diagnosis
 	status := w.newStatus(nil)
 	if err := w.fillStatus(ctx, &status); err != nil {
-		return []Check{{"work", phrase.ErrorText(err), w.reporter.Hints.For("status"), Failure}}
+		return []Diagnosis{{"work", phrase.ErrorText(err), w.reporter.Hints.Command("status"), Failure}}
 	}
 	for _, problem := range w.reporter.Problems() {
-		checks = append(checks, Check{"work", problem.What, cmp.Or(problem.Remedy, w.reporter.Hints.For("status")), Failure})
+		checks = append(checks, Diagnosis{"work", problem.What, cmp.Or(problem.Remedy, w.reporter.Hints.Command("status")), Failure})
 	}
 	if len(checks) == 0 {
-		checks = append(checks, Check{Name: "work", Detail: "nothing is stuck", Level: OK})
+		checks = append(checks, Diagnosis{Name: "work", Detail: "nothing is stuck", Level: OK})
 	}
 	for _, lock := range w.tree.Repo.Locks(w.reporter.Report.Branch) {
 		level := Warning
 		if info, err := os.Stat(lock); err == nil && time.Since(info.ModTime()) > staleLockAge {
 			level = Failure
 		}
-		checks = append(checks, Check{"locks", phrase.Show(lock) + " stops every commit", "if no git is running there: rm " + phrase.ShellWord(lock), level})
+		checks = append(checks, Diagnosis{"locks", phrase.Quote(lock) + " stops every commit", "if no git is running there: rm " + phrase.ShellWord(lock), level})
 	}
 	return checks
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // checkFlow tries the forge in the pr flow, and suggests that flow where the base is known to be protected.
-func (w *site) checkFlow(ctx context.Context) (checks []Check) {
+func (w *worktreeJob) checkFlow(ctx context.Context) (checks []Diagnosis) {
 	base, err := w.tasks().Default(ctx)
 	if err != nil || base.Remote == "" {
 		return nil // The check of the remote has said so.
@@ -23,23 +23,23 @@ func (w *site) checkFlow(ctx context.Context) (checks []Check) {
 		checks = append(checks, forgeCheck(health, w.reporter.Hints))
 	}
 	if w.opts.Flow != PRFlow && (health.Protected || w.hasRefused(ctx, base.Branch)) {
-		checks = append(checks, Check{"flow", phrase.Show(base.Branch) + " is protected, so turns' work is held there; the pr flow gives each task a branch and a pull request",
-			w.reporter.Hints.For("config flow pr"), Warning})
+		checks = append(checks, Diagnosis{"flow", phrase.Quote(base.Branch) + " is protected, so turns' work is held there; the pr flow gives each task a branch and a pull request",
+			w.reporter.Hints.Command("config flow pr"), Warning})
 	}
 	return checks
 }
 
-func forgeCheck(health task.Health, hints phrase.Hints) Check {
+func forgeCheck(health task.Health, hints phrase.Hints) Diagnosis {
 	const byHand = ", so you open each pull request yourself"
-	switch page := phrase.Show(health.Site.Page()); {
+	switch page := phrase.Quote(health.Site.Page()); {
 	case !health.Known:
-		return Check{"forge", "none is known for the remote" + byHand, "with KIND as github, gitlab or gitea: " + hints.Shell("hermes-git config forge KIND && hermes-git config forge-url URL"), Warning}
+		return Diagnosis{"forge", "none is known for the remote" + byHand, "with KIND as github, gitlab or gitea: " + hints.Shell("hermes-git config forge KIND && hermes-git config forge-url URL"), Warning}
 	case errors.Is(health.Failure, ErrNoToken):
-		return Check{"forge", "there is no token for " + page + byHand, phrase.OneLine(health.Failure.Error()), Warning}
+		return Diagnosis{"forge", "there is no token for " + page + byHand, phrase.OneLine(health.Failure.Error()), Warning}
 	case health.Failure != nil:
-		return Check{"forge", page + " cannot be used: " + phrase.ErrorText(health.Failure), "check the token, and the address in: " + hints.For("config"), Failure}
+		return Diagnosis{"forge", page + " cannot be used: " + phrase.ErrorText(health.Failure), "check the token, and the address in: " + hints.Command("config"), Failure}
 	default:
-		return Check{Name: "forge", Detail: page + " takes the token", Level: OK}
+		return Diagnosis{Name: "forge", Detail: page + " takes the token", Level: OK}
 	}
 }
 
@@ -47,7 +47,7 @@ func forgeCheck(health task.Health, hints phrase.Hints) Check {
 const refusalAge = 7 * 24 * time.Hour
 
 // hasRefused reports whether a branch is closed by a setting, or has lately turned a push away.
-func (w *site) hasRefused(ctx context.Context, branch string) bool {
+func (w *worktreeJob) hasRefused(ctx context.Context, branch string) bool {
 	if l, err := w.tree.Store.Read(ctx); err == nil && l.PushProblem != nil && protect.Class(l.PushProblem.Class) == protect.Protected && l.PushProblem.Branch == branch {
 		return true
 	}

@@ -30,23 +30,23 @@ var ErrNotEnabled = errors.New("not enabled")
 // discover finds the worktree that holds dir, enabled or not.
 func (e *Engine) discover(dir string) (*git.Repo, error) {
 	if _, err := os.Stat(dir); err != nil {
-		return nil, phrase.Problemf("cannot work in %s: %w", phrase.Show(dir), errors.Unwrap(err)).Hint("name a worktree with -C DIR")
+		return nil, phrase.Problemf("cannot work in %s: %w", phrase.Quote(dir), errors.Unwrap(err)).Hint("name a worktree with -C DIR")
 	}
 	repo, ok := e.opts.Git.Discover(filters.StoredPath(dir))
 	if !ok {
-		return nil, phrase.Problemf("%s is %w", phrase.Show(dir), ErrNotWorktree).Hint("change to one, or name one with -C DIR")
+		return nil, phrase.Problemf("%s is %w", phrase.Quote(dir), ErrNotWorktree).Hint("change to one, or name one with -C DIR")
 	}
 	return repo, nil
 }
 
 func (e *Engine) checkEnabled(top string) error {
-	switch e.opts.Scope.Standing(top) {
+	switch e.opts.Scope.Verdict(top) {
 	case filters.OutsideRoots:
-		return phrase.Problemf("%s is %w", phrase.Show(top), ErrNotEnabled).Hint("hermes-git enable " + phrase.ShellWord(top))
+		return phrase.Problemf("%s is %w", phrase.Quote(top), ErrNotEnabled).Hint("hermes-git enable " + phrase.ShellWord(top))
 	case filters.InPlugins:
-		return phrase.Problemf("%s is %w, and cannot be: Hermes' plugins are never synced", phrase.Show(top), ErrNotEnabled).Hint("use git itself there")
+		return phrase.Problemf("%s is %w, and cannot be: Hermes' plugins are never synced", phrase.Quote(top), ErrNotEnabled).Hint("use git itself there")
 	case filters.InSystemDirectory:
-		return phrase.Problemf("%s is %w: system and temporary directories are never synced", phrase.Show(top), ErrNotEnabled).Hint("for a trial, run with PROJECTS_ROOT=" + phrase.ShellWord(top))
+		return phrase.Problemf("%s is %w: system and temporary directories are never synced", phrase.Quote(top), ErrNotEnabled).Hint("for a trial, run with PROJECTS_ROOT=" + phrase.ShellWord(top))
 	}
 	return nil
 }

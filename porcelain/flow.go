@@ -11,14 +11,14 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 )
 
-func (w *site) tasks() *task.Watcher {
+func (w *worktreeJob) tasks() *task.Watcher {
 	return &task.Watcher{Tree: w.tree, Planner: w.planner(), Fetcher: w.fetcher(), Reporter: w.reporter, Options: task.Options{
 		BaseRemote: w.opts.BaseRemote, BaseBranch: w.opts.BaseBranch, Timeout: w.opts.PullTimeout,
 		Forge: forge.Kind(w.opts.Forge), ForgeURL: w.opts.ForgeURL, Connect: w.opts.ConnectForge,
 	}}
 }
 
-func (w *lockedSite) proposer() *propose.Proposer {
+func (w *lockedJob) proposer() *propose.Proposer {
 	return &propose.Proposer{
 		Tree: w.locked, Tasks: w.tasks(), Puller: w.puller(), Pusher: w.pusher(), Reporter: w.reporter, Branches: w.branches(),
 		Pattern: w.opts.Branch, WithRequest: w.opts.Flow == PRFlow,
@@ -26,8 +26,8 @@ func (w *lockedSite) proposer() *propose.Proposer {
 }
 
 // openRequest comes after the push and outside its lock, so that a slow forge holds up nothing.
-func (w *site) openRequest(ctx context.Context, p publishing, outcome push.Outcome) error {
-	if p.noPush || !w.opts.Push || w.paused() || w.tree.Store.Rehearsing() {
+func (w *worktreeJob) openRequest(ctx context.Context, p publishing, outcome push.Outcome) error {
+	if p.noPush || !w.opts.Push || w.paused() || w.tree.Store.IsDryRun() {
 		return nil
 	}
 	return w.tasks().OpenRequest(ctx, task.Asking{ServerLines: outcome.ServerLines})
@@ -36,11 +36,11 @@ func (w *site) openRequest(ctx context.Context, p publishing, outcome push.Outco
 // flow is the four steps in which the flows differ.
 type flow interface {
 	// fetch returns whether the remote answered, and whether it has anything new.
-	fetch(context.Context, *site) (answered, news bool, err error)
+	fetch(context.Context, *worktreeJob) (answered, news bool, err error)
 	// move takes the files to what was fetched, and returns whether that is still owed.
-	move(context.Context, *lockedSite) (owed bool, err error)
-	committer(context.Context, *lockedSite) (*commit.Committer, error)
-	push(context.Context, *lockedSite, push.Request) (push.Outcome, error)
+	move(context.Context, *lockedJob) (owed bool, err error)
+	committer(context.Context, *lockedJob) (*commit.Committer, error)
+	push(context.Context, *lockedJob, push.Request) (push.Outcome, error)
 }
 
 func flowOf(opts Options) flow {
@@ -52,17 +52,17 @@ func flowOf(opts Options) flow {
 
 type directFlow struct{}
 
-func (directFlow) fetch(ctx context.Context, w *site) (answered, news bool, err error) {
+func (directFlow) fetch(ctx context.Context, w *worktreeJob) (answered, news bool, err error) {
 	return w.fetcher().Refresh(ctx)
 }
 
-func (directFlow) move(ctx context.Context, w *lockedSite) (bool, error) { return w.puller().Pull(ctx) }
+func (directFlow) move(ctx context.Context, w *lockedJob) (bool, error) { return w.puller().Pull(ctx) }
 
-func (directFlow) committer(_ context.Context, w *lockedSite) (*commit.Committer, error) {
+func (directFlow) committer(_ context.Context, w *lockedJob) (*commit.Committer, error) {
 	return w.committer(), nil
 }
 
-func (directFlow) push(ctx context.Context, w *lockedSite, request push.Request) (push.Outcome, error) {
+func (directFlow) push(ctx context.Context, w *lockedJob, request push.Request) (push.Outcome, error) {
 	outcome, err := w.pusher().All(ctx, request)
 	if w.reporter.Report.Pushed {
 		err = errors.Join(err, w.tree.Store.MarkReached())
@@ -72,18 +72,18 @@ func (directFlow) push(ctx context.Context, w *lockedSite, request push.Request)
 
 type prFlow struct{}
 
-func (prFlow) fetch(ctx context.Context, w *site) (answered, news bool, err error) {
+func (prFlow) fetch(ctx context.Context, w *worktreeJob) (answered, news bool, err error) {
 	return w.tasks().Refresh(ctx)
 }
 
-func (prFlow) move(ctx context.Context, w *lockedSite) (bool, error) {
+func (prFlow) move(ctx context.Context, w *lockedJob) (bool, error) {
 	if stuck, err := w.proposer().MoveOn(ctx); err != nil || stuck {
 		return true, err
 	}
 	return w.puller().Pull(ctx)
 }
 
-func (prFlow) committer(ctx context.Context, w *lockedSite) (*commit.Committer, error) {
+func (prFlow) committer(ctx context.Context, w *lockedJob) (*commit.Committer, error) {
 	// Away from a task's branch, the commit itself may have to wait for the remote.
 	if current, err := w.tasks().Current(ctx); err == nil && !current.IsTask {
 		w.releaseHook()
@@ -96,7 +96,7 @@ func (prFlow) committer(ctx context.Context, w *lockedSite) (*commit.Committer, 
 	return committer, err
 }
 
-func (prFlow) push(ctx context.Context, w *lockedSite, request push.Request) (push.Outcome, error) {
+func (prFlow) push(ctx context.Context, w *lockedJob, request push.Request) (push.Outcome, error) {
 	outcome, err := w.proposer().Push(ctx, request)
 	// A push says nothing about a task's base, so it does not put off the next fetch.
 	if current, _ := w.tasks().Current(ctx); w.reporter.Report.Pushed && !current.IsTask {

@@ -34,14 +34,14 @@ func (e *Engine) Flush(ctx context.Context, c Caller, all bool) (Result, error) 
 	return j.result(ctx), err
 }
 
-func (w *site) noteUnfinished(ctx context.Context) error {
+func (w *worktreeJob) noteUnfinished(ctx context.Context) error {
 	l, _, err := w.tracker().DropStaleClaims(ctx)
 	if err != nil {
 		return err
 	}
 	for _, work := range claims.Pending(l) {
 		if work.State == ledger.Unfinished {
-			w.reporter.Note(report.Noticef("left the unfinished turn of %s alone: %s", phrase.Show(work.Session), claims.Describe(work)).
+			w.reporter.Note(report.Noticef("left the unfinished turn of %s alone: %s", phrase.Quote(work.Session), claims.Describe(work)).
 				Hint(w.reporter.Hints.FlushAll()))
 		}
 	}

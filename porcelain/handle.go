@@ -55,7 +55,7 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 	case SessionStart, TurnStart:
 		if !outcome.Hidden {
 			outcome.Fetch = j.pullAtStart(ctx, ev)
-			outcome.Background = slices.ContainsFunc(j.sites, func(w *site) bool { return w.opts.Background })
+			outcome.Background = slices.ContainsFunc(j.worktrees, func(w *worktreeJob) bool { return w.opts.Background })
 		}
 	case SessionEnd:
 		j.awaitPublishers(ctx)
@@ -79,7 +79,7 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 			e.Log("cannot ask for subjects: " + err.Error())
 		}
 	}
-	outcome.Recorded = slices.ContainsFunc(j.sites, func(w *site) bool { return w.recorder.Closed })
+	outcome.Recorded = slices.ContainsFunc(j.worktrees, func(w *worktreeJob) bool { return w.recorder.Closed })
 	return outcome, nil
 }
 
@@ -91,7 +91,7 @@ func (e *Engine) Publish(ctx context.Context, outcome Outcome) error {
 	if err := j.session.Load(outcome.Session); err != nil {
 		return err
 	}
-	j.seal(ctx, j.visited())
+	j.finalize(ctx, j.visited())
 	for _, top := range outcome.Due {
 		if w := j.enabledAt(top); w != nil && w.tree.Repo.Top == top {
 			w.reporter.Failed("publish the turn", w.publish(ctx, publishing{turnEnd: true}))
@@ -145,7 +145,7 @@ func (j *job) afterTool(ctx context.Context, turn ledger.Turn, ev Event) {
 // endFileCalls claims the files that a tool named, and any that its result names.
 func (j *job) endFileCalls(ctx context.Context, turn ledger.Turn, ev Event) {
 	id := j.session.CallID(ev.Tool)
-	reported := map[*site]ledger.ByPath[*string]{}
+	reported := map[*worktreeJob]ledger.ByPath[*string]{}
 	report := func(file ChangedFile) {
 		for w, paths := range j.locate(ctx, []string{file.Path}) {
 			if reported[w] == nil {
@@ -165,7 +165,7 @@ func (j *job) endFileCalls(ctx context.Context, turn ledger.Turn, ev Event) {
 		}
 	}
 	j.visited()
-	for _, w := range committing(j.sites) {
+	for _, w := range committing(j.worktrees) {
 		if reported[w] != nil || w.tree.Store.Exists() {
 			w.reporter.Failed("record an edit, so that will not be committed", w.tracker().EndFiles(ctx, turn, id, reported[w], ev.Late))
 		}

@@ -26,7 +26,7 @@ type job struct {
 	// tidying jobs run after the hook has returned, when the host may be deleting the worktree.
 	tidying   bool
 	overrides overrides
-	sites     []*site
+	worktrees []*worktreeJob
 	// timelines are those whose lost work has been reported.
 	timelines []string
 }
@@ -40,7 +40,7 @@ func (e *Engine) tidyingJob(dir string) *job {
 }
 
 // jobByHand starts a job in the enabled worktree that holds dir.
-func (e *Engine) jobByHand(dir string) (*job, *site, error) {
+func (e *Engine) jobByHand(dir string) (*job, *worktreeJob, error) {
 	repo, err := e.discover(dir)
 	if err != nil {
 		return nil, nil, err
@@ -51,12 +51,12 @@ func (e *Engine) jobByHand(dir string) (*job, *site, error) {
 	return j, w, cmp.Or(e.checkEnabled(repo.Top), w.opts.Git.Check())
 }
 
-func (j *job) in(repo *git.Repo) *site {
-	if i := slices.IndexFunc(j.sites, func(w *site) bool { return w.tree.Repo.Top == repo.Top }); i >= 0 {
-		return j.sites[i]
+func (j *job) in(repo *git.Repo) *worktreeJob {
+	if i := slices.IndexFunc(j.worktrees, func(w *worktreeJob) bool { return w.tree.Repo.Top == repo.Top }); i >= 0 {
+		return j.worktrees[i]
 	}
-	enabled := j.opts.Scope.Standing(repo.Top) == filters.Enabled
-	w := &site{job: j, reporter: report.New(phrase.Hints{Top: repo.Top, Program: j.opts.Program}, j.session, enabled, j.opts.Progress)}
+	enabled := j.opts.Scope.Verdict(repo.Top) == filters.Enabled
+	w := &worktreeJob{job: j, reporter: report.New(phrase.Hints{Top: repo.Top, Program: j.opts.Program}, j.session, enabled, j.opts.Progress)}
 	w.configure(repo, enabled && !j.tidying)
 	w.tree = worktree.New(repo.RunBy(w.opts.Git), hold.Rules{Top: repo.Top, Scope: j.opts.Scope, Exclude: w.opts.Exclude, MaxFileBytes: w.opts.MaxFileBytes})
 	// Whole turns wait for every held file, and a task's branch takes them all along.
@@ -65,14 +65,14 @@ func (j *job) in(repo *git.Repo) *site {
 	}
 	w.tree.Store.OnDamage = w.reporter.Damaged
 	w.startRecording()
-	j.sites = append(j.sites, w)
+	j.worktrees = append(j.worktrees, w)
 	return w
 }
 
 // enabledAt returns the enabled worktree that holds a resolved path, or nil.
-func (j *job) enabledAt(path string) *site {
+func (j *job) enabledAt(path string) *worktreeJob {
 	repo, ok := j.opts.Git.Discover(path)
-	if !ok || j.opts.Scope.Standing(repo.Top) != filters.Enabled {
+	if !ok || j.opts.Scope.Verdict(repo.Top) != filters.Enabled {
 		return nil
 	}
 	return j.in(repo)
@@ -80,8 +80,8 @@ func (j *job) enabledAt(path string) *site {
 
 // visited returns the session's worktrees that are still there and enabled. A
 // submodule comes before its parent, whose pointer waits for the submodule's push.
-func (j *job) visited() []*site {
-	var worktrees []*site
+func (j *job) visited() []*worktreeJob {
+	var worktrees []*worktreeJob
 	for _, top := range slices.Backward(j.session.Worktrees.Paths()) {
 		if w := j.enabledAt(top); w != nil && w.tree.Repo.Top == top {
 			worktrees = append(worktrees, w)
@@ -93,8 +93,8 @@ func (j *job) visited() []*site {
 // result completes the reports, for a person with where each branch now stands.
 func (j *job) result(ctx context.Context) Result {
 	result := Result{Worktrees: []*Report{}}
-	j.seal(ctx, j.sites)
-	for _, w := range j.sites {
+	j.finalize(ctx, j.worktrees)
+	for _, w := range j.worktrees {
 		if j.interactive {
 			w.trim(ctx)
 			w.reporter.Failed("read the branch", w.describeBranch(ctx))
@@ -105,7 +105,7 @@ func (j *job) result(ctx context.Context) Result {
 	return result
 }
 
-func (w *site) describeBranch(ctx context.Context) error {
+func (w *worktreeJob) describeBranch(ctx context.Context) error {
 	head, err := w.tree.Repo.Head(ctx)
 	if w.reporter.Report.Branch = head.Branch; err != nil {
 		return err

@@ -10,8 +10,8 @@ import (
 )
 
 // sitesAt returns the enabled worktrees that hold the places.
-func (j *job) sitesAt(places []string) []*site {
-	var worktrees []*site
+func (j *job) sitesAt(places []string) []*worktreeJob {
+	var worktrees []*worktreeJob
 	for _, place := range places {
 		if w := j.enabledAt(filters.StoredPath(filters.Absolute(j.session.Dir, place))); w != nil {
 			worktrees = lists.AppendNew(worktrees, w)
@@ -22,8 +22,8 @@ func (j *job) sitesAt(places []string) []*site {
 
 // locate sorts files by their innermost worktree. A symlink stands for itself
 // and its target, since tools write through it but delete the link.
-func (j *job) locate(ctx context.Context, files []string) map[*site][]string {
-	located := map[*site][]string{}
+func (j *job) locate(ctx context.Context, files []string) map[*worktreeJob][]string {
+	located := map[*worktreeJob][]string{}
 	for _, file := range files {
 		file = filters.Absolute(j.session.Dir, file)
 		link := storedLink(file)

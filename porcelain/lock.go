@@ -10,11 +10,11 @@ import (
 )
 
 // withRepoLock runs work under the repository's lock, after finishing whatever a crash left half done.
-func (w *site) withRepoLock(ctx context.Context, wait bool, work func(*lockedSite) error) error {
+func (w *worktreeJob) withRepoLock(ctx context.Context, wait bool, work func(*lockedJob) error) error {
 	if w.unconfigured != nil {
 		return w.unconfigured
 	}
-	if w.tree.Store.Rehearsing() {
+	if w.tree.Store.IsDryRun() {
 		return w.inQuarantine(work)
 	}
 	var patience time.Duration
@@ -36,7 +36,7 @@ func (w *site) withRepoLock(ctx context.Context, wait bool, work func(*lockedSit
 }
 
 // unlocked lets others have the repository while work runs.
-func (w *lockedSite) unlocked(ctx context.Context, work func() error) error {
+func (w *lockedJob) unlocked(ctx context.Context, work func() error) error {
 	w.locked.Release()
 	failure := work()
 	if err := w.locked.Retake(ctx, w.opts.CommitTimeout); err != nil {
@@ -47,7 +47,7 @@ func (w *lockedSite) unlocked(ctx context.Context, work func() error) error {
 }
 
 // tidyUp deals with whatever the lock's last holder left half done.
-func (w *lockedSite) tidyUp(ctx context.Context) error {
+func (w *lockedJob) tidyUp(ctx context.Context) error {
 	if err := w.finishInterrupted(context.WithoutCancel(ctx)); err != nil {
 		return fmt.Errorf("finishing an interrupted run: %w", err)
 	}
@@ -58,7 +58,7 @@ func (w *lockedSite) tidyUp(ctx context.Context) error {
 }
 
 // inQuarantine runs work with a scratch directory and an object store that are thrown away after it.
-func (w *site) inQuarantine(work func(*lockedSite) error) error {
+func (w *worktreeJob) inQuarantine(work func(*lockedJob) error) error {
 	locked, discard, err := w.tree.Quarantine()
 	if err != nil {
 		return err
@@ -75,7 +75,7 @@ func unlessLocked(err error) error {
 }
 
 // finishInterrupted takes a recorded intent to the same end as an undisturbed run.
-func (w *lockedSite) finishInterrupted(ctx context.Context) error {
+func (w *lockedJob) finishInterrupted(ctx context.Context) error {
 	l, err := w.tree.Store.Read(ctx)
 	if err != nil || l.Intent == nil {
 		return err

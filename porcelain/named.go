@@ -16,7 +16,7 @@ import (
 
 // changedUnder lists the files that the names stand for, or all changed ones if there
 // are no names. Files that exist need no git, so they are queued before any can be killed.
-func (w *site) changedUnder(ctx context.Context, names []string) ([]string, error) {
+func (w *worktreeJob) changedUnder(ctx context.Context, names []string) ([]string, error) {
 	if len(names) == 0 {
 		names = []string{w.tree.Repo.Top}
 	}
@@ -42,14 +42,14 @@ func (w *site) changedUnder(ctx context.Context, names []string) ([]string, erro
 			}
 		}
 		if missing != nil {
-			return nil, phrase.Problemf("%s does not exist, and is no deleted file", phrase.Show(name)).Hint("git status lists what has changed")
+			return nil, phrase.Problemf("%s does not exist, and is no deleted file", phrase.Quote(name)).Hint("git status lists what has changed")
 		}
 	}
 	return chosen.Paths(), nil
 }
 
 // namedPath resolves a name that a person gave. A symlink stands for itself.
-func (w *site) namedPath(ctx context.Context, name string) (string, error) {
+func (w *worktreeJob) namedPath(ctx context.Context, name string) (string, error) {
 	file := filters.Absolute(w.session.Dir, name)
 	if filters.StoredPath(file) == w.tree.Repo.Top {
 		return ".", nil
@@ -57,13 +57,13 @@ func (w *site) namedPath(ctx context.Context, name string) (string, error) {
 	file = storedLink(file)
 	path, inside := w.tree.Relative(file)
 	if holder, ok := w.opts.Git.Discover(filepath.Dir(file)); !inside || !ok || holder.Top != w.tree.Repo.Top {
-		return "", phrase.Problemf("%s is not in the worktree %s", phrase.Show(name), phrase.Show(w.tree.Repo.Top)).Hint("name its own worktree with -C DIR")
+		return "", phrase.Problemf("%s is not in the worktree %s", phrase.Quote(name), phrase.Quote(w.tree.Repo.Top)).Hint("name its own worktree with -C DIR")
 	}
 	return w.tree.Repo.AsTracked(ctx, []string{path})[0], nil
 }
 
 // claimWhole queues files as they are, and returns what publishes only those.
-func (w *site) claimWhole(ctx context.Context, paths []string, opts CommitOptions) (publishing, error) {
+func (w *worktreeJob) claimWhole(ctx context.Context, paths []string, opts CommitOptions) (publishing, error) {
 	if !w.opts.Commit {
 		return publishing{}, nil
 	}

@@ -20,17 +20,17 @@ func (e *Engine) ReadLog() *ledger.LogReader { return e.state.ReadLog() }
 func (e *Engine) TakeNotes(ctx context.Context, key ledger.SessionKey, readers Readers) (person, model string, err error) {
 	// A person alone is told at a turn's end, when the news is fresh.
 	if readers.Model {
-		if err := report.DropPassed(ctx, e.state, key, e.passedSubjects(ctx)); err != nil {
+		if err := report.DropPassed(ctx, e.state, key, e.passedTopics(ctx)); err != nil {
 			return "", "", err
 		}
 	}
 	return report.TakeNotes(ctx, e.state, key, readers)
 }
 
-// passedSubjects returns a test that goes by each worktree's status, which it reads once.
-func (e *Engine) passedSubjects(ctx context.Context) func(ledger.Subject) bool {
+// passedTopics returns a test that goes by each worktree's status, which it reads once.
+func (e *Engine) passedTopics(ctx context.Context) func(ledger.NoteTopic) bool {
 	statuses := map[ledger.Path][]Status{}
-	return func(subject ledger.Subject) bool {
+	return func(subject ledger.NoteTopic) bool {
 		if subject.Kind == ledger.HeldFiles && e.heldAsBefore(ctx, subject) {
 			return false
 		}
@@ -42,7 +42,7 @@ func (e *Engine) passedSubjects(ctx context.Context) func(ledger.Subject) bool {
 }
 
 // heldAsBefore tells without git that neither HEAD nor one of the files has changed since it was held.
-func (e *Engine) heldAsBefore(ctx context.Context, subject ledger.Subject) bool {
+func (e *Engine) heldAsBefore(ctx context.Context, subject ledger.NoteTopic) bool {
 	w := e.newJob("/").enabledAt(string(subject.Worktree))
 	if w == nil {
 		return false
@@ -59,7 +59,7 @@ func (e *Engine) heldAsBefore(ctx context.Context, subject ledger.Subject) bool 
 	})
 }
 
-func (s Status) shows(subject ledger.Subject) bool {
+func (s Status) shows(subject ledger.NoteTopic) bool {
 	switch subject.Kind {
 	case ledger.HeldFiles:
 		return slices.ContainsFunc(s.Held, func(held Held) bool { return slices.Contains(subject.Paths, held.Path) })

@@ -99,8 +99,8 @@ func DefaultOptions() Options {
 	}
 }
 
-// configure gives a site its options. Writing their cache makes its folders, so only a job with work to do there should.
-func (w *site) configure(repo *git.Repo, mayCache bool) {
+// configure gives a worktreeJob its options. Writing their cache makes its folders, so only a job with work to do there should.
+func (w *worktreeJob) configure(repo *git.Repo, mayCache bool) {
 	if w.opts = w.Engine.opts; w.opts.ForWorktree == nil {
 		return
 	}
@@ -128,6 +128,6 @@ func (e *Engine) optionsAt(dir string) Options {
 }
 
 // committing leaves out the worktrees where commits are off.
-func committing(worktrees []*site) []*site {
-	return slices.DeleteFunc(slices.Clone(worktrees), func(w *site) bool { return !w.opts.Commit })
+func committing(worktrees []*worktreeJob) []*worktreeJob {
+	return slices.DeleteFunc(slices.Clone(worktrees), func(w *worktreeJob) bool { return !w.opts.Commit })
 }

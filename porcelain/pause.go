@@ -41,14 +41,16 @@ func (e *Engine) Resume(ctx context.Context, c Caller) (Result, error) {
 			j.enabledAt(top)
 		}
 	}
-	for _, w := range j.sites {
+	for _, w := range j.worktrees {
 		err = errors.Join(err, w.publish(ctx, publishing{}))
 	}
 	return j.result(ctx), err
 }
 
-func (w *site) paused() bool { return !w.overrides.pause && ledger.Paused(w.tree.Repo.CommonDir()) }
+func (w *worktreeJob) paused() bool {
+	return !w.overrides.pause && ledger.Paused(w.tree.Repo.CommonDir())
+}
 
-func (w *site) pauseNote() report.Message {
-	return report.Noticef("publishing is paused, so nothing is committed or pushed").Hint("to publish the finished turns and carry on, run: " + w.reporter.Hints.For("resume"))
+func (w *worktreeJob) pauseNote() report.Message {
+	return report.Noticef("publishing is paused, so nothing is committed or pushed").Hint("to publish the finished turns and carry on, run: " + w.reporter.Hints.Command("resume"))
 }

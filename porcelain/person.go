@@ -12,7 +12,7 @@ import (
 
 // refuseForAgent guards a command that is a person's to give. With no terminal, a
 // call made while an agent's command runs in the worktree may be that very command.
-func (w *site) refuseForAgent(ctx context.Context, command string) (refused bool, err error) {
+func (w *worktreeJob) refuseForAgent(ctx context.Context, command string) (refused bool, err error) {
 	if w.opts.Git.Interactive {
 		return false, nil
 	}
@@ -29,6 +29,6 @@ func (w *site) refuseForAgent(ctx context.Context, command string) (refused bool
 		return false, nil
 	}
 	w.reporter.Note(report.Problemf("nothing was done: that is a person's decision, and an agent's command is running here").
-		Hint("a person can run this in a terminal: " + w.reporter.Hints.For(command)))
+		Hint("a person can run this in a terminal: " + w.reporter.Hints.Command(command)))
 	return true, nil
 }

@@ -31,7 +31,7 @@ func (e *Engine) Propose(ctx context.Context, c Caller, opts ProposeOptions) (Re
 		return Result{}, errCommitsOff
 	}
 	var outcome push.Outcome
-	err = w.withRepoLock(ctx, true, func(w *lockedSite) (err error) {
+	err = w.withRepoLock(ctx, true, func(w *lockedJob) (err error) {
 		if err = w.switchToProposal(ctx, opts); err == nil {
 			outcome, err = w.commitAndPush(ctx, publishing{})
 		}
@@ -49,7 +49,7 @@ func (e *Engine) Propose(ctx context.Context, c Caller, opts ProposeOptions) (Re
 	return j.result(ctx), nil
 }
 
-func (w *lockedSite) switchToProposal(ctx context.Context, opts ProposeOptions) error {
+func (w *lockedJob) switchToProposal(ctx context.Context, opts ProposeOptions) error {
 	proposer := w.proposer()
 	proposer.WithRequest = proposer.WithRequest || opts.PullRequest
 	if err := proposer.Ready(ctx, opts.command()); err != nil {
@@ -93,7 +93,7 @@ func (e *Engine) Next(ctx context.Context, c Caller) (Result, error) {
 		err = w.openRequest(ctx, publishing{}, push.Outcome{})
 	}
 	if err == nil {
-		err = w.withRepoLock(ctx, true, func(w *lockedSite) error { return w.proposer().Next(ctx) })
+		err = w.withRepoLock(ctx, true, func(w *lockedJob) error { return w.proposer().Next(ctx) })
 	}
 	if err != nil {
 		return Result{}, err

@@ -12,7 +12,7 @@ func (e *Engine) Prune(ctx context.Context) {
 	e.state.Prune(func(session *ledger.Session) bool {
 		j := e.tidyingJob("/")
 		j.session.Session = session
-		return slices.ContainsFunc(j.visited(), func(w *site) bool {
+		return slices.ContainsFunc(j.visited(), func(w *worktreeJob) bool {
 			l, err := w.tree.Store.Read(ctx)
 			if err != nil {
 				return true

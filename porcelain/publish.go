@@ -22,32 +22,32 @@ type publishing struct {
 }
 
 // publish commits every finished turn's work, oldest first, and pushes.
-func (w *site) publish(ctx context.Context, p publishing) error {
+func (w *worktreeJob) publish(ctx context.Context, p publishing) error {
 	if !w.opts.Commit {
 		w.reporter.Note(report.Noticef("nothing was committed or pushed, since GIT_HOOK_COMMIT is off"))
 		return nil
 	}
 	defer w.joinPublishers(ctx)()
 	var outcome push.Outcome
-	err := w.withRepoLock(ctx, true, func(w *lockedSite) (err error) {
+	err := w.withRepoLock(ctx, true, func(w *lockedJob) (err error) {
 		outcome, err = w.commitAndPush(ctx, p)
 		return err
 	})
 	return errors.Join(err, w.openRequest(ctx, p, outcome))
 }
 
-func (w *lockedSite) commitAndPush(ctx context.Context, p publishing) (push.Outcome, error) {
+func (w *lockedJob) commitAndPush(ctx context.Context, p publishing) (push.Outcome, error) {
 	defer w.reporter.TellCommits()
 	resumeErr := w.tracker().CatchUp(ctx)
 	if w.overrides.wholeTurns {
-		resumeErr = errors.Join(resumeErr, w.stalls().Waive(ctx))
+		resumeErr = errors.Join(resumeErr, w.incompleteTurns().Waive(ctx))
 	}
 	committer, err := flowOf(w.opts).committer(ctx, w)
 	if err != nil {
 		return push.Outcome{}, err
 	}
 	made, commitErr := committer.Queue(ctx, commit.Reach{Only: p.only, TurnEnd: p.turnEnd})
-	if w.tree.Store.Rehearsing() {
+	if w.tree.Store.IsDryRun() {
 		return push.Outcome{}, errors.Join(resumeErr, commitErr)
 	}
 	w.releaseHook()
@@ -55,11 +55,11 @@ func (w *lockedSite) commitAndPush(ctx context.Context, p publishing) (push.Outc
 	if made.ID != "" {
 		w.maintain(ctx)
 	}
-	return outcome, errors.Join(resumeErr, commitErr, pushErr, w.stalls().RememberHeld(ctx), w.tree.Update(ctx, w.tree.Store.Sweep))
+	return outcome, errors.Join(resumeErr, commitErr, pushErr, w.incompleteTurns().RememberHeld(ctx), w.tree.Update(ctx, w.tree.Store.Sweep))
 }
 
 // maintain makes up for the maintenance that a commit from a private index must not start.
-func (w *site) maintain(ctx context.Context) {
+func (w *worktreeJob) maintain(ctx context.Context) {
 	config, err := w.tree.Config(ctx)
 	if err == nil {
 		err = w.tree.Repo.Maintain(ctx, config)
@@ -70,7 +70,7 @@ func (w *site) maintain(ctx context.Context) {
 }
 
 // due reports, without starting git, whether a publish could get any further than the last.
-func (w *site) due(ctx context.Context) bool {
+func (w *worktreeJob) due(ctx context.Context) bool {
 	l, err := w.tree.Store.Read(ctx)
 	if err != nil || !w.opts.Commit {
 		return false

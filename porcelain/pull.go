@@ -14,15 +14,15 @@ import (
 // Fetch makes the fetches that Handle left in Outcome.Fetch. It moves no file, so it can run while the
 // model thinks. Calling it is optional: the turn's first read or command fetches if nobody has.
 func (e *Engine) Fetch(ctx context.Context, outcome Outcome) error {
-	return e.eachStale(outcome, func(w *site) error { return w.freshen(ctx, pullScope{fetch: true}) })
+	return e.eachStale(outcome, func(w *worktreeJob) error { return w.freshen(ctx, pullScope{fetch: true}) })
 }
 
 // Pull moves the files after a Fetch that has ended. Calling it is optional too.
 func (e *Engine) Pull(ctx context.Context, outcome Outcome) error {
-	return e.eachStale(outcome, func(w *site) error { return w.freshen(ctx, pullScope{move: true}) })
+	return e.eachStale(outcome, func(w *worktreeJob) error { return w.freshen(ctx, pullScope{move: true}) })
 }
 
-func (e *Engine) eachStale(outcome Outcome, step func(*site) error) error {
+func (e *Engine) eachStale(outcome Outcome, step func(*worktreeJob) error) error {
 	j := e.newJob(outcome.Dir)
 	if err := j.session.Load(outcome.Session); err != nil {
 		return err
@@ -41,7 +41,7 @@ func (j *job) pullAtStart(ctx context.Context, ev Event) (deferred []string) {
 			worktrees = lists.AppendNew(worktrees, w)
 		}
 	}
-	var now []*site
+	var now []*worktreeJob
 	for _, w := range worktrees {
 		if ev.Kind == TurnStart && pull.Outdated(w.visit(), w.pullClock()) {
 			w.reporter.Failed("pull", w.changeVisit(ctx, func(visit *ledger.Visit) { visit.NextTry, visit.Deferred = 0, 0 }))
@@ -61,7 +61,7 @@ func (j *job) pullAtStart(ctx context.Context, ev Event) (deferred []string) {
 }
 
 // pullEach leaves a quarter of the caller's time, so that a slow remote cannot cost a command its snapshot.
-func pullEach(ctx context.Context, worktrees []*site) {
+func pullEach(ctx context.Context, worktrees []*worktreeJob) {
 	if deadline, ok := ctx.Deadline(); ok {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)*3/4)
@@ -76,7 +76,7 @@ func pullEach(ctx context.Context, worktrees []*site) {
 type pullScope struct{ fetch, move bool }
 
 // freshen takes the steps of a pull that this turn still owes. If there are none, it starts no git.
-func (w *site) freshen(ctx context.Context, scope pullScope) error {
+func (w *worktreeJob) freshen(ctx context.Context, scope pullScope) error {
 	turn := w.session.TurnsEnded + 1
 	if w.pullDue() == pull.Nothing {
 		if w.visit().NextTry >= turn {
@@ -111,7 +111,7 @@ func (w *site) freshen(ctx context.Context, scope pullScope) error {
 	return nil
 }
 
-func (w *site) fetchStep(ctx context.Context, turn int) error {
+func (w *worktreeJob) fetchStep(ctx context.Context, turn int) error {
 	answered, news, err := flowOf(w.opts).fetch(ctx, w)
 	return errors.Join(err, w.changeVisit(ctx, func(visit *ledger.Visit) {
 		if visit.NextTry = turn; answered {
@@ -120,9 +120,9 @@ func (w *site) fetchStep(ctx context.Context, turn int) error {
 	}))
 }
 
-func (w *site) moveStep(ctx context.Context, turn int) error {
+func (w *worktreeJob) moveStep(ctx context.Context, turn int) error {
 	leftBehind := true
-	err := w.withRepoLock(ctx, w.interactive, func(w *lockedSite) (err error) {
+	err := w.withRepoLock(ctx, w.interactive, func(w *lockedJob) (err error) {
 		// Only the network is cut short by the caller's deadline.
 		leftBehind, err = flowOf(w.opts).move(context.WithoutCancel(ctx), w)
 		return err
@@ -136,7 +136,7 @@ func (w *site) moveStep(ctx context.Context, turn int) error {
 var errNoTime = errors.New("the hook's time has run out")
 
 // skipped logs a pull that the next call will try again, and returns any other error.
-func (w *site) skipped(why error) error {
+func (w *worktreeJob) skipped(why error) error {
 	if !errors.Is(why, ledger.ErrLocked) && !errors.Is(why, errNoTime) {
 		return why
 	}
@@ -144,22 +144,22 @@ func (w *site) skipped(why error) error {
 	return nil
 }
 
-func (w *site) visit() ledger.Visit {
+func (w *worktreeJob) visit() ledger.Visit {
 	if known := w.session.Worktrees[w.tree.Repo.Top]; known != nil {
 		return *known
 	}
 	return ledger.Visit{}
 }
 
-func (w *site) changeVisit(ctx context.Context, change func(*ledger.Visit)) error {
+func (w *worktreeJob) changeVisit(ctx context.Context, change func(*ledger.Visit)) error {
 	if err := w.session.WorkIn(ctx, w.tree.Repo.Top); err != nil {
 		return err
 	}
 	return w.session.Change(ctx, func(stored *ledger.Session) { change(stored.Visit(w.tree.Repo.Top)) })
 }
 
-func (w *site) pullClock() pull.Clock {
+func (w *worktreeJob) pullClock() pull.Clock {
 	return pull.Clock{TurnsEnded: w.session.TurnsEnded, Quiet: time.Since(w.tree.Store.Reached()), Every: w.opts.PullEvery}
 }
 
-func (w *site) pullDue() pull.Need { return pull.Due(w.visit(), w.pullClock()) }
+func (w *worktreeJob) pullDue() pull.Need { return pull.Due(w.visit(), w.pullClock()) }

@@ -18,7 +18,7 @@ func (e *Engine) Resolve(ctx context.Context, c Caller) (Result, error) {
 		return Result{}, err
 	}
 	resolved := false
-	err = w.withRepoLock(ctx, true, func(w *lockedSite) (err error) {
+	err = w.withRepoLock(ctx, true, func(w *lockedJob) (err error) {
 		resolved, err = w.resolver().Resolve(ctx)
 		return err
 	})
@@ -28,12 +28,12 @@ func (e *Engine) Resolve(ctx context.Context, c Caller) (Result, error) {
 	return j.result(ctx), err
 }
 
-func (w *lockedSite) resolver() *resolve.Resolver {
+func (w *lockedJob) resolver() *resolve.Resolver {
 	return &resolve.Resolver{Tree: w.locked, Pusher: w.pusher(), Puller: w.puller(), Tracker: w.tracker(), Reporter: w.reporter, Record: w.recordResolve}
 }
 
 // recordResolve lets restore put back the files, the index, the branch and the commits.
-func (w *lockedSite) recordResolve(ctx context.Context, head git.Head, intent *ledger.ResolveIntent) (forget func()) {
+func (w *lockedJob) recordResolve(ctx context.Context, head git.Head, intent *ledger.ResolveIntent) (forget func()) {
 	planned := restore.Planned{
 		As: w.session.ForLedger(session.NewTurn()), Subject: "resolve", Head: head, To: intent.Move.To,
 		Files: map[string]git.Entry{}, Index: ledger.ByPath[[2]git.Entry]{}, Claimed: intent.Claims.Paths(),

@@ -18,8 +18,8 @@ func (e *Engine) Review(ctx context.Context, dir, message string) (shown Review,
 		return shown, err
 	}
 	w := e.newJob(dir).in(repo)
-	w.rehearse()
-	err = w.inQuarantine(func(w *lockedSite) error {
+	w.dryRun()
+	err = w.inQuarantine(func(w *lockedJob) error {
 		all, err := w.reviewer().Gather(ctx)
 		if err == nil {
 			shown, err = w.reviewer().Report(ctx, all, message)

@@ -53,13 +53,13 @@ func (e *Engine) SafePush(ctx context.Context, dir string, c Confirmation) (Revi
 	j.interactive, j.session.Sessionless = true, true
 	j.overrides = overrides{pause: true, checksBefore: time.Now()}
 	w := j.in(repo)
-	err = w.withRepoLock(ctx, true, func(w *lockedSite) error { return w.safePush(ctx, c, shown) })
+	err = w.withRepoLock(ctx, true, func(w *lockedJob) error { return w.safePush(ctx, c, shown) })
 	return shown, j.result(ctx), err
 }
 
 var errStale error = phrase.Problemf("%w: that id is not for the present content, branch and remote", ErrNotConfirmed).Hint("run hermes-git safe-push again, and read the new report")
 
-func (w *lockedSite) safePush(ctx context.Context, c Confirmation, shown Review) error {
+func (w *lockedJob) safePush(ctx context.Context, c Confirmation, shown Review) error {
 	defer w.reporter.TellCommits()
 	all, err := w.reviewer().Gather(ctx)
 	if err != nil || all.Confirm != c.ID {
@@ -91,7 +91,7 @@ func (w *lockedSite) safePush(ctx context.Context, c Confirmation, shown Review)
 	return errors.Join(err, w.planner().ForgetSolved(ctx))
 }
 
-func (w *lockedSite) commitEverything(ctx context.Context, all review.Unpublished, message string) (kept bool, err error) {
+func (w *lockedJob) commitEverything(ctx context.Context, all review.Unpublished, message string) (kept bool, err error) {
 	staged, err := w.tree.Repo.Staged(ctx, all.Head.Commit, git.NoRenames)
 	if err != nil {
 		return false, err
@@ -115,7 +115,7 @@ func (w *lockedSite) commitEverything(ctx context.Context, all review.Unpublishe
 		return false, errStale
 	case v.Failure != nil:
 		w.reporter.Note(report.Problemf("nothing was committed or pushed: %s", v.Failure.Detail).
-			Hint("fix that, then run: " + w.reporter.Hints.For("safe-push")))
+			Hint("fix that, then run: " + w.reporter.Hints.Command("safe-push")))
 		return false, nil
 	}
 	return true, nil

@@ -19,7 +19,7 @@ func (e *Engine) Scan(ctx context.Context, dir string, opts ScanOptions) (found 
 	w := e.newJob(dir).in(repo)
 	w.reporter.Show(Progress{Doing: "listing the changes"})
 	defer w.reporter.Show(Progress{})
-	err = w.inQuarantine(func(w *lockedSite) error {
+	err = w.inQuarantine(func(w *lockedJob) error {
 		found, err = w.reviewer().Scan(ctx, opts)
 		return err
 	})

@@ -49,9 +49,9 @@ func (e *Engine) Status(ctx context.Context, dir string) ([]Status, error) {
 	}
 	sessions := e.state.SeenSince(time.Now().Add(-session.SilenceLimit))
 	statuses := []Status{}
-	for _, w := range j.sites {
+	for _, w := range j.worktrees {
 		status := w.newStatus(sessions)
-		if err := w.fillStatus(ctx, &status); err != nil && len(j.sites) == 1 {
+		if err := w.fillStatus(ctx, &status); err != nil && len(j.worktrees) == 1 {
 			return nil, err
 		} else if err != nil {
 			w.reporter.Note(report.Problemf("cannot be read: %s", phrase.ErrorText(err)))
@@ -74,13 +74,13 @@ func (e *Engine) jobForStatus(dir string) (*job, error) {
 	return j, err
 }
 
-func (w *site) newStatus(sessions []*ledger.Session) Status {
+func (w *worktreeJob) newStatus(sessions []*ledger.Session) Status {
 	return Status{Report: w.reporter.Report, Flow: w.opts.Flow, Turns: []PendingTurn{}, Queued: []ledger.Path{}, Unpushed: []git.ID{}, Sessions: session.LiveIn(w.tree.Repo.Top, sessions)}
 }
 
-func (w *site) fillStatus(ctx context.Context, status *Status) error {
+func (w *worktreeJob) fillStatus(ctx context.Context, status *Status) error {
 	losses := w.lossesOnce(ctx)
-	w.rehearse()
+	w.dryRun()
 	status.Paused, status.Check = w.paused(), w.runningCheck()
 	if err := w.describeBranch(ctx); err != nil {
 		return err
@@ -128,20 +128,20 @@ func (w *site) fillStatus(ctx context.Context, status *Status) error {
 		}
 	}
 	if len(claims.Unread(l)) > 0 {
-		w.reporter.Note(report.Problemf("what a command changed could not be read in time, so it is not published").Hint("run: " + w.reporter.Hints.For("flush")))
+		w.reporter.Note(report.Problemf("what a command changed could not be read in time, so it is not published").Hint("run: " + w.reporter.Hints.Command("flush")))
 	}
 	if status.Paused {
 		w.reporter.Note(w.pauseNote())
 	}
 	if hasUntriedWork := len(status.Queued) > 0 && !status.Paused; hasUntriedWork && !w.reporter.Report.NeedsPerson || l.Intent != nil {
 		w.reporter.Note(report.Problemf("finished work has not been published yet").
-			Hint("unless a turn end is at it now, run: " + w.reporter.Hints.For("flush")))
+			Hint("unless a turn end is at it now, run: " + w.reporter.Hints.Command("flush")))
 	}
 	return nil
 }
 
 // describeFiles lists held and queued files, and drops from l those that are no longer dirty.
-func (w *site) describeFiles(ctx context.Context, l *ledger.Ledger, status *Status) error {
+func (w *worktreeJob) describeFiles(ctx context.Context, l *ledger.Ledger, status *Status) error {
 	now, err := w.tree.Repo.Status(ctx)
 	if err != nil {
 		return err
@@ -177,7 +177,7 @@ func (w *site) describeFiles(ctx context.Context, l *ledger.Ledger, status *Stat
 }
 
 // forgetPushed squares the ledger with what people have pushed, moved or rewritten.
-func (w *site) forgetPushed(ctx context.Context) error {
+func (w *worktreeJob) forgetPushed(ctx context.Context) error {
 	l, err := w.tree.Store.Read(ctx)
 	if err != nil {
 		return err
@@ -221,7 +221,7 @@ func describeIntent(intent *ledger.Intent, status *Status) {
 }
 
 // describeCommits lists the unpushed commits, and says why they wait.
-func (w *site) describeCommits(l *ledger.Ledger, status *Status) {
+func (w *worktreeJob) describeCommits(l *ledger.Ledger, status *Status) {
 	stuck := false
 	for _, commit := range l.Unpushed() {
 		if commit.Branch != "" {
@@ -241,6 +241,6 @@ func (w *site) describeCommits(l *ledger.Ledger, status *Status) {
 		w.reporter.Note(problem)
 	}
 	if stuck && !status.Paused && !status.stuckOnTask && problem.Remedy == "" {
-		w.reporter.Note(report.Problemf("%s not pushed yet", phrase.Count(len(status.Unpushed), "commit")).Hint(w.reporter.Hints.For("flush")))
+		w.reporter.Note(report.Problemf("%s not pushed yet", phrase.Count(len(status.Unpushed), "commit")).Hint(w.reporter.Hints.Command("flush")))
 	}
 }

@@ -27,14 +27,14 @@ func (o Options) uses(source SubjectSource) bool {
 }
 
 // wantsSubjects finds a worktree of the session that uses a source. A session that is in no
-// worktree yet may go to any, so it follows the shared options, and then the site is nil.
-func (j *job) wantsSubjects(source SubjectSource) (*site, bool) {
+// worktree yet may go to any, so it follows the shared options, and then the worktreeJob is nil.
+func (j *job) wantsSubjects(source SubjectSource) (*worktreeJob, bool) {
 	j.visited()
 	j.sitesAt([]string{"."})
-	if i := slices.IndexFunc(j.sites, func(w *site) bool { return w.opts.uses(source) }); i >= 0 {
-		return j.sites[i], true
+	if i := slices.IndexFunc(j.worktrees, func(w *worktreeJob) bool { return w.opts.uses(source) }); i >= 0 {
+		return j.worktrees[i], true
 	}
-	if len(j.sites) > 0 || !j.opts.uses(source) {
+	if len(j.worktrees) > 0 || !j.opts.uses(source) {
 		return nil, false
 	}
 	_, inWorktree := j.opts.Git.Discover(filters.RealPath(j.session.Dir))
@@ -93,7 +93,7 @@ func (j *job) askForSubjects(ctx context.Context, ev Event) error {
 // mayNeedRequest spares most tool calls the search for a worktree that wants subjects: only those that the call is in can be new.
 func (j *job) mayNeedRequest(ev Event) bool {
 	if ev.Kind == BeforeTool || ev.Kind == AfterTool {
-		return slices.ContainsFunc(j.sites, func(w *site) bool { return w.opts.uses(SubjectFromAgent) })
+		return slices.ContainsFunc(j.worktrees, func(w *worktreeJob) bool { return w.opts.uses(SubjectFromAgent) })
 	}
 	return ev.Kind == TurnStart || ev.Compacted
 }

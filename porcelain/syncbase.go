@@ -22,11 +22,11 @@ func (e *Engine) SyncBase(ctx context.Context, c Caller) (Result, error) {
 	if err := w.syncBase(ctx); err != nil {
 		return Result{}, err
 	}
-	j.sites = j.sites[:1]
+	j.worktrees = j.worktrees[:1]
 	return j.result(ctx), nil
 }
 
-func (w *site) syncBase(ctx context.Context) error {
+func (w *worktreeJob) syncBase(ctx context.Context) error {
 	unlock, err := w.tree.Store.LockPull(ctx)
 	if err != nil {
 		return unlessLocked(err)
@@ -39,15 +39,15 @@ func (w *site) syncBase(ctx context.Context) error {
 	remote := task.BaseRemote(config, w.opts.BaseRemote)
 	if config.RemoteURL(remote) == "" {
 		if w.opts.BaseRemote != "" {
-			w.reporter.Note(report.Problemf("GIT_HOOK_BASE_REMOTE names %s, which is no remote here", phrase.Show(remote)).
+			w.reporter.Note(report.Problemf("GIT_HOOK_BASE_REMOTE names %s, which is no remote here", phrase.Quote(remote)).
 				Hint(w.reporter.Hints.Shell("git remote -v")).Once("base remote"))
 		}
 		return nil
 	}
 	base, theirs, err := w.fetcher().FetchBase(ctx, config, remote, w.opts.BaseBranch)
 	if err != nil {
-		w.reporter.Note(report.Problemf("could not fetch the default branch from %s: %s", phrase.Show(remote), phrase.ErrorText(err)).
-			Hint(w.reporter.Hints.For("sync-base")).Once("fetch base"))
+		w.reporter.Note(report.Problemf("could not fetch the default branch from %s: %s", phrase.Quote(remote), phrase.ErrorText(err)).
+			Hint(w.reporter.Hints.Command("sync-base")).Once("fetch base"))
 		return nil
 	}
 	ctx = context.WithoutCancel(ctx)
@@ -66,18 +66,18 @@ func (w *site) syncBase(ctx context.Context) error {
 		}
 	}
 	if obstacle != "" {
-		w.reporter.Note(report.Problemf("%s is %s behind %s, and was left alone: %s", phrase.Show(base.Branch), phrase.Count(behind, "commit"), phrase.Show(base.String()), obstacle).
-			Hint("branch from " + phrase.Show(base.String()) + ", or mend that and run: " + w.reporter.Hints.For("sync-base")).
+		w.reporter.Note(report.Problemf("%s is %s behind %s, and was left alone: %s", phrase.Quote(base.Branch), phrase.Count(behind, "commit"), phrase.Quote(base.String()), obstacle).
+			Hint("branch from " + phrase.Quote(base.String()) + ", or mend that and run: " + w.reporter.Hints.Command("sync-base")).
 			Once("behind " + string(theirs)))
 		return nil
 	}
-	w.reporter.Note(report.Noticef("pulled %s from %s; %s is now at %s", phrase.Count(behind, "commit"), phrase.Show(base.String()), phrase.Show(base.Branch), theirs.Short()))
+	w.reporter.Note(report.Noticef("pulled %s from %s; %s is now at %s", phrase.Count(behind, "commit"), phrase.Quote(base.String()), phrase.Quote(base.Branch), theirs.Short()))
 	return nil
 }
 
 // advanceBase moves a branch with its files where it is checked out: moving the
 // ref alone would leave the reverse of the incoming commits staged there.
-func (w *site) advanceBase(ctx context.Context, branch string, to git.ID) (obstacle string, err error) {
+func (w *worktreeJob) advanceBase(ctx context.Context, branch string, to git.ID) (obstacle string, err error) {
 	top, err := w.tree.Repo.WorktreeOf(ctx, branch)
 	if err != nil {
 		return "", err
@@ -91,10 +91,10 @@ func (w *site) advanceBase(ctx context.Context, branch string, to git.ID) (obsta
 	resolved := filters.StoredPath(top)
 	holder := w.enabledAt(resolved)
 	if holder == nil || holder.tree.Repo.Top != resolved {
-		return "it is checked out in " + phrase.Show(top) + ", which is not enabled", nil
+		return "it is checked out in " + phrase.Quote(top) + ", which is not enabled", nil
 	}
 	obstacle = "a turn is being published there"
-	err = holder.withRepoLock(ctx, false, func(holder *lockedSite) error {
+	err = holder.withRepoLock(ctx, false, func(holder *lockedJob) error {
 		puller := holder.puller()
 		puller.EvenIfDirty = false
 		_, obstacle, err = puller.FastForward(ctx, to)

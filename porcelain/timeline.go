@@ -12,8 +12,8 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/browse"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/finalize"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/record"
-	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/seal"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -75,9 +75,9 @@ func (e *Engine) Turns(ctx context.Context, dir string, opts TurnsOptions) (Time
 		}
 		j.in(here.tree.Repo)
 	}
-	j.seal(ctx, j.sites)
+	j.finalize(ctx, j.worktrees)
 	list := Timeline{Turns: []Turn{}}
-	for _, w := range slices.DeleteFunc(j.sites, func(w *site) bool { return !w.isFirstOfItsRepository() }) {
+	for _, w := range slices.DeleteFunc(j.worktrees, func(w *worktreeJob) bool { return !w.isFirstOfItsRepository() }) {
 		browser := w.browser()
 		turns, err := browser.List(ctx, filter)
 		if err != nil {
@@ -104,7 +104,7 @@ func (e *Engine) Show(ctx context.Context, c Caller, name string, diffs bool) (T
 	if err != nil {
 		return Turn{}, err
 	}
-	j.seal(ctx, j.sites)
+	j.finalize(ctx, j.worktrees)
 	browser := w.browser()
 	turn, err := browser.Find(ctx, name, w.session.Key)
 	if err != nil {
@@ -141,7 +141,7 @@ func (e *Engine) TrimTimelines(ctx context.Context, outcome Outcome) {
 	}
 }
 
-func (w *site) startRecording() {
+func (w *worktreeJob) startRecording() {
 	store := timeline.New(w.tree.Repo, timeline.Limits{Age: w.opts.KeepFor, Bytes: w.opts.KeepBytes})
 	w.recorder = &record.Recorder{Tree: w.tree, Store: store, Reporter: w.reporter}
 	if !store.Off() {
@@ -150,20 +150,20 @@ func (w *site) startRecording() {
 	w.tree.Store.OnChange = w.recorder.Follow
 }
 
-func (w *site) browser() *browse.Browser {
+func (w *worktreeJob) browser() *browse.Browser {
 	return &browse.Browser{Tree: w.recorder.Tree, Store: w.recorder.Store}
 }
 
-// seal completes the records of the turns that have ended.
-func (j *job) seal(ctx context.Context, worktrees []*site) {
+// finalize completes the records of the turns that have ended.
+func (j *job) finalize(ctx context.Context, worktrees []*worktreeJob) {
 	for _, w := range worktrees {
-		sealer := seal.Sealer{Tree: w.tree, Store: w.recorder.Store, Reporter: w.reporter, Sessions: j.state}
-		w.recorder.Failed(sealer.All(ctx))
+		finalizer := finalize.Finalizer{Tree: w.tree, Store: w.recorder.Store, Reporter: w.reporter, Sessions: j.state}
+		w.recorder.Failed(finalizer.All(ctx))
 	}
 }
 
-func (w *site) trim(ctx context.Context) {
-	if w.tree.Store.Rehearsing() || w.unconfigured != nil {
+func (w *worktreeJob) trim(ctx context.Context) {
+	if w.tree.Store.IsDryRun() || w.unconfigured != nil {
 		return
 	}
 	browser := w.browser()
@@ -174,7 +174,7 @@ func (w *site) trim(ctx context.Context) {
 }
 
 // isFirstOfItsRepository is true once for each timeline in a job.
-func (w *site) isFirstOfItsRepository() bool {
+func (w *worktreeJob) isFirstOfItsRepository() bool {
 	dir := w.recorder.Store.Dir()
 	first := !slices.Contains(w.timelines, dir)
 	w.timelines = append(w.timelines, dir)
@@ -182,21 +182,21 @@ func (w *site) isFirstOfItsRepository() bool {
 }
 
 // lossesOnce finds the work that went with the repository's deleted worktrees.
-func (w *site) lossesOnce(ctx context.Context) []browse.Loss {
-	if w.seal(ctx, []*site{w}); !w.isFirstOfItsRepository() {
+func (w *worktreeJob) lossesOnce(ctx context.Context) []browse.Loss {
+	if w.finalize(ctx, []*worktreeJob{w}); !w.isFirstOfItsRepository() {
 		return nil
 	}
 	return w.browser().Losses(ctx)
 }
 
-func (w *site) tellLosses(losses []browse.Loss) {
+func (w *worktreeJob) tellLosses(losses []browse.Loss) {
 	for _, loss := range losses {
-		w.reporter.Note(report.Problemf("uncommitted work of %s went with the worktree %s: %s", phrase.Show(loss.Turn.Name), phrase.Show(string(loss.Top)), phrase.List(loss.Paths)).
-			Hint("to put it into this one, run: " + w.reporter.Hints.For("restore "+string(loss.ID)+" --after")).Redacted())
+		w.reporter.Note(report.Problemf("uncommitted work of %s went with the worktree %s: %s", phrase.Quote(loss.Turn.Name), phrase.Quote(string(loss.Top)), phrase.List(loss.Paths)).
+			Hint("to put it into this one, run: " + w.reporter.Hints.Command("restore "+string(loss.ID)+" --after")).Redacted())
 	}
 }
 
-func (w *site) namedPaths(ctx context.Context, names []string) (paths []string, err error) {
+func (w *worktreeJob) namedPaths(ctx context.Context, names []string) (paths []string, err error) {
 	paths = make([]string, len(names))
 	for i, name := range names {
 		if paths[i], err = w.namedPath(ctx, name); err != nil {

@@ -23,7 +23,7 @@ type Caller struct {
 }
 
 // begin starts a job for a caller.
-func (e *Engine) begin(c Caller) (*job, *site, error) {
+func (e *Engine) begin(c Caller) (*job, *worktreeJob, error) {
 	j, w, err := e.jobByHand(c.Dir)
 	if err != nil {
 		return nil, nil, err
@@ -51,7 +51,7 @@ func (e *Engine) SyncRead(ctx context.Context, c Caller) (Result, error) {
 	return j.result(ctx), nil
 }
 
-func (w *site) watch(ctx context.Context, activity string) error {
+func (w *worktreeJob) watch(ctx context.Context, activity string) error {
 	if open := w.session.Turn(""); w.session.Sessionless && open != nil {
 		if err := w.tracker().Abandon(ctx, open.ID); err != nil {
 			return err
@@ -68,7 +68,7 @@ func (w *site) watch(ctx context.Context, activity string) error {
 	if err != nil {
 		return err
 	}
-	pullEach(ctx, []*site{w})
+	pullEach(ctx, []*worktreeJob{w})
 	l, err := w.tree.Store.Read(ctx)
 	if err != nil || !w.opts.Commit || claims.FindCall(l, claims.WatchID(turn.ID)) != nil {
 		return err
@@ -97,11 +97,11 @@ func (e *Engine) CommitTurn(ctx context.Context, c Caller, opts CommitOptions) (
 	return j.commitTurnByHand(ctx, w, opts, track.Ending{Finished: true, Adopts: true})
 }
 
-func (j *job) commitTurnByHand(ctx context.Context, w *site, opts CommitOptions, end track.Ending) (Result, error) {
+func (j *job) commitTurnByHand(ctx context.Context, w *worktreeJob, opts CommitOptions, end track.Ending) (Result, error) {
 	j.visited()
 	if opts.DryRun {
-		for _, w := range j.sites {
-			w.rehearse()
+		for _, w := range j.worktrees {
+			w.dryRun()
 		}
 	}
 	if opts.All || len(opts.Paths) > 0 {
@@ -114,9 +114,9 @@ func (j *job) commitTurnByHand(ctx context.Context, w *site, opts CommitOptions,
 	}
 	if err == nil && !open {
 		w.reporter.Note(report.Noticef("no turn is open, so nothing was committed").
-			Hint("name the files with " + w.reporter.Hints.For("commit-turn PATH...") + ", or take every change with --all"))
+			Hint("name the files with " + w.reporter.Hints.Command("commit-turn PATH...") + ", or take every change with --all"))
 	}
-	for _, w := range slices.Clone(j.sites) {
+	for _, w := range slices.Clone(j.worktrees) {
 		if err == nil && open && end.Finished {
 			err = w.publish(ctx, publishing{noPush: opts.NoPush, turnEnd: true})
 		}
@@ -125,7 +125,7 @@ func (j *job) commitTurnByHand(ctx context.Context, w *site, opts CommitOptions,
 }
 
 // commitNamed commits files whole, and leaves the rest of an open turn unfinished.
-func (w *site) commitNamed(ctx context.Context, opts CommitOptions) error {
+func (w *worktreeJob) commitNamed(ctx context.Context, opts CommitOptions) error {
 	paths, err := w.changedUnder(ctx, opts.Paths)
 	if err != nil {
 		return err
@@ -164,7 +164,7 @@ func (j *job) endByHand(ctx context.Context, opts CommitOptions, end track.Endin
 }
 
 // finishAgentsWork lets a commit-turn in an agent's shell act for that agent's session. It reports false for any other call.
-func (w *site) finishAgentsWork(ctx context.Context, message string) (bool, error) {
+func (w *worktreeJob) finishAgentsWork(ctx context.Context, message string) (bool, error) {
 	l, err := w.tree.Store.Read(ctx)
 	if err != nil {
 		return false, err

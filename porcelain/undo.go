@@ -14,7 +14,7 @@ import (
 // Undo takes back a turn's commits: with a soft reset, or once they are pushed with a revert. The turn is an
 // id or LastTurn. With no name, it is the newest own commit that is neither undone nor an undo.
 func (e *Engine) Undo(ctx context.Context, c Caller, name string) (Result, error) {
-	return e.takeBack(ctx, c, name, func(w *lockedSite, turn *browse.Entry) error {
+	return e.takeBack(ctx, c, name, func(w *lockedJob, turn *browse.Entry) error {
 		revert, err := w.undoer().Undo(ctx, turn)
 		if err != nil || revert == "" {
 			return err
@@ -38,7 +38,7 @@ type RestoreOptions struct {
 
 // Restore takes a turn's changes out of the worktree, and keeps later ones. It commits nothing, and is itself recorded.
 func (e *Engine) Restore(ctx context.Context, c Caller, opts RestoreOptions) (Result, error) {
-	return e.takeBack(ctx, c, cmp.Or(opts.Turn, LastTurn), func(w *lockedSite, turn *browse.Entry) error {
+	return e.takeBack(ctx, c, cmp.Or(opts.Turn, LastTurn), func(w *lockedJob, turn *browse.Entry) error {
 		paths, err := w.namedPaths(ctx, opts.Paths)
 		if err != nil {
 			return err
@@ -48,13 +48,13 @@ func (e *Engine) Restore(ctx context.Context, c Caller, opts RestoreOptions) (Re
 }
 
 // takeBack runs a verb under the repository's lock, on the turn that is named, if any.
-func (e *Engine) takeBack(ctx context.Context, c Caller, name string, verb func(*lockedSite, *browse.Entry) error) (Result, error) {
+func (e *Engine) takeBack(ctx context.Context, c Caller, name string, verb func(*lockedJob, *browse.Entry) error) (Result, error) {
 	j, w, err := e.begin(c)
 	if err != nil {
 		return Result{}, err
 	}
-	err = w.withRepoLock(ctx, true, func(w *lockedSite) (err error) {
-		j.seal(ctx, j.sites)
+	err = w.withRepoLock(ctx, true, func(w *lockedJob) (err error) {
+		j.finalize(ctx, j.worktrees)
 		var turn *browse.Entry
 		if name != "" {
 			if turn, err = w.browser().Find(ctx, name, w.session.Key); err != nil {
@@ -69,7 +69,7 @@ func (e *Engine) takeBack(ctx context.Context, c Caller, name string, verb func(
 	return j.result(ctx), nil
 }
 
-func (w *lockedSite) undoer() *undo.Undoer {
+func (w *lockedJob) undoer() *undo.Undoer {
 	undoer := &undo.Undoer{Tree: w.locked, Tracker: w.tracker(), Pusher: w.pusher(), Browser: w.browser(), Reporter: w.reporter}
 	if !w.opts.Commit {
 		undoer.CannotCommit = errCommitsOff
@@ -77,6 +77,6 @@ func (w *lockedSite) undoer() *undo.Undoer {
 	return undoer
 }
 
-func (w *lockedSite) restorer() *restore.Restorer {
+func (w *lockedJob) restorer() *restore.Restorer {
 	return &restore.Restorer{Tree: w.locked, Store: w.recorder.Store, Browser: w.browser(), Reporter: w.reporter, Dir: filters.RealPath(w.session.Dir)}
 }

@@ -36,12 +36,12 @@ func (doctorCmd) Run(ctx context.Context, g *globals) error {
 		doctor.Hosts(hostEnv(a.settings, a.dir), install.Options{Binary: binary, NoSecret: a.settings.WebhookSecret == ""}, project, a.settings.Options.StateDir),
 		porcelain.New(a.settings.Options).Diagnose(ctx, a.dir),
 	)
-	healthy := !slices.ContainsFunc(checks, func(check porcelain.Check) bool { return check.Level == porcelain.Failure })
+	healthy := !slices.ContainsFunc(checks, func(check porcelain.Diagnosis) bool { return check.Level == porcelain.Failure })
 	if !g.JSON {
 		render.Checks(styled(os.Stdout), checks)
 	} else if err := render.JSON(os.Stdout, struct {
-		OK     bool              `json:"ok"`
-		Checks []porcelain.Check `json:"checks"`
+		OK     bool                  `json:"ok"`
+		Checks []porcelain.Diagnosis `json:"checks"`
 	}{healthy, checks}); err != nil {
 		return err
 	}

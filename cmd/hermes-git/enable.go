@@ -45,7 +45,7 @@ func (c rootArg) set(g *globals, enabled bool) error {
 	}
 	scope := a.settings.Options.Scope
 	scope.Roots = []string{dir}
-	if enabled && scope.Standing(dir) != filters.Enabled {
+	if enabled && scope.Verdict(dir) != filters.Enabled {
 		return fmt.Errorf("%s cannot be enabled: Hermes' plugins, and system and temporary directories, are never synced\n"+
 			"hint: for a trial outside the plugins, run with PROJECTS_ROOT=%s", render.Name(dir), commandLine([]string{dir}))
 	}

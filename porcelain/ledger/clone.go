@@ -16,7 +16,7 @@ func (l Ledger) clone() *Ledger {
 	l.PushProblem, l.Intent = shallow(l.PushProblem), l.Intent.clone()
 	l.HalfPull = l.HalfPull.clone()
 	l.Flow.Tasks = maps.Clone(l.Flow.Tasks)
-	l.active.read, l.shelved.read = maps.Clone(l.active.read), maps.Clone(l.shelved.read)
+	l.active.read, l.oversized.read = maps.Clone(l.active.read), maps.Clone(l.oversized.read)
 	return &l
 }
 

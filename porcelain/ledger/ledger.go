@@ -37,8 +37,8 @@ type Ledger struct {
 	// SetAside is where an earlier, damaged ledger went.
 	SetAside Path `json:"set_aside,omitempty"`
 
-	// active and shelved are the shards that Claims and Withheld were read from.
-	active, shelved tier
+	// active and oversized are the shards that Claims and Withheld were read from.
+	active, oversized tier
 }
 
 // TurnID names a turn among all sessions.

@@ -106,30 +106,30 @@ type Note struct {
 	ForPerson bool   `json:"for_person,omitempty"`
 	ForModel  bool   `json:"for_model,omitempty"`
 	// About is the problem that the note tells of, if that may pass before the note is read.
-	About *Subject `json:"about,omitempty"`
+	About *NoteTopic `json:"about,omitempty"`
 	// Topic is the note's entry in Said, if it has one.
 	Topic string `json:"topic,omitempty"`
 }
 
-// Subject is a problem in a worktree.
-type Subject struct {
-	Worktree Path        `json:"worktree"`
-	Kind     SubjectKind `json:"kind"`
-	Paths    []Path      `json:"paths,omitempty"`
-	Turn     TurnID      `json:"turn,omitempty"`
+// NoteTopic is a problem in a worktree.
+type NoteTopic struct {
+	Worktree Path      `json:"worktree"`
+	Kind     TopicKind `json:"kind"`
+	Paths    []Path    `json:"paths,omitempty"`
+	Turn     TurnID    `json:"turn,omitempty"`
 }
 
-// SubjectKind says how to tell whether a Subject has passed.
-type SubjectKind string
+// TopicKind says how to tell whether a NoteTopic has passed.
+type TopicKind string
 
-// The kinds of Subject.
+// The kinds of NoteTopic.
 const (
-	HeldFiles       SubjectKind = "held"
-	StuckTask       SubjectKind = "task"
-	UnfinishedTurn  SubjectKind = "unfinished"
-	UnpushedCommits SubjectKind = "unpushed"
-	ClosedToPushes  SubjectKind = "closed"
-	NotPulled       SubjectKind = "behind"
+	HeldFiles       TopicKind = "held"
+	StuckTask       TopicKind = "task"
+	UnfinishedTurn  TopicKind = "unfinished"
+	UnpushedCommits TopicKind = "unpushed"
+	ClosedToPushes  TopicKind = "closed"
+	NotPulled       TopicKind = "behind"
 )
 
 // Listener is the session that gets this one's notes.

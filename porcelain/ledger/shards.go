@@ -19,19 +19,19 @@ import (
 // a hash of the path, so that an edit reads and writes one shard however many files there are.
 // A shard never changes. ledger.json names the current ones, so one rename commits everything.
 const (
-	mostInline    = 32
-	usualShard    = 128
-	largestShard  = 4 * usualShard
-	shelvedReason = "too-large"
+	mostInline      = 32
+	usualShard      = 128
+	largestShard    = 4 * usualShard
+	oversizedReason = "too-large"
 )
 
 // View says which of a ledger's files a caller needs. It may get more. Those of the running file calls always come.
 type View struct {
-	// Active asks for all files but the shelved ones.
+	// Active asks for all files but the oversized ones.
 	Active bool
-	// Shelved asks for the files of turns that are held as too large, which no turn end retries.
-	Shelved bool
-	Paths   []string
+	// Oversized asks for the files of turns that are held as too large, which no turn end retries.
+	Oversized bool
+	Paths     []string
 }
 
 // tier is a set of shards.
@@ -63,7 +63,7 @@ func (t tier) unreadTurns() []TurnID {
 
 // HasUnreadFiles reports whether a turn may have claims that the view left out.
 func (l *Ledger) HasUnreadFiles(turn TurnID) bool {
-	return slices.Contains(l.active.unreadTurns(), turn) || slices.Contains(l.shelved.unreadTurns(), turn)
+	return slices.Contains(l.active.unreadTurns(), turn) || slices.Contains(l.oversized.unreadTurns(), turn)
 }
 
 type shard struct {
@@ -79,10 +79,10 @@ func (s shard) paths() []string {
 	return slices.AppendSeq(slices.Collect(maps.Keys(s.Claims)), maps.Keys(s.Withheld))
 }
 
-// mayBeShelved is false for a claim with a before-image, which Sweep must see.
-func (c *Claim) mayBeShelved() bool {
+// isOversized is false for a claim with a before-image, which Sweep must see.
+func (c *Claim) isOversized() bool {
 	hasImage := c.Before != nil && c.Before.Exists()
-	return c.Hold != nil && c.Hold.Reason == shelvedReason && c.Hold.At != git.Head{} && !hasImage && c.Partner == ""
+	return c.Hold != nil && c.Hold.Reason == oversizedReason && c.Hold.At != git.Head{} && !hasImage && c.Partner == ""
 }
 
 func (s *Store) shardFile(name string) string { return filepath.Join(s.dir, "shards", name) }
@@ -149,30 +149,30 @@ func (s *Store) includeView(l *Ledger, view View) error {
 			partners = append(partners, string(claim.Partner))
 		}
 	}
-	return errors.Join(s.include(l, &l.active, false, partners), s.include(l, &l.shelved, view.Shelved, view.Paths))
+	return errors.Join(s.include(l, &l.active, false, partners), s.include(l, &l.oversized, view.Oversized, view.Paths))
 }
 
 // split sorts the files in hand by tier. A few are not worth a shelf.
-func (l *Ledger) split() (active, shelved shard) {
-	active, shelved = shard{map[string]*Claim{}, l.Withheld}, newShard()
+func (l *Ledger) split() (active, oversized shard) {
+	active, oversized = shard{map[string]*Claim{}, l.Withheld}, newShard()
 	for path, claim := range l.Claims {
-		if claim.mayBeShelved() {
-			shelved.Claims[path] = claim
+		if claim.isOversized() {
+			oversized.Claims[path] = claim
 		} else {
 			active.Claims[path] = claim
 		}
 	}
-	if l.shelved.complete() && shelved.size() <= mostInline {
-		maps.Copy(active.Claims, shelved.Claims)
-		clear(shelved.Claims)
+	if l.oversized.complete() && oversized.size() <= mostInline {
+		maps.Copy(active.Claims, oversized.Claims)
+		clear(oversized.Claims)
 	}
-	return active, shelved
+	return active, oversized
 }
 
 // saveShards writes the shards that have changed, and returns the files that stay in ledger.json.
 func (s *Store) saveShards(l *Ledger, write func(string, []byte) error) (inline shard, err error) {
-	active, shelved := l.split()
-	if readMore, err := s.includeTargets(l, active, shelved); err != nil {
+	active, oversized := l.split()
+	if readMore, err := s.includeTargets(l, active, oversized); err != nil {
 		return inline, err
 	} else if readMore {
 		return s.saveShards(l, write)
@@ -180,12 +180,12 @@ func (s *Store) saveShards(l *Ledger, write func(string, []byte) error) (inline 
 	if l.active.complete() && active.size() <= mostInline {
 		inline, active = active, shard{}
 	}
-	return inline, errors.Join(s.saveTier(&l.active, active, write), s.saveTier(&l.shelved, shelved, write))
+	return inline, errors.Join(s.saveTier(&l.active, active, write), s.saveTier(&l.oversized, oversized, write))
 }
 
 // includeTargets reads the shards that the files in hand are about to go into, and the whole of a tier that has outgrown its shards.
-func (s *Store) includeTargets(l *Ledger, active, shelved shard) (readMore bool, err error) {
-	for t, files := range map[*tier]shard{&l.active: active, &l.shelved: shelved} {
+func (s *Store) includeTargets(l *Ledger, active, oversized shard) (readMore bool, err error) {
+	for t, files := range map[*tier]shard{&l.active: active, &l.oversized: oversized} {
 		before := len(t.read)
 		if t.complete() {
 			continue
@@ -242,7 +242,7 @@ func (s *Store) saveTier(t *tier, files shard, write func(string, []byte) error)
 // removeReplaced deletes the shards that an update has replaced.
 func (s *Store) removeReplaced(before []string, l *Ledger) {
 	current := map[string]bool{}
-	for _, name := range slices.Concat(l.active.Shards, l.shelved.Shards) {
+	for _, name := range slices.Concat(l.active.Shards, l.oversized.Shards) {
 		current[name] = true
 	}
 	for _, name := range before {

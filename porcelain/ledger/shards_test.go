@@ -12,7 +12,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 )
 
-var everything = View{Active: true, Shelved: true}
+var everything = View{Active: true, Oversized: true}
 
 // Whatever views the updates use, the store must end up as a plain map would.
 func TestViewsLoseNothing(t *testing.T) {
@@ -27,7 +27,7 @@ func TestViewsLoseNothing(t *testing.T) {
 			}
 			claim := &Claim{Owners: []Owner{{Turn: turn}}, Before: &Image{}, Staged: &git.Entry{}, Trail: &Trail{}}
 			if random.IntN(2) == 0 {
-				claim.Hold = &Hold{Reason: shelvedReason, At: git.Head{Branch: "main"}}
+				claim.Hold = &Hold{Reason: oversizedReason, At: git.Head{Branch: "main"}}
 			}
 			drops := random.IntN(3) == 0
 			view := View{Active: random.IntN(2) == 0, Paths: paths}
@@ -53,7 +53,7 @@ func TestViewsLoseNothing(t *testing.T) {
 			t.Fatalf("seed %d: got %d claims, want %d: %v", seed, len(l.Claims), len(want), err)
 		}
 		files, _ := os.ReadDir(filepath.Join(dir, "hermes-git", "shards"))
-		if named := len(l.active.Shards) + len(l.shelved.Shards); len(files) != named {
+		if named := len(l.active.Shards) + len(l.oversized.Shards); len(files) != named {
 			t.Errorf("seed %d: %d shards are on disk, and %d in use", seed, len(files), named)
 		}
 	}
@@ -79,7 +79,7 @@ func TestAViewReadsLittle(t *testing.T) {
 	if err != nil || edit.Claims["7"] == nil || len(edit.Claims) > largestShard {
 		t.Errorf("an edit read %d claims: %v", len(edit.Claims), err)
 	}
-	store := NewStore(storeWith(t, 5000, &Hold{Reason: shelvedReason, At: git.Head{Branch: "main"}}))
+	store := NewStore(storeWith(t, 5000, &Hold{Reason: oversizedReason, At: git.Head{Branch: "main"}}))
 	store.Narrow()
 	turnEnd, err := store.Update(t.Context(), func(*Ledger) error { return nil })
 	if err != nil || len(turnEnd.Claims) > 0 || turnEnd.Turns["t"] == nil {

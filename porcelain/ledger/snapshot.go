@@ -111,7 +111,7 @@ func (s *Store) Snapshot(name string) (*Snapshot, error) {
 
 // RetireSnapshot makes a snapshot that has served the one that LastSnapshot returns.
 func (s *Store) RetireSnapshot(name string) {
-	if !s.rehearsing {
+	if !s.dryRun {
 		_ = os.Remove(s.snapshotFile(lastSnapshot)) // Renaming over a file makes ext4 write the new one out.
 		_ = os.Rename(s.snapshotFile(name), s.snapshotFile(lastSnapshot))
 	}
@@ -157,11 +157,11 @@ func (s *Store) Supersede(l *Ledger, kept ByPath[Image]) {
 
 // needed lists the before-images and snapshots that l has a use for, if that can be known now.
 func (s *Store) needed(l *Ledger) (files map[string]bool, known bool) {
-	if s.rehearsing || l.Intent != nil || !l.active.complete() {
+	if s.dryRun || l.Intent != nil || !l.active.complete() {
 		return nil, false
 	}
 	needed := map[string]bool{s.snapshotFile(lastSnapshot): true}
-	for _, name := range slices.Concat(l.active.Shards, l.shelved.Shards) {
+	for _, name := range slices.Concat(l.active.Shards, l.oversized.Shards) {
 		needed[s.shardFile(name)] = true
 	}
 	for _, claim := range l.Claims {

@@ -44,7 +44,7 @@ func (s *Store) Stalled() (*Stalled, error) {
 	stalled := &Stalled{}
 	_, err := readJSON(s.stalledFile(), stalled)
 	if errors.Is(err, errDamaged) || err == nil && hasNil(stalled.Turns) {
-		if stalled, err = (&Stalled{}), nil; !s.rehearsing {
+		if stalled, err = (&Stalled{}), nil; !s.dryRun {
 			_, err = setAside(s.stalledFile())
 		}
 	}
@@ -54,7 +54,7 @@ func (s *Store) Stalled() (*Stalled, error) {
 
 // SaveStalled replaces the record.
 func (s *Store) SaveStalled(stalled *Stalled) error {
-	if s.rehearsing {
+	if s.dryRun {
 		return nil
 	}
 	if len(stalled.Turns) == 0 {

@@ -25,9 +25,9 @@ type Store struct {
 	// OnChange, if set, sees each change just before it is written. It must alter neither ledger, and start no process.
 	OnChange func(before, after *Ledger)
 
-	rehearsing bool
-	rehearsed  *Ledger
-	narrowed   bool
+	dryRun   bool
+	inMemory *Ledger
+	narrowed bool
 	// last and shards spare a turn end, which reads the ledger dozens of times, decoding what has not changed.
 	last   atomic.Pointer[decoded]
 	shards sync.Map
@@ -38,11 +38,11 @@ func NewStore(gitDir string) *Store {
 	return &Store{dir: filepath.Join(gitDir, "hermes-git"), OnDamage: func(string) {}}
 }
 
-// Rehearse keeps all later updates in memory.
-func (s *Store) Rehearse() { s.rehearsing = true }
+// DryRun keeps all later updates in memory.
+func (s *Store) DryRun() { s.dryRun = true }
 
-// Rehearsing reports whether updates stay in memory.
-func (s *Store) Rehearsing() bool { return s.rehearsing }
+// IsDryRun reports whether updates stay in memory.
+func (s *Store) IsDryRun() bool { return s.dryRun }
 
 func (s *Store) file() string { return filepath.Join(s.dir, "ledger.json") }
 
@@ -52,11 +52,11 @@ func (s *Store) Exists() bool {
 	return err == nil
 }
 
-// Narrow leaves shelved files out of all later reads and updates that name no View.
+// Narrow leaves oversized files out of all later reads and updates that name no View.
 func (s *Store) Narrow() { s.narrowed = true }
 
 // DefaultView is what Read and Update give.
-func (s *Store) DefaultView() View { return View{Active: true, Shelved: !s.narrowed} }
+func (s *Store) DefaultView() View { return View{Active: true, Oversized: !s.narrowed} }
 
 // Read returns the ledger as it is now.
 func (s *Store) Read(ctx context.Context) (*Ledger, error) { return s.ReadView(ctx, s.DefaultView()) }
@@ -78,7 +78,7 @@ func (s *Store) Update(ctx context.Context, change func(*Ledger) error) (*Ledger
 
 // UpdateView is Update for a change that needs only some of the files.
 func (s *Store) UpdateView(ctx context.Context, view View, change func(*Ledger) error) (*Ledger, error) {
-	if !s.rehearsing {
+	if !s.dryRun {
 		unlock, err := lock(ctx, filepath.Join(s.dir, "ledger.lock"), true)
 		if err != nil {
 			return nil, err
@@ -103,8 +103,8 @@ func (s *Store) UpdateView(ctx context.Context, view View, change func(*Ledger) 
 	if l.tidy(time.Now()); s.OnChange != nil {
 		s.OnChange(unchanged, l)
 	}
-	if s.rehearsing {
-		s.rehearsed = l.clone()
+	if s.dryRun {
+		s.inMemory = l.clone()
 		return l, nil
 	}
 	return l, s.save(l, before)
@@ -113,8 +113,8 @@ func (s *Store) UpdateView(ctx context.Context, view View, change func(*Ledger) 
 // root is the form of ledger.json.
 type root struct {
 	Ledger
-	Active  tier `json:"active,omitzero"`
-	Shelved tier `json:"shelved,omitzero"`
+	Active    tier `json:"active,omitzero"`
+	Oversized tier `json:"shelved,omitzero"`
 }
 
 func (*Ledger) newest() int { return ledgerVersion }
@@ -130,14 +130,14 @@ func (s *Store) save(l *Ledger, before []byte) error {
 	if l.Intent != nil {
 		write = atomicfile.WriteDurably
 	}
-	oldShards := slices.Concat(l.active.Shards, l.shelved.Shards)
+	oldShards := slices.Concat(l.active.Shards, l.oversized.Shards)
 	inline, err := s.saveShards(l, write)
 	if err != nil {
 		return err
 	}
 	alone := *l
-	alone.Claims, alone.Withheld, alone.active.read, alone.shelved.read = inline.Claims, inline.Withheld, nil, nil
-	after, err := json.Marshal(root{alone, alone.active, alone.shelved})
+	alone.Claims, alone.Withheld, alone.active.read, alone.oversized.read = inline.Claims, inline.Withheld, nil, nil
+	after, err := json.Marshal(root{alone, alone.active, alone.oversized})
 	if err != nil || bytes.Equal(before, after) {
 		return err
 	}
@@ -150,11 +150,11 @@ func (s *Store) save(l *Ledger, before []byte) error {
 }
 
 func (s *Store) load(view View) (l *Ledger, data []byte, err error) {
-	if s.rehearsed != nil {
-		return s.rehearsed.clone(), nil, nil
+	if s.inMemory != nil {
+		return s.inMemory.clone(), nil, nil
 	}
-	if s.rehearsing {
-		view = View{Active: true, Shelved: true}
+	if s.dryRun {
+		view = View{Active: true, Oversized: true}
 	}
 	// A reader without the lock may find a shard gone that ledger.json named a moment ago.
 	for previous := []byte(nil); ; previous = data {
@@ -190,7 +190,7 @@ func (s *Store) loadRoot() (l *Ledger, data []byte, err error) {
 		if err := decode(s.file(), data, &stored); err != nil {
 			return nil, nil, err
 		}
-		l, stored.active, stored.shelved = &stored.Ledger, stored.Active, stored.Shelved
+		l, stored.active, stored.oversized = &stored.Ledger, stored.Active, stored.Oversized
 		if err := l.validate(); err != nil {
 			return nil, nil, fmt.Errorf("%s is %w: %w", s.file(), errDamaged, err)
 		}
@@ -202,7 +202,7 @@ func (s *Store) loadRoot() (l *Ledger, data []byte, err error) {
 
 func (s *Store) startAfresh() (*Ledger, error) {
 	aside := s.file()
-	if !s.rehearsing {
+	if !s.dryRun {
 		var err error
 		if aside, err = setAside(aside); err != nil {
 			return nil, err
@@ -224,8 +224,8 @@ func (s *Store) LockPull(ctx context.Context) (unlock func(), err error) {
 	return lock(ctx, filepath.Join(s.dir, "pull.lock"), true)
 }
 
-// Witness starts the names of the files by which git processes that outlive a crash can be found.
-func (s *Store) Witness() string { return filepath.Join(s.dir, "running") }
+// RunLock starts the names of the files by which git processes that outlive a crash can be found.
+func (s *Store) RunLock() string { return filepath.Join(s.dir, "running") }
 
 // StatusCache is the file for git.Repo.CachedStatus.
 func (s *Store) StatusCache() string { return filepath.Join(s.dir, "status.json") }

@@ -96,7 +96,7 @@ func (l *Ledger) turnsInUse() map[TurnID]bool {
 		}
 	}
 	use(l.active.unreadTurns()...)
-	use(l.shelved.unreadTurns()...)
+	use(l.oversized.unreadTurns()...)
 	for _, call := range l.Calls {
 		use(call.Turn)
 	}

@@ -13,17 +13,17 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain"
 )
 
-func passed(name, detail string) porcelain.Check {
-	return porcelain.Check{Name: name, Detail: detail, Level: porcelain.OK}
+func passed(name, detail string) porcelain.Diagnosis {
+	return porcelain.Diagnosis{Name: name, Detail: detail, Level: porcelain.OK}
 }
 
-func found(level porcelain.Level, name, detail, fix string) porcelain.Check {
-	return porcelain.Check{Name: name, Detail: detail, Fix: fix, Level: level}
+func found(level porcelain.Level, name, detail, fix string) porcelain.Diagnosis {
+	return porcelain.Diagnosis{Name: name, Detail: detail, Fix: fix, Level: level}
 }
 
 // Settings checks the values, the roots and the state directory.
-func Settings(s *settings.Settings) []porcelain.Check {
-	var checks []porcelain.Check
+func Settings(s *settings.Settings) []porcelain.Diagnosis {
+	var checks []porcelain.Diagnosis
 	for _, problem := range s.Problems {
 		checks = append(checks, found(porcelain.Failure, "settings", render.Error(problem), "correct it, or remove it to get the default"))
 	}
@@ -53,7 +53,7 @@ func writable(dir string) error {
 	return os.Remove(probe)
 }
 
-func roots(entries []string) porcelain.Check {
+func roots(entries []string) porcelain.Diagnosis {
 	included := slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return strings.HasPrefix(entry, "!") })
 	if slices.ContainsFunc(included, func(entry string) bool {
 		fixed, _ := doublestar.SplitPattern(entry + "/*")

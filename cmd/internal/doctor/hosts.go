@@ -11,8 +11,8 @@ import (
 )
 
 // Hosts checks the hook entries and plugins in every place where a host would read them.
-func Hosts(env hosts.Env, here install.Options, project, stateDir string) []porcelain.Check {
-	var checks []porcelain.Check
+func Hosts(env hosts.Env, here install.Options, project, stateDir string) []porcelain.Diagnosis {
+	var checks []porcelain.Diagnosis
 	var wired, unwired []string
 	for _, host := range hosts.All() {
 		ofHost, installed := checkHost(host, env, here, project)
@@ -49,7 +49,7 @@ func strayFix(sender string) string {
 }
 
 // checkHost looks at the user's settings, the project's and each profile's.
-func checkHost(host hosts.Host, env hosts.Env, here install.Options, project string) (checks []porcelain.Check, anyInstalled bool) {
+func checkHost(host hosts.Host, env hosts.Env, here install.Options, project string) (checks []porcelain.Diagnosis, anyInstalled bool) {
 	profiles, active := hosts.HermesProfiles(env)
 	places := []hosts.Placement{{}, {Project: project}}
 	for _, profile := range profiles {
@@ -79,8 +79,8 @@ func checkHost(host hosts.Host, env hosts.Env, here install.Options, project str
 	return checks, anyInstalled
 }
 
-func describe(host, command string, where hosts.Placement, problems []install.Problem) []porcelain.Check {
-	var checks []porcelain.Check
+func describe(host, command string, where hosts.Placement, problems []install.Problem) []porcelain.Diagnosis {
+	var checks []porcelain.Diagnosis
 	for _, problem := range problems {
 		level := porcelain.Failure
 		if problem.Warning {

@@ -56,7 +56,7 @@ func LogEntry(w io.Writer, entry ledger.Entry) {
 }
 
 // Checks writes the outcome of `doctor`.
-func Checks(w Writer, checks []porcelain.Check) {
+func Checks(w Writer, checks []porcelain.Diagnosis) {
 	colours := map[porcelain.Level]colour{porcelain.OK: green, porcelain.Warning: yellow, porcelain.Failure: red}
 	for _, check := range checks {
 		fmt.Fprintf(w.Out, "%s %s: %s\n", w.paint(colours[check.Level], fmt.Sprintf("%-8s", check.Level)), check.Name, indent(check.Detail, "         "))

@@ -53,7 +53,7 @@ func (s *Settings) withRoot(entries []string, dir string, enabled bool) []string
 	scope := s.Options.Scope
 	scope.Roots, _ = s.parseRoots(strings.Join(entries, ":"))
 	scope.Workspaces = []string{dir} // Only the roots are in question here.
-	switch covered := scope.Standing(dir) == filters.Enabled; {
+	switch covered := scope.Verdict(dir) == filters.Enabled; {
 	case enabled && !covered:
 		return append(entries, dir)
 	case !enabled && covered:

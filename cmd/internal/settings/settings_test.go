@@ -90,7 +90,7 @@ func TestEnableAndDisable(t *testing.T) {
 				t.Fatal(err)
 			}
 			s := load(t, home)
-			if scope := s.Options.Scope; (scope.Standing(dir) == filters.Enabled) != enabled || scope.Standing("/srv/all/other") != filters.Enabled || s.Options.Push {
+			if scope := s.Options.Scope; (scope.Verdict(dir) == filters.Enabled) != enabled || scope.Verdict("/srv/all/other") != filters.Enabled || s.Options.Push {
 				t.Fatalf("after setting %q to %t: %q", dir, enabled, scope.Roots)
 			}
 		}

@@ -77,7 +77,7 @@ func (b *Book) Claim(call *ledger.Call, e Edit) *ledger.Claim {
 	}
 	claim.After, claim.Refused, claim.Mixed = e.After, "", cmp.Or(e.Mixed, claim.Mixed)
 	claim.ByCommand, claim.Named = claim.ByCommand && call.Kind == ledger.ShellCall, false
-	claim.Conflict = Vouched(claim)
+	claim.Conflict = ConflictAfterEdit(claim)
 	claim.Join(call.Turn)
 	MarkAccountedFor(b.Ledger, e.Path, e.After)
 	return claim

@@ -22,8 +22,8 @@ func KeepInConflict(claim *ledger.Claim, now ledger.Image) bool {
 	return true
 }
 
-// Vouched is a file's part in a conflict once a turn has edited it, or a person has named it.
-func Vouched(claim *ledger.Claim) ledger.ConflictPart {
+// ConflictAfterEdit is a file's part in a conflict once a turn has edited it, or a person has named it.
+func ConflictAfterEdit(claim *ledger.Claim) ledger.ConflictPart {
 	switch {
 	case claim == nil:
 		return ""

@@ -65,9 +65,9 @@ func (c *Committer) attempt(ctx context.Context, b *batch) (planned.Result, erro
 		return planned.Result{}, err
 	}
 	intent := b.plan()
-	if c.Tree.Store.Rehearsing() {
+	if c.Tree.Store.IsDryRun() {
 		for _, path := range intent.Files.Paths() {
-			c.Reporter.Note(report.Noticef("would commit %s", phrase.Show(path)))
+			c.Reporter.Note(report.Noticef("would commit %s", phrase.Quote(path)))
 		}
 		return planned.Result{}, nil
 	}
@@ -108,7 +108,7 @@ func (c *Committer) attempt(ctx context.Context, b *batch) (planned.Result, erro
 	}
 	if len(b.remarks) > 0 {
 		c.Reporter.Tell(claims.Listeners(b.ledger, intent.Turns), report.Noticef("committed what may be personal data: %s", strings.Join(b.remarks[:min(len(b.remarks), phrase.MaxListed)], "; ")).
-			Hint("to take the commit back, run: "+c.Reporter.Hints.For("undo")))
+			Hint("to take the commit back, run: "+c.Reporter.Hints.Command("undo")))
 	}
 	return result, nil
 }
@@ -126,7 +126,7 @@ func (c *Committer) unstageLeftovers(ctx context.Context, b *batch) error {
 			entries[it.path] = it.head
 		}
 	}
-	if len(entries) == 0 || b.obstacle != nil || c.Tree.Store.Rehearsing() {
+	if len(entries) == 0 || b.obstacle != nil || c.Tree.Store.IsDryRun() {
 		return nil
 	}
 	c.state = nil

@@ -26,14 +26,14 @@ type Options struct {
 // stand, so a step that moves either of them needs a new Committer afterwards.
 type Committer struct {
 	Options
-	Tree     *worktree.Locked
-	Tracker  *track.Tracker
-	Screener *screen.Screener
-	Reporter *report.Reporter
-	Branches session.Branches
-	Composer *compose.Composer
-	Runner   *planned.Runner
-	Stalls   Stalls
+	Tree            *worktree.Locked
+	Tracker         *track.Tracker
+	Screener        *screen.Screener
+	Reporter        *report.Reporter
+	Branches        session.Branches
+	Composer        *compose.Composer
+	Runner          *planned.Runner
+	IncompleteTurns IncompleteTurns
 	// Divert is set where what is checked out takes no commit, and a new branch is to get them.
 	Divert Diversion
 

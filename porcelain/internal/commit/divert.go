@@ -20,8 +20,8 @@ func (d Diversion) whyClosed(branches session.Branches, branch string) string {
 	return branches.WhyClosed(branch)
 }
 
-// foresee overlooks a detached HEAD that will have a branch before anything is committed.
-func (d Diversion) foresee(now hold.Circumstances) hold.Circumstances {
+// ignoreDetachedHead overlooks a detached HEAD that will have a branch before anything is committed.
+func (d Diversion) ignoreDetachedHead(now hold.Circumstances) hold.Circumstances {
 	if d == nil || now.Obstacle == nil || now.Obstacle.Reason != hold.Detached {
 		return now
 	}

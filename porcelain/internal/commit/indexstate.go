@@ -51,7 +51,7 @@ func (c *Committer) readIndexState(ctx context.Context, paths []string) (*indexS
 		return nil, err
 	}
 	surveyed := c.Tree.Repo
-	if s.pinned = !c.Tree.Store.Rehearsing() && c.pinIndex(); s.pinned {
+	if s.pinned = !c.Tree.Store.IsDryRun() && c.pinIndex(); s.pinned {
 		surveyed = surveyed.UsingIndex(c.Tree.PinnedIndex())
 	}
 	var staged []git.Change

@@ -26,9 +26,9 @@ func (c *Committer) pairRenames(ctx context.Context, b *batch) error {
 		}
 		from.claim.Partner, to.claim.Partner = ledger.Path(to.path), ledger.Path(from.path)
 		if from.hold == nil || to.hold != nil && to.hold.Reason.ForName() && !from.hold.Reason.ForName() {
-			from.hold = hold.New(to.hold.Reason, "it was renamed to "+phrase.Show(to.path)+", which is held")
+			from.hold = hold.New(to.hold.Reason, "it was renamed to "+phrase.Quote(to.path)+", which is held")
 		} else if to.hold == nil || from.hold.Reason.ForName() && !to.hold.Reason.ForName() {
-			to.hold = hold.New(from.hold.Reason, "it was renamed from "+phrase.Show(from.path)+", which is held")
+			to.hold = hold.New(from.hold.Reason, "it was renamed from "+phrase.Quote(from.path)+", which is held")
 		}
 	}
 	return nil

@@ -39,7 +39,7 @@ func (c *Committer) triage(ctx context.Context, b *batch) error {
 				return err
 			}
 		}
-		if it.hold = hold.ByCircumstance(c.Divert.foresee(b.circumstances(it, whyClosed, c.Paused))); it.hold != nil {
+		if it.hold = hold.ByCircumstance(c.Divert.ignoreDetachedHead(b.circumstances(it, whyClosed, c.Paused))); it.hold != nil {
 			// Staging shows which of the other files are unchanged, but a held one does not get that far.
 			it.skipped = !b.unmerged && c.isAsInHead(it)
 		} else if it.hold, err = c.bulkHold(ctx, it); err != nil {

@@ -14,19 +14,19 @@ import (
 // together is the work that a batch must land whole, and the book that it was read from.
 type together struct {
 	whole.Queue
-	book whole.Book
+	book whole.State
 }
 
 // widen gives a batch all the work that must land with its turn's.
 func (c *Committer) widen(ctx context.Context, b *batch) error {
-	if !c.Stalls.WholeTurns || b.turn == nil {
+	if !c.IncompleteTurns.WholeTurns || b.turn == nil {
 		return nil
 	}
 	if first, tried := c.triedWith[b.turn.ID]; tried && first != b.turn.ID {
 		b.items = nil
 		return nil
 	}
-	book, err := c.Stalls.readBook(ctx, b.ledger)
+	book, err := c.IncompleteTurns.readState(ctx, b.ledger)
 	if err != nil {
 		return err
 	}

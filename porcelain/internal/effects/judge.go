@@ -43,7 +43,7 @@ func (x *examiner) judge(ctx context.Context, made []git.Commit, oldTip, tip git
 	for _, change := range changes {
 		file, _ := x.tree.ReadFile(ctx, change.Path, ledger.Image{}, ledger.LargestImage)
 		if secret := secrets.OriginalOf(change.Path, file); secret != "" {
-			return "it holds a copy of " + phrase.Show(secret), nil, nil
+			return "it holds a copy of " + phrase.Quote(secret), nil, nil
 		}
 		source := cmp.Or(x.uncommittedInPlace(change, file), uncommitted.Find(file))
 		if source == "" {
@@ -51,7 +51,7 @@ func (x *examiner) judge(ctx context.Context, made []git.Commit, oldTip, tip git
 		}
 		turns, err := x.authorsOf(ctx, source)
 		if err != nil || len(turns) == 0 || x.commitsPersonsStagedCopy(change) {
-			return "it holds a change to " + phrase.Show(source) + " that was uncommitted before the turn", nil, err
+			return "it holds a change to " + phrase.Quote(source) + " that was uncommitted before the turn", nil, err
 		}
 		authors = lists.AppendNew(authors, turns...)
 	}
@@ -84,7 +84,7 @@ func (x *examiner) judgeImports(ctx context.Context, made []git.Commit, changes 
 	}
 	causes, err := x.origin.Trace(ctx, candidates, sources)
 	if paths := slices.Sorted(maps.Keys(causes)); len(paths) > 0 {
-		return "its " + phrase.Show(paths[0]) + " is not the turn's: " + causes[paths[0]], err
+		return "its " + phrase.Quote(paths[0]) + " is not the turn's: " + causes[paths[0]], err
 	}
 	return "", err
 }

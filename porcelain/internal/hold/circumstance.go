@@ -28,9 +28,9 @@ func ByCircumstance(c Circumstances) *Hold {
 	case c.Obstacle != nil:
 		return c.Obstacle
 	case c.MadeOn == "":
-		return New(BranchChanged, "the work was made on no branch, and "+phrase.Show(c.Branch)+" is checked out")
+		return New(BranchChanged, "the work was made on no branch, and "+phrase.Quote(c.Branch)+" is checked out")
 	case c.MadeOn != c.Branch:
-		return New(BranchChanged, "the work was made on "+phrase.Show(c.MadeOn)+", and "+phrase.Show(c.Branch)+" is checked out")
+		return New(BranchChanged, "the work was made on "+phrase.Quote(c.MadeOn)+", and "+phrase.Quote(c.Branch)+" is checked out")
 	case len(c.WaitingFor) > 0:
 		return New(Shared, "a turn of "+phrase.List(c.WaitingFor)+" has work there too, and has not finished")
 	case c.BeingWritten:

@@ -18,11 +18,11 @@ func BySecret(findings []scan.Finding) *Hold {
 	where := fmt.Sprintf("line %d", first.Line)
 	switch {
 	case first.Line == 0 && first.Member != "":
-		where = "the name of its member " + phrase.Show(first.Member)
+		where = "the name of its member " + phrase.Quote(first.Member)
 	case first.Line == 0:
 		where = "its name"
 	case first.Member != "":
-		where += " of its member " + phrase.Show(first.Member)
+		where += " of its member " + phrase.Quote(first.Member)
 	}
 	return New(SecretContent, where+" looks like "+first.Summary)
 }
@@ -35,7 +35,7 @@ func ByMembers(findings []scan.Finding) *Hold {
 	case first.Rule == scan.RuleUnreadArchive:
 		return New(TooLarge, "it is "+first.Summary)
 	case first.Member != "":
-		return New(SecretName, "its member "+phrase.Show(first.Member)+" looks like "+first.Summary)
+		return New(SecretName, "its member "+phrase.Quote(first.Member)+" looks like "+first.Summary)
 	}
 	return nil
 }

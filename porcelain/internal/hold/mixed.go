@@ -35,10 +35,10 @@ const (
 
 // CopyOf is the cause for a new file with the content of an uncommitted one.
 func CopyOf(source string) string {
-	return "it has the content of " + phrase.Show(source) + ", which was uncommitted"
+	return "it has the content of " + phrase.Quote(source) + ", which was uncommitted"
 }
 
 // InPlaceOf is the cause for a file that needs the name, or the folder, of one that must stay.
 func InPlaceOf(path string) string {
-	return "it takes the place of " + phrase.Show(path) + ", whose deletion is not being committed"
+	return "it takes the place of " + phrase.Quote(path) + ", whose deletion is not being committed"
 }

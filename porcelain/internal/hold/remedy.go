@@ -26,8 +26,8 @@ func (h Hold) Kind() Kind {
 // Remedy ends with the command that resolves a hold. Where a person must edit
 // the file, that is commit-turn, since their edit makes the work theirs.
 func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
-	commit := hints.For("commit-turn " + phrase.PathArguments(paths))
-	allow := hints.For("allow " + phrase.PathArguments(paths))
+	commit := hints.Command("commit-turn " + phrase.PathArguments(paths))
+	allow := hints.Command("allow " + phrase.PathArguments(paths))
 	switch kind.Reason {
 	case SecretName:
 		return "add it to .gitignore; or, if it holds no secret, a person can run: " + allow
@@ -46,10 +46,10 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 		if kind.Allowable {
 			return "ignore it; or, if it holds no secret, a person can run: " + allow
 		}
-		ifMeant := "check git status, and if that is meant, run: " + hints.For("flush --all")
+		ifMeant := "check git status, and if that is meant, run: " + hints.Command("flush --all")
 		if folder := mainFolder(paths); kind.TooManyFiles && folder != "" {
 			ignore := `printf '\n%s\n' ` + phrase.ShellWord(ignoreRule(folder)) + " >>.gitignore && " + hints.Call("flush")
-			return ifMeant + "; or, to ignore the folder " + phrase.Show(folder) + " and publish the rest, run: " + hints.Shell(ignore)
+			return ifMeant + "; or, to ignore the folder " + phrase.Quote(folder) + " and publish the rest, run: " + hints.Shell(ignore)
 		}
 		if len(paths) > phrase.MaxListed {
 			return ifMeant
@@ -62,23 +62,23 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 	case Shared:
 		return "it lands when that has finished; " + hints.FlushAll()
 	case BranchChanged:
-		return "switch back and flush; or, to commit it here, run: " + hints.For("flush --all")
+		return "switch back and flush; or, to commit it here, run: " + hints.Command("flush --all")
 	case Refused:
 		return "fix what the remote refuses, then run: " + commit
 	case Detached:
-		return "switch to a branch, then run: " + hints.For("flush --all")
+		return "switch to a branch, then run: " + hints.Command("flush --all")
 	case CommitFailed:
 		return "fix the cause and flush; or, if that means editing the file, run: " + commit
 	case Busy:
-		return "once that is over, run: " + hints.For("flush")
+		return "once that is over, run: " + hints.Command("flush")
 	case Incomplete:
-		return "it lands with that file, or at a flush once that is reverted; to publish it without, run: " + hints.For("flush --all")
+		return "it lands with that file, or at a flush once that is reverted; to publish it without, run: " + hints.Command("flush --all")
 	case Paused:
-		return "a person can publish it, and end the pause, with: " + hints.For("resume")
+		return "a person can publish it, and end the pause, with: " + hints.Command("resume")
 	case Protected:
-		return "run: " + hints.For("propose BRANCH")
+		return "run: " + hints.Command("propose BRANCH")
 	}
-	return "see: " + hints.For("status")
+	return "see: " + hints.Command("status")
 }
 
 // mainFolder is the deepest folder that has nine in ten of the paths, or "".

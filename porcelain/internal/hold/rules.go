@@ -36,7 +36,7 @@ func (r Rules) ByNameOf(path string, tracked bool, policy *scan.Scanner) *Hold {
 	case filters.HoldsSecrets(path, tracked) && (policy == nil || !policy.AllowsName(path)):
 		return New(SecretName, "files of that name hold secrets")
 	case ownRule != "":
-		return New(SecretName, "the rule "+phrase.Show(ownRule)+" in "+filters.GitleaksFile+" names it")
+		return New(SecretName, "the rule "+phrase.Quote(ownRule)+" in "+filters.GitleaksFile+" names it")
 	case r.Scope.AgentState(filepath.Join(r.Top, path)):
 		return New(AgentState, "that is the agent's own state")
 	case filters.Excluded(nil, path), slices.Contains(extended, path):
@@ -83,5 +83,5 @@ func MassDeletion(changes []git.Change, tracked int) (deleted int, mass bool) {
 
 // SecretCopy holds a file that has the content of one with a secret's name.
 func SecretCopy(source string) *Hold {
-	return New(SecretName, "it is a copy of "+phrase.Show(source)+", and files of that name hold secrets")
+	return New(SecretName, "it is a copy of "+phrase.Quote(source)+", and files of that name hold secrets")
 }

@@ -35,7 +35,7 @@ func Default(style Style, paths []string) string {
 
 // WithPaths lists the paths under a subject, unless that says it all.
 func WithPaths(subject string, paths []string) string {
-	if len(paths) == 1 && !strings.Contains(paths[0], "/") && strings.Contains(subject, phrase.Show(paths[0])) {
+	if len(paths) == 1 && !strings.Contains(paths[0], "/") && strings.Contains(subject, phrase.Quote(paths[0])) {
 		return subject
 	}
 	lines := []string{subject, ""}
@@ -44,7 +44,7 @@ func WithPaths(subject string, paths []string) string {
 		if isTrailer(path) || strings.HasPrefix(path, "---") {
 			lines = append(lines, shortened(fmt.Sprintf("%q", path)))
 		} else {
-			lines = append(lines, shortened(phrase.Show(path)))
+			lines = append(lines, shortened(phrase.Quote(path)))
 		}
 	}
 	if more := len(paths) - maxPathsInMessage; more > 0 {
@@ -71,7 +71,7 @@ func Imperative(changes []git.Change) string {
 		verb = "Remove"
 	}
 	for i, change := range changes {
-		names[i] = phrase.Show(path.Base(change.Path))
+		names[i] = phrase.Quote(path.Base(change.Path))
 	}
 	if subject := verb + " " + strings.Join(names, ", "); len(subject) <= maxSubject {
 		return subject
@@ -94,7 +94,7 @@ func WithTrailers(message string, sessions []string) string {
 		message += "\n"
 	}
 	for _, session := range sessions {
-		trailer := "Agent-Session: " + phrase.Show(session)
+		trailer := "Agent-Session: " + phrase.Quote(session)
 		message += "\n" + strings.ToValidUTF8(trailer[:min(len(trailer), maxLine)], "")
 	}
 	return message + "\n"

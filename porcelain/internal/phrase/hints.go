@@ -18,8 +18,8 @@ type Hints struct {
 	RecordOf func(ledger.TurnID) string
 }
 
-// For writes a hermes-git command.
-func (h Hints) For(command string) string { return h.Shell(h.Call(command)) }
+// Command writes a hermes-git command.
+func (h Hints) Command(command string) string { return h.Shell(h.Call(command)) }
 
 // Call writes a hermes-git command as part of a longer command line.
 func (h Hints) Call(command string) string {
@@ -31,7 +31,7 @@ func (h Hints) Shell(command string) string { return "cd " + ShellWord(h.Top) + 
 
 // FlushAll offers flush --all, and warns that it takes more than the work in question.
 func (h Hints) FlushAll() string {
-	return "to publish it as it is, with every other open or unfinished turn here, run: " + h.For("flush --all")
+	return "to publish it as it is, with every other open or unfinished turn here, run: " + h.Command("flush --all")
 }
 
 // ShellWord quotes a word for a shell, if it needs that.

@@ -13,14 +13,14 @@ import (
 // MaxListed is how many names a message spells out.
 const MaxListed = 5
 
-// Show keeps a name from being read as anything but a name, by a terminal or a model.
-func Show(name string) string { return ledger.Path(name).Printable() }
+// Quote keeps a name from being read as anything but a name, by a terminal or a model.
+func Quote(name string) string { return ledger.Path(name).Printable() }
 
 // List names the first few paths and counts the rest.
 func List(paths []string) string {
 	var shown []string
 	for _, path := range paths[:min(len(paths), MaxListed)] {
-		shown = append(shown, Show(path))
+		shown = append(shown, Quote(path))
 	}
 	if more := len(paths) - len(shown); more > 0 {
 		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), more)
@@ -39,7 +39,7 @@ func Count(n int, noun string) string {
 // Files names one file by its base name, and counts any other number.
 func Files(paths []string) string {
 	if len(paths) == 1 {
-		return Show(path.Base(paths[0]))
+		return Quote(path.Base(paths[0]))
 	}
 	return Count(len(paths), "file")
 }

@@ -28,7 +28,7 @@ func TestWording(t *testing.T) {
 		Uncommitted([]string{"a"}):                                 "a is uncommitted",
 		Uncommitted([]string{"a", "b"}):                            "a, b are uncommitted",
 		PathArguments([]string{"-n", "$(x)"}):                      "./-n '$(x)'",
-		hints.For("flush"):                                         "cd '/my shop' && /opt/hermes-git flush",
+		hints.Command("flush"):                                     "cd '/my shop' && /opt/hermes-git flush",
 		Harmless("\x1b[1mone\x1b[m\ntwo\bthree\n"):                 "one\ntwo three",
 		ErrorText(&git.Error{Command: "git push", TimedOut: true}): "git push timed out",
 		ErrorText(errors.New("no\nluck")):                          `"no luck"`,

@@ -23,14 +23,14 @@ func (p *Proposer) MoveOn(ctx context.Context) (stays bool, err error) {
 	case c.Merged != "":
 		why, err = p.leaveMerged(ctx, c)
 	case c.Gone:
-		why = report.Problemf("%s is gone from the remote and is not merged, so it keeps its commits, and nothing is pushed", phrase.Show(c.Head.Branch)).
-			Hint("to start the next task on a fresh base, run: " + p.Reporter.Hints.For("next"))
+		why = report.Problemf("%s is gone from the remote and is not merged, so it keeps its commits, and nothing is pushed", phrase.Quote(c.Head.Branch)).
+			Hint("to start the next task on a fresh base, run: " + p.Reporter.Hints.Command("next"))
 	}
 	if err != nil || why.What == "" {
 		return err != nil, err
 	}
 	if c.IsTask {
-		why = why.While(ledger.Subject{Kind: ledger.StuckTask})
+		why = why.While(ledger.NoteTopic{Kind: ledger.StuckTask})
 	}
 	p.Reporter.Note(why.Once(why.What))
 	return true, p.Tasks.Change(ctx, c.Head.Branch, func(task *ledger.Task) { task.Stuck = why.Text() })
@@ -41,10 +41,10 @@ func (p *Proposer) leaveMerged(ctx context.Context, c task.Current) (stuck repor
 	hints := p.Reporter.Hints
 	stay := func(obstacle, remedy string) report.Message {
 		return report.Problemf("%s is merged, so nothing more is pushed to it, but it could not be left for a fresh %s: %s",
-			phrase.Show(c.Head.Branch), phrase.Show(c.Base.Branch), obstacle).Hint(remedy)
+			phrase.Quote(c.Head.Branch), phrase.Quote(c.Base.Branch), obstacle).Hint(remedy)
 	}
 	if busy, err := p.busy(ctx); err != nil || busy != "" {
-		return stay(busy, "once that is over, run: "+hints.For("flush")), err
+		return stay(busy, "once that is over, run: "+hints.Command("flush")), err
 	}
 	tip, err := p.Tasks.Tip(ctx, c.Base)
 	if err != nil {
@@ -55,7 +55,7 @@ func (p *Proposer) leaveMerged(ctx context.Context, c task.Current) (stuck repor
 		return stuck, err
 	}
 	byHand := "to take the later commits along by hand, run: " + hints.Shell("git switch -c BRANCH && git rebase --onto "+tip.Short()+" "+later.bottom().Short()) +
-		"; to leave them here, run: " + hints.For("next")
+		"; to leave them here, run: " + hints.Command("next")
 	if i := slices.IndexFunc(later.commits, later.isPersons); i >= 0 {
 		return stay("the later commit "+later.commits[i].ID.Short()+" is a person's", byHand), nil
 	}
@@ -64,9 +64,9 @@ func (p *Proposer) leaveMerged(ctx context.Context, c task.Current) (stuck repor
 		return stay(obstacle, byHand), err
 	}
 	if obstacle, err = p.inTheWay(ctx, intent); err != nil || obstacle != "" {
-		return stay(obstacle, "commit that work or put it aside, then run: "+hints.For("flush")), err
+		return stay(obstacle, "commit that work or put it aside, then run: "+hints.Command("flush")), err
 	}
-	intent.Because = phrase.Show(c.Head.Branch) + " is merged"
+	intent.Because = phrase.Quote(c.Head.Branch) + " is merged"
 	if len(intent.Commits) > 0 {
 		return stuck, p.begin(ctx, c, intent, "", later.subject(""))
 	}
@@ -100,8 +100,8 @@ func (p *Proposer) followBase(ctx context.Context, c task.Current) (behind repor
 		obstacle, err = p.inTheWay(ctx, intent)
 	}
 	if err != nil || obstacle != "" {
-		return report.Problemf("HEAD is behind %s, and was not moved: %s", phrase.Show(c.Base.Branch), obstacle).
-			Hint("once that is resolved, run: " + p.Reporter.Hints.For("next")), err
+		return report.Problemf("HEAD is behind %s, and was not moved: %s", phrase.Quote(c.Base.Branch), obstacle).
+			Hint("once that is resolved, run: " + p.Reporter.Hints.Command("next")), err
 	}
 	return behind, p.toBase(ctx, intent, c.Base)
 }

@@ -65,7 +65,7 @@ func (p *Proposer) pickName(ctx context.Context, subject string) (string, error)
 		name = freeName(strings.ReplaceAll(p.Pattern, "/", "-"), subject, taken)
 	}
 	if filters.MatchBranch(p.Branches.Protected, name) {
-		return "", phrase.Problemf("the new branch %s would match GIT_HOOK_PROTECTED", phrase.Show(name)).Hint(p.Reporter.Hints.For("config branch PATTERN"))
+		return "", phrase.Problemf("the new branch %s would match GIT_HOOK_PROTECTED", phrase.Quote(name)).Hint(p.Reporter.Hints.Command("config branch PATTERN"))
 	}
 	return name, nil
 }
@@ -105,15 +105,15 @@ func (p *Proposer) checkName(ctx context.Context, branch string) error {
 	if valid, err := p.Tree.Repo.ValidBranchName(ctx, branch); err != nil {
 		return err
 	} else if !valid {
-		return refuse(phrase.Show(branch) + " is not a valid branch name")
+		return refuse(phrase.Quote(branch) + " is not a valid branch name")
 	}
 	if filters.MatchBranch(p.Branches.Protected, branch) {
-		return refuse(phrase.Show(branch) + " matches GIT_HOOK_PROTECTED")
+		return refuse(phrase.Quote(branch) + " matches GIT_HOOK_PROTECTED")
 	}
 	if local, err := p.Tree.Repo.Resolve(ctx, git.BranchRef(branch)); err != nil {
 		return err
 	} else if local != "" {
-		return refuse("the branch " + phrase.Show(branch) + " already exists")
+		return refuse("the branch " + phrase.Quote(branch) + " already exists")
 	}
 	to, pushes, err := p.Tasks.Planner.Target(ctx, branch)
 	if err != nil || !pushes {
@@ -124,5 +124,5 @@ func (p *Proposer) checkName(ctx context.Context, branch string) error {
 	if theirs, err := p.Tree.Repo.Resolve(ctx, to.Tracking); err != nil || theirs == "" {
 		return err
 	}
-	return refuse("the branch " + phrase.Show(to.String()) + " already exists")
+	return refuse("the branch " + phrase.Quote(to.String()) + " already exists")
 }

@@ -20,7 +20,7 @@ func (p *Proposer) Next(ctx context.Context) error {
 	}
 	base, tip, failure := p.fetchForNext(ctx)
 	if failure != nil {
-		p.Reporter.Note(report.Problemf("there is no fresh base to go to: %s", phrase.ErrorText(failure)).Hint(p.Reporter.Hints.For("doctor")))
+		p.Reporter.Note(report.Problemf("there is no fresh base to go to: %s", phrase.ErrorText(failure)).Hint(p.Reporter.Hints.Command("doctor")))
 		return nil
 	}
 	c, left, err := p.unpushed(ctx)
@@ -31,13 +31,13 @@ func (p *Proposer) Next(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	where, unpushed := phrase.Show(cmp.Or(c.Head.Branch, "HEAD")), phrase.Count(len(left.commits), "unpushed commit")
+	where, unpushed := phrase.Quote(cmp.Or(c.Head.Branch, "HEAD")), phrase.Count(len(left.commits), "unpushed commit")
 	intent := &ledger.SwitchIntent{From: c.Head, To: git.Head{Commit: tip}, Keeps: c.Head.Commit, Replaced: git.IDs(left.commits)}
 	if len(left.commits) > 0 {
 		intent.Because = where + " keeps its " + unpushed
 	}
 	if len(left.commits) > 0 && !c.Over() {
-		p.Reporter.Note(report.Problemf("%s has %s, so it was not left", where, unpushed).Hint("first run: " + p.Reporter.Hints.For(left.pushedBy())))
+		p.Reporter.Note(report.Problemf("%s has %s, so it was not left", where, unpushed).Hint("first run: " + p.Reporter.Hints.Command(left.pushedBy())))
 		return nil
 	}
 	if c.Head.Branch == base.Branch {
@@ -86,14 +86,14 @@ func (p *Proposer) pullBase(ctx context.Context, base ledger.Base, tip git.ID) e
 	if obstacle != "" {
 		p.refuseNext(base, obstacle)
 	} else if err == nil {
-		p.Reporter.Note(report.Noticef("%s is checked out already, and is at %s", phrase.Show(base.Branch), tip.Short()))
+		p.Reporter.Note(report.Noticef("%s is checked out already, and is at %s", phrase.Quote(base.Branch), tip.Short()))
 	}
 	return err
 }
 
 func (p *Proposer) refuseNext(base ledger.Base, obstacle string) {
-	p.Reporter.Note(report.Problemf("nothing was moved to a fresh %s: %s", phrase.Show(base.Branch), obstacle).
-		Hint("commit that work or put it aside, then run: " + p.Reporter.Hints.For("next")))
+	p.Reporter.Note(report.Problemf("nothing was moved to a fresh %s: %s", phrase.Quote(base.Branch), obstacle).
+		Hint("commit that work or put it aside, then run: " + p.Reporter.Hints.Command("next")))
 }
 
 // pushedBy names the verb that publishes the stack.

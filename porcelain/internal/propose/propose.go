@@ -37,7 +37,7 @@ func (p *Proposer) Ready(ctx context.Context, command string) error {
 	if err != nil || busy == "" {
 		return err
 	}
-	return phrase.Problemf("cannot switch branches: %s", busy).Hint("once that is over, run: " + p.Reporter.Hints.For(command))
+	return phrase.Problemf("cannot switch branches: %s", busy).Hint("once that is over, run: " + p.Reporter.Hints.Command(command))
 }
 
 func (p *Proposer) busy(ctx context.Context) (string, error) {

@@ -36,7 +36,7 @@ func (p *Proposer) Route(ctx context.Context) (Route, error) {
 // Push is the pr flow's push. Commits first leave a branch that does not take them, or is merged.
 // If that comes to light only on the way, they leave it then, and are pushed again.
 func (p *Proposer) Push(ctx context.Context, request push.Request) (push.Outcome, error) {
-	if p.Pusher.Gate.Paused() {
+	if p.Pusher.Conditions.Paused() {
 		return push.Outcome{}, nil
 	}
 	route, err := p.Route(ctx)
@@ -71,8 +71,8 @@ func (p *Proposer) Push(ctx context.Context, request push.Request) (push.Outcome
 
 // lookAfterChecks has every run of the check end with a look at the base, since a merge may come in those minutes.
 func (p *Proposer) lookAfterChecks() {
-	unlocked := p.Pusher.Gate.Unlocked
-	p.Pusher.Gate.Unlocked = func(ctx context.Context, check func() error) error {
+	unlocked := p.Pusher.Conditions.Unlocked
+	p.Pusher.Conditions.Unlocked = func(ctx context.Context, check func() error) error {
 		return unlocked(ctx, func() error {
 			defer p.look(ctx)
 			return check()

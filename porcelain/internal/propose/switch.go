@@ -151,13 +151,13 @@ func describe(s *ledger.SwitchIntent) report.Message {
 	var what string
 	switch {
 	case leavesCommits:
-		what = "switched to the new branch " + phrase.Show(s.To.Branch) + ", which starts below a person's unpushed commits, and so lacks their changes"
+		what = "switched to the new branch " + phrase.Quote(s.To.Branch) + ", which starts below a person's unpushed commits, and so lacks their changes"
 	case s.Task != nil:
-		what = "switched to the new branch " + phrase.Show(s.To.Branch)
+		what = "switched to the new branch " + phrase.Quote(s.To.Branch)
 	case s.To.Branch != "":
-		what = "switched to " + phrase.Show(s.To.Branch) + ", which is now at " + s.To.Commit.Short()
+		what = "switched to " + phrase.Quote(s.To.Branch) + ", which is now at " + s.To.Commit.Short()
 	default:
-		what = "HEAD is now detached at " + s.To.Commit.Short() + ", the tip of " + phrase.Show(s.Base.Branch) + " on the remote, since the local branch is in use or has diverged"
+		what = "HEAD is now detached at " + s.To.Commit.Short() + ", the tip of " + phrase.Quote(s.Base.Branch) + " on the remote, since the local branch is in use or has diverged"
 	}
 	if s.Because != "" {
 		what = s.Because + "; " + what

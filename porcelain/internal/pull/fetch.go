@@ -24,7 +24,7 @@ type Fetcher struct {
 
 // DeletedBranchNote tells of a branch that the remote has removed.
 func DeletedBranchNote(branch git.RemoteBranch, hints phrase.Hints) report.Message {
-	return report.Problemf("%s was removed from the remote, and nothing is pushed that would put it back", phrase.Show(branch.String())).
+	return report.Problemf("%s was removed from the remote, and nothing is pushed that would put it back", phrase.Quote(branch.String())).
 		Hint("switch to another branch; or, to put it back, a person can run: " + hints.Shell("git push "+phrase.ShellWord(branch.Label())+" "+phrase.ShellWord(branch.Branch)))
 }
 

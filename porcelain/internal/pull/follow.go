@@ -142,8 +142,8 @@ func (f *Fetcher) Refresh(ctx context.Context) (answered, news bool, err error) 
 	case err != nil && tip.Remote == "":
 		return false, false, err
 	case err != nil:
-		problem := report.Problemf("could not fetch %s, so the files may be out of date: %s", phrase.Show(tip.String()), phrase.ErrorText(err)).
-			Hint("the next turn tries again, or run: " + f.Reporter.Hints.For("resolve"))
+		problem := report.Problemf("could not fetch %s, so the files may be out of date: %s", phrase.Quote(tip.String()), phrase.ErrorText(err)).
+			Hint("the next turn tries again, or run: " + f.Reporter.Hints.Command("resolve"))
 		f.Reporter.Note(problem.Once("fetch " + tip.Tracking))
 		return false, false, f.Tree.Update(context.WithoutCancel(ctx), func(l *ledger.Ledger) { l.FetchProblem = problem.Text() })
 	case tip.Gone:

@@ -62,14 +62,14 @@ func (p *Puller) PutBack(ctx context.Context) error {
 // HalfPullNote tells of files that a pull has left changed.
 func HalfPullNote(half *ledger.HalfPull, hints phrase.Hints) report.Message {
 	if len(half.Left) == 0 {
-		return report.Problemf("a pull has not ended, so some files may be the remote's already").Hint("unless it is still running, run: " + hints.For("flush"))
+		return report.Problemf("a pull has not ended, so some files may be the remote's already").Hint("unless it is still running, run: " + hints.Command("flush"))
 	}
 	paths := make([]string, len(half.Left))
 	for i, path := range half.Left {
 		paths[i] = string(path)
 	}
 	return report.Problemf("a pull failed half way, and %s could not be put back: %s", phrase.List(paths), half.Why).
-		Hint("once that is mended, run: " + hints.For("flush"))
+		Hint("once that is mended, run: " + hints.Command("flush"))
 }
 
 // halfPulled returns the incoming changes that have left a trace. A file that anyone has edited since is theirs.

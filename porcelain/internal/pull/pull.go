@@ -43,10 +43,10 @@ func (p *Puller) Pull(ctx context.Context) (leftBehind bool, err error) {
 		if rewritten, err := p.Tree.Rewritten(ctx, head.Branch, head.Commit, tip.Commit); err != nil || rewritten {
 			return true, err
 		}
-		p.Reporter.Note(report.Problemf("%s is %s behind %s, and was not pulled: %s", phrase.Show(head.Branch), phrase.Count(behind, "commit"), phrase.Show(tip.String()), stop.what).
-			Hint(p.remedy(stop, head.Branch, tip)).Once("behind " + string(tip.Commit)).While(ledger.Subject{Kind: ledger.NotPulled}))
+		p.Reporter.Note(report.Problemf("%s is %s behind %s, and was not pulled: %s", phrase.Quote(head.Branch), phrase.Count(behind, "commit"), phrase.Quote(tip.String()), stop.what).
+			Hint(p.remedy(stop, head.Branch, tip)).Once("behind " + string(tip.Commit)).While(ledger.NoteTopic{Kind: ledger.NotPulled}))
 	case behind > 0:
-		p.Reporter.Note(report.Noticef("pulled %s from %s; %s is now at %s", phrase.Count(behind, "commit"), phrase.Show(tip.String()), phrase.Show(head.Branch), tip.Commit.Short()))
+		p.Reporter.Note(report.Noticef("pulled %s from %s; %s is now at %s", phrase.Count(behind, "commit"), phrase.Quote(tip.String()), phrase.Quote(head.Branch), tip.Commit.Short()))
 	}
 	return stop.what != "" || err != nil, err
 }
@@ -64,7 +64,7 @@ func (p *Puller) remedy(stop obstacle, branch string, tip Tip) string {
 	if stop.personsCommits {
 		return "to put them on top, a person can run: " + p.Reporter.Hints.Shell(RebaseCommand(branch, tip.RemoteBranch))
 	}
-	return cmp.Or(stop.first, "to pull and keep everyone's changes") + ", run: " + p.Reporter.Hints.For("resolve")
+	return cmp.Or(stop.first, "to pull and keep everyone's changes") + ", run: " + p.Reporter.Hints.Command("resolve")
 }
 
 // RebaseCommand names both branches, so that it does the same whatever is checked out, and whatever the upstream is.
@@ -91,7 +91,7 @@ func (p *Puller) advance(ctx context.Context, head git.Head, to git.ID) (behind 
 		return behind, obstacle{what: "a " + operation + " is in progress", first: "once that is over"}, err
 	}
 	if ahead > 0 {
-		l, err := p.Tree.Store.ReadView(ctx, ledger.View{Active: true, Shelved: true})
+		l, err := p.Tree.Store.ReadView(ctx, ledger.View{Active: true, Oversized: true})
 		return behind, obstacle{what: "it has " + phrase.Count(ahead, "unpushed commit"), personsCommits: err == nil && unpushedOn(l, head.Branch) < ahead}, err
 	}
 	incoming, err := p.Tree.Between(ctx, head.Commit, to)

@@ -25,7 +25,7 @@ func (p *Puller) UpdateSubmodules(ctx context.Context, incoming ledger.ByPath[gi
 			continue
 		}
 		if err := p.updateSubmodule(ctx, path, change.New.ID); err != nil {
-			p.Reporter.Note(report.Problemf("the submodule %s was not moved to %s: %s", phrase.Show(path), change.New.ID.Short(), phrase.ErrorText(err)).
+			p.Reporter.Note(report.Problemf("the submodule %s was not moved to %s: %s", phrase.Quote(path), change.New.ID.Short(), phrase.ErrorText(err)).
 				Hint("once that is mended, run: " + p.Reporter.Hints.Shell("git submodule update --recursive -- "+phrase.ShellWord(path))))
 		}
 	}

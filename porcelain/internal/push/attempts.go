@@ -156,7 +156,7 @@ func (a *attempts) push(ctx context.Context, o *Outgoing) (again bool, err error
 		HookFailed: result.HookFailed, TimedOut: result.TimedOut,
 	}
 	if result.Partly {
-		a.Reporter.Tell(o.listeners(), report.Noticef("not every push URL of %s took %s: %s", phrase.Show(o.To.Label()), phrase.Show(o.branch), wordsOf(said)).
+		a.Reporter.Tell(o.listeners(), report.Noticef("not every push URL of %s took %s: %s", phrase.Quote(o.To.Label()), phrase.Quote(o.branch), wordsOf(said)).
 			Hint("the next push tries it again").Once("partly "+o.branch))
 	}
 	if result.Landed {

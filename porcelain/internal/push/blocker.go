@@ -76,7 +76,7 @@ func (p *Pusher) pushBlocker(ctx context.Context, o *Outgoing, v verdict) (*prob
 	case branchGone:
 		return &problem{Message: pull.DeletedBranchNote(o.To, p.Reporter.Hints)}, nil
 	case commitRemoved:
-		return new(notPushed(commit, "it was removed from "+phrase.Show(o.To.Label())).then("to drop it here too and publish the rest, run: ", "resolve")), nil
+		return new(notPushed(commit, "it was removed from "+phrase.Quote(o.To.Label())).then("to drop it here too and publish the rest, run: ", "resolve")), nil
 	case notATurns:
 		return forReview(commit, claims.NotATurnsWork), nil
 	case blockedByTracker:
@@ -101,7 +101,7 @@ func (p *Pusher) rewritten(ctx context.Context, o *Outgoing) (*problem, error) {
 	}
 	lease := phrase.ShellWord("--force-with-lease=" + o.To.Branch + ":" + string(o.theirs))
 	force := fmt.Sprintf("git push %s %s %s", lease, phrase.ShellWord(o.To.Label()), phrase.ShellWord(string(o.Commits[0].ID)+":"+git.BranchRef(o.To.Branch)))
-	return new(problemf("nothing was pushed, since commits that %s has were rewritten here; the new ones are kept", phrase.Show(o.To.String())).
+	return new(problemf("nothing was pushed, since commits that %s has were rewritten here; the new ones are kept", phrase.Quote(o.To.String())).
 		then("to replace the remote's with git push --force-with-lease, a person can run: "+p.Reporter.Hints.Shell(force)+
 			"\nor, to publish them on a new branch, run: ", "propose BRANCH")), nil
 }
@@ -117,11 +117,11 @@ func forReview(commit git.Commit, why string) *problem {
 func (p *Pusher) diverted(ctx context.Context, o *Outgoing) (*problem, error) {
 	config, err := p.Tree.Config(ctx)
 	ref, _ := config.Diversion(o.branch)
-	what := "sends " + phrase.Show(o.branch) + " to " + phrase.Show(ref)
+	what := "sends " + phrase.Quote(o.branch) + " to " + phrase.Quote(ref)
 	if ref == "" {
-		what, ref = "leaves out "+phrase.Show(o.branch), git.BranchRef(o.branch)
+		what, ref = "leaves out "+phrase.Quote(o.branch), git.BranchRef(o.branch)
 	}
-	return new(problemf("nothing was pushed, since a push refspec of %s %s", phrase.Show(o.To.Label()), what).
+	return new(problemf("nothing was pushed, since a push refspec of %s %s", phrase.Quote(o.To.Label()), what).
 		hint("a person can send it with: " + p.Reporter.Hints.Shell("git push "+phrase.ShellWord(o.To.Label())+" "+phrase.ShellWord(o.branch+":"+ref)))), err
 }
 
@@ -177,9 +177,9 @@ func (p *Pusher) screenCommits(ctx context.Context, o *Outgoing, commits []git.C
 		if paths := s.Holds.Paths(); len(paths) > 0 {
 			h := s.Holds[paths[0]]
 			if h.Allowable() {
-				remedy += "; or, if it holds no secret, a person can run: " + p.Reporter.Hints.For("allow "+phrase.PathArguments(paths))
+				remedy += "; or, if it holds no secret, a person can run: " + p.Reporter.Hints.Command("allow "+phrase.PathArguments(paths))
 			}
-			return new(notPushed(commit, fmt.Sprintf("it changes %s (%s): %s", phrase.Show(paths[0]), h.Reason, h.Detail)).hint(remedy)), nil
+			return new(notPushed(commit, fmt.Sprintf("it changes %s (%s): %s", phrase.Quote(paths[0]), h.Reason, h.Detail)).hint(remedy)), nil
 		}
 	}
 	return nil, nil
@@ -204,7 +204,7 @@ func (p *Pusher) judgeDeletions(ctx context.Context, o *Outgoing, commit git.Com
 	if deletes == "" {
 		return nil, err
 	}
-	return new(notPushed(commit, "it "+deletes).hint("if that is meant, run: " + p.Reporter.Hints.For("flush --all"))), nil
+	return new(notPushed(commit, "it "+deletes).hint("if that is meant, run: " + p.Reporter.Hints.Command("flush --all"))), nil
 }
 
 const maxBorrowed = 500
@@ -227,7 +227,7 @@ func (p *Pusher) screenBorrowed(ctx context.Context, o *Outgoing) (blocker *prob
 	err = p.Screener.Scan(ctx, policy, changes, func(change screen.Scanned) {
 		if h := hold.BySecret(change.Findings); h != nil && blocker == nil {
 			blocker = forReview(borrowed[slices.Index(git.IDs(borrowed), change.Commit)],
-				phrase.Show(o.To.Label())+" does not have that yet: in "+phrase.Show(change.Path)+", "+h.Detail)
+				phrase.Quote(o.To.Label())+" does not have that yet: in "+phrase.Quote(change.Path)+", "+h.Detail)
 		}
 	})
 	return blocker, err

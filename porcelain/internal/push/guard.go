@@ -39,7 +39,7 @@ func planReset(l *ledger.Ledger, branch string, tip git.ID) (protect.Reset, bool
 // guard answers a refusal that no retry can get past: it drops our commits and leaves their changes staged.
 func (p *Pusher) guard(ctx context.Context, o *Outgoing, class protect.Class, push protect.Push) error {
 	p.Reporter.Report.PushFailure = class
-	h := hold.New(hold.Refused, fmt.Sprintf("%s refused the commit: %s", phrase.Show(o.To.Label()), wordsOf(push)))
+	h := hold.New(hold.Refused, fmt.Sprintf("%s refused the commit: %s", phrase.Quote(o.To.Label()), wordsOf(push)))
 	if class == protect.Protected {
 		h = hold.New(hold.Protected, whyProtected(o, push))
 		if err := p.Branches.Close(ctx, o.branch, h.Detail, o.listeners()); err != nil {
@@ -67,7 +67,7 @@ func whyProtected(o *Outgoing, push protect.Push) string {
 	if protect.NeedsPullRequest(push) {
 		cause = "a pull request is required"
 	}
-	return fmt.Sprintf("%s rejects direct pushes to %s (%s)", phrase.Show(o.To.Label()), phrase.Show(o.branch), cause)
+	return fmt.Sprintf("%s rejects direct pushes to %s (%s)", phrase.Quote(o.To.Label()), phrase.Quote(o.branch), cause)
 }
 
 func (p *Pusher) softReset(ctx context.Context, o *Outgoing, h *hold.Hold) (dropped []git.ID, err error) {

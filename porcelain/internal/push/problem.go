@@ -39,7 +39,7 @@ func Explain(stored *ledger.PushProblem, checkedOut string, hints phrase.Hints) 
 	switch {
 	case stored.Verb == "":
 	case stored.Branch == checkedOut:
-		m.Remedy += hints.For(stored.Verb)
+		m.Remedy += hints.Command(stored.Verb)
 	default:
 		// Without --merge, git refuses to switch beside an edit to any file in which the branches differ.
 		m.Remedy += hints.Shell("git switch --merge " + phrase.ShellWord(stored.Branch) + " && " + hints.Call(stored.Verb))
@@ -48,11 +48,11 @@ func Explain(stored *ledger.PushProblem, checkedOut string, hints phrase.Hints) 
 }
 
 func (p *Pusher) kept(o *Outgoing, why string) problem {
-	kept := problemf("%s is committed but not pushed to %s: %s", o.Commits[0].ID.Short(), phrase.Show(o.To.String()), why)
+	kept := problemf("%s is committed but not pushed to %s: %s", o.Commits[0].ID.Short(), phrase.Quote(o.To.String()), why)
 	if o.request.Confirmed != nil {
 		return kept.then("once that is mended, run: ", "safe-push")
 	}
-	return kept.hint("the next turn end tries again, or run: " + p.Reporter.Hints.For("flush"))
+	return kept.hint("the next turn end tries again, or run: " + p.Reporter.Hints.Command("flush"))
 }
 
 // A slow hook gets this long when a person asks for it.
@@ -74,7 +74,7 @@ func (p *Pusher) pushProblem(ctx context.Context, o *Outgoing, class protect.Cla
 	stored, oldest := o.stored(class, cause), o.Commits[len(o.Commits)-1]
 	p.Reporter.Report.PushFailure = class
 	p.Reporter.Tell(o.listeners(), Explain(stored, head.Branch, p.Reporter.Hints).Once(cmp.Or(cause.Topic, fmt.Sprint("push ", class, cause.verb, oldest.Author, oldest.Message))).
-		While(ledger.Subject{Kind: ledger.UnpushedCommits}))
+		While(ledger.NoteTopic{Kind: ledger.UnpushedCommits}))
 	return errors.Join(err, p.record(ctx, stored))
 }
 

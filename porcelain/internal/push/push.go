@@ -11,7 +11,7 @@ import (
 
 // All pushes every branch that has finished turns' commits.
 func (p *Pusher) All(ctx context.Context, request Request) (outcome Outcome, err error) {
-	if p.Gate.Paused() {
+	if p.Conditions.Paused() {
 		return outcome, nil
 	}
 	done := map[string]bool{}

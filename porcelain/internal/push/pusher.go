@@ -32,13 +32,13 @@ type Planner struct {
 // Pusher pushes from one worktree, and answers refusals.
 type Pusher struct {
 	Planner
-	Tree     *worktree.Locked
-	Fetcher  *pull.Fetcher
-	Puller   *pull.Puller
-	Screener *screen.Screener
-	Reporter *report.Reporter
-	Branches session.Branches
-	Gate     Gate
+	Tree       *worktree.Locked
+	Fetcher    *pull.Fetcher
+	Puller     *pull.Puller
+	Screener   *screen.Screener
+	Reporter   *report.Reporter
+	Branches   session.Branches
+	Conditions Conditions
 	// Requeue gets the work of commits that the remote will never take.
 	Requeue func(context.Context, *ledger.ResetIntent) error
 }

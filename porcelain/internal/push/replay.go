@@ -34,12 +34,12 @@ func (p *Pusher) catchUp(ctx context.Context, o *Outgoing, deadline time.Time, p
 	if err != nil || obstacle == "" {
 		return err == nil, err
 	}
-	behind := problemf("%s is committed but not pushed, since %s has moved on, and %s", o.Commits[0].ID.Short(), phrase.Show(o.To.String()), obstacle)
+	behind := problemf("%s is committed but not pushed, since %s has moved on, and %s", o.Commits[0].ID.Short(), phrase.Quote(o.To.String()), obstacle)
 	switch {
 	case o.request.Confirmed != nil:
 		behind = behind.hint(p.Reporter.Hints.Shell(pull.RebaseCommand(o.branch, o.To) + " && " + p.Reporter.Hints.Call("safe-push")))
 	case late:
-		behind = behind.hint(p.Reporter.Hints.For("flush"))
+		behind = behind.hint(p.Reporter.Hints.Command("flush"))
 	default:
 		behind = behind.then("to bring the remote's changes in, with markers where they clash, run: ", "resolve")
 	}
@@ -67,7 +67,7 @@ func (p *Pusher) replay(ctx context.Context, o *Outgoing, pulled *replayed) (obs
 	case busy != nil:
 		return busy.Detail, nil
 	case head.Branch != o.branch:
-		return phrase.Show(o.branch) + " is not checked out", nil
+		return phrase.Quote(o.branch) + " is not checked out", nil
 	case head.Commit != o.Commits[0].ID:
 		return "there are other commits on top", nil
 	case slices.ContainsFunc(o.Commits, isMerge):
@@ -121,7 +121,7 @@ type replayed struct {
 
 func (p *Pusher) reportReplays(pulled *replayed, from git.RemoteBranch) {
 	if paths := slices.Compact(slices.Sorted(slices.Values(pulled.paths))); len(paths) > 0 {
-		p.Reporter.Tell(pulled.listeners, report.Noticef("pulled %s from %s, and put the turn's work on top", phrase.List(paths), phrase.Show(from.String())))
+		p.Reporter.Tell(pulled.listeners, report.Noticef("pulled %s from %s, and put the turn's work on top", phrase.List(paths), phrase.Quote(from.String())))
 	}
 }
 

@@ -53,7 +53,7 @@ func (r *Reporter) Pushed(ids []git.ID, to string, listeners []ledger.SessionKey
 		}
 	}
 	if earlier > 0 {
-		r.Tell(listeners, Successf("pushed %s to %s", phrase.Count(earlier, "commit"), phrase.Show(to)))
+		r.Tell(listeners, Successf("pushed %s to %s", phrase.Count(earlier, "commit"), phrase.Quote(to)))
 	}
 }
 
@@ -63,7 +63,7 @@ func (r *Reporter) TellCommits() {
 		r.Report.Commits = append(r.Report.Commits, commit.ID)
 		m := Successf("committed %s as %s", phrase.Files(commit.Paths), commit.ID.Short())
 		if commit.pushedTo != "" {
-			m.What += " and pushed to " + phrase.Show(commit.pushedTo)
+			m.What += " and pushed to " + phrase.Quote(commit.pushedTo)
 		}
 		if len(commit.leftOut) > 0 {
 			m.What += ", without " + scan.Redact(phrase.List(commit.leftOut))

@@ -78,21 +78,21 @@ func (r *Reporter) TellHeld(held HeldGroups, branch string) {
 
 // TellProtected speaks once per session and branch, however many turns run into the rule.
 func (r *Reporter) TellProtected(listeners []ledger.SessionKey, branch, why, consequence string) {
-	command := r.Hints.For("propose BRANCH")
+	command := r.Hints.Command("propose BRANCH")
 	if !r.enabled {
 		command = r.Hints.Shell("git switch -c BRANCH && " + r.Hints.Call("safe-push"))
 	}
-	r.Tell(listeners, Problemf("%s, so %s. Run: %s", why, consequence, command).Once("protected "+branch).While(ledger.Subject{Kind: ledger.ClosedToPushes}))
+	r.Tell(listeners, Problemf("%s, so %s. Run: %s", why, consequence, command).Once("protected "+branch).While(ledger.NoteTopic{Kind: ledger.ClosedToPushes}))
 }
 
 // Unfinished tells of a turn that was cut short, and of what can be done with its work.
 func Unfinished(work claims.PendingTurn, hints phrase.Hints) Message {
 	remedy := hints.FlushAll()
 	if hints.RecordOf != nil {
-		remedy += "\nhint: to take it back, run: " + hints.For("restore "+hints.RecordOf(work.ID))
+		remedy += "\nhint: to take it back, run: " + hints.Command("restore "+hints.RecordOf(work.ID))
 	}
 	return Problemf("a turn of %s did not finish, so its work is not published: %s. It joins that session's next turn that changes a file here",
-		phrase.Show(work.Session), claims.Describe(work)).
+		phrase.Quote(work.Session), claims.Describe(work)).
 		Hint(remedy).
-		While(ledger.Subject{Kind: ledger.UnfinishedTurn, Turn: work.ID})
+		While(ledger.NoteTopic{Kind: ledger.UnfinishedTurn, Turn: work.ID})
 }

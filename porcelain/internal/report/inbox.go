@@ -15,7 +15,7 @@ const (
 	maxSaidTopics   = 200
 )
 
-func leaveNote(session *ledger.Session, note Note, topic string, about *ledger.Subject) {
+func leaveNote(session *ledger.Session, note Note, topic string, about *ledger.NoteTopic) {
 	hasHeard := topic != "" && slices.Contains(session.Said, topic)
 	if !hasReaders(session) || hasHeard {
 		return
@@ -70,7 +70,7 @@ func TakeNotes(ctx context.Context, state *ledger.State, key ledger.SessionKey, 
 }
 
 // DropPassed removes the notes of a session whose subjects have passed. The test may be slow, so it runs outside the index's lock.
-func DropPassed(ctx context.Context, state *ledger.State, key ledger.SessionKey, passed func(ledger.Subject) bool) error {
+func DropPassed(ctx context.Context, state *ledger.State, key ledger.SessionKey, passed func(ledger.NoteTopic) bool) error {
 	session, err := state.Session(key)
 	if err != nil {
 		return err

@@ -14,7 +14,7 @@ type Message struct {
 	What, Remedy string
 	// Topic, if set, spares a session that has heard of it already.
 	Topic string
-	about ledger.Subject
+	about ledger.NoteTopic
 }
 
 // Successf tells the person of a commit or a push.
@@ -51,14 +51,14 @@ func (m Message) Once(topic string) Message {
 }
 
 // While returns the message with its subject. It is not delivered once that has passed.
-func (m Message) While(subject ledger.Subject) Message {
+func (m Message) While(subject ledger.NoteTopic) Message {
 	m.about = subject
 	return m
 }
 
 // WhileHeld is While for held files. It goes by the first few.
 func (m Message) WhileHeld(paths []string) Message {
-	subject := ledger.Subject{Kind: ledger.HeldFiles}
+	subject := ledger.NoteTopic{Kind: ledger.HeldFiles}
 	for _, path := range paths[:min(len(paths), phrase.MaxListed)] {
 		subject.Paths = append(subject.Paths, ledger.Path(scan.Redact(path)))
 	}

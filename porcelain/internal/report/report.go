@@ -26,11 +26,11 @@ type Reporter struct {
 
 	session *session.Current
 	// enabled is false where only safe-push works.
-	enabled    bool
-	rehearsing bool
-	problems   []Message
-	heldAt     map[string]int
-	made       []Commit
+	enabled  bool
+	dryRun   bool
+	problems []Message
+	heldAt   map[string]int
+	made     []Commit
 }
 
 // New returns a Reporter with an empty Report.
@@ -42,8 +42,8 @@ func New(hints phrase.Hints, current *session.Current, enabled bool, meter Meter
 	}
 }
 
-// Rehearse keeps all later notes out of the log and the sessions.
-func (r *Reporter) Rehearse() { r.rehearsing = true }
+// DryRun keeps all later notes out of the log and the sessions.
+func (r *Reporter) DryRun() { r.dryRun = true }
 
 // Note tells the caller's session, or the person who called by hand.
 func (r *Reporter) Note(m Message) { r.Tell([]ledger.SessionKey{r.session.Listener()}, m) }
@@ -51,12 +51,12 @@ func (r *Reporter) Note(m Message) { r.Tell([]ledger.SessionKey{r.session.Listen
 // Tell reports and logs a message, and leaves it with the listeners.
 func (r *Reporter) Tell(listeners []ledger.SessionKey, m Message) {
 	top := string(r.Report.Path)
-	note := Note{m.Kind, phrase.Show(filepath.Base(top)) + ": " + m.Text()}
+	note := Note{m.Kind, phrase.Quote(filepath.Base(top)) + ": " + m.Text()}
 	r.Report.Notes = append(r.Report.Notes, note)
 	if m.Kind == Problem {
 		r.Report.NeedsPerson, r.problems = true, append(r.problems, m)
 	}
-	if r.rehearsing {
+	if r.dryRun {
 		return
 	}
 	r.Log(note.Text)
@@ -72,7 +72,7 @@ func (r *Reporter) Tell(listeners []ledger.SessionKey, m Message) {
 	}
 }
 
-func (r *Reporter) subject(m Message) *ledger.Subject {
+func (r *Reporter) subject(m Message) *ledger.NoteTopic {
 	if m.about.Kind == "" {
 		return nil
 	}
@@ -108,12 +108,12 @@ func (r *Reporter) LogOutput(err error) {
 func (r *Reporter) Failed(doing string, err error) {
 	if err != nil {
 		words := phrase.ErrorText(err)
-		r.Note(Problemf("could not %s: %s", doing, words).Hint(r.Hints.For("doctor")).Once(words))
+		r.Note(Problemf("could not %s: %s", doing, words).Hint(r.Hints.Command("doctor")).Once(words))
 	}
 }
 
 // Damaged reports a ledger that has been set aside.
 func (r *Reporter) Damaged(aside string) {
-	r.Note(Problemf("the ledger was damaged, and is now %s; no file was touched, but queued work must be named again", phrase.Show(aside)).
-		Hint("delete that file, see git status, then run: " + r.Hints.For("commit-turn PATH...")))
+	r.Note(Problemf("the ledger was damaged, and is now %s; no file was touched, but queued work must be named again", phrase.Quote(aside)).
+		Hint("delete that file, see git status, then run: " + r.Hints.Command("commit-turn PATH...")))
 }

@@ -23,7 +23,7 @@ func (r *Resolver) apply(ctx context.Context, d *divergence, p *plan) error {
 	}
 	for path, file := range p.intent.Files {
 		if found[path] != file.From {
-			return r.notNow(phrase.Show(path) + " is being written")
+			return r.notNow(phrase.Quote(path) + " is being written")
 		}
 	}
 	if p.uncommits || d.removed {
@@ -52,7 +52,7 @@ func (r *Resolver) Finish(ctx context.Context, intent *ledger.ResolveIntent) err
 	failure, err := r.carryOut(ctx, intent)
 	if failure != nil {
 		r.Reporter.Note(report.Problemf("an interrupted resolve could not be finished: %s", phrase.ErrorText(failure)).
-			Hint("see git status, then run: " + r.Reporter.Hints.For("resolve")))
+			Hint("see git status, then run: " + r.Reporter.Hints.Command("resolve")))
 	}
 	return err
 }
@@ -84,7 +84,7 @@ func (r *Resolver) carryOut(ctx context.Context, intent *ledger.ResolveIntent) (
 		return nil, r.record(ctx, intent)
 	}
 	if err := r.write(ctx, reversed(intent.Files), reversed(intent.Index)); err != nil {
-		return nil, phrase.Problemf("resolve stopped half way: %w", failure).Hint("once that is mended, run: " + r.Reporter.Hints.For("flush"))
+		return nil, phrase.Problemf("resolve stopped half way: %w", failure).Hint("once that is mended, run: " + r.Reporter.Hints.Command("flush"))
 	}
 	return failure, r.Tree.ClearIntent(ctx)
 }

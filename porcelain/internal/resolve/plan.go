@@ -201,7 +201,7 @@ func (p *planner) checkWay(files ledger.ByPath[ledger.Transition]) error {
 	}
 	return &refusal{
 		"the remote's files would overwrite " + phrase.List(paths) + ", which git does not track",
-		"move away what this lists: " + p.Reporter.Hints.Shell("git status --short --ignored -- "+phrase.PathArguments(paths)) + "; then run: " + p.Reporter.Hints.For("resolve"),
+		"move away what this lists: " + p.Reporter.Hints.Shell("git status --short --ignored -- "+phrase.PathArguments(paths)) + "; then run: " + p.Reporter.Hints.Command("resolve"),
 	}
 }
 

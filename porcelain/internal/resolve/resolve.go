@@ -91,7 +91,7 @@ func (r *Resolver) resolve(ctx context.Context) error {
 }
 
 func (r *Resolver) notNow(why string) *refusal {
-	return &refusal{why, "once that is mended, run: " + r.Reporter.Hints.For("resolve")}
+	return &refusal{why, "once that is mended, run: " + r.Reporter.Hints.Command("resolve")}
 }
 
 // byGit names the command that can do what resolve cannot.
@@ -191,15 +191,15 @@ func (r *Resolver) compare(ctx context.Context, head git.Head, theirs pull.Tip) 
 	}
 	if isMerge := func(commit git.Commit) bool { return len(commit.Parents) > 1 }; slices.ContainsFunc(d.own, isMerge) || !based && !d.removed {
 		merge := "git switch " + phrase.ShellWord(head.Branch) + " && git merge --autostash " + phrase.ShellWord(theirs.Revision())
-		return nil, &refusal{phrase.Show(head.Branch) + " has commits from another branch", "a person can run: " + r.Reporter.Hints.Shell(merge+" && "+r.Reporter.Hints.Call("safe-push"))}
+		return nil, &refusal{phrase.Quote(head.Branch) + " has commits from another branch", "a person can run: " + r.Reporter.Hints.Shell(merge+" && "+r.Reporter.Hints.Call("safe-push"))}
 	}
 	return d, nil
 }
 
 func (r *Resolver) tell(d *divergence, p *plan) {
-	what := fmt.Sprintf("moved %s to %s, at %s, with everyone's changes on top", phrase.Show(d.head.Branch), phrase.Show(d.theirs.String()), d.theirs.Commit.Short())
+	what := fmt.Sprintf("moved %s to %s, at %s, with everyone's changes on top", phrase.Quote(d.head.Branch), phrase.Quote(d.theirs.String()), d.theirs.Commit.Short())
 	if d.branchIsNew {
-		what = fmt.Sprintf("moved %s back to %s, with everyone's changes on top", phrase.Show(d.head.Branch), d.newBase())
+		what = fmt.Sprintf("moved %s back to %s, with everyone's changes on top", phrase.Quote(d.head.Branch), d.newBase())
 	}
 	if paths := p.intent.Files.Paths(); len(paths) > 0 {
 		what += "; that changed " + phrase.List(paths)

@@ -76,7 +76,7 @@ func (r *Reviewer) Scan(ctx context.Context, opts ScanOptions) (ScanReport, erro
 func (r *Reviewer) changesToScan(ctx context.Context, opts ScanOptions) (changes []git.Change, commits []git.Commit, err error) {
 	if opts.Range != "" {
 		if commits, err = r.Tree.Repo.LogRevisions(ctx, opts.Range); err != nil {
-			return nil, nil, phrase.Problemf("cannot read the range %s: %w", phrase.Show(opts.Range), err).Hint("give two commits, as in --range origin/main..HEAD")
+			return nil, nil, phrase.Problemf("cannot read the range %s: %w", phrase.Quote(opts.Range), err).Hint("give two commits, as in --range origin/main..HEAD")
 		}
 		slices.Reverse(commits)
 		changes, err = r.Tree.Repo.CommitChanges(ctx, git.IDs(commits), git.FindRenames)

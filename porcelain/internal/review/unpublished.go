@@ -45,7 +45,7 @@ func (r *Reviewer) Gather(ctx context.Context) (all Unpublished, err error) {
 		busy = hold.New(hold.Busy, "the index has unmerged paths")
 	}
 	if busy != nil {
-		return all, phrase.Problemf("cannot publish %s: %s", phrase.Show(r.Tree.Repo.Top), busy.Detail).Hint("git status says what to do first")
+		return all, phrase.Problemf("cannot publish %s: %s", phrase.Quote(r.Tree.Repo.Top), busy.Detail).Hint("git status says what to do first")
 	}
 	to, pushes, err := r.Planner.Target(ctx, all.Head.Branch)
 	if err != nil {

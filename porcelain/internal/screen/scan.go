@@ -59,7 +59,7 @@ func (s *Screener) Scan(ctx context.Context, scanner *scan.Scanner, changes []gi
 				before.close()
 				after.close()
 				if err != nil {
-					return fmt.Errorf("cannot scan %s: %w", phrase.Show(change.Path), err)
+					return fmt.Errorf("cannot scan %s: %w", phrase.Quote(change.Path), err)
 				}
 				result.Findings, result.ConflictLine = append(result.Findings, added.Findings...), added.ConflictLine
 			}

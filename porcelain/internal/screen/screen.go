@@ -61,7 +61,7 @@ func (s *Screener) Changes(ctx context.Context, policy *scan.Scanner, changes []
 		}
 		for _, finding := range change.Findings {
 			if !finding.Allowed && result.Holds[change.Path] == nil {
-				result.Remarks = append(result.Remarks, fmt.Sprintf("line %d of %s looks like %s", finding.Line, phrase.Show(finding.Path), finding.Summary))
+				result.Remarks = append(result.Remarks, fmt.Sprintf("line %d of %s looks like %s", finding.Line, phrase.Quote(finding.Path), finding.Summary))
 			}
 		}
 	})

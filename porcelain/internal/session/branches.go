@@ -22,10 +22,10 @@ type Branches struct {
 // WhyClosed is empty for a branch that takes commits.
 func (b Branches) WhyClosed(branch string) string {
 	if filters.MatchBranch(b.Protected, branch) {
-		return "the setting GIT_HOOK_PROTECTED rejects direct pushes to " + phrase.Show(branch)
+		return "the setting GIT_HOOK_PROTECTED rejects direct pushes to " + phrase.Quote(branch)
 	}
 	if branch != "" && branch == b.Base {
-		return "the pr flow rejects direct pushes to " + phrase.Show(branch)
+		return "the pr flow rejects direct pushes to " + phrase.Quote(branch)
 	}
 	listener, err := b.Session.State.Session(b.Session.Listener())
 	if err != nil || b.Session.Sessionless {

@@ -48,7 +48,7 @@ func TestWhatASessionSaysOfItsTurn(t *testing.T) {
 		session := &ledger.Session{}
 		id := Advance(session, Event{Kind: TurnStart}, start).Turn.ID
 		Advance(session, Event{Kind: tt.then}, start)
-		if got := standing(session, session, id, start.Add(tt.after)); got.State != tt.state || got.Over != tt.over {
+		if got := status(session, session, id, start.Add(tt.after)); got.State != tt.state || got.Over != tt.over {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}

@@ -135,19 +135,19 @@ func (w *Watcher) title(ctx context.Context, c Current) (string, error) {
 
 // outcome words the end of a try. The note is empty if there is nothing new to say.
 func outcome(c Current, opened forge.PullRequest, link string, failure error, hints phrase.Hints) (ledger.Request, report.Message) {
-	request, branch := c.Request, phrase.Show(c.Head.Branch)
+	request, branch := c.Request, phrase.Quote(c.Head.Branch)
 	if failure == nil {
 		kind := "pull request"
 		if opened.Draft {
 			kind = "draft pull request"
 		}
-		return ledger.Request{Wanted: true, Number: opened.Number, Link: opened.Link}, report.Noticef("the %s for %s is %s", kind, branch, phrase.Show(opened.Link))
+		return ledger.Request{Wanted: true, Number: opened.Number, Link: opened.Link}, report.Noticef("the %s for %s is %s", kind, branch, phrase.Quote(opened.Link))
 	}
 	if personsJob := errors.Is(failure, errNoForge) || errors.Is(failure, forge.ErrNoToken); !personsJob {
 		note := report.Noticef("%s is pushed, but its pull request could not be opened: %s", branch, phrase.ErrorText(failure)).
-			Hint("the next turn end tries again, or run: " + hints.For("flush"))
+			Hint("the next turn end tries again, or run: " + hints.Command("flush"))
 		if link != "" {
-			note.Remedy = "you can open it at " + phrase.Show(link) + " yourself; " + note.Remedy
+			note.Remedy = "you can open it at " + phrase.Quote(link) + " yourself; " + note.Remedy
 		}
 		request.Offered, request.Note = false, note.Text()
 		return request, note.Once("pull request " + note.What)
@@ -157,9 +157,9 @@ func outcome(c Current, opened forge.PullRequest, link string, failure error, hi
 	case request.Offered:
 		return request, note
 	case link != "":
-		note = report.Noticef("open a pull request at %s", phrase.Show(link))
+		note = report.Noticef("open a pull request at %s", phrase.Quote(link))
 	case request.Wanted:
-		note = report.Noticef("open a pull request from %s to %s yourself, since the remote is no known forge", branch, phrase.Show(c.Base.Branch))
+		note = report.Noticef("open a pull request from %s to %s yourself, since the remote is no known forge", branch, phrase.Quote(c.Base.Branch))
 	}
 	if errors.Is(failure, forge.ErrNoToken) {
 		note = note.Hint("it was not opened for you, since " + phrase.OneLine(failure.Error()))

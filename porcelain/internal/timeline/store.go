@@ -29,8 +29,8 @@ type Store struct {
 	Limits Limits
 	// Archive has the contents of all sealed records.
 	Archive Shelf
-	// Standby has the worktree's uncommitted files, in case the next command destroys one.
-	Standby Shelf
+	// Backups has the worktree's uncommitted files, in case the next command destroys one.
+	Backups Shelf
 	// Refused has an empty file for each content that was found to be a copy of a secret.
 	Refused Shelf
 	repo    *git.Repo
@@ -42,7 +42,7 @@ func New(repo *git.Repo, limits Limits) *Store {
 	dir := filepath.Join(repo.CommonDir(), "hermes-git", "timeline")
 	return &Store{
 		Limits: limits, repo: repo, dir: dir, Archive: Shelf(filepath.Join(dir, "contents")), Refused: Shelf(filepath.Join(dir, "refused")),
-		Standby: Shelf(filepath.Join(repo.Dir, "hermes-git", "standby")),
+		Backups: Shelf(filepath.Join(repo.Dir, "hermes-git", "standby")),
 	}
 }
 

@@ -22,7 +22,7 @@ const (
 // Size spares the newest turn, and those for which spare is true.
 func (s *Store) Trim(ctx context.Context, spare func(*Record) bool) error {
 	if s.Off() {
-		return errors.Join(os.RemoveAll(s.dir), os.RemoveAll(string(s.Standby)))
+		return errors.Join(os.RemoveAll(s.dir), os.RemoveAll(string(s.Backups)))
 	}
 	overdue, tooLarge := s.pastLimits()
 	if !overdue && !tooLarge {

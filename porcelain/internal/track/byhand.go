@@ -28,7 +28,7 @@ func (t *Tracker) ClaimWhole(ctx context.Context, paths []string, message string
 			if err != nil {
 				return fmt.Errorf("cannot read %w", err)
 			}
-			l.Claims[path] = &ledger.Claim{Head: head, After: now, Whole: true, Named: named, Conflict: claims.Vouched(l.Claims[path])}
+			l.Claims[path] = &ledger.Claim{Head: head, After: now, Whole: true, Named: named, Conflict: claims.ConflictAfterEdit(l.Claims[path])}
 			l.Claims[path].Join(turn.ID)
 			claims.MarkAccountedFor(l, path, now)
 		}
@@ -55,7 +55,7 @@ func (t *Tracker) FinishAll(ctx context.Context) error {
 	}
 	_, err = t.Tree.Store.Update(ctx, func(l *ledger.Ledger) error {
 		for _, work := range claims.Pending(l) {
-			t.Reporter.Note(report.Noticef("taking the %s turn of %s: %s", work.State, phrase.Show(work.Session), claims.Describe(work)))
+			t.Reporter.Note(report.Noticef("taking the %s turn of %s: %s", work.State, phrase.Quote(work.Session), claims.Describe(work)))
 		}
 		for id, turn := range l.Turns {
 			if turn.Unlimited = true; turn.State == ledger.Finished {
@@ -82,7 +82,7 @@ func (t *Tracker) FinishSoFar(ctx context.Context, l *ledger.Ledger, call *ledge
 	if err := t.readCommand(ctx, l, call, Ran{}, nil); err != nil {
 		return err
 	}
-	if !t.Tree.Store.Rehearsing() {
+	if !t.Tree.Store.IsDryRun() {
 		if err := t.BeginShell(ctx, open, &ledger.Call{ID: call.ID, Kind: call.Kind, CommitsTurn: true}); err != nil {
 			return err
 		}

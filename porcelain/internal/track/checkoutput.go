@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/internal/check"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
-	"github.com/hermes-git/hermes-git/porcelain/internal/gate"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -14,7 +14,7 @@ func (t *Tracker) withoutChecksOutput(edits []claims.Edit, call *ledger.Call, af
 	if len(edits) == 0 {
 		return edits
 	}
-	overlap, found := gate.During(t.Tree.Store, call.Started)
+	overlap, found := check.During(t.Tree.Store, call.Started)
 	if !found {
 		return edits
 	}
@@ -25,7 +25,7 @@ func (t *Tracker) withoutChecksOutput(edits []claims.Edit, call *ledger.Call, af
 	var kept []claims.Edit
 	for _, e := range edits {
 		file, dirty := after.Dirty[e.Path]
-		change := gate.Change{Edit: e, Named: slices.Contains(namedFiles, t.Tree.File(e.Path)), Tracked: file.Tracked || !dirty}
+		change := check.Change{Edit: e, Named: slices.Contains(namedFiles, t.Tree.File(e.Path)), Tracked: file.Tracked || !dirty}
 		if e, claimed := overlap.Sift(change); claimed {
 			kept = append(kept, e)
 		}

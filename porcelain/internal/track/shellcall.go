@@ -127,7 +127,7 @@ func (t *Tracker) readCommand(ctx context.Context, atStart *ledger.Ledger, call 
 		return err
 	}
 	// A commit or a switch may concern any file.
-	view := ledger.View{Active: true, Shelved: missing != nil || before.Head != command.After.Head}
+	view := ledger.View{Active: true, Oversized: missing != nil || before.Head != command.After.Head}
 	if command.Ledger, err = t.completeSnapshot(ctx, atStart, command.After, view); err != nil {
 		return err
 	}

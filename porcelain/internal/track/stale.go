@@ -58,22 +58,22 @@ func (t *Tracker) settleTurns(ctx context.Context, b *claims.Book, head git.Head
 		if turn.State == ledger.Finished || claims.FindCall(b.Ledger, claims.WatchID(id)) != nil {
 			continue
 		}
-		standing, known := session.StandingOf(t.Session.State, turn, b.Now)
+		status, known := session.StatusOf(t.Session.State, turn, b.Now)
 		if !known {
 			continue
 		}
-		if turn.State == ledger.Open && standing.State != ledger.Open {
-			if standing.State == ledger.Finished && b.Now.Sub(standing.Seen) < endingTakes {
+		if turn.State == ledger.Open && status.State != ledger.Open {
+			if status.State == ledger.Finished && b.Now.Sub(status.Seen) < endingTakes {
 				if err := t.finishClaims(ctx, b, id, head); err != nil {
 					return err
 				}
 			}
-			if background := claims.FindCall(b.Ledger, claims.BackgroundID(id)); background != nil && standing.State == ledger.Finished {
-				background.Returned = standing.Seen
+			if background := claims.FindCall(b.Ledger, claims.BackgroundID(id)); background != nil && status.State == ledger.Finished {
+				background.Returned = status.Seen
 			}
-			b.End(id, standing.State)
+			b.End(id, status.State)
 		}
-		if turn.State == ledger.Unfinished && standing.Over {
+		if turn.State == ledger.Unfinished && status.Over {
 			orphans = append(orphans, id)
 		}
 	}

@@ -219,7 +219,7 @@ func (u *Undoer) replay(ctx context.Context, job *undoing, move *ledger.MoveInte
 		return cmp.Or(err, errors.New("nothing was undone, since someone has committed meanwhile"))
 	}
 	u.markUndone(undone)
-	u.Reporter.Note(report.Noticef("took the unpushed %s out of %s and its files", shortIDs(job.unpushed), phrase.Show(move.Branch)))
+	u.Reporter.Note(report.Noticef("took the unpushed %s out of %s and its files", shortIDs(job.unpushed), phrase.Quote(move.Branch)))
 	changes, err := u.Tree.Between(ctx, move.From, move.To)
 	if err != nil {
 		return err
@@ -270,7 +270,7 @@ func (u *Undoer) finishRevert(ctx context.Context, intent *ledger.UndoIntent) (l
 		return "", u.Tree.ClearIntent(ctx)
 	case len(unmoved) > 0 || head != intent.Head || slices.ContainsFunc(modified, isReverted):
 		u.Reporter.Note(report.Problemf("an undo was interrupted, and HEAD or %s has changed since, so its revert is left uncommitted", phrase.List(changes.Paths())).
-			Hint("see git status, then run: " + u.Reporter.Hints.For("commit-turn "+phrase.PathArguments(changes.Paths()))))
+			Hint("see git status, then run: " + u.Reporter.Hints.Command("commit-turn "+phrase.PathArguments(changes.Paths()))))
 		return "", u.Tree.ClearIntent(ctx)
 	}
 	u.Tree.Forget()

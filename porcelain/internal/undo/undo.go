@@ -85,7 +85,7 @@ func (u *Undoer) chooseNewest(ctx context.Context, job *undoing) (commits []git.
 	case own:
 		return []git.Commit{commit}, nil
 	case commit.ID == "":
-		u.Reporter.Note(report.Problemf("there is no commit of hermes-git's left to undo").Hint("to take back changes that are not committed, run: " + u.Reporter.Hints.For("restore last")))
+		u.Reporter.Note(report.Problemf("there is no commit of hermes-git's left to undo").Hint("to take back changes that are not committed, run: " + u.Reporter.Hints.Command("restore last")))
 		return nil, nil
 	}
 	instead := "git revert " + commit.ID.Short()
@@ -130,10 +130,10 @@ func (u *Undoer) chooseOf(ctx context.Context, job *undoing, turn *browse.Entry)
 			ids = append(ids, commit.ID)
 		}
 	}
-	restore := "to take its changes out of the files, run: " + u.Reporter.Hints.For("restore "+string(turn.ID))
+	restore := "to take its changes out of the files, run: " + u.Reporter.Hints.Command("restore "+string(turn.ID))
 	switch {
 	case turn.Ended == nil:
-		u.Reporter.Note(report.Problemf("turn %s of %s is still open, so nothing was undone", turn.ID, phrase.Show(turn.Turn.Name)).
+		u.Reporter.Note(report.Problemf("turn %s of %s is still open, so nothing was undone", turn.ID, phrase.Quote(turn.Turn.Name)).
 			Hint("once it has ended, run it again, or restore it"))
 		return nil, nil
 	case len(ids) == 0:
@@ -150,7 +150,7 @@ func (u *Undoer) chooseOf(ctx context.Context, job *undoing, turn *browse.Entry)
 	undone := undoneIn(job.history)
 	commits = slices.DeleteFunc(slices.Clone(job.history), func(commit git.Commit) bool { return !slices.Contains(ids, commit.ID) || undone[commit.ID] })
 	if len(commits) == 0 {
-		u.Reporter.Note(report.Problemf("turn %s is undone already, and has no commit left", turn.ID).Hint("to put its changes back into the files, run: " + u.Reporter.Hints.For("restore "+string(turn.ID)+" --after")))
+		u.Reporter.Note(report.Problemf("turn %s is undone already, and has no commit left", turn.ID).Hint("to put its changes back into the files, run: " + u.Reporter.Hints.Command("restore "+string(turn.ID)+" --after")))
 	}
 	return commits, nil
 }

@@ -16,24 +16,24 @@ func sessionOf(turn *ledger.Turn) ledger.SessionKey {
 	return turn.Listener
 }
 
-// Book is a ledger with the record of its stalled turns.
-type Book struct {
+// State is a ledger with the record of its stalled turns.
+type State struct {
 	Ledger  *ledger.Ledger
 	Stalled *ledger.Stalled
 }
 
 // waived ends when a turn that was taken while open goes on, and finishes again.
-func (b Book) waived(turn *ledger.Turn) bool {
-	record := b.Stalled.Turns[turn.ID]
+func (s State) waived(turn *ledger.Turn) bool {
+	record := s.Stalled.Turns[turn.ID]
 	return record != nil && record.Waived && record.Ended.Equal(turn.Ended)
 }
 
 // Queue lists the work that has yet to land whole.
-func (b Book) Queue() Queue {
+func (s State) Queue() Queue {
 	queue := Queue{}
-	for path, claim := range b.Ledger.Claims {
-		for _, turn := range b.Ledger.OwnersIn(claim, ledger.Finished) {
-			if b.waived(turn) {
+	for path, claim := range s.Ledger.Claims {
+		for _, turn := range s.Ledger.OwnersIn(claim, ledger.Finished) {
+			if s.waived(turn) {
 				continue
 			}
 			if queue[turn.ID] == nil {
@@ -42,11 +42,11 @@ func (b Book) Queue() Queue {
 			queue[turn.ID].add(path, claim)
 		}
 	}
-	for id, paths := range b.Loose() {
-		if record := b.Stalled.Turns[id]; queue[id] == nil {
+	for id, paths := range s.Unclaimed() {
+		if record := s.Stalled.Turns[id]; queue[id] == nil {
 			queue[id] = &Work{Session: record.Session, Ended: record.Ended}
 		}
-		queue[id].Loose = paths
+		queue[id].Unclaimed = paths
 	}
 	return queue
 }
@@ -61,12 +61,12 @@ func (w *Work) add(path string, claim *ledger.Claim) {
 	}
 }
 
-// Loose lists, for each recorded turn, the files that it no longer has a claim on.
-func (b Book) Loose() map[ledger.TurnID][]string {
+// Unclaimed lists, for each recorded turn, the files that it no longer has a claim on.
+func (s State) Unclaimed() map[ledger.TurnID][]string {
 	loose := map[ledger.TurnID][]string{}
-	for id, record := range b.Stalled.Turns {
+	for id, record := range s.Stalled.Turns {
 		for path := range record.Parts {
-			if claim := b.Ledger.Claims[path]; claim == nil || !claim.OwnedBy(id) {
+			if claim := s.Ledger.Claims[path]; claim == nil || !claim.OwnedBy(id) {
 				loose[id] = append(loose[id], path)
 			}
 		}
@@ -75,32 +75,32 @@ func (b Book) Loose() map[ledger.TurnID][]string {
 }
 
 // Remember records a claimed file that stays out of a commit on head as a part of its finished turns.
-func (b Book) Remember(path string, head git.ID) {
-	claim := b.Ledger.Claims[path]
-	for _, turn := range b.Ledger.OwnersIn(claim, ledger.Finished) {
-		if b.waived(turn) {
+func (s State) Remember(path string, head git.ID) {
+	claim := s.Ledger.Claims[path]
+	for _, turn := range s.Ledger.OwnersIn(claim, ledger.Finished) {
+		if s.waived(turn) {
 			continue
 		}
-		if record := b.Stalled.Turns[turn.ID]; record == nil || record.Parts == nil {
-			b.Stalled.Turns[turn.ID] = &ledger.StalledTurn{Session: sessionOf(turn), Ended: turn.Ended, Parts: ledger.ByPath[ledger.Part]{}}
+		if record := s.Stalled.Turns[turn.ID]; record == nil || record.Parts == nil {
+			s.Stalled.Turns[turn.ID] = &ledger.StalledTurn{Session: sessionOf(turn), Ended: turn.Ended, Parts: ledger.ByPath[ledger.Part]{}}
 		}
-		b.Stalled.Turns[turn.ID].Parts[path] = ledger.Part{Head: head, Before: claim.Before}
+		s.Stalled.Turns[turn.ID].Parts[path] = ledger.Part{Head: head, Before: claim.Before}
 	}
 }
 
 // Waive lets every finished turn land in parts, and hold up nothing.
-func (b Book) Waive() {
-	clear(b.Stalled.Turns)
-	for id, turn := range b.Ledger.Turns {
+func (s State) Waive() {
+	clear(s.Stalled.Turns)
+	for id, turn := range s.Ledger.Turns {
 		if turn.State == ledger.Finished {
-			b.Stalled.Turns[id] = &ledger.StalledTurn{Ended: turn.Ended, Waived: true}
+			s.Stalled.Turns[id] = &ledger.StalledTurn{Ended: turn.Ended, Waived: true}
 		}
 	}
 }
 
 // Tidy forgets the turns that nothing is left to know of.
-func (b Book) Tidy() {
-	maps.DeleteFunc(b.Stalled.Turns, func(id ledger.TurnID, record *ledger.StalledTurn) bool {
-		return len(record.Parts) == 0 && (!record.Waived || b.Ledger.Turns[id] == nil)
+func (s State) Tidy() {
+	maps.DeleteFunc(s.Stalled.Turns, func(id ledger.TurnID, record *ledger.StalledTurn) bool {
+		return len(record.Parts) == 0 && (!record.Waived || s.Ledger.Turns[id] == nil)
 	})
 }

@@ -17,9 +17,9 @@ type Work struct {
 	// Session is empty for a lone call by hand.
 	Session ledger.SessionKey
 	Ended   time.Time
-	// Claimed are the files that are still queued. Loose ones are uncommitted too, but a person
+	// Claimed are the files that are still queued. Unclaimed ones are uncommitted too, but a person
 	// has since edited or named them, or they are held for their names.
-	Claimed, Loose []string
+	Claimed, Unclaimed []string
 	// Held are those of the claimed files whose hold is about the turn, and not the whole worktree.
 	Held []string
 	// Refused counts the claimed files that are as the remote refused them.
@@ -27,10 +27,10 @@ type Work struct {
 }
 
 // Stalled reports whether the turn is waiting for one of its own files.
-func (w *Work) Stalled() bool { return len(w.Held)+len(w.Loose) > 0 }
+func (w *Work) Stalled() bool { return len(w.Held)+len(w.Unclaimed) > 0 }
 
 // Mended reports whether a turn that the remote refused has changed since, so that all of it is worth another push.
-func (w *Work) Mended() bool { return w.Refused > 0 && w.Refused < len(w.Claimed)+len(w.Loose) }
+func (w *Work) Mended() bool { return w.Refused > 0 && w.Refused < len(w.Claimed)+len(w.Unclaimed) }
 
 // holdsUp reports whether a turn is later work of a stalled turn's session.
 func (w *Work) holdsUp(other *Work) bool {
@@ -45,7 +45,7 @@ type Queue map[ledger.TurnID]*Work
 func (q Queue) Together(id ledger.TurnID) Queue {
 	byFile := map[string][]ledger.TurnID{}
 	for id, work := range q {
-		for _, path := range slices.Concat(work.Claimed, work.Loose) {
+		for _, path := range slices.Concat(work.Claimed, work.Unclaimed) {
 			byFile[path] = append(byFile[path], id)
 		}
 	}
@@ -56,7 +56,7 @@ func (q Queue) Together(id ledger.TurnID) Queue {
 			continue
 		}
 		group[next[0]] = work
-		for _, path := range slices.Concat(work.Claimed, work.Loose) {
+		for _, path := range slices.Concat(work.Claimed, work.Unclaimed) {
 			next = append(next, byFile[path]...)
 			delete(byFile, path)
 		}
@@ -74,7 +74,7 @@ func (q Queue) Awaited(id ledger.TurnID, turn *ledger.Turn) []string {
 	awaited := map[string]bool{}
 	for otherID, work := range q {
 		if otherID == id || work.holdsUp(&Work{Session: sessionOf(turn), Ended: turn.Ended}) {
-			for _, path := range slices.Concat(work.Held, work.Loose) {
+			for _, path := range slices.Concat(work.Held, work.Unclaimed) {
 				awaited[path] = true
 			}
 		}
@@ -99,7 +99,7 @@ func (f File) Counts() bool { return f.Hold == nil || f.Tracked || !f.Hold.Reaso
 func (q Queue) Verdict(files []File) *hold.Hold {
 	missing := map[string]bool{}
 	for _, work := range q {
-		for _, path := range work.Loose {
+		for _, path := range work.Unclaimed {
 			missing[path] = true
 		}
 	}

@@ -21,7 +21,7 @@ func queueOf(turns ...string) Queue {
 		for _, word := range words[1:] {
 			switch path := strings.TrimLeft(word, "!?"); word[0] {
 			case '?':
-				work.Loose = append(work.Loose, path)
+				work.Unclaimed = append(work.Unclaimed, path)
 			case '!':
 				work.Held = append(work.Held, path)
 				fallthrough

@@ -26,7 +26,7 @@ const orphanGrace = 50 * time.Millisecond
 // Lock takes the repository's lock. If a crash has left a git process running, it waits
 // for that as long as patience allows. With no patience it fails with ledger.ErrLocked at once.
 func (w *Worktree) Lock(ctx context.Context, patience time.Duration) (locked *Locked, unlock func(), err error) {
-	locked = w.using(w.Repo.Witnessed(w.Store.Witness()), w.Store.Scratch())
+	locked = w.using(w.Repo.WithRunLock(w.Store.RunLock()), w.Store.Scratch())
 	if err := locked.Retake(ctx, patience); err != nil {
 		return nil, nil, err
 	}
@@ -41,7 +41,7 @@ func (l *Locked) Retake(ctx context.Context, patience time.Duration) error {
 	}
 	limited, cancel := context.WithTimeout(ctx, max(patience, orphanGrace))
 	defer cancel()
-	if l.Repo.AwaitOrphan(limited) != nil {
+	if l.Repo.WaitForRunningGit(limited) != nil {
 		release()
 		return fmt.Errorf("%w: a git process of an interrupted run has not ended yet", ledger.ErrLocked)
 	}

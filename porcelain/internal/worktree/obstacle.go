@@ -29,7 +29,7 @@ func (w *Worktree) Obstacle(ctx context.Context, head git.Head) (*hold.Hold, err
 			return nil, nil
 		}
 		if time.Now().After(deadline) {
-			return hold.New(hold.Busy, phrase.Show(filepath.Base(locks[0]))+" exists, so another git is running or has crashed"), nil
+			return hold.New(hold.Busy, phrase.Quote(filepath.Base(locks[0]))+" exists, so another git is running or has crashed"), nil
 		}
 	}
 }

@@ -77,9 +77,9 @@ func (w *Worktree) readDirty(ctx context.Context, files []git.DirtyFile, earlier
 	return dirty, err
 }
 
-// status uses the cache, except in a rehearsal, which writes nothing.
+// status uses the cache, except in a dry run, which writes nothing.
 func (w *Worktree) status(ctx context.Context) (git.Status, error) {
-	if w.Store.Rehearsing() {
+	if w.Store.IsDryRun() {
 		return w.Repo.Status(ctx)
 	}
 	return w.Repo.CachedStatus(ctx, w.Store.StatusCache())

@@ -66,7 +66,7 @@ func (c *Composer) Compose(ctx context.Context, work Work, policy *scan.Scanner)
 	if text == "" && c.Command != "" {
 		if text, err = c.askCommand(ctx, work, policy); err != nil {
 			c.Reporter.Tell(work.Listeners, report.Noticef("GIT_HOOK_COMMIT_MSG_CMD failed, so the commit has the default message: %s", phrase.ErrorText(err)).
-				Hint(c.Reporter.Hints.For("doctor")).Once("message command"))
+				Hint(c.Reporter.Hints.Command("doctor")).Once("message command"))
 		}
 	}
 	if text == "" {

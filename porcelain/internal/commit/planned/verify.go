@@ -35,7 +35,7 @@ func (r *Runner) verifyCommit(ctx context.Context, intent *ledger.CommitIntent, 
 		return refuse("the git hooks left nothing in the commit"), nil
 	}
 	if len(altered) > 0 && intent.Confirmed {
-		return refuse("a git hook changed " + phrase.Show(altered[0].Path) + " after it was scanned"), nil
+		return refuse("a git hook changed " + phrase.Quote(altered[0].Path) + " after it was scanned"), nil
 	}
 	if len(altered) == 0 && strings.TrimSpace(commit.Message) == strings.TrimSpace(intent.Message) {
 		return Result{}, nil

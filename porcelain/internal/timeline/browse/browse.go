@@ -12,7 +12,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
-	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/seal"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/finalize"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -97,7 +97,7 @@ func (b *Browser) open(ctx context.Context, place timeline.Place) (*Entry, error
 	}
 	entry := &Entry{record, place.At, record.Files()}
 	if len(b.draftsOf(place.ID)) > 0 {
-		net, err := seal.Sum(ctx, b.Tree, b.Store, record, b.draftsOf(place.ID))
+		net, err := finalize.Compute(ctx, b.Tree, b.Store, record, b.draftsOf(place.ID))
 		if err != nil {
 			return nil, err
 		}
@@ -137,11 +137,11 @@ func (b *Browser) Find(ctx context.Context, name string, caller ledger.SessionKe
 	})
 	switch len(places) {
 	case 0:
-		return nil, phrase.Problemf("there is no turn %s in this repository", phrase.Show(name)).Hint("hermes-git turns lists them")
+		return nil, phrase.Problemf("there is no turn %s in this repository", phrase.Quote(name)).Hint("hermes-git turns lists them")
 	case 1:
 		return b.open(ctx, places[0])
 	}
-	return nil, phrase.Problemf("%d turns start with %s", len(places), phrase.Show(name)).Hint("give more of the id; hermes-git turns lists them")
+	return nil, phrase.Problemf("%d turns start with %s", len(places), phrase.Quote(name)).Hint("give more of the id; hermes-git turns lists them")
 }
 
 func (b *Browser) last(ctx context.Context, caller ledger.SessionKey) (found *Entry, err error) {

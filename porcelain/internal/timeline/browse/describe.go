@@ -32,14 +32,14 @@ func (b *Browser) describe(ctx context.Context, entry *Entry) Turn {
 			turn.Subject = commit.Subject
 		}
 	}
-	turn.State = b.standing(ctx, entry, commits).state()
+	turn.State = b.stateInputs(ctx, entry, commits).state()
 	return turn
 }
 
-func (b *Browser) standing(ctx context.Context, entry *Entry, commits []timeline.Commit) standing {
+func (b *Browser) stateInputs(ctx context.Context, entry *Entry, commits []timeline.Commit) stateInputs {
 	lineage := b.Lineage(entry.Record)
 	last, q := lineage[len(lineage)-1], b.queueOf(ctx, entry.Origin)
-	s := standing{open: last.Ended == nil, commits: len(commits)}
+	s := stateInputs{open: last.Ended == nil, commits: len(commits)}
 	s.undone = entry.Undone || last.Undone && last.Reverted
 	state, queued := q.turns[last.Turn.ID]
 	if s.unfinished = state == ledger.Unfinished; !queued {
@@ -91,7 +91,7 @@ func (b *Browser) queueOf(ctx context.Context, origin timeline.Origin) *queue {
 	b.ledgers[origin.GitDir] = q
 	dir, alive := b.Store.GitDirOf(origin)
 	store := ledger.NewStore(dir)
-	store.Rehearse()
+	store.DryRun()
 	l, err := store.Read(ctx)
 	if err != nil || !alive {
 		return q

@@ -9,7 +9,7 @@ import (
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
-	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/seal"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/finalize"
 )
 
 // Show describes a turn, and with diffs also what it did to each file.
@@ -17,7 +17,7 @@ func (b *Browser) Show(ctx context.Context, entry *Entry, diffs bool) (Turn, err
 	if !diffs {
 		return b.describe(ctx, entry), nil
 	}
-	net, err := seal.Sum(ctx, b.Tree, b.Store, entry.Record, b.draftsOf(entry.ID))
+	net, err := finalize.Compute(ctx, b.Tree, b.Store, entry.Record, b.draftsOf(entry.ID))
 	if err != nil {
 		return Turn{}, err
 	}
@@ -32,7 +32,7 @@ func (b *Browser) Show(ctx context.Context, entry *Entry, diffs bool) (Turn, err
 }
 
 func header(path string, file timeline.File) string {
-	text := fmt.Sprintf("diff --git %s %s\n", phrase.Show("a/"+path), phrase.Show("b/"+path))
+	text := fmt.Sprintf("diff --git %s %s\n", phrase.Quote("a/"+path), phrase.Quote("b/"+path))
 	switch before, after := file.Before.Mode, file.After.Mode; {
 	case before == after:
 	case before == 0:
@@ -65,7 +65,7 @@ func body(shown File, file timeline.File, before, after []byte) string {
 		if !version.Exists() {
 			return "/dev/null"
 		}
-		return phrase.Show(prefix + string(shown.Path))
+		return phrase.Quote(prefix + string(shown.Path))
 	}
 	return fmt.Sprintf("--- %s\n+++ %s\n%s", name("a/", file.Before), name("b/", file.After), strings.ToValidUTF8(string(hunks), "\uFFFD"))
 }

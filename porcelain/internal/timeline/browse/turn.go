@@ -57,13 +57,13 @@ const (
 	Local      State = "local"
 )
 
-// standing is what decides a turn's State.
-type standing struct {
+// stateInputs is what decides a turn's State.
+type stateInputs struct {
 	undone, open, unfinished, held bool
 	commits, unpushed              int
 }
 
-func (s standing) state() State {
+func (s stateInputs) state() State {
 	switch {
 	case s.undone:
 		return Undone

@@ -23,7 +23,7 @@ type Recorder struct {
 	failed bool
 }
 
-func (r *Recorder) off() bool { return r.Store.Off() || r.Tree.Store.Rehearsing() }
+func (r *Recorder) off() bool { return r.Store.Off() || r.Tree.Store.IsDryRun() }
 
 // Failed says, once, that a turn's record is incomplete.
 func (r *Recorder) Failed(err error) {
@@ -78,13 +78,13 @@ func (c *copier) describe(path string, image ledger.Image) timeline.Version {
 // earlier finds the content that a file had before the call.
 func (c *copier) earlier(path string, image ledger.Image) ([]byte, bool) {
 	if image.Digest == "" {
-		content, err := os.ReadFile(c.Store.Standby.File(standbyName(image)))
+		content, err := os.ReadFile(c.Store.Backups.File(backupName(image)))
 		return content, err == nil && int64(len(content)) == image.Size
 	}
 	if content, ok := c.Tree.Store.Content(image); ok {
 		return content, true
 	}
-	if content, ok := c.Store.Standby.Get(image.Digest); ok {
+	if content, ok := c.Store.Backups.Get(image.Digest); ok {
 		return content, true
 	}
 	if content, ok := c.draft.Content(path, image.Digest); ok {

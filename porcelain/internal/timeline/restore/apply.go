@@ -30,7 +30,7 @@ func (r *Restorer) Finish(ctx context.Context) error {
 	changed, err := r.apply(ctx, &p, true)
 	if len(changed) > 0 {
 		r.Reporter.Note(report.Problemf("the interrupted restore of turn %s has left %s alone, which someone has changed since", p.Target.Turn, phrase.List(changed)).
-			Hint(r.Reporter.Hints.For("restore " + string(p.Target.Turn))))
+			Hint(r.Reporter.Hints.Command("restore " + string(p.Target.Turn))))
 	}
 	return err
 }
@@ -93,7 +93,7 @@ func (r *Restorer) move(ctx context.Context, f files, changes []timeline.File) (
 			default:
 				content, intact := r.shelf().Get(file.After.Digest)
 				if writing && !intact {
-					return changed, fmt.Errorf("the copy of %s is %w", phrase.Show(path), timeline.ErrDamaged)
+					return changed, fmt.Errorf("the copy of %s is %w", phrase.Quote(path), timeline.ErrDamaged)
 				}
 				if err := f.set(path, timeline.Content{Mode: file.After.Mode, Data: content}); err != nil {
 					return changed, err

@@ -56,7 +56,7 @@ func (r *Restorer) discardPlan() error { return os.RemoveAll(string(r.shelf())) 
 func (r *Restorer) Restore(ctx context.Context, request Request) error {
 	turn := request.Turn
 	if turn.Ended == nil {
-		r.Reporter.Note(report.Problemf("turn %s of %s is still open, so nothing was restored", turn.ID, phrase.Show(turn.Turn.Name)).
+		r.Reporter.Note(report.Problemf("turn %s of %s is still open, so nothing was restored", turn.ID, phrase.Quote(turn.Turn.Name)).
 			Hint("once it has ended, or that session has had a new prompt, run: " + r.command(request)))
 		return nil
 	}
@@ -65,7 +65,7 @@ func (r *Restorer) Restore(ctx context.Context, request Request) error {
 	}
 	for _, path := range request.Paths {
 		if !slices.ContainsFunc(turn.Files, func(file timeline.File) bool { return browse.Covers([]string{path}, file.Path) }) {
-			return phrase.Problemf("turn %s did not change %s", turn.ID, phrase.Show(path)).Hint(r.Reporter.Hints.For("show --stat " + string(turn.ID)))
+			return phrase.Problemf("turn %s did not change %s", turn.ID, phrase.Quote(path)).Hint(r.Reporter.Hints.Command("show --stat " + string(turn.ID)))
 		}
 	}
 	head, err := r.Tree.Repo.Head(ctx)
@@ -73,8 +73,8 @@ func (r *Restorer) Restore(ctx context.Context, request Request) error {
 		return err
 	}
 	if move := turn.Changes.Move; request.rewinds() && head != (git.Head{Branch: string(move.Branch), Commit: move.To}) {
-		r.Reporter.Note(report.Problemf("nothing was restored, since HEAD has moved: turn %s left %s at %s, and had found it at %s", turn.ID, phrase.Show(string(move.Branch)), move.To.Short(), move.From.Short()).
-			Hint("to take back what came after it, see: " + r.Reporter.Hints.For("turns")))
+		r.Reporter.Note(report.Problemf("nothing was restored, since HEAD has moved: turn %s left %s at %s, and had found it at %s", turn.ID, phrase.Quote(string(move.Branch)), move.To.Short(), move.From.Short()).
+			Hint("to take back what came after it, see: " + r.Reporter.Hints.Command("turns")))
 		return nil
 	}
 	p, err := r.prepare(ctx, request, head)
@@ -136,7 +136,7 @@ func (r *Restorer) command(request Request, flags ...string) string {
 	if len(request.Paths) > 0 {
 		line += " " + phrase.PathArguments(request.Paths)
 	}
-	return r.Reporter.Hints.For(line)
+	return r.Reporter.Hints.Command(line)
 }
 
 // refuse reports what keeps a plan from being carried out, if anything does.
@@ -148,7 +148,7 @@ func (r *Restorer) refuse(p *planner) bool {
 			Hint("move that away, then run: " + r.command(p.Request))
 	case len(p.damaged) > 0:
 		why = report.Problemf("nothing was restored, since the copy of %s is damaged", phrase.List(p.damaged)).
-			Hint("name the other files after the id; this lists them: " + r.Reporter.Hints.For("show --stat "+string(p.Turn.ID)))
+			Hint("name the other files after the id; this lists them: " + r.Reporter.Hints.Command("show --stat "+string(p.Turn.ID)))
 	case len(p.clashing) > 0:
 		why = report.Problemf("nothing was restored, since a later change clashes in %s", phrase.List(p.clashing)).
 			Hint("to put back the whole file, which can be restored in its turn, run: " + r.command(p.Request, "--force"))
@@ -166,7 +166,7 @@ func (r *Restorer) tell(p *planner) {
 	for _, file := range p.Changes.Files {
 		paths = append(paths, string(file.Path))
 	}
-	id, again := p.Turn.ID, "to take that back, run: "+r.Reporter.Hints.For("restore "+string(r.Store.IDOf(p.As.ID)))
+	id, again := p.Turn.ID, "to take that back, run: "+r.Reporter.Hints.Command("restore "+string(r.Store.IDOf(p.As.ID)))
 	switch {
 	case len(paths) == 0:
 		r.Reporter.Note(report.Noticef("no file had to change for turn %s", id))
@@ -176,13 +176,13 @@ func (r *Restorer) tell(p *planner) {
 		r.Reporter.Note(report.Noticef("took turn %s out of %s, and committed nothing", id, phrase.List(paths)).Hint(again).Redacted())
 	}
 	if p.Rewind != nil {
-		r.Reporter.Note(report.Noticef("put %s back at %s, with the index and the unpushed commits", phrase.Show(string(p.Rewind.Branch)), p.Rewind.From.Short()))
+		r.Reporter.Note(report.Noticef("put %s back at %s, with the index and the unpushed commits", phrase.Quote(string(p.Rewind.Branch)), p.Rewind.From.Short()))
 	}
 	if len(p.noCopy) > 0 {
 		r.Reporter.Note(report.Noticef("left %s alone, of which there is no copy: %s", phrase.List(p.noCopy), p.why.Explain()).Redacted())
 	}
 	if commits := r.Browser.Commits(p.Turn.Record); len(commits) > 0 && !p.After && !p.Turn.Reverted {
 		r.Reporter.Note(report.Noticef("the turn's commits stay, up to %s", commits[len(commits)-1].ID.Short()).
-			Hint("to take back those instead, take back this restore, then run: " + r.Reporter.Hints.For("undo "+string(id))))
+			Hint("to take back those instead, take back this restore, then run: " + r.Reporter.Hints.Command("undo "+string(id))))
 	}
 }

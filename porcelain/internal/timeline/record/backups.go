@@ -42,8 +42,8 @@ func (a *allowance) limit(version timeline.Version, size int64) timeline.Version
 	return version
 }
 
-// standbyName goes by the stamp of a file that was too large for a snapshot to hash.
-func standbyName(image ledger.Image) git.ID {
+// backupName goes by the stamp of a file that was too large for a snapshot to hash.
+func backupName(image ledger.Image) git.ID {
 	return cmp.Or(image.Digest, git.ID(fmt.Sprintf("stamp-%d-%d-%d", image.Stamp.Inode, image.Stamp.Changed, image.Size)))
 }
 
@@ -53,12 +53,12 @@ func (r *Recorder) BeforeCommand(ctx context.Context, snapshot *ledger.Snapshot)
 	if r.off() {
 		return
 	}
-	unused := r.Store.Standby.Names()
+	unused := r.Store.Backups.Names()
 	present := maps.Clone(unused)
 	secrets := r.Store.Secrets(r.Tree, func() ledger.ByPath[ledger.Image] { return timeline.UncommittedIn(snapshot) })
 	for _, path := range r.atRisk(snapshot) {
 		image := snapshot.Dirty[path].Image
-		name := standbyName(image)
+		name := backupName(image)
 		if !present[name] && ctx.Err() == nil && !timeline.IsSecret(r.Tree, path) {
 			r.standBy(path, image, secrets)
 			present[name] = true
@@ -114,12 +114,12 @@ func (r *Recorder) atRisk(snapshot *ledger.Snapshot) []string {
 
 func (r *Recorder) standBy(path string, image ledger.Image, secrets *timeline.Secrets) {
 	content, err := timeline.ReadContent(r.Tree.File(path), image.Mode)
-	name, seen := standbyName(image), image.Digest
+	name, seen := backupName(image), image.Digest
 	if image.Digest = timeline.Digest(content); err != nil || seen != "" && seen != image.Digest {
 		return // Someone is writing it.
 	}
 	if secrets == nil || !secrets.IsCopy(image) {
-		r.Failed(r.Store.Standby.Put(name, content))
+		r.Failed(r.Store.Backups.Put(name, content))
 	}
 }
 
@@ -141,7 +141,7 @@ func (r *Recorder) standByStaged(ctx context.Context, ids []git.ID, secrets *tim
 			if secrets.IsCopy(ledger.Image{Mode: git.Regular, Digest: timeline.Digest(content), Size: int64(len(content))}) {
 				content = nil
 			}
-			if err := r.Store.Standby.Put(id, content); err != nil {
+			if err := r.Store.Backups.Put(id, content); err != nil {
 				return err
 			}
 		}
@@ -172,14 +172,14 @@ func (r *Recorder) sweep(ctx context.Context, unused map[git.ID]bool) {
 			continue
 		}
 		for _, file := range snapshot.Dirty {
-			delete(unused, standbyName(file.Image))
+			delete(unused, backupName(file.Image))
 			delete(unused, file.Index.ID)
 		}
 	}
 	// The caller's own snapshot is not saved yet. What a second one will need is not known.
 	if unsaved <= 1 {
 		for name := range unused {
-			r.Store.Standby.Remove(name)
+			r.Store.Backups.Remove(name)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package seal
+package finalize
 
 import (
 	"context"
@@ -14,13 +14,13 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// Net is what a turn has done so far, worked out from its drafts. It must be closed.
-type Net struct {
+// NetChanges is what a turn has done so far, worked out from its drafts. It must be closed.
+type NetChanges struct {
 	Files []timeline.File
 	// Whole is false if part of a draft could not be read.
 	Whole bool
 
-	stories
+	editsByPath
 	tree   *worktree.Worktree
 	store  *timeline.Store
 	drafts []timeline.Draft
@@ -28,9 +28,9 @@ type Net struct {
 	scratch timeline.Shelf
 }
 
-// Sum works out a turn's net changes. It changes neither the drafts nor the record.
-func Sum(ctx context.Context, tree *worktree.Worktree, store *timeline.Store, record *timeline.Record, drafts []timeline.Draft) (*Net, error) {
-	n := &Net{Whole: true, tree: tree, store: store, drafts: drafts}
+// Compute works out a turn's net changes. It changes neither the drafts nor the record.
+func Compute(ctx context.Context, tree *worktree.Worktree, store *timeline.Store, record *timeline.Record, drafts []timeline.Draft) (*NetChanges, error) {
+	n := &NetChanges{Whole: true, tree: tree, store: store, drafts: drafts}
 	var steps []timeline.Step
 	for _, draft := range drafts {
 		more, whole, err := draft.Steps()
@@ -39,7 +39,7 @@ func Sum(ctx context.Context, tree *worktree.Worktree, store *timeline.Store, re
 		}
 		steps, n.Whole = append(steps, more...), n.Whole && whole
 	}
-	n.stories = fold(record.Files(), steps)
+	n.editsByPath = fold(record.Files(), steps)
 	for _, step := range []func(context.Context) error{n.dropIgnored, n.hideCopiesOfSecrets, n.fetchCommitted, n.closeGaps, n.dropUnproven(record)} {
 		if err := step(ctx); err != nil {
 			n.Close()
@@ -55,14 +55,14 @@ func Sum(ctx context.Context, tree *worktree.Worktree, store *timeline.Store, re
 }
 
 // Close deletes what was fetched.
-func (n *Net) Close() {
+func (n *NetChanges) Close() {
 	if n.scratch != "" {
 		_ = os.RemoveAll(string(n.scratch))
 	}
 }
 
 // Content returns a version of one of the turn's files, if there is a copy.
-func (n *Net) Content(path string, version timeline.Version) (timeline.Content, bool) {
+func (n *NetChanges) Content(path string, version timeline.Version) (timeline.Content, bool) {
 	if !version.Exists() || version.NoCopy != "" {
 		return timeline.Content{}, !version.Exists()
 	}
@@ -78,14 +78,14 @@ func (n *Net) Content(path string, version timeline.Version) (timeline.Content, 
 	return timeline.Content{Mode: version.Mode, Data: data}, ok
 }
 
-func (n *Net) staged(path string, index *timeline.IndexChange) (timeline.Content, bool) {
+func (n *NetChanges) staged(path string, index *timeline.IndexChange) (timeline.Content, bool) {
 	if index == nil || index.Before == nil || !index.Before.Exists() {
 		return timeline.Content{}, false
 	}
 	return n.Content(path, timeline.Version{Mode: index.Before.Mode, Digest: index.Before.ID})
 }
 
-func (n *Net) describe(path string) (file timeline.File, changed bool) {
+func (n *NetChanges) describe(path string) (file timeline.File, changed bool) {
 	s := n.files[path]
 	file = timeline.File{Path: ledger.Path(path), Before: s.before.Version, After: s.after}
 	if changesIndex(s.index) {
@@ -111,7 +111,7 @@ func unlessKept(version timeline.Version, kept bool) timeline.Version {
 }
 
 // dropIgnored leaves out the ignored files that a file tool wrote. It could not ask git at the time.
-func (n *Net) dropIgnored(ctx context.Context) error {
+func (n *NetChanges) dropIgnored(ctx context.Context) error {
 	var named []string
 	doubtful := map[string]bool{}
 	for path, s := range n.files {
@@ -140,7 +140,7 @@ func (n *Net) dropIgnored(ctx context.Context) error {
 }
 
 // hideCopiesOfSecrets does for file tools what a command's snapshot does at once.
-func (n *Net) hideCopiesOfSecrets(ctx context.Context) error {
+func (n *NetChanges) hideCopiesOfSecrets(ctx context.Context) error {
 	secrets := n.store.Secrets(n.tree, func() ledger.ByPath[ledger.Image] { return n.secretsAtHand(ctx) })
 	for path, s := range n.files {
 		for _, version := range []*timeline.Version{&s.before.Version, &s.after} {
@@ -156,7 +156,7 @@ func (n *Net) hideCopiesOfSecrets(ctx context.Context) error {
 }
 
 // secretsAtHand finds secret files without a walk: at the top, in the turn, and among those held for their names.
-func (n *Net) secretsAtHand(ctx context.Context) ledger.ByPath[ledger.Image] {
+func (n *NetChanges) secretsAtHand(ctx context.Context) ledger.ByPath[ledger.Image] {
 	paths := n.files.Paths()
 	entries, _ := os.ReadDir(n.tree.Repo.Top)
 	for _, entry := range entries {
@@ -175,7 +175,7 @@ func (n *Net) secretsAtHand(ctx context.Context) ledger.ByPath[ledger.Image] {
 }
 
 // fetchCommitted copies the files that were clean out of git, which may prune them once their commit is dropped.
-func (n *Net) fetchCommitted(ctx context.Context) error {
+func (n *NetChanges) fetchCommitted(ctx context.Context) error {
 	for round := 0; ; round++ {
 		sources := ledger.ByPath[*timeline.Source]{}
 		for path, s := range n.files {
@@ -195,7 +195,7 @@ func (n *Net) fetchCommitted(ctx context.Context) error {
 }
 
 // fetch turns sources that lie in git into versions.
-func (n *Net) fetch(ctx context.Context, sources ledger.ByPath[*timeline.Source]) error {
+func (n *NetChanges) fetch(ctx context.Context, sources ledger.ByPath[*timeline.Source]) error {
 	n.findBlobs(ctx, sources)
 	entries := map[string]git.Entry{}
 	for path, source := range sources {
@@ -225,7 +225,7 @@ func (n *Net) fetch(ctx context.Context, sources ledger.ByPath[*timeline.Source]
 	return err
 }
 
-func (n *Net) findBlobs(ctx context.Context, sources ledger.ByPath[*timeline.Source]) {
+func (n *NetChanges) findBlobs(ctx context.Context, sources ledger.ByPath[*timeline.Source]) {
 	byCommit := map[git.ID][]string{}
 	for path, source := range sources {
 		if source.Commit != "" {
@@ -244,7 +244,7 @@ func (n *Net) findBlobs(ctx context.Context, sources ledger.ByPath[*timeline.Sou
 }
 
 // adopt puts a file that git has written on the scratch shelf.
-func (n *Net) adopt(file string, version timeline.Version) (timeline.Version, error) {
+func (n *NetChanges) adopt(file string, version timeline.Version) (timeline.Version, error) {
 	info, err := os.Lstat(file)
 	if err != nil {
 		return version, nil
@@ -263,7 +263,7 @@ func (n *Net) adopt(file string, version timeline.Version) (timeline.Version, er
 	return n.keep(timeline.Content{Mode: version.Mode, Data: data})
 }
 
-func (n *Net) keep(content timeline.Content) (timeline.Version, error) {
+func (n *NetChanges) keep(content timeline.Content) (timeline.Version, error) {
 	version := content.Version()
 	if err := n.makeScratch(); err != nil || !version.Exists() {
 		return version, err
@@ -271,7 +271,7 @@ func (n *Net) keep(content timeline.Content) (timeline.Version, error) {
 	return version, n.scratch.Put(version.Digest, content.Data)
 }
 
-func (n *Net) makeScratch() error {
+func (n *NetChanges) makeScratch() error {
 	if n.scratch != "" {
 		return nil
 	}
@@ -280,7 +280,7 @@ func (n *Net) makeScratch() error {
 	return err
 }
 
-func (n *Net) newFolder() (string, error) {
+func (n *NetChanges) newFolder() (string, error) {
 	if err := n.makeScratch(); err != nil {
 		return "", err
 	}
@@ -288,7 +288,7 @@ func (n *Net) newFolder() (string, error) {
 }
 
 // closeGaps moves what others did between the turn's edits into the file's earlier version, so that it is not the turn's.
-func (n *Net) closeGaps(ctx context.Context) error {
+func (n *NetChanges) closeGaps(ctx context.Context) error {
 	for path, s := range n.files {
 		for _, g := range s.gaps {
 			found, hasFound := n.Content(path, g.found.Version)
@@ -316,9 +316,9 @@ func (n *Net) closeGaps(ctx context.Context) error {
 
 // dropUnproven leaves out the changes since a command with no after-event, which are most likely
 // a person's, unless all that was uncommitted in the file is lost.
-func (n *Net) dropUnproven(record *timeline.Record) func(context.Context) error {
+func (n *NetChanges) dropUnproven(record *timeline.Record) func(context.Context) error {
 	return func(ctx context.Context) error {
-		unanswered := func(s *story) bool { return s.only(timeline.Unanswered) }
+		unanswered := func(s *fileEdits) bool { return s.only(timeline.Unanswered) }
 		losses, err := n.losses(ctx, record, unanswered)
 		for path, s := range n.files {
 			if unanswered(s) && !losses[path].all {

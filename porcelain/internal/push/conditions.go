@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hermes-git/hermes-git/porcelain/internal/gate"
+	"github.com/hermes-git/hermes-git/porcelain/internal/check"
 	"github.com/hermes-git/hermes-git/porcelain/internal/whole"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 	"github.com/hermes-git/hermes-git/protect"
@@ -14,43 +14,43 @@ import (
 // While turns or teammates keep changing what is checked, one push runs the check this often.
 const maxChecks = 5
 
-// Gate is what the user wants to be true of every push.
-type Gate struct {
+// Conditions is what the user wants to be true of every push.
+type Conditions struct {
 	Paused func() bool
 	// Awaited lists the uncommitted files without which the turns' commits would be part of a turn.
 	Awaited func(context.Context, *ledger.Ledger, []ledger.TurnID) ([]string, error)
-	Check   gate.Check
+	Check   check.Check
 	// Interactive is true if a person waits, also for a check that another call runs.
 	Interactive bool
 	// Unlocked runs work without the repository's lock, and takes that again.
 	Unlocked func(ctx context.Context, work func() error) error
 }
 
-// pushIfAdmitted pushes, unless the gate stops the commits, or has to run the check first.
+// pushIfAdmitted pushes, unless a condition stops the commits, or has to run the check first.
 func (a *attempts) pushIfAdmitted(ctx context.Context, o *Outgoing) (again bool, err error) {
-	if a.Gate.Paused() {
+	if a.Conditions.Paused() {
 		return false, nil
 	}
-	awaited, err := a.Gate.Awaited(ctx, o.ledger, o.turns())
+	awaited, err := a.Conditions.Awaited(ctx, o.ledger, o.turns())
 	if err != nil {
 		return false, err
 	}
 	if len(awaited) > 0 && o.request.Confirmed == nil {
 		return false, a.pushProblem(ctx, o, "", a.kept(o, whole.WaitsFor(awaited)).
-			hint("it is pushed with that; to push it without, run: "+a.Reporter.Hints.For("flush --all")))
+			hint("it is pushed with that; to push it without, run: "+a.Reporter.Hints.Command("flush --all")))
 	}
-	switch standing := a.Gate.Check.StandingOf(o.Commits[0].ID, o.ledger); standing.State {
-	case gate.Passed:
+	switch result := a.Conditions.Check.ResultOf(o.Commits[0].ID, o.ledger); result.State {
+	case check.Passed:
 		return a.push(ctx, o)
-	case gate.Failed:
-		failed := a.kept(o, "the check failed: "+standing.Failure)
+	case check.Failed:
+		failed := a.kept(o, "the check failed: "+result.Failure)
 		if o.request.Confirmed == nil {
 			failed = failed.then("a turn that mends it pushes both; to run the check again, run: ", "flush")
 		}
-		failed.Topic = fmt.Sprint("check ", o.Commits[0].ID, standing.Failure)
+		failed.Topic = fmt.Sprint("check ", o.Commits[0].ID, result.Failure)
 		return false, a.pushProblem(ctx, o, protect.Check, failed)
-	case gate.Running:
-		if !a.Gate.Interactive {
+	case check.Running:
+		if !a.Conditions.Interactive {
 			return false, nil // Whoever runs it pushes.
 		}
 	}
@@ -70,7 +70,7 @@ func (a *attempts) runCheck(ctx context.Context, o *Outgoing) (again bool, err e
 		return false, a.pushProblem(ctx, o, protect.Check, a.kept(o, "the files kept changing while the check ran"))
 	}
 	started := time.Now()
-	err = a.Gate.Unlocked(ctx, func() error { return a.Gate.Check.Run(ctx, o.Commits[0].ID, head) })
+	err = a.Conditions.Unlocked(ctx, func() error { return a.Conditions.Check.Run(ctx, o.Commits[0].ID, head) })
 	a.deadline = a.deadline.Add(time.Since(started))
 	return err == nil, err
 }

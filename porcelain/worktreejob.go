@@ -15,8 +15,8 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 )
 
-// site is a job's view of one worktree. It hands out the steps that need no lock.
-type site struct {
+// worktreeJob is a job's view of one worktree. It hands out the steps that need no lock.
+type worktreeJob struct {
 	*job
 	tree     *worktree.Worktree
 	reporter *report.Reporter
@@ -26,77 +26,77 @@ type site struct {
 	unconfigured error
 }
 
-// rehearse keeps all that follows in memory.
-func (w *site) rehearse() {
-	w.tree.Store.Rehearse()
-	w.reporter.Rehearse()
+// dryRun keeps all that follows in memory.
+func (w *worktreeJob) dryRun() {
+	w.tree.Store.DryRun()
+	w.reporter.DryRun()
 }
 
-func (w *site) tracker() *track.Tracker {
+func (w *worktreeJob) tracker() *track.Tracker {
 	return &track.Tracker{Tree: w.tree, Session: w.session, Reporter: w.reporter, Recorder: w.recorder}
 }
 
-func (w *site) fetcher() *pull.Fetcher {
+func (w *worktreeJob) fetcher() *pull.Fetcher {
 	return &pull.Fetcher{Tree: w.tree, Reporter: w.reporter, Timeout: w.opts.PullTimeout, LocalBranches: w.opts.LocalBranches}
 }
 
-func (w *site) planner() push.Planner {
+func (w *worktreeJob) planner() push.Planner {
 	return push.Planner{Tree: w.tree, Options: push.Options{
 		Off: !w.opts.Push, LocalBranches: w.opts.LocalBranches, Timeout: w.opts.PushTimeout, CommitTimeout: w.opts.CommitTimeout,
 	}}
 }
 
-func (w *site) branches() session.Branches {
+func (w *worktreeJob) branches() session.Branches {
 	return session.Branches{Session: w.session, Top: w.tree.Repo.Top, Protected: w.opts.Protected}
 }
 
-// lockedSite is a site whose repository is locked. It hands out the steps that change the repository.
-type lockedSite struct {
-	*site
+// lockedJob is a worktreeJob whose repository is locked. It hands out the steps that change the repository.
+type lockedJob struct {
+	*worktreeJob
 	locked   *worktree.Locked
 	screener *screen.Screener
 }
 
-func (w *site) with(locked *worktree.Locked) *lockedSite {
+func (w *worktreeJob) with(locked *worktree.Locked) *lockedJob {
 	inside := *w
 	inside.tree = locked.Worktree
-	return &lockedSite{&inside, locked, &screen.Screener{Tree: locked.Worktree, Meter: w.reporter.Meter, Username: w.opts.Username}}
+	return &lockedJob{&inside, locked, &screen.Screener{Tree: locked.Worktree, Meter: w.reporter.Meter, Username: w.opts.Username}}
 }
 
-func (w *lockedSite) committer() *commit.Committer {
+func (w *lockedJob) committer() *commit.Committer {
 	return &commit.Committer{
 		Tree: w.locked, Tracker: w.tracker(), Screener: w.screener, Reporter: w.reporter, Branches: w.branches(),
-		Composer: w.composer(), Runner: w.commitRunner(), Stalls: w.stalls(),
+		Composer: w.composer(), Runner: w.commitRunner(), IncompleteTurns: w.incompleteTurns(),
 		Options: commit.Options{MixedWhole: w.opts.MixedWhole, Paused: w.paused(), Interactive: w.interactive},
 	}
 }
 
-func (w *lockedSite) composer() *compose.Composer {
+func (w *lockedJob) composer() *compose.Composer {
 	return &compose.Composer{Tree: w.locked, Screener: w.screener, Reporter: w.reporter, Options: compose.Options{
 		Subject: w.opts.CommitMessage, Command: w.opts.CommitMessageCommand, Suggested: w.opts.suggested,
 		FollowHistory: w.opts.Flow == PRFlow, Trailer: w.opts.Trailer, Timeout: w.opts.CommitTimeout,
 	}}
 }
 
-func (w *lockedSite) commitRunner() *planned.Runner {
+func (w *lockedJob) commitRunner() *planned.Runner {
 	return &planned.Runner{Tree: w.locked, Screener: w.screener, Reporter: w.reporter, Timeout: w.opts.CommitTimeout, Signoff: w.opts.Signoff}
 }
 
-func (w *lockedSite) stalls() commit.Stalls {
-	return commit.Stalls{Tree: w.locked, WholeTurns: w.opts.WholeTurns}
+func (w *lockedJob) incompleteTurns() commit.IncompleteTurns {
+	return commit.IncompleteTurns{Tree: w.locked, WholeTurns: w.opts.WholeTurns}
 }
 
-func (w *lockedSite) puller() *pull.Puller {
+func (w *lockedJob) puller() *pull.Puller {
 	return &pull.Puller{Tree: w.locked, Fetcher: w.fetcher(), Tracker: w.tracker(), Reporter: w.reporter, EvenIfDirty: w.opts.PullDirty}
 }
 
-func (w *lockedSite) pusher() *push.Pusher {
+func (w *lockedJob) pusher() *push.Pusher {
 	return &push.Pusher{
 		Planner: w.planner(), Tree: w.locked, Fetcher: w.fetcher(), Puller: w.puller(), Screener: w.screener,
-		Reporter: w.reporter, Branches: w.branches(), Requeue: w.committer().Requeue, Gate: w.gate(),
+		Reporter: w.reporter, Branches: w.branches(), Requeue: w.committer().Requeue, Conditions: w.conditions(),
 	}
 }
 
-func (w *lockedSite) reviewer() *review.Reviewer {
+func (w *lockedJob) reviewer() *review.Reviewer {
 	return &review.Reviewer{Tree: w.locked, Screener: w.screener, Planner: w.planner(), Meter: w.reporter.Meter, Timeout: w.opts.PullTimeout}
 }

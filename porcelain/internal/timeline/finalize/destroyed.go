@@ -1,4 +1,4 @@
-package seal
+package finalize
 
 import (
 	"context"
@@ -24,7 +24,7 @@ type loss struct {
 
 // losses finds the files whose uncommitted lines, of a person or another session, are in no file,
 // stash or commit, although no file tool edited them. It starts git only once a line is missing.
-func (n *Net) losses(ctx context.Context, record *timeline.Record, among func(*story) bool) (ledger.ByPath[loss], error) {
+func (n *NetChanges) losses(ctx context.Context, record *timeline.Record, among func(*fileEdits) bool) (ledger.ByPath[loss], error) {
 	committed, lost := ledger.ByPath[*timeline.Source]{}, ledger.ByPath[loss]{}
 	elsewhere := &survivors{net: n, record: record}
 	for path, s := range n.files {
@@ -60,7 +60,7 @@ func (n *Net) losses(ctx context.Context, record *timeline.Record, among func(*s
 }
 
 // theirLines are those that the file and its staged copy had beyond the committed one.
-func (n *Net) theirLines(path string, s *story, committed []byte) timeline.Lines {
+func (n *NetChanges) theirLines(path string, s *fileEdits, committed []byte) timeline.Lines {
 	with, _ := n.Content(path, s.theirs.With)
 	lines := timeline.Gained(committed, with.Data)
 	if staged, ok := n.staged(path, s.index); ok && s.theirs.With.Same(s.before.Version) {
@@ -70,7 +70,7 @@ func (n *Net) theirLines(path string, s *story, committed []byte) timeline.Lines
 }
 
 // missing returns the lines that commands took out of the file, or only those among some.
-func (n *Net) missing(path string, s *story, among timeline.Lines) timeline.Lines {
+func (n *NetChanges) missing(path string, s *fileEdits, among timeline.Lines) timeline.Lines {
 	after, kept := n.Content(path, s.after)
 	if !kept {
 		after = n.present(path)
@@ -84,7 +84,7 @@ func (n *Net) missing(path string, s *story, among timeline.Lines) timeline.Line
 }
 
 // present reads a file as it is now. One that is too large to read counts as none.
-func (n *Net) present(path string) timeline.Content {
+func (n *NetChanges) present(path string) timeline.Content {
 	image, err := ledger.Capture(n.tree.File(path), ledger.Image{}, 0)
 	if err != nil || !image.Exists() || image.Size > ledger.LargestImage {
 		return timeline.Content{}
@@ -95,7 +95,7 @@ func (n *Net) present(path string) timeline.Content {
 
 // survivors are the other places where a file's lines may be. Each is read on first use.
 type survivors struct {
-	net    *Net
+	net    *NetChanges
 	record *timeline.Record
 	// lines are those that the turn's files, its commits and the stashes have gained.
 	lines ledger.ByPath[timeline.Lines]
@@ -121,9 +121,9 @@ func (s *survivors) hasFile(ctx context.Context, path string, version timeline.V
 	if kept {
 		return false
 	}
-	for other, story := range s.net.files {
+	for other, fileEdits := range s.net.files {
 		// A file too large to hash has most likely been moved if another such file is new.
-		if other != path && !story.before.Exists() && story.after.NoCopy == version.NoCopy && (version.Digest == "" && version.NoCopy == timeline.TooLarge) {
+		if other != path && !fileEdits.before.Exists() && fileEdits.after.NoCopy == version.NoCopy && (version.Digest == "" && version.NoCopy == timeline.TooLarge) {
 			return true
 		}
 	}
@@ -151,9 +151,9 @@ func (s *survivors) load(ctx context.Context) {
 		return
 	}
 	s.lines, s.saved = ledger.ByPath[timeline.Lines]{inFiles: {}, anywhere: {}}, map[string]bool{}
-	for path, story := range s.net.files {
-		before, _ := s.net.Content(path, story.before.Version)
-		after, _ := s.net.Content(path, story.after)
+	for path, fileEdits := range s.net.files {
+		before, _ := s.net.Content(path, fileEdits.before.Version)
+		after, _ := s.net.Content(path, fileEdits.after)
 		s.lines[path] = timeline.Gained(before.Data, after.Data)
 		for line, count := range s.lines[path] {
 			s.lines[inFiles][line] += count
@@ -172,7 +172,7 @@ func (s *survivors) load(ctx context.Context) {
 }
 
 // stashes returns the stashes, and their staged copies as stashes of their own.
-func (n *Net) stashes(ctx context.Context) []git.Stash {
+func (n *NetChanges) stashes(ctx context.Context) []git.Stash {
 	repo := n.tree.Repo
 	if tip, _ := repo.Resolve(ctx, git.StashRef); tip == "" {
 		return nil
@@ -191,7 +191,7 @@ func (n *Net) stashes(ctx context.Context) []git.Stash {
 	return stashes
 }
 
-func (n *Net) stashed(ctx context.Context) []git.Change {
+func (n *NetChanges) stashed(ctx context.Context) []git.Change {
 	stashes := n.stashes(ctx)
 	if len(stashes) == 0 {
 		return nil
@@ -201,7 +201,7 @@ func (n *Net) stashed(ctx context.Context) []git.Change {
 }
 
 // eachGain calls found with the lines that each change adds.
-func (n *Net) eachGain(ctx context.Context, changes []git.Change, found func(git.Change, timeline.Lines)) {
+func (n *NetChanges) eachGain(ctx context.Context, changes []git.Change, found func(git.Change, timeline.Lines)) {
 	changes = slices.DeleteFunc(slices.Clone(changes), func(c git.Change) bool {
 		return !c.New.Exists() || c.New.Mode == git.Gitlink || c.Old.Mode == git.Gitlink
 	})
@@ -231,7 +231,7 @@ func (n *Net) eachGain(ctx context.Context, changes []git.Change, found func(git
 }
 
 // unreachable lists the commits under some tips that no branch, tag, stash or remote has.
-func (n *Net) unreachable(ctx context.Context, tips []git.ID) ([]git.Commit, error) {
+func (n *NetChanges) unreachable(ctx context.Context, tips []git.ID) ([]git.Commit, error) {
 	if len(tips) == 0 {
 		return nil, nil
 	}
@@ -253,7 +253,7 @@ func (n *Net) unreachable(ctx context.Context, tips []git.ID) ([]git.Commit, err
 	return n.tree.Repo.Log(ctx, span)
 }
 
-func (n *Net) stillReachable(ctx context.Context, ids []git.ID) []git.ID {
+func (n *NetChanges) stillReachable(ctx context.Context, ids []git.ID) []git.ID {
 	gone, err := n.unreachable(ctx, ids)
 	if err != nil {
 		return nil
@@ -263,7 +263,7 @@ func (n *Net) stillReachable(ctx context.Context, ids []git.ID) []git.ID {
 
 // droppedCommits lists the commits from before the turn that it has taken off every branch and
 // the stash, and whose lines are gone with them. An amended or rebased commit is thus not dropped.
-func (n *Net) droppedCommits(ctx context.Context, record *timeline.Record) []git.Commit {
+func (n *NetChanges) droppedCommits(ctx context.Context, record *timeline.Record) []git.Commit {
 	commits, _ := n.unreachable(ctx, n.left)
 	commits = slices.DeleteFunc(commits, func(commit git.Commit) bool { return slices.Contains(n.made, commit.ID) })
 	if len(commits) == 0 {

@@ -1,4 +1,4 @@
-package seal
+package finalize
 
 import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -6,8 +6,8 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// story is all that a turn's steps say about one file.
-type story struct {
+// fileEdits is all that a turn's steps say about one file.
+type fileEdits struct {
 	before timeline.Source
 	after  timeline.Version
 	index  *timeline.IndexChange
@@ -26,19 +26,19 @@ type gap struct {
 }
 
 // only reports whether all of the file's edits were of one kind.
-func (s *story) only(kind timeline.Kind) bool { return len(s.by) == 1 && s.by[kind] }
+func (s *fileEdits) only(kind timeline.Kind) bool { return len(s.by) == 1 && s.by[kind] }
 
-// stories are a turn's steps, sorted by file.
-type stories struct {
-	files      ledger.ByPath[*story]
+// editsByPath are a turn's steps, sorted by file.
+type editsByPath struct {
+	files      ledger.ByPath[*fileEdits]
 	made, left []git.ID
 }
 
-// fold adds steps to what an earlier seal of the turn has found.
-func fold(sealed []timeline.File, steps []timeline.Step) stories {
-	all := stories{files: ledger.ByPath[*story]{}}
+// fold adds steps to what an earlier pass over the turn has found.
+func fold(sealed []timeline.File, steps []timeline.Step) editsByPath {
+	all := editsByPath{files: ledger.ByPath[*fileEdits]{}}
 	for _, file := range sealed {
-		all.files[string(file.Path)] = &story{
+		all.files[string(file.Path)] = &fileEdits{
 			before: timeline.Source{Version: file.Before}, after: file.After, index: file.Index,
 			replaced: timeline.Lines{}, by: map[timeline.Kind]bool{},
 		}
@@ -48,7 +48,7 @@ func fold(sealed []timeline.File, steps []timeline.Step) stories {
 		for _, edit := range step.Edits {
 			path := string(edit.Path)
 			if all.files[path] == nil {
-				all.files[path] = &story{before: edit.Before, theirs: edit.Theirs, replaced: timeline.Lines{}, by: map[timeline.Kind]bool{}}
+				all.files[path] = &fileEdits{before: edit.Before, theirs: edit.Theirs, replaced: timeline.Lines{}, by: map[timeline.Kind]bool{}}
 				edit.Resumes = false
 			}
 			all.files[path].add(step.Kind, edit)
@@ -57,7 +57,7 @@ func fold(sealed []timeline.File, steps []timeline.Step) stories {
 	return all
 }
 
-func (s *story) add(kind timeline.Kind, edit timeline.Edit) {
+func (s *fileEdits) add(kind timeline.Kind, edit timeline.Edit) {
 	if edit.Resumes {
 		s.gaps = append(s.gaps, &gap{s.after, edit.Before})
 		if edit.Theirs != nil {

@@ -13,19 +13,19 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Witnessed returns a Repo whose changes can be waited for with AwaitOrphan by whoever comes after a crash.
+// WithRunLock returns a Repo whose changes can be waited for with WaitForRunningGit by whoever comes after a crash.
 //
 // Each has a witness: a locked file, whose name starts with the given one, that serves as git's stdout.
 // The lock therefore lasts exactly as long as git does: hooks and their background jobs write to
 // git's stderr, and never inherit it.
-func (r *Repo) Witnessed(file string) *Repo {
+func (r *Repo) WithRunLock(file string) *Repo {
 	witnessed := *r
 	witnessed.witness = file
 	return &witnessed
 }
 
-// AwaitOrphan waits for the git processes that have outlived the hermes-git that started them.
-func (r *Repo) AwaitOrphan(ctx context.Context) error {
+// WaitForRunningGit waits for the git processes that have outlived the hermes-git that started them.
+func (r *Repo) WaitForRunningGit(ctx context.Context) error {
 	dir, prefix := filepath.Split(r.witness)
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {

@@ -10,7 +10,7 @@ import (
 
 func TestEveryOverlappingChangeIsAwaited(t *testing.T) {
 	for ended := range 2 {
-		repo := (&Repo{}).Witnessed(filepath.Join(t.TempDir(), "running"))
+		repo := (&Repo{}).WithRunLock(filepath.Join(t.TempDir(), "running"))
 		var changes [2]*stdio
 		for i := range changes {
 			var err error
@@ -20,14 +20,14 @@ func TestEveryOverlappingChangeIsAwaited(t *testing.T) {
 		}
 		changes[ended].close()
 		brief, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
-		if err := repo.AwaitOrphan(brief); !errors.Is(err, context.DeadlineExceeded) {
+		if err := repo.WaitForRunningGit(brief); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("with change %d still running: got %v", 1-ended, err)
 		}
 		cancel()
 
 		// A crash leaves the file, but not the lock.
 		_ = changes[1-ended].out.Close()
-		err := repo.AwaitOrphan(t.Context())
+		err := repo.WaitForRunningGit(t.Context())
 		if left, _ := filepath.Glob(repo.witness + "*"); err != nil || len(left) > 0 {
 			t.Errorf("with none running: got %v, and %q left", err, left)
 		}

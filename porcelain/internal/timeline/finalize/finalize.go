@@ -1,6 +1,6 @@
-// Package seal closes the records of turns that have ended. It works out each file's
+// Package finalize closes the records of turns that have ended. It works out each file's
 // net change, moves the contents to the archive, and warns of what a turn has destroyed.
-package seal
+package finalize
 
 import (
 	"context"
@@ -26,8 +26,8 @@ const (
 	patience     = time.Minute
 )
 
-// Sealer seals the turns of one worktree, and of those that are gone.
-type Sealer struct {
+// Finalizer seals the turns of one worktree, and of those that are gone.
+type Finalizer struct {
 	Tree     *worktree.Worktree
 	Store    *timeline.Store
 	Reporter *report.Reporter
@@ -35,8 +35,8 @@ type Sealer struct {
 }
 
 // All seals every turn that is over.
-func (s *Sealer) All(ctx context.Context) error {
-	if s.Store.Off() || s.Tree.Store.Rehearsing() || !slices.ContainsFunc(s.Store.Drafts(), s.isDue) {
+func (s *Finalizer) All(ctx context.Context) error {
+	if s.Store.Off() || s.Tree.Store.IsDryRun() || !slices.ContainsFunc(s.Store.Drafts(), s.isDue) {
 		return nil
 	}
 	waiting, cancel := context.WithTimeout(ctx, lockPatience)
@@ -52,14 +52,14 @@ func (s *Sealer) All(ctx context.Context) error {
 	defer cancel()
 	for _, draft := range s.Store.Drafts() {
 		if s.isDue(draft) {
-			err = errors.Join(err, s.seal(ctx, draft))
+			err = errors.Join(err, s.finalize(ctx, draft))
 		}
 	}
 	return err
 }
 
 // isDue is true for a turn that has ended, or that never will.
-func (s *Sealer) isDue(draft timeline.Draft) bool {
+func (s *Finalizer) isDue(draft timeline.Draft) bool {
 	record, err := s.Store.Read(draft.ID)
 	if err != nil {
 		return draft.Closed || draft.Idle() > session.SilenceLimit
@@ -70,14 +70,14 @@ func (s *Sealer) isDue(draft timeline.Draft) bool {
 	return s.Store.IsHere(record.Origin) && (draft.Closed || draft.Idle() > session.SilenceLimit && !s.isOpen(record.Turn))
 }
 
-func (s *Sealer) isOpen(turn ledger.Turn) bool {
+func (s *Finalizer) isOpen(turn ledger.Turn) bool {
 	owner, err := s.Sessions.Session(turn.Session)
 	return err != nil || slices.ContainsFunc(owner.Turns, func(known *ledger.SessionTurn) bool {
 		return known.ID == turn.ID && known.Open && (known.Watching || time.Since(owner.Seen) < session.SilenceLimit)
 	})
 }
 
-func (s *Sealer) seal(ctx context.Context, draft timeline.Draft) error {
+func (s *Finalizer) finalize(ctx context.Context, draft timeline.Draft) error {
 	record, err := s.Store.Read(draft.ID)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -98,7 +98,7 @@ func (s *Sealer) seal(ctx context.Context, draft timeline.Draft) error {
 	if err != nil {
 		return err
 	}
-	net, err := Sum(ctx, s.Tree, s.Store, record, []timeline.Draft{draft})
+	net, err := Compute(ctx, s.Tree, s.Store, record, []timeline.Draft{draft})
 	if err != nil {
 		return err
 	}
@@ -117,7 +117,7 @@ func (s *Sealer) seal(ctx context.Context, draft timeline.Draft) error {
 	return errors.Join(err, draft.Discard())
 }
 
-func (s *Sealer) archive(id timeline.ID, net *Net, ended time.Time) error {
+func (s *Finalizer) archive(id timeline.ID, net *NetChanges, ended time.Time) error {
 	var total int64
 	for _, file := range net.Files {
 		for _, name := range file.Contents() {
@@ -136,8 +136,8 @@ func (s *Sealer) archive(id timeline.ID, net *Net, ended time.Time) error {
 }
 
 // warn tells the person and the model what the turn has destroyed, and how to get it back.
-func (s *Sealer) warn(ctx context.Context, record *timeline.Record, net *Net) error {
-	losses, err := net.losses(ctx, record, func(s *story) bool { return s.by[timeline.ByCommand] || s.by[timeline.Unanswered] })
+func (s *Finalizer) warn(ctx context.Context, record *timeline.Record, net *NetChanges) error {
+	losses, err := net.losses(ctx, record, func(s *fileEdits) bool { return s.by[timeline.ByCommand] || s.by[timeline.Unanswered] })
 	var kept, notKept []string
 	for _, path := range losses.Paths() {
 		if losses[path].noCopy {
@@ -151,7 +151,7 @@ func (s *Sealer) warn(ctx context.Context, record *timeline.Record, net *Net) er
 	}
 	if len(kept) > 0 {
 		tell("destroyed", report.Noticef("the turn destroyed uncommitted work that was not its own, in %s", phrase.List(kept)).
-			Hint("to take the turn back and get that work, run: "+s.Reporter.Hints.For("restore "+string(record.ID))))
+			Hint("to take the turn back and get that work, run: "+s.Reporter.Hints.Command("restore "+string(record.ID))))
 	}
 	if len(notKept) > 0 {
 		tell("lost", report.Noticef("the turn destroyed uncommitted work in %s, of which there is no copy: %s", phrase.List(notKept), net.files[notKept[0]].theirs.With.NoCopy.Explain()))

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/gate"
+	"github.com/hermes-git/hermes-git/porcelain/internal/check"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -24,32 +24,32 @@ type overrides struct {
 	checksBefore time.Time
 }
 
-func (w *site) check() gate.Check {
-	return gate.Check{Command: w.opts.Check, Timeout: w.opts.CheckTimeout, Since: w.overrides.checksBefore, Tree: w.tree, Reporter: w.reporter}
+func (w *worktreeJob) check() check.Check {
+	return check.Check{Command: w.opts.Check, Timeout: w.opts.CheckTimeout, Since: w.overrides.checksBefore, Tree: w.tree, Reporter: w.reporter}
 }
 
-func (w *lockedSite) gate() push.Gate {
-	return push.Gate{Paused: w.paused, Awaited: w.stalls().Awaited, Check: w.check(), Interactive: w.interactive, Unlocked: w.unlocked}
+func (w *lockedJob) conditions() push.Conditions {
+	return push.Conditions{Paused: w.paused, Awaited: w.incompleteTurns().Awaited, Check: w.check(), Interactive: w.interactive, Unlocked: w.unlocked}
 }
 
 // pushIsDue reports, without starting git, whether there are commits that a push could take further.
-func (w *site) pushIsDue(l *ledger.Ledger) bool {
+func (w *worktreeJob) pushIsDue(l *ledger.Ledger) bool {
 	judged := map[string]bool{}
 	for _, commit := range slices.Backward(l.Unpushed()) {
 		if commit.Local || !l.AllFinished(commit.Turns) || judged[commit.Branch] {
 			continue
 		}
 		judged[commit.Branch] = true
-		state := w.check().StandingOf(commit.ID, l).State
-		told := state == gate.Failed && l.PushProblem != nil
-		if state != gate.Running && !told {
+		state := w.check().ResultOf(commit.ID, l).State
+		told := state == check.Failed && l.PushProblem != nil
+		if state != check.Running && !told {
 			return true
 		}
 	}
 	return false
 }
 
-func (w *site) runningCheck() *RunningCheck {
+func (w *worktreeJob) runningCheck() *RunningCheck {
 	if run, running := w.check().Current(); running {
 		return &RunningCheck{run.Commit, run.Started}
 	}
@@ -58,7 +58,7 @@ func (w *site) runningCheck() *RunningCheck {
 
 // disturbChecks tells the running checks of what a tool call has changed.
 func (j *job) disturbChecks(ctx context.Context) {
-	for _, w := range j.sites {
+	for _, w := range j.worktrees {
 		w.reporter.Failed("tell the check of an edit", w.check().NoticeEdits(ctx))
 	}
 }

@@ -10,19 +10,19 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// Stalls keeps the book of turns that wait for a held file, so that each lands whole.
-type Stalls struct {
+// IncompleteTurns keeps the book of turns that wait for a held file, so that each lands whole.
+type IncompleteTurns struct {
 	Tree *worktree.Locked
 	// WholeTurns is the setting. Without it no turn waits.
 	WholeTurns bool
 }
 
 // RememberHeld records the turns whose commit failed or was refused, before a person's edit can end a claim.
-func (s Stalls) RememberHeld(ctx context.Context) error {
+func (s IncompleteTurns) RememberHeld(ctx context.Context) error {
 	if !s.WholeTurns {
 		return nil
 	}
-	return s.changeBook(ctx, func(book whole.Book, head git.ID) {
+	return s.changeState(ctx, func(book whole.State, head git.ID) {
 		for path, claim := range book.Ledger.Claims {
 			if claim.Hold != nil {
 				book.Remember(path, head)
@@ -32,19 +32,19 @@ func (s Stalls) RememberHeld(ctx context.Context) error {
 }
 
 // Waive lets the finished turns land without their held files.
-func (s Stalls) Waive(ctx context.Context) error {
+func (s IncompleteTurns) Waive(ctx context.Context) error {
 	if !s.WholeTurns {
 		return nil
 	}
-	return s.changeBook(ctx, func(book whole.Book, _ git.ID) { book.Waive() })
+	return s.changeState(ctx, func(book whole.State, _ git.ID) { book.Waive() })
 }
 
 // Awaited lists the files that must be committed or reverted before the turns' commits may be pushed.
-func (s Stalls) Awaited(ctx context.Context, l *ledger.Ledger, turns []ledger.TurnID) (paths []string, err error) {
+func (s IncompleteTurns) Awaited(ctx context.Context, l *ledger.Ledger, turns []ledger.TurnID) (paths []string, err error) {
 	if !s.WholeTurns {
 		return nil, nil
 	}
-	book, err := s.readBook(ctx, l)
+	book, err := s.readState(ctx, l)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func (s Stalls) Awaited(ctx context.Context, l *ledger.Ledger, turns []ledger.Tu
 	return slices.Compact(paths), nil
 }
 
-func (s Stalls) changeBook(ctx context.Context, change func(whole.Book, git.ID)) error {
+func (s IncompleteTurns) changeState(ctx context.Context, change func(whole.State, git.ID)) error {
 	l, err := s.Tree.Store.Read(ctx)
 	if err != nil {
 		return err
@@ -65,7 +65,7 @@ func (s Stalls) changeBook(ctx context.Context, change func(whole.Book, git.ID))
 	if err != nil {
 		return err
 	}
-	book, err := s.readBook(ctx, l)
+	book, err := s.readState(ctx, l)
 	if err != nil {
 		return err
 	}
@@ -73,16 +73,16 @@ func (s Stalls) changeBook(ctx context.Context, change func(whole.Book, git.ID))
 	return s.Tree.Store.SaveStalled(book.Stalled)
 }
 
-// readBook leaves out the files that have been committed or reverted. It starts git only if a turn has lost a claim.
-func (s Stalls) readBook(ctx context.Context, l *ledger.Ledger) (whole.Book, error) {
+// readState leaves out the files that have been committed or reverted. It starts git only if a turn has lost a claim.
+func (s IncompleteTurns) readState(ctx context.Context, l *ledger.Ledger) (whole.State, error) {
 	stalled, err := s.Tree.Store.Stalled()
-	book := whole.Book{Ledger: l, Stalled: stalled}
+	book := whole.State{Ledger: l, Stalled: stalled}
 	if err != nil {
 		return book, err
 	}
 	defer book.Tidy()
-	loose := book.Loose()
-	if len(loose) == 0 {
+	unclaimed := book.Unclaimed()
+	if len(unclaimed) == 0 {
 		return book, nil
 	}
 	head, err := s.Tree.Repo.Head(ctx)
@@ -97,7 +97,7 @@ func (s Stalls) readBook(ctx context.Context, l *ledger.Ledger) (whole.Book, err
 	for _, file := range status.Dirty {
 		uncommitted[file.Path] = file.Head.Exists() || l.Withheld[file.Path] == nil
 	}
-	for id, paths := range loose {
+	for id, paths := range unclaimed {
 		parts := stalled.Turns[id].Parts
 		for _, path := range paths {
 			if !uncommitted[path] || s.settledUnderOtherLines(ctx, path, parts[path], head.Commit) {
@@ -109,7 +109,7 @@ func (s Stalls) readBook(ctx context.Context, l *ledger.Ledger) (whole.Book, err
 }
 
 // settledUnderOtherLines reports whether a file that is still dirty has been committed, or put back as the turn found it. In doubt it has not.
-func (s Stalls) settledUnderOtherLines(ctx context.Context, path string, part ledger.Part, head git.ID) bool {
+func (s IncompleteTurns) settledUnderOtherLines(ctx context.Context, path string, part ledger.Part, head git.ID) bool {
 	if changes, err := s.Tree.Between(ctx, part.Head, head); err == nil && changes[path].Path != "" {
 		return true
 	}

@@ -1,5 +1,5 @@
-// Package gate runs the command that must pass before a push, and remembers what it said and wrote.
-package gate
+// Package check runs the command that must pass before a push, and remembers what it said and wrote.
+package check
 
 import (
 	"context"
@@ -36,42 +36,42 @@ const (
 	Failed
 )
 
-// Standing is a commit's State, with the words of a check that failed.
-type Standing struct {
+// Result is a commit's State, with the words of a check that failed.
+type Result struct {
 	State   State
 	Failure string
 }
 
-// StandingOf starts no process.
-func (c Check) StandingOf(commit git.ID, l *ledger.Ledger) Standing {
+// ResultOf starts no process.
+func (c Check) ResultOf(commit git.ID, l *ledger.Ledger) Result {
 	if c.Command == "" {
-		return Standing{State: Passed}
+		return Result{State: Passed}
 	}
-	standing := judge(c.record().Runs, commit, c.Since, digestOfWork(l))
-	if standing.State == Running && !c.Tree.Store.Checking() {
-		return Standing{}
+	result := judge(c.record().Runs, commit, c.Since, digestOfWork(l))
+	if result.State == Running && !c.Tree.Store.Checking() {
+		return Result{}
 	}
-	return standing
+	return result
 }
 
 // judge goes by a commit's latest run. A failure may have been the fault of uncommitted work, so it stands only while that does.
-func judge(runs []ledger.CheckRun, commit git.ID, since time.Time, work string) Standing {
+func judge(runs []ledger.CheckRun, commit git.ID, since time.Time, work string) Result {
 	for i, run := range slices.Backward(runs) {
 		switch {
 		case run.Commit != commit:
 			continue
 		case run.Started.Before(since), run.Disturbed:
 		case run.Ended.IsZero() && i == len(runs)-1:
-			return Standing{State: Running}
+			return Result{State: Running}
 		case run.Ended.IsZero():
 		case run.Failure == "":
-			return Standing{State: Passed}
+			return Result{State: Passed}
 		case run.Work == work:
-			return Standing{Failed, run.Failure}
+			return Result{Failed, run.Failure}
 		}
 		break
 	}
-	return Standing{}
+	return Result{}
 }
 
 // Current returns the run that is under way, if there is one.

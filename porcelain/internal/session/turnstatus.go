@@ -6,8 +6,8 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// Standing is what the session index says of a turn that a ledger has.
-type Standing struct {
+// TurnStatus is what the session index says of a turn that a ledger has.
+type TurnStatus struct {
 	State ledger.TurnState
 	// Seen is the time of the session's last event.
 	Seen time.Time
@@ -15,19 +15,19 @@ type Standing struct {
 	Over bool
 }
 
-// StandingOf looks a turn up in its session. It reports false if the index cannot be read.
-func StandingOf(state *ledger.State, turn *ledger.Turn, now time.Time) (Standing, bool) {
+// StatusOf looks a turn up in its session. It reports false if the index cannot be read.
+func StatusOf(state *ledger.State, turn *ledger.Turn, now time.Time) (TurnStatus, bool) {
 	own, ownErr := state.Session(turn.Session)
 	top, topErr := state.Session(turn.Listener)
 	if ownErr != nil || topErr != nil {
-		return Standing{}, false
+		return TurnStatus{}, false
 	}
-	return standing(own, top, turn.ID, now), true
+	return status(own, top, turn.ID, now), true
 }
 
-func standing(own, top *ledger.Session, id ledger.TurnID, now time.Time) Standing {
+func status(own, top *ledger.Session, id ledger.TurnID, now time.Time) TurnStatus {
 	outlivedParent := top.Ended && top.Seen.After(own.Seen)
-	s := Standing{State: ledger.Unfinished, Seen: own.Seen, Over: own.Ended || outlivedParent || now.Sub(own.Seen) > SilenceLimit}
+	s := TurnStatus{State: ledger.Unfinished, Seen: own.Seen, Over: own.Ended || outlivedParent || now.Sub(own.Seen) > SilenceLimit}
 	for _, turn := range own.Turns {
 		switch {
 		case turn.ID != id:

@@ -25,14 +25,3 @@ func (r *Repo) Stashes(ctx context.Context, limit int) ([]Stash, error) {
 	}
 	return stashes, err
 }
-
-// StashChanges returns what applying each stash would change. A Change's Commit is the stash's ID or Untracked.
-func (r *Repo) StashChanges(ctx context.Context, stashes []Stash) ([]Change, error) {
-	var commits []Commit
-	for _, stash := range stashes {
-		if commits = append(commits, Commit{ID: stash.ID, Parents: []ID{stash.Base}}); stash.Untracked != "" {
-			commits = append(commits, Commit{ID: stash.Untracked})
-		}
-	}
-	return r.FirstParentChanges(ctx, commits)
-}

@@ -1,12 +1,8 @@
 package ledger
 
 import (
-	"bytes"
-	"crypto/sha1"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,6 +14,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob/objectid"
 )
 
 // LargestImage is the size of the largest file that is hashed or copied.
@@ -89,40 +86,25 @@ func Capture(file string, known Image, limit int64) (Image, error) {
 
 func hashFile(file string, image Image) (git.ID, error) {
 	if image.Mode == git.Symlink {
-		target, err := os.Readlink(file)
-		return digest([]byte(target)), err
+		target, err := blob.Read(file, image.Mode)
+		return blob.Digest(target), err
 	}
 	content, err := os.Open(file)
 	if err != nil {
 		return "", err
 	}
 	defer content.Close()
-	return hashBlob(content, image.Size)
+	return objectid.Read[git.ID](content, image.Size, "")
 }
 
-func hashBlob(content io.Reader, size int64) (git.ID, error) {
-	id, err := blob.ID(sha1.New(), content, size)
-	return git.ID(hex.EncodeToString(id)), err
-}
-
-func digest(content []byte) git.ID {
-	id, _ := hashBlob(bytes.NewReader(content), int64(len(content)))
-	return id
-}
-
-func (s *Store) imageFile(digest git.ID) string {
-	return filepath.Join(s.dir, "images", string(digest))
-}
+func (s *Store) images() blob.Dir { return blob.Dir(filepath.Join(s.dir, "images")) }
 
 // KeepFile copies the file that image shows, unless it has changed since or was too large to hash.
 func (s *Store) KeepFile(file string, image Image) error {
-	if image.Digest == "" || image.Mode == git.Gitlink {
+	if image.Digest == "" || image.Mode == git.Gitlink || s.images().Has(image.Digest) {
 		return nil
 	}
-	if _, err := os.Stat(s.imageFile(image.Digest)); err == nil {
-		return nil
-	}
-	content, err := contentOf(file, image.Mode)
+	content, err := blob.Read(file, image.Mode)
 	if err != nil {
 		return nil
 	}
@@ -130,22 +112,11 @@ func (s *Store) KeepFile(file string, image Image) error {
 	return err
 }
 
-func contentOf(file string, mode git.Mode) ([]byte, error) {
-	if mode != git.Symlink {
-		return os.ReadFile(file)
-	}
-	target, err := os.Readlink(file)
-	return []byte(target), err
-}
-
-// Keep stores content as a before-image.
+// Keep stores content as a before-image. The write is atomic, since KeepFile trusts any file that is there.
 func (s *Store) Keep(content []byte, mode git.Mode) (Image, error) {
-	image := Image{Mode: mode, Digest: digest(content), Size: int64(len(content))}
-	return image, atomicfile.Write(s.imageFile(image.Digest), content)
+	image := Image{Mode: mode, Digest: blob.Digest(content), Size: int64(len(content))}
+	return image, atomicfile.Write(s.images().File(image.Digest), content)
 }
 
 // Content returns what was kept of an image, if that is intact.
-func (s *Store) Content(image Image) ([]byte, bool) {
-	content, err := os.ReadFile(s.imageFile(image.Digest))
-	return content, err == nil && digest(content) == image.Digest
-}
+func (s *Store) Content(image Image) ([]byte, bool) { return s.images().Get(image.Digest) }

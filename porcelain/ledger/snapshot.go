@@ -149,8 +149,8 @@ func (s *Store) Supersede(l *Ledger, kept ByPath[Image]) {
 		if claim := l.Claims[path]; claim == nil || image.Digest == "" || claim.Before != nil && claim.Before.Digest == image.Digest {
 			continue
 		}
-		if files, known := needed(); known && !files[s.imageFile(image.Digest)] {
-			_ = os.Remove(s.imageFile(image.Digest))
+		if files, known := needed(); known && !files[s.images().File(image.Digest)] {
+			_ = os.Remove(s.images().File(image.Digest))
 		}
 	}
 }
@@ -166,12 +166,12 @@ func (s *Store) needed(l *Ledger) (files map[string]bool, known bool) {
 	}
 	for _, claim := range l.Claims {
 		if claim.Before != nil {
-			needed[s.imageFile(claim.Before.Digest)] = true
+			needed[s.images().File(claim.Before.Digest)] = true
 		}
 	}
 	for _, call := range l.Calls {
 		for _, image := range call.Before {
-			needed[s.imageFile(image.Digest)] = true
+			needed[s.images().File(image.Digest)] = true
 		}
 		if call.Snapshot == "" {
 			continue
@@ -182,7 +182,7 @@ func (s *Store) needed(l *Ledger) (files map[string]bool, known bool) {
 		}
 		needed[s.snapshotFile(call.Snapshot)] = true
 		for _, file := range snapshot.Dirty {
-			needed[s.imageFile(file.Image.Digest)] = true
+			needed[s.images().File(file.Image.Digest)] = true
 		}
 	}
 	return needed, true

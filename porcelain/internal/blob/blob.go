@@ -1,17 +1,92 @@
-// Package blob computes git's object ids without starting git.
+// Package blob reads files' contents, names them as git would, and stores them outside git's objects.
 package blob
 
 import (
-	"fmt"
-	"hash"
-	"io"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob/objectid"
 )
 
-// ID is that of a blob with the next size bytes of content, under a new hash.
-func ID(h hash.Hash, content io.Reader, size int64) ([]byte, error) {
-	fmt.Fprintf(h, "blob %d\x00", size)
-	if _, err := io.CopyN(h, content, size); err != nil {
-		return nil, err
+// Digest names a content by its blob id under SHA-1, whatever hash the repository uses.
+func Digest(content []byte) git.ID { return objectid.Of[git.ID](content, "") }
+
+// Read returns a file's bytes, or a link's target.
+func Read(file string, mode git.Mode) ([]byte, error) {
+	if mode == git.Symlink {
+		target, err := os.Readlink(file)
+		return []byte(target), err
 	}
-	return h.Sum(nil), nil
+	return os.ReadFile(file)
+}
+
+// Dir is a private directory of contents, each named by its blob id. Nothing in it is trusted
+// until it has been hashed again, so a write that a crash has cut short needs no care.
+type Dir string
+
+// File is where a name is kept.
+func (d Dir) File(name git.ID) string { return filepath.Join(string(d), filepath.Base(string(name))) }
+
+// Has reports whether there is anything under a name.
+func (d Dir) Has(name git.ID) bool {
+	_, err := os.Lstat(d.File(name))
+	return name != "" && err == nil
+}
+
+// Get returns a content, if it is there and intact.
+func (d Dir) Get(name git.ID) ([]byte, bool) {
+	content, err := os.ReadFile(d.File(name))
+	return content, err == nil && objectid.Of(content, name) == name
+}
+
+// Put stores a content, in place of whatever had its name.
+func (d Dir) Put(name git.ID, content []byte) error {
+	file := d.File(name)
+	// Writing over a file would change its other links, and make ext4 wait for the disk.
+	_ = os.Remove(file)
+	err := d.Write(func() error { return os.WriteFile(file, content, 0o600) })
+	if err != nil {
+		_ = os.Remove(file)
+	}
+	return err
+}
+
+// Keep stores a content under its digest, unless it is there already. It returns how many bytes that took.
+func (d Dir) Keep(name git.ID, content []byte) (added int64, err error) {
+	if _, intact := d.Get(name); intact {
+		return 0, nil
+	}
+	return int64(len(content)), d.Put(name, content)
+}
+
+// Names lists what is there.
+func (d Dir) Names() map[git.ID]bool {
+	names := map[git.ID]bool{}
+	folder, err := os.Open(string(d))
+	if err != nil {
+		return names
+	}
+	defer folder.Close()
+	listed, _ := folder.Readdirnames(0)
+	for _, name := range listed {
+		names[git.ID(name)] = true
+	}
+	return names
+}
+
+// Remove deletes a name.
+func (d Dir) Remove(name git.ID) { _ = os.Remove(d.File(name)) }
+
+// Write makes the directory only once a write has missed it, which spares most writes a system call.
+func (d Dir) Write(write func() error) error {
+	if err := write(); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.MkdirAll(string(d), 0o700); err != nil {
+		return err
+	}
+	return write()
 }

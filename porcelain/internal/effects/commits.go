@@ -44,6 +44,7 @@ func (x *examiner) findCommits(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		x.Made = append(x.Made, made...)
 		for _, commit := range slices.Backward(made) {
 			x.Commits = append(x.Commits, ledger.Commit{ID: commit.ID, Parent: commit.Parent(), Branch: branch, Turns: authors, Blocked: blocked})
 		}

@@ -30,6 +30,8 @@ type Command struct {
 type Effects struct {
 	Edits   []claims.Edit
 	Commits []ledger.Commit
+	// Made are the commits that it made and did not go on to drop, pushed or not, newest first.
+	Made []git.Commit
 	// Rewritten maps a branch to the oldest pushed commit that the command took off it.
 	Rewritten map[string]git.ID
 	// Retired are stashes, and commits on no branch, that hold nothing but the work of the command's session.

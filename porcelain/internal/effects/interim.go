@@ -46,15 +46,21 @@ func makesCommit(action string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(verb, word) })
 	}
 	isStep := has("(pick)", "(squash)", "(fixup)", "(reword)", "(edit)", "(continue)")
-	return !strings.EqualFold(detail, "fast-forward") && (isStep || slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, strings.Split(verb, " ")[0]))
+	isMerge := strings.HasPrefix(detail, "Merge made by")
+	return !strings.EqualFold(detail, "fast-forward") && (isStep || isMerge || slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, strings.Split(verb, " ")[0]))
 }
 
-// retireInterim remembers those of them that are on no branch as a turn's, unless they hold a person's work.
+// retireInterim takes those of them that need no push. They are remembered as a turn's, unless they hold a person's work.
 func (x *examiner) retireInterim(ctx context.Context) error {
 	left := slices.DeleteFunc(slices.Clone(x.interim), func(commit git.Commit) bool { return x.record(ctx, commit.ID) != nil })
 	if len(left) == 0 {
 		return nil
 	}
+	dropped, err := x.tree.Repo.Log(ctx, git.Range{From: git.IDs(left), NotOnRemotes: "*", Limit: origin.MostCommits})
+	if err != nil {
+		return err
+	}
+	x.Made = append(x.Made, slices.DeleteFunc(slices.Clone(left), func(commit git.Commit) bool { return slices.Contains(git.IDs(dropped), commit.ID) })...)
 	blocked, _, err := x.judge(ctx, left, "", x.After.Head.Commit)
 	if blocked == "" {
 		x.Retired = lists.AppendNew(x.Retired, git.IDs(left)...)

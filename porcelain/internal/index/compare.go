@@ -1,16 +1,13 @@
 package index
 
 import (
-	"bytes"
-	"crypto/sha1"
-	"crypto/sha256"
 	"errors"
 	"iter"
 	"os"
 
 	"golang.org/x/sys/unix"
 
-	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob/objectid"
 	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 )
 
@@ -90,7 +87,7 @@ func (x *Index) byStat(e Entry, stat *unix.Stat_t, s comparison) finding {
 	case mode&unix.S_IFMT != kind:
 	case kind == unix.S_IFREG && s.FileMode && (e.Mode()^mode)&unix.S_IXUSR != 0, sizeKnown && e.field(sizeField) != uint32(stat.Size):
 		return differs
-	case sizeKnown && sameSeconds && sameNanos, stat.Size == 0 && bytes.Equal(e.rawID(), blobID(nil, len(e.rawID()))):
+	case sizeKnown && sameSeconds && sameNanos, stat.Size == 0 && objectid.Of(nil, e.ID()) == e.ID():
 		return same
 	case sizeKnown && sameSeconds: // Whether git notices depends on how it was built.
 	case kind == unix.S_IFREG && stat.Size <= largestHashed:
@@ -106,17 +103,8 @@ func byContent(top string, e Entry) finding {
 	switch content, err := os.ReadFile(top + "/" + string(e.Path)); {
 	case err != nil:
 		return unsure
-	case bytes.Equal(blobID(content, len(e.rawID())), e.rawID()):
+	case objectid.Of(content, e.ID()) == e.ID():
 		return same
 	}
 	return differs
-}
-
-func blobID(content []byte, size int) []byte {
-	hash := sha1.New()
-	if size == sha256.Size {
-		hash = sha256.New()
-	}
-	id, _ := blob.ID(hash, bytes.NewReader(content), int64(len(content)))
-	return id
 }

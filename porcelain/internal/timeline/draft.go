@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -66,34 +67,34 @@ type Theirs struct {
 	With      Version `json:"with,omitzero"`
 }
 
-// Draft is a turn that is not sealed yet: a journal of its steps, on a shelf with their contents. A file's
+// Draft is a turn that is not sealed yet: a journal of its steps, in a folder with their contents. A file's
 // newest content has a slot that the next one replaces, so a turn keeps two copies however often it writes.
 type Draft struct {
 	ID ID
-	Shelf
+	blob.Dir
 	// Closed is true once the turn has ended.
 	Closed bool
 }
 
-func (s *Store) draftsDir() string { return filepath.Join(s.dir, "drafts") }
+func (s *Store) drafts() blob.Dir { return blob.Dir(filepath.Join(s.dir, "drafts")) }
 
 // Draft returns the draft of an open turn in this worktree. It may not exist yet.
 func (s *Store) Draft(id ID) Draft {
-	return Draft{ID: id, Shelf: Shelf(filepath.Join(s.draftsDir(), string(id)))}
+	return Draft{ID: id, Dir: blob.Dir(s.drafts().File(git.ID(id)))}
 }
 
 // Drafts lists the drafts of all worktrees. Those of one turn are in the order in which they were made.
 func (s *Store) Drafts() []Draft {
 	var drafts []Draft
-	for _, name := range namesIn(s.draftsDir()) {
-		id, _, closed := strings.Cut(name, ".")
-		drafts = append(drafts, Draft{ID(id), Shelf(filepath.Join(s.draftsDir(), name)), closed})
+	for name := range s.drafts().Names() {
+		id, _, closed := strings.Cut(string(name), ".")
+		drafts = append(drafts, Draft{ID(id), blob.Dir(s.drafts().File(name)), closed})
 	}
 	order := func(d Draft) string {
 		if d.Closed {
-			return string(d.Shelf)
+			return string(d.Dir)
 		}
-		return string(d.Shelf) + "~"
+		return string(d.Dir) + "~"
 	}
 	slices.SortFunc(drafts, func(a, b Draft) int { return strings.Compare(order(a), order(b)) })
 	return drafts
@@ -116,7 +117,7 @@ func (d Draft) Written() time.Time {
 // Idle is how long nothing has been added to the draft.
 func (d Draft) Idle() time.Duration {
 	written := d.Written()
-	if info, err := os.Stat(string(d.Shelf)); written.IsZero() && err == nil {
+	if info, err := os.Stat(string(d.Dir)); written.IsZero() && err == nil {
 		written = info.ModTime()
 	}
 	return time.Since(written)
@@ -125,7 +126,7 @@ func (d Draft) Idle() time.Duration {
 // Add appends a step.
 func (d Draft) Add(step Step) error {
 	step.Version = formatVersion
-	return inFolder(string(d.Shelf), func() error { return appendLine(d.journal(), os.O_CREATE, step) })
+	return d.Write(func() error { return appendLine(d.journal(), os.O_CREATE, step) })
 }
 
 // Steps returns the steps that can be read, and whether that is all of them.
@@ -138,11 +139,11 @@ func (d Draft) Steps() (steps []Step, whole bool, err error) {
 }
 
 // Slot names the place of a path's newest content.
-func Slot(path string) git.ID { return "last-" + Digest([]byte(path)) }
+func Slot(path string) git.ID { return "last-" + blob.Digest([]byte(path)) }
 
 // Content finds a version of a path, in its slot or under its digest.
 func (d Draft) Content(path string, digest git.ID) ([]byte, bool) {
-	if content, err := os.ReadFile(d.File(Slot(path))); err == nil && Digest(content) == digest {
+	if content, err := os.ReadFile(d.File(Slot(path))); err == nil && blob.Digest(content) == digest {
 		return content, true
 	}
 	return d.Get(digest)
@@ -150,7 +151,7 @@ func (d Draft) Content(path string, digest git.ID) ([]byte, bool) {
 
 // Close hands the draft over for sealing. A late event of its turn starts another.
 func (d Draft) Close() error {
-	err := os.Rename(string(d.Shelf), fmt.Sprintf("%s.%d", d.Shelf, time.Now().UnixNano()))
+	err := os.Rename(string(d.Dir), fmt.Sprintf("%s.%d", d.Dir, time.Now().UnixNano()))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -160,5 +161,5 @@ func (d Draft) Close() error {
 // Discard deletes the draft. The journal goes first, so that a crash cannot leave steps without their contents.
 func (d Draft) Discard() error {
 	_ = os.Remove(d.journal())
-	return os.RemoveAll(string(d.Shelf))
+	return os.RemoveAll(string(d.Dir))
 }

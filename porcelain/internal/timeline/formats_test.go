@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 )
 
 func expectLineSurvives[T interface{ format() int }](t *testing.T, file string) {
@@ -32,9 +33,9 @@ func TestFormat2OpensWhole(t *testing.T) {
 	if record, err := store.Read("sample"); err != nil || len(record.Files()) != 1 || store.readOrder()["sample"].Bytes != 7 {
 		t.Errorf("got %+v, %v, in the order %v", record, err, store.readOrder())
 	}
-	sealed, _ := store.Archive.Get(Digest([]byte("sealed\n")))
-	earlier, _ := draft.Content("a", Digest([]byte("earlier\n")))
-	newest, _ := draft.Content("a", Digest([]byte("newest\n")))
+	sealed, _ := store.Archive.Get(blob.Digest([]byte("sealed\n")))
+	earlier, _ := draft.Content("a", blob.Digest([]byte("earlier\n")))
+	newest, _ := draft.Content("a", blob.Digest([]byte("newest\n")))
 	if got := string(sealed) + string(earlier) + string(newest); got != "sealed\nearlier\nnewest\n" {
 		t.Errorf("the contents are %q", got)
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 )
 
 // Content is a Version with its bytes. The zero Content is no file.
@@ -20,7 +21,7 @@ func (c Content) Version() Version {
 	if c.Mode == 0 {
 		return Version{}
 	}
-	return Version{Mode: c.Mode, Digest: Digest(c.Data)}
+	return Version{Mode: c.Mode, Digest: blob.Digest(c.Data)}
 }
 
 // Equal reports whether two contents have one mode and the same bytes.
@@ -65,6 +66,6 @@ func Fetch(ctx context.Context, repo *git.Repo, commit git.ID, path, scratch str
 	if dir, err = repo.Export(ctx, entries, dir); err != nil {
 		return Content{}, err
 	}
-	data, err := ReadContent(filepath.Join(dir, path), entries[path].Mode)
+	data, err := blob.Read(filepath.Join(dir, path), entries[path].Mode)
 	return Content{entries[path].Mode, data}, err
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -28,11 +29,11 @@ type Limits struct {
 type Store struct {
 	Limits Limits
 	// Archive has the contents of all sealed records.
-	Archive Shelf
+	Archive blob.Dir
 	// Backups has the worktree's uncommitted files, in case the next command destroys one.
-	Backups Shelf
+	Backups blob.Dir
 	// Refused has an empty file for each content that was found to be a copy of a secret.
-	Refused Shelf
+	Refused blob.Dir
 	repo    *git.Repo
 	dir     string
 }
@@ -41,8 +42,8 @@ type Store struct {
 func New(repo *git.Repo, limits Limits) *Store {
 	dir := filepath.Join(repo.CommonDir(), "hermes-git", "timeline")
 	return &Store{
-		Limits: limits, repo: repo, dir: dir, Archive: Shelf(filepath.Join(dir, "contents")), Refused: Shelf(filepath.Join(dir, "refused")),
-		Backups: Shelf(filepath.Join(repo.Dir, "hermes-git", "standby")),
+		Limits: limits, repo: repo, dir: dir, Archive: blob.Dir(filepath.Join(dir, "contents")), Refused: blob.Dir(filepath.Join(dir, "refused")),
+		Backups: blob.Dir(filepath.Join(repo.Dir, "hermes-git", "standby")),
 	}
 }
 
@@ -86,15 +87,15 @@ func (s *Store) GitDirOf(origin Origin) (dir string, alive bool) {
 
 const recordSuffix = ".jsonl"
 
-func (s *Store) recordFile(id ID) string {
-	return filepath.Join(s.dir, "turns", string(id)+recordSuffix)
-}
+func (s *Store) records() blob.Dir { return blob.Dir(filepath.Join(s.dir, "turns")) }
+
+func (s *Store) recordFile(id ID) string { return s.records().File(git.ID(id + recordSuffix)) }
 
 // Begin starts a record with its first fact, or adds the fact if the record exists.
 func (s *Store) Begin(id ID, fact Fact) error {
 	fact.Version = formatVersion
 	file := s.recordFile(id)
-	if err := inFolder(filepath.Dir(file), func() error { return appendLine(file, os.O_CREATE, fact) }); err != nil {
+	if err := s.records().Write(func() error { return appendLine(file, os.O_CREATE, fact) }); err != nil {
 		return err
 	}
 	return s.markWaiting(id, fact)
@@ -123,7 +124,7 @@ func (s *Store) markWaiting(id ID, fact Fact) error {
 	return nil
 }
 
-func (s *Store) waiting() Shelf { return Shelf(filepath.Join(s.dir, "waiting")) }
+func (s *Store) waiting() blob.Dir { return blob.Dir(filepath.Join(s.dir, "waiting")) }
 
 // Waiting lists the turns that may have uncommitted work.
 func (s *Store) Waiting() []ID {
@@ -159,8 +160,8 @@ func (s *Store) Remove(id ID) {
 // IDs lists all records, in no order.
 func (s *Store) IDs() []ID {
 	var ids []ID
-	for _, name := range namesIn(filepath.Join(s.dir, "turns")) {
-		if id, ok := strings.CutSuffix(name, recordSuffix); ok {
+	for name := range s.records().Names() {
+		if id, ok := strings.CutSuffix(string(name), recordSuffix); ok {
 			ids = append(ids, ID(id))
 		}
 	}
@@ -170,7 +171,7 @@ func (s *Store) IDs() []ID {
 // Lock is held while contents enter or leave the archive. No tool call takes it.
 func (s *Store) Lock(ctx context.Context) (unlock func(), err error) {
 	held := flock.New(filepath.Join(s.dir, "lock"), flock.SetPermissions(0o600))
-	err = inFolder(s.dir, func() error { _, err := held.TryLockContext(ctx, 5*time.Millisecond); return err })
+	err = blob.Dir(s.dir).Write(func() error { _, err := held.TryLockContext(ctx, 5*time.Millisecond); return err })
 	return func() { _ = held.Close() }, err
 }
 

@@ -3,14 +3,11 @@ package worktree
 import (
 	"bytes"
 	"context"
-	"crypto/sha1"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
-	"os"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob/objectid"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -27,16 +24,11 @@ func (w *Worktree) IsBlob(path string, image ledger.Image, id git.ID) bool {
 	if image.Digest == "" || id == "" || image.Digest == id || image.Mode == git.Gitlink {
 		return image.Digest == id && (id != "" || !image.Exists())
 	}
-	content, err := os.ReadFile(w.File(path))
-	if image.Mode == git.Symlink {
-		var target string
-		target, err = os.Readlink(w.File(path))
-		content = []byte(target)
-	}
-	if err != nil || blobID(content, image.Digest) != image.Digest {
+	content, err := blob.Read(w.File(path), image.Mode)
+	if err != nil || objectid.Of(content, image.Digest) != image.Digest {
 		return false
 	}
-	return blobID(content, id) == id || blobID(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")), id) == id
+	return objectid.Of(content, id) == id || objectid.Of(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")), id) == id
 }
 
 // Digests returns those that a file with a committed entry's content may have: as it is stored, and as it is checked out.
@@ -46,15 +38,5 @@ func (w *Worktree) Digests(ctx context.Context, path string, entry git.Entry) ([
 	}
 	stored, storedErr := w.Repo.Blob(ctx, entry.ID)
 	checkedOut, filterErr := w.Repo.CheckedOut(ctx, path, entry.ID)
-	return []git.ID{blobID(stored, ""), blobID(checkedOut, "")}, errors.Join(storedErr, filterErr)
-}
-
-// blobID hashes content with the function that another id was made with, or else with SHA-1.
-func blobID(content []byte, like git.ID) git.ID {
-	hash := sha1.New()
-	if len(like) == hex.EncodedLen(sha256.Size) {
-		hash = sha256.New()
-	}
-	id, _ := blob.ID(hash, bytes.NewReader(content), int64(len(content)))
-	return git.ID(hex.EncodeToString(id))
+	return []git.ID{blob.Digest(stored), blob.Digest(checkedOut)}, errors.Join(storedErr, filterErr)
 }

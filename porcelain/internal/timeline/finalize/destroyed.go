@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -89,7 +90,7 @@ func (n *NetChanges) present(path string) timeline.Content {
 	if err != nil || !image.Exists() || image.Size > ledger.LargestImage {
 		return timeline.Content{}
 	}
-	data, _ := timeline.ReadContent(n.tree.File(path), image.Mode)
+	data, _ := blob.Read(n.tree.File(path), image.Mode)
 	return timeline.Content{Mode: image.Mode, Data: data}
 }
 
@@ -171,32 +172,19 @@ func (s *survivors) load(ctx context.Context) {
 	})
 }
 
-// stashes returns the stashes, and their staged copies as stashes of their own.
 func (n *NetChanges) stashes(ctx context.Context) []git.Stash {
-	repo := n.tree.Repo
-	if tip, _ := repo.Resolve(ctx, git.StashRef); tip == "" {
-		return nil
-	}
-	commits, _ := repo.Reflog(ctx, git.StashRef, maxStashes)
-	var stashes []git.Stash
-	for _, commit := range commits {
-		stash := git.Stash{ID: commit.ID, Base: commit.Parent()}
-		if len(commit.Parents) > 2 {
-			stash.Untracked = commit.Parents[2]
-		}
-		if stashes = append(stashes, stash); len(commit.Parents) > 1 {
-			stashes = append(stashes, git.Stash{ID: commit.Parents[1], Base: stash.Base})
-		}
-	}
+	stashes, _ := n.tree.Repo.Stashes(ctx, maxStashes) // It fails where there is none.
 	return stashes
 }
 
+// stashed returns what the stashes have, in their staged and untracked parts too.
 func (n *NetChanges) stashed(ctx context.Context) []git.Change {
-	stashes := n.stashes(ctx)
-	if len(stashes) == 0 {
-		return nil
+	var span git.Range
+	for _, stash := range n.stashes(ctx) {
+		span.From, span.Not = append(span.From, stash.ID), append(span.Not, stash.Base)
 	}
-	changes, _ := n.tree.Repo.StashChanges(ctx, stashes)
+	parts, _ := n.tree.Repo.Log(ctx, span)
+	changes, _ := n.tree.Repo.FirstParentChanges(ctx, parts)
 	return changes
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -25,7 +26,7 @@ type NetChanges struct {
 	store  *timeline.Store
 	drafts []timeline.Draft
 	// scratch has the contents that came from git or from a merge.
-	scratch timeline.Shelf
+	scratch blob.Dir
 }
 
 // Compute works out a turn's net changes. It changes neither the drafts nor the record.
@@ -141,7 +142,7 @@ func (n *NetChanges) dropIgnored(ctx context.Context) error {
 
 // hideCopiesOfSecrets does for file tools what a command's snapshot does at once.
 func (n *NetChanges) hideCopiesOfSecrets(ctx context.Context) error {
-	secrets := n.store.Secrets(n.tree, func() ledger.ByPath[ledger.Image] { return n.secretsAtHand(ctx) })
+	secrets := n.store.Secrets(n.tree, func() []*ledger.Snapshot { return []*ledger.Snapshot{{Ignored: n.secretsAtHand(ctx)}} })
 	for path, s := range n.files {
 		for _, version := range []*timeline.Version{&s.before.Version, &s.after} {
 			if !s.by[timeline.ByTool] {
@@ -256,7 +257,7 @@ func (n *NetChanges) adopt(file string, version timeline.Version) (timeline.Vers
 	if info.Mode().IsRegular() && !version.Mode.IsFile() {
 		version.Mode = git.Regular // core.symlinks is off.
 	}
-	data, err := timeline.ReadContent(file, version.Mode)
+	data, err := blob.Read(file, version.Mode)
 	if err != nil {
 		return version, err
 	}
@@ -276,7 +277,7 @@ func (n *NetChanges) makeScratch() error {
 		return nil
 	}
 	dir, err := os.MkdirTemp("", "hermes-git-")
-	n.scratch = timeline.Shelf(dir)
+	n.scratch = blob.Dir(dir)
 	return err
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -55,7 +56,7 @@ func (r *Recorder) BeforeCommand(ctx context.Context, snapshot *ledger.Snapshot)
 	}
 	unused := r.Store.Backups.Names()
 	present := maps.Clone(unused)
-	secrets := r.Store.Secrets(r.Tree, func() ledger.ByPath[ledger.Image] { return timeline.UncommittedIn(snapshot) })
+	secrets := r.Store.Secrets(r.Tree, func() []*ledger.Snapshot { return []*ledger.Snapshot{snapshot} })
 	for _, path := range r.atRisk(snapshot) {
 		image := snapshot.Dirty[path].Image
 		name := backupName(image)
@@ -113,9 +114,9 @@ func (r *Recorder) atRisk(snapshot *ledger.Snapshot) []string {
 }
 
 func (r *Recorder) standBy(path string, image ledger.Image, secrets *timeline.Secrets) {
-	content, err := timeline.ReadContent(r.Tree.File(path), image.Mode)
+	content, err := blob.Read(r.Tree.File(path), image.Mode)
 	name, seen := backupName(image), image.Digest
-	if image.Digest = timeline.Digest(content); err != nil || seen != "" && seen != image.Digest {
+	if image.Digest = blob.Digest(content); err != nil || seen != "" && seen != image.Digest {
 		return // Someone is writing it.
 	}
 	if secrets == nil || !secrets.IsCopy(image) {
@@ -127,18 +128,18 @@ func (r *Recorder) standBy(path string, image ledger.Image, secrets *timeline.Se
 func (r *Recorder) standByStaged(ctx context.Context, ids []git.ID, secrets *timeline.Secrets) error {
 	return r.Tree.Repo.ReadBlobs(ctx, ids, func(blobs *git.Blobs) error {
 		for _, id := range ids {
-			blob, size, err := blobs.Next()
+			stored, size, err := blobs.Next()
 			if err != nil {
 				return nil // What git add -N announces has no blob, and a damaged one is git's to report.
 			}
 			// An empty file stands for one that is not to be copied, so that it is not read on every call.
 			var content []byte
 			if size <= timeline.LargestCopy {
-				if content, err = io.ReadAll(blob); err != nil {
+				if content, err = io.ReadAll(stored); err != nil {
 					return err
 				}
 			}
-			if secrets.IsCopy(ledger.Image{Mode: git.Regular, Digest: timeline.Digest(content), Size: int64(len(content))}) {
+			if secrets.IsCopy(ledger.Image{Mode: git.Regular, Digest: blob.Digest(content), Size: int64(len(content))}) {
 				content = nil
 			}
 			if err := r.Store.Backups.Put(id, content); err != nil {

@@ -18,9 +18,9 @@ type Command struct {
 	Call          *ledger.Call
 	Ledger        *ledger.Ledger
 	Before, After *ledger.Snapshot
-	// Edits are the changes to files that were or are dirty, and Commits those that the command put on a branch.
-	Edits   []claims.Edit
-	Commits []ledger.Commit
+	// Edits are the changes to files that were or are dirty, and Made the command's own commits, newest first.
+	Edits []claims.Edit
+	Made  []git.Commit
 }
 
 // AfterCommand records what a command did to files, to the index and to history.
@@ -33,14 +33,14 @@ func (r *Recorder) AfterCommand(ctx context.Context, command Command) {
 		command.Call = command.Ledger.Calls[i]
 	}
 	c := &commandCopier{copier: r.copier(command.Turn, command.Ledger), Command: command, room: newAllowance(), edits: ledger.ByPath[timeline.Edit]{}}
-	c.secrets = r.Store.Secrets(r.Tree, func() ledger.ByPath[ledger.Image] { return timeline.UncommittedIn(command.Before, command.After) })
-	made, err := c.readHistory(ctx)
-	r.Failed(err)
+	c.secrets = r.Store.Secrets(r.Tree, func() []*ledger.Snapshot { return []*ledger.Snapshot{command.Before, command.After} })
+	made := command.Made
+	r.Failed(c.readHistory(ctx))
 	c.addEdits()
 	r.Failed(c.addCommitted(ctx))
 	c.addIndexChanges()
 	c.addLostSecrets()
-	step := timeline.Step{Kind: timeline.ByCommand, Made: git.IDs(made), Left: leftBehind(command, made)}
+	step := timeline.Step{Kind: timeline.ByCommand, Made: git.IDs(made), Left: leftBehind(command)}
 	for _, path := range c.edits.Paths() {
 		step.Edits = append(step.Edits, c.edits[path])
 	}
@@ -228,10 +228,10 @@ func (c *commandCopier) wasMoved(image ledger.Image) bool {
 }
 
 // leftBehind lists the tips of branches and stashes that may no longer be reachable.
-func leftBehind(command Command, made []git.Commit) []git.ID {
+func leftBehind(command Command) []git.ID {
 	var left []git.ID
 	for ref, tip := range command.Before.Refs {
-		builtUpon := slices.ContainsFunc(made, func(commit git.Commit) bool { return commit.Parent() == tip })
+		builtUpon := slices.ContainsFunc(command.Made, func(commit git.Commit) bool { return commit.Parent() == tip })
 		if ref != git.StashRef && command.After.Refs[ref] != tip && !builtUpon {
 			left = lists.AppendNew(left, tip)
 		}

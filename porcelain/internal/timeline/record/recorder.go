@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
@@ -104,7 +105,7 @@ func (c *copier) keepEarlier(path string, image ledger.Image, ifMissing timeline
 		version.NoCopy = ifMissing
 		return version
 	}
-	version.Digest = timeline.Digest(content)
+	version.Digest = blob.Digest(content)
 	c.Failed(c.draft.Put(version.Digest, content))
 	return version
 }
@@ -114,10 +115,10 @@ func (c *copier) keepPresent(path string, version timeline.Version) (timeline.Ve
 	var content []byte
 	if version.Exists() && version.NoCopy == "" {
 		var err error
-		if content, err = timeline.ReadContent(c.Tree.File(path), version.Mode); err != nil || len(content) > timeline.LargestCopy {
+		if content, err = blob.Read(c.Tree.File(path), version.Mode); err != nil || len(content) > timeline.LargestCopy {
 			content, version.NoCopy = nil, timeline.Unreadable
 		} else {
-			version.Digest = timeline.Digest(content)
+			version.Digest = blob.Digest(content)
 		}
 	}
 	c.Failed(c.draft.Put(timeline.Slot(path), content))
@@ -178,7 +179,7 @@ func (c *copier) hasOtherSession(claim *ledger.Claim) bool {
 // keepSlot keeps the turn's last version for good if the file is no longer that, and reports whether it did.
 func (c *copier) keepSlot(ch change) bool {
 	last, err := os.ReadFile(c.draft.File(timeline.Slot(ch.path)))
-	digest := timeline.Digest(last)
+	digest := blob.Digest(last)
 	if err != nil || ch.before != nil && (ch.before.Digest == digest || ch.before.Digest == "" && ch.before.Size == int64(len(last))) {
 		return false
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
@@ -87,8 +88,8 @@ func (r *Restorer) copyFile(path, file string) (timeline.Version, []byte, error)
 	case image.Size > timeline.LargestCopy:
 		version.NoCopy = timeline.TooLarge
 	default:
-		data, err := timeline.ReadContent(file, image.Mode)
-		if version.Digest = timeline.Digest(data); err == nil {
+		data, err := blob.Read(file, image.Mode)
+		if version.Digest = blob.Digest(data); err == nil {
 			_, err = r.shelf().Keep(version.Digest, data)
 		}
 		return version, data, err

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/browse"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -102,7 +103,7 @@ func (p *planner) add(ctx context.Context, change timeline.File) error {
 	}
 	now := timeline.Content{Mode: image.Mode}
 	if image.Exists() {
-		if now.Data, err = timeline.ReadContent(p.Tree.File(path), image.Mode); err != nil {
+		if now.Data, err = blob.Read(p.Tree.File(path), image.Mode); err != nil {
 			return err
 		}
 	}

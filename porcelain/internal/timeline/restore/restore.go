@@ -12,6 +12,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
@@ -46,8 +47,8 @@ type Request struct {
 	As ledger.Turn
 }
 
-func (r *Restorer) shelf() timeline.Shelf {
-	return timeline.Shelf(filepath.Join(r.Tree.Repo.Dir, "hermes-git", "restoring"))
+func (r *Restorer) shelf() blob.Dir {
+	return blob.Dir(filepath.Join(r.Tree.Repo.Dir, "hermes-git", "restoring"))
 }
 
 func (r *Restorer) discardPlan() error { return os.RemoveAll(string(r.shelf())) }

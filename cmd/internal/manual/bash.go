@@ -54,7 +54,7 @@ func (p Program) Bash() string {
 	values("*", p.flags)
 	offer(":flag", bashWords(flagNames(p.flags)))
 	offer(":argument0", bashWords(p.commandNames()))
-	for _, c := range p.commands {
+	for _, c := range p.verbs {
 		values(c.name, c.flags)
 		offer(c.name+":flag", bashWords(flagNames(slices.Concat(c.flags, p.flags))))
 		for i, a := range c.arguments {

@@ -22,7 +22,7 @@ func (p Program) Fish() string {
 	complete("-f")
 	describe("", p.command)
 	noVerb := fishQuote("not __fish_seen_subcommand_from " + strings.Join(p.commandNames(), " "))
-	for _, c := range p.commands {
+	for _, c := range p.verbs {
 		complete("-n", noVerb, "-a", c.name, "-d", fishQuote(c.summary))
 		describe("-n '__fish_seen_subcommand_from "+c.name+"' ", c)
 	}

@@ -8,15 +8,17 @@ package manual
 
 import (
 	"go/doc/comment"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
 )
 
-// Program is a grammar with one level of commands.
+// Program is a grammar of commands, which may have one level of their own.
 type Program struct {
 	command
-	commands []command
+	// commands are all that can be run, such as "task list". verbs are their first words, which is how shells complete them.
+	commands, verbs []command
 }
 
 type command struct {
@@ -69,13 +71,40 @@ func Read(model *kong.Application) Program {
 	for _, node := range model.Leaves(true) {
 		program.commands = append(program.commands, readCommand(node))
 	}
+	for _, node := range model.Children {
+		if !node.Hidden {
+			program.verbs = append(program.verbs, readVerb(node))
+		}
+	}
 	return program
+}
+
+// readVerb takes a verb's own commands as the choices of its first argument, and has the flags of them all.
+func readVerb(node *kong.Node) command {
+	verb := readCommand(node)
+	if len(node.Children) == 0 {
+		return verb
+	}
+	own := value{placeholder: "COMMAND"}
+	for _, child := range node.Children {
+		own.choices = append(own.choices, child.Name)
+		for _, f := range readCommand(child).flags {
+			if !slices.ContainsFunc(verb.flags, func(known flag) bool { return slices.Equal(known.names, f.names) }) {
+				verb.flags = append(verb.flags, f)
+			}
+		}
+	}
+	verb.arguments = []argument{{optional: true, value: own}}
+	return verb
 }
 
 func readCommand(node *kong.Node) command {
 	c := command{name: node.Name, summary: node.Help, detail: paragraphs(node.Detail)}
-	if node.Group != nil {
-		c.group = node.Group.Title
+	if node.Parent != nil {
+		c.name = node.Path()
+	}
+	if group := node.ClosestGroup(); group != nil {
+		c.group = group.Title
 	}
 	for _, f := range node.Flags {
 		read := flag{names: []string{"--" + f.Name}, value: readValue(node, f.Value)}
@@ -166,8 +195,8 @@ func (c command) terms() []term {
 }
 
 func (p Program) commandNames() []string {
-	names := make([]string, len(p.commands))
-	for i, c := range p.commands {
+	names := make([]string, len(p.verbs))
+	for i, c := range p.verbs {
 		names[i] = c.name
 	}
 	return names

@@ -34,7 +34,7 @@ func (p Program) Zsh() string {
 	for _, spec := range zshSpecs(p.command) {
 		global.WriteString("\n\t\t" + spec)
 	}
-	for _, c := range p.commands {
+	for _, c := range p.verbs {
 		verbs.WriteString("\n\t\t" + zshQuote(c.name+":"+c.summary))
 		fmt.Fprintf(&cases, "\t%s) %s ;;\n", c.name, strings.Join(append([]string{"_arguments -S $global"}, zshSpecs(c)...), " \\\n\t\t"))
 	}

@@ -71,6 +71,8 @@ func (s Status) shows(subject ledger.NoteTopic) bool {
 		return len(s.Unpushed) > 0 || slices.ContainsFunc(s.Held, func(held Held) bool { return held.Reason == hold.Protected })
 	case ledger.StuckTask:
 		return s.stuckOnTask
+	case ledger.TaskConflict:
+		return s.Conflict
 	case ledger.NotPulled:
 		return s.Behind > 0
 	}

@@ -28,6 +28,8 @@ type Status struct {
 	Flow Flow `json:"flow"`
 	// Base is the branch that this one is to be merged into, if it is a task's.
 	Base string `json:"base,omitempty"`
+	// Conflict is true if the task was last found to conflict with Base.
+	Conflict bool `json:"conflict,omitempty"`
 	// Turns are the open and unfinished ones that have work here.
 	Turns []PendingTurn `json:"turns"`
 	// Queued files belong to finished turns, and have not been tried yet.
@@ -113,12 +115,7 @@ func (w *worktreeJob) fillStatus(ctx context.Context, status *Status) error {
 			return err
 		}
 	}
-	if current, err := w.tasks().Current(ctx); err == nil && current.IsTask {
-		status.Base, status.stuckOnTask = current.Base.Branch, current.Stuck != ""
-		for _, note := range current.Notes() {
-			w.reporter.Note(note)
-		}
-	}
+	status.describeTask(ctx, w.tasks())
 	w.describeCommits(l, status)
 	describeIntent(l.Intent, status)
 	status.Turns = append(status.Turns, claims.Pending(l)...)

@@ -38,6 +38,7 @@ type grammar struct {
 	Pause      pauseCmd      `cmd:"" group:"Sync" help:"Stop committing and pushing in this repository."`
 	Resume     resumeCmd     `cmd:"" group:"Sync" help:"End a pause, and publish the finished turns."`
 	Next       nextCmd       `cmd:"" group:"Sync" help:"Leave a task's branch for a fresh base."`
+	Task       taskCmd       `cmd:"" group:"Sync" help:"Show this task, list the open ones, or go to another."`
 
 	Turns   turnsCmd   `cmd:"" group:"Timeline" help:"List what each turn did."`
 	Show    showCmd    `cmd:"" group:"Timeline" help:"Show a turn's diff."`

@@ -1,9 +1,6 @@
 package git
 
-import (
-	"context"
-	"strings"
-)
+import "context"
 
 // FastForward moves the current branch, the index and the files to a later commit.
 // Unlike `git pull`, it refuses to overwrite an ignored file.
@@ -55,16 +52,8 @@ func (r *Repo) Switch(ctx context.Context, to Head, create bool) error {
 
 // WorktreeOf returns the top of the worktree that has branch checked out, or "".
 func (r *Repo) WorktreeOf(ctx context.Context, branch string) (string, error) {
-	out, err := r.output(ctx, "worktree", "list", "--porcelain", "-z")
-	var top string
-	for _, record := range splitNUL(out) {
-		if path, ok := strings.CutPrefix(record, "worktree "); ok {
-			top = path
-		} else if record == "branch "+BranchRef(branch) {
-			return top, err
-		}
-	}
-	return "", err
+	tops, err := r.BranchesInUse(ctx)
+	return tops[branch], err
 }
 
 // CheckOut writes files as the index has them, over whatever is there.

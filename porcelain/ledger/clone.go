@@ -15,7 +15,7 @@ func (l Ledger) clone() *Ledger {
 	l.Rewritten, l.Retired = maps.Clone(l.Rewritten), slices.Clone(l.Retired)
 	l.PushProblem, l.Intent = shallow(l.PushProblem), l.Intent.clone()
 	l.HalfPull = l.HalfPull.clone()
-	l.Flow.Tasks = maps.Clone(l.Flow.Tasks)
+	l.Flow.OldTasks = maps.Clone(l.Flow.OldTasks)
 	l.active.read, l.oversized.read = maps.Clone(l.active.read), maps.Clone(l.oversized.read)
 	return &l
 }

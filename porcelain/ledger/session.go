@@ -126,6 +126,7 @@ type TopicKind string
 const (
 	HeldFiles       TopicKind = "held"
 	StuckTask       TopicKind = "task"
+	TaskConflict    TopicKind = "conflict"
 	UnfinishedTurn  TopicKind = "unfinished"
 	UnpushedCommits TopicKind = "unpushed"
 	ClosedToPushes  TopicKind = "closed"

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
@@ -126,6 +127,7 @@ func (p *Proposer) begin(ctx context.Context, from task.Current, intent *ledger.
 		}
 	}
 	intent.To.Branch, intent.Task.Created, intent.Task.Request.Wanted = branch, intent.To.Commit, p.WithRequest
+	intent.Task.Subject = scan.Redact(subject)
 	for i := range intent.Commits {
 		intent.Commits[i].Branch, intent.Commits[i].Pushed = branch, false
 	}

@@ -74,14 +74,13 @@ func (p *Proposer) FinishSwitch(ctx context.Context, s *ledger.SwitchIntent) (sw
 	if err != nil {
 		return true, err
 	}
-	branches, err := p.Tree.Repo.Refs(ctx, git.BranchRef(""))
-	if err != nil {
+	if err := p.recordTasks(ctx, s); err != nil {
 		return true, err
 	}
 	listeners := []ledger.SessionKey{p.Branches.Session.Listener()}
 	err = p.Tree.Update(ctx, func(l *ledger.Ledger) {
 		listeners = lists.AppendNew(listeners, claims.Listeners(l, slices.Sorted(maps.Keys(l.Turns)))...)
-		follow(l, s, branches)
+		follow(l, s)
 	})
 	p.Reporter.Renamed(s.Renamed)
 	p.Reporter.Tell(listeners, describe(s))
@@ -112,8 +111,17 @@ func (p *Proposer) trackNewBase(ctx context.Context, s *ledger.SwitchIntent) err
 	return p.Tree.Repo.SetUpstream(ctx, s.To.Branch, git.RemoteBranch{Remote: s.Base.Remote, Branch: s.Base.Branch})
 }
 
-// follow gives the new branch everyone's work on the old one, and ends the intent. It forgets the tasks whose branch has been deleted.
-func follow(l *ledger.Ledger, s *ledger.SwitchIntent, branches []git.Ref) {
+// recordTasks can be repeated, since nothing is pushed while the intent lasts.
+func (p *Proposer) recordTasks(ctx context.Context, s *ledger.SwitchIntent) error {
+	err := p.Tasks.Change(ctx, s.From.Branch, func(task *ledger.Task) { task.Stuck = "" })
+	if err != nil || s.Task == nil {
+		return err
+	}
+	return p.Tree.Tasks.Put(ctx, s.To.Branch, *s.Task)
+}
+
+// follow gives the new branch everyone's work on the old one, and ends the intent.
+func follow(l *ledger.Ledger, s *ledger.SwitchIntent) {
 	for _, claim := range l.Claims {
 		if claim.Head.Branch == s.From.Branch {
 			claim.Head.Branch = s.To.Branch
@@ -129,19 +137,8 @@ func follow(l *ledger.Ledger, s *ledger.SwitchIntent, branches []git.Ref) {
 		l.Record(commit)
 	}
 	claims.ForgetSolvedProblem(l)
-
-	tasks := ledger.ByPath[ledger.Task]{}
-	for _, ref := range branches {
-		name := ref.Name[len(git.BranchRef("")):]
-		if task, ok := l.Flow.Tasks[name]; ok {
-			task.Stuck = ""
-			tasks[name] = task
-		}
-	}
-	l.Flow.Tasks, l.Flow.Parked, l.Intent = tasks, ledger.Parked{}, nil
-	if s.Task != nil {
-		tasks[s.To.Branch] = *s.Task
-	} else if s.To.Branch == "" {
+	l.Flow.Parked, l.Intent = ledger.Parked{}, nil
+	if s.To.Branch == "" {
 		l.Flow.Parked = ledger.Parked{Base: s.Base, Commit: s.To.Commit}
 	}
 }

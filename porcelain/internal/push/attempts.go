@@ -49,7 +49,10 @@ func (p *Pusher) Branch(ctx context.Context, branch string, to git.RemoteBranch,
 
 // next takes one step: a fetch, a replay or a push. It reports whether there is reason for another.
 func (a *attempts) next(ctx context.Context, o *Outgoing) (again bool, err error) {
-	task, isTask := o.ledger.Flow.Tasks[o.branch]
+	task, isTask, err := a.Tree.Tasks.Get(o.branch)
+	if err != nil {
+		return false, err
+	}
 	if isTask = isTask && o.branch == o.request.Task; isTask && task.Over() {
 		a.outcome.Gone = append(a.outcome.Gone, o.branch)
 		return false, nil

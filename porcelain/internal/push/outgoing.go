@@ -81,7 +81,11 @@ func (p Planner) Unpushed(ctx context.Context, branch string, to git.RemoteBranc
 		}
 	}
 	// A task's branch has no upstream at its first push, and may have started from a remote that a fork lags behind.
-	if start := o.ledger.Flow.Tasks[branch].Start; start != "" && o.theirs == "" && o.upstreamTip == "" {
+	task, _, err := p.Tree.Tasks.Get(branch)
+	if err != nil {
+		return nil, err
+	}
+	if start := task.Start; start != "" && o.theirs == "" && o.upstreamTip == "" {
 		if private, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{start}, NotOnRemotes: "*", Limit: 1}); err != nil {
 			return nil, err
 		} else if len(private) == 0 {

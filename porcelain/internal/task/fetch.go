@@ -31,7 +31,9 @@ func (w *Watcher) Refresh(ctx context.Context) (answered, news bool, err error) 
 	var failure error
 	switch {
 	case c.IsTask:
-		failure = w.Look(ctx, AskForge)
+		if failure = w.Look(ctx, AskForge); failure == nil {
+			w.Reporter.Failed("compare the task with its target", w.tellConflict(context.WithoutCancel(ctx)))
+		}
 	case c.IsParked:
 		_, failure = w.FetchBase(ctx, c.Base)
 	default:

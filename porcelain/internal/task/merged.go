@@ -36,7 +36,7 @@ func (w *Watcher) judge(ctx context.Context, base ledger.Base, gone bool, patien
 		merged = w.mergedByForge(ctx, c)
 	}
 	if (merged != "" || gone) && w.wasRecreated(local, c) {
-		return w.Tree.Update(local, func(l *ledger.Ledger) { delete(l.Flow.Tasks, c.Head.Branch) })
+		return w.Tree.Tasks.Forget(local, c.Head.Branch)
 	}
 	return w.Change(ctx, c.Head.Branch, func(task *ledger.Task) {
 		if task.Base, task.Merged, task.Gone = base, cmp.Or(task.Merged, merged), gone; !task.Over() {

@@ -44,11 +44,9 @@ func (w *Watcher) connect(ctx context.Context, base ledger.Base, branch string) 
 
 // RequestOwed reports whether a turn end has a pull request to open for the current task, even if it has no other work.
 func (w *Watcher) RequestOwed(ctx context.Context, l *ledger.Ledger) bool {
-	if len(l.Flow.Tasks) == 0 {
-		return false
-	}
 	head, _ := w.Tree.Repo.Head(ctx)
-	task, branch := l.Flow.Tasks[head.Branch], head.Branch
+	branch := head.Branch
+	task, _, _ := w.Tree.Tasks.Get(branch)
 	pushed := task.Pushed != "" || slices.ContainsFunc(l.Commits, func(c *ledger.Commit) bool { return c.Pushed && c.Branch == branch })
 	return pushed && lacksRequest(task) && !task.Request.Offered
 }

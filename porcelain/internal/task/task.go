@@ -1,4 +1,4 @@
-// Package task follows the branches that hermes-git made: their base, their pull request and their merge.
+// Package task follows a repository's tasks: their target, their pull request and their merge.
 // It asks remotes and forges, and records what it learns. It moves no file, so it needs no lock.
 package task
 
@@ -44,36 +44,49 @@ type Current struct {
 	IsParked bool
 }
 
-// Current reads HEAD and the ledger. Where refs are plain files, it starts no git.
+// Current reads HEAD and its task. Where refs are plain files, it starts no git.
 func (w *Watcher) Current(ctx context.Context) (c Current, err error) {
 	if c.Head, err = w.Tree.Repo.Head(ctx); err != nil {
 		return c, err
 	}
-	l, err := w.Tree.Store.Read(ctx)
-	if err != nil {
+	if c.Head.Branch != "" {
+		c.Task, c.IsTask, err = w.Tree.Tasks.Get(c.Head.Branch)
 		return c, err
 	}
-	c.Task, c.IsTask = l.Flow.Tasks[c.Head.Branch]
-	if parked := l.Flow.Parked; parked.Commit != "" && c.Head == (git.Head{Commit: parked.Commit}) {
-		c.Base, c.IsParked = parked.Base, true
+	l, err := w.Tree.Store.Read(ctx)
+	if err == nil && c.Head.Commit != "" && c.Head.Commit == l.Flow.Parked.Commit {
+		c.Base, c.IsParked = l.Flow.Parked.Base, true
 	}
-	return c, nil
+	return c, err
+}
+
+// On is Current for a branch that need not be checked out. It has no commit if the branch has been deleted here.
+func (w *Watcher) On(ctx context.Context, branch string) (c Current, err error) {
+	c.Head.Branch = branch
+	if c.Head.Commit, err = w.Tree.Repo.Resolve(ctx, git.BranchRef(branch)); err != nil {
+		return c, err
+	}
+	c.Task, c.IsTask, err = w.Tree.Tasks.Get(branch)
+	return c, err
 }
 
 // Change updates the record of a branch, if it has one.
 func (w *Watcher) Change(ctx context.Context, branch string, change func(*ledger.Task)) error {
-	return w.Tree.Update(context.WithoutCancel(ctx), func(l *ledger.Ledger) {
-		if task, ok := l.Flow.Tasks[branch]; ok {
-			change(&task)
-			l.Flow.Tasks[branch] = task
-		}
-	})
+	return w.Tree.Tasks.Change(ctx, branch, change)
 }
 
 // RecordPushed remembers what the remote has of the current task, since a prune would take that knowledge away.
 // It returns the task as it then stands, and the remote's tip as last seen.
 func (w *Watcher) RecordPushed(ctx context.Context) (c Current, theirs git.ID, err error) {
 	if c, err = w.Current(ctx); err != nil || !c.IsTask {
+		return c, "", err
+	}
+	return w.RecordPushedOn(ctx, c.Head.Branch)
+}
+
+// RecordPushedOn is RecordPushed for any branch.
+func (w *Watcher) RecordPushedOn(ctx context.Context, branch string) (c Current, theirs git.ID, err error) {
+	if c, err = w.On(ctx, branch); err != nil || !c.IsTask || c.Head.Commit == "" {
 		return c, "", err
 	}
 	to, _, err := w.Planner.Target(ctx, c.Head.Branch)

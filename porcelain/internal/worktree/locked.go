@@ -73,7 +73,7 @@ func (w *Worktree) Quarantine() (locked *Locked, discard func(), err error) {
 }
 
 func (w *Worktree) using(repo *git.Repo, scratch string) *Locked {
-	return &Locked{&Worktree{Repo: repo, Store: w.Store, Rules: w.Rules, cache: w.cache}, scratch, nil}
+	return &Locked{&Worktree{Repo: repo, Store: w.Store, Tasks: w.Tasks, Rules: w.Rules, cache: w.cache}, scratch, nil}
 }
 
 // Intend records a step before it is taken, so that the lock's next holder can finish it after a crash.

@@ -14,6 +14,8 @@ import (
 type Worktree struct {
 	Repo  *git.Repo
 	Store *ledger.Store
+	// Tasks are shared with the repository's other worktrees.
+	Tasks *ledger.Tasks
 	Rules hold.Rules
 	cache *cache
 }
@@ -29,7 +31,8 @@ type cache struct {
 
 // New returns a Worktree. It reads nothing yet.
 func New(repo *git.Repo, rules hold.Rules) *Worktree {
-	return &Worktree{Repo: repo, Store: ledger.NewStore(repo.Dir), Rules: rules, cache: &cache{
+	store := ledger.NewStore(repo.Dir)
+	return &Worktree{Repo: repo, Store: store, Tasks: ledger.NewTasks(repo, store), Rules: rules, cache: &cache{
 		snapshots: map[string]*ledger.Snapshot{}, diffs: map[[2]git.ID]ledger.ByPath[git.Change]{},
 	}}
 }

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/hermes-git/hermes-git/cmd/internal/manual"
+	"github.com/hermes-git/hermes-git/cmd/internal/render"
+	"github.com/hermes-git/hermes-git/porcelain"
+)
+
+type taskCmd struct {
+	Show taskShowCmd `cmd:"" default:"1" help:"Show the task that is checked out."`
+	List taskListCmd `cmd:"" help:"List the repository's open tasks."`
+}
+
+func (taskCmd) Help() string {
+	return manual.Help("A task is a branch, its pull request, and the branch that it is to be merged into. All worktrees of a repository share their tasks.",
+		"hermes-git task", "hermes-git task list")
+}
+
+type taskShowCmd struct{}
+
+func (taskShowCmd) Help() string {
+	return manual.Help("It asks the remote and the forge. The word show can be left out.", "hermes-git task", "hermes-git task --json")
+}
+
+func (taskShowCmd) Run(ctx context.Context, g *globals) error {
+	a, err := g.open()
+	if err != nil {
+		return err
+	}
+	task, result, err := a.engine.Task(ctx, a.caller())
+	if err != nil {
+		return err
+	}
+	return g.printTask(task, result)
+}
+
+// printTask prints the result alone where there is no task.
+func (g *globals) printTask(task *porcelain.Task, result porcelain.Result) error {
+	if task == nil {
+		return g.print(os.Stdout, result)
+	}
+	render.Notes(styled(os.Stderr), styled(os.Stderr), result)
+	if !g.JSON {
+		render.Task(styled(os.Stdout), *task)
+	} else if err := render.JSON(os.Stdout, task); err != nil {
+		return err
+	}
+	return needsPersonIf(result.NeedsPerson())
+}
+
+type taskListCmd struct{}
+
+func (taskListCmd) Help() string {
+	return manual.Help("It shows what was last learned of each, and the worktree that has it checked out.", "hermes-git task list")
+}
+
+func (taskListCmd) Run(ctx context.Context, g *globals) error {
+	a, err := g.open()
+	if err != nil {
+		return err
+	}
+	tasks, err := a.engine.Tasks(ctx, a.caller())
+	if err != nil {
+		return err
+	}
+	if g.JSON {
+		return render.JSON(os.Stdout, struct {
+			Tasks []porcelain.Task `json:"tasks"`
+		}{tasks})
+	}
+	return render.Tasks(os.Stdout, tasks)
+}

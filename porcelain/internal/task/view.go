@@ -1,0 +1,55 @@
+package task
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// View is a task as people and programs are shown it.
+type View struct {
+	Branch ledger.Path `json:"branch"`
+	Title  string      `json:"title"`
+	Target ledger.Path `json:"target"`
+	// Number and PullRequest, its link, are zero if there is no request.
+	Number      int              `json:"number"`
+	PullRequest string           `json:"pull_request"`
+	State       ledger.TaskState `json:"state"`
+	// Behind counts the target's commits that the branch lacks.
+	Behind    int           `json:"behind"`
+	Conflict  bool          `json:"conflict"`
+	Conflicts []ledger.Path `json:"conflicts,omitempty"`
+	// Worktree is the one that has the branch checked out, if any.
+	Worktree ledger.Path `json:"worktree"`
+}
+
+// View describes a task by what was last learned of it.
+func (w *Watcher) View(ctx context.Context, c Current, worktree string) (View, error) {
+	drift, err := w.Compare(ctx, c)
+	return View{
+		Branch: ledger.Path(c.Head.Branch), Title: c.Title(), Target: ledger.Path(c.Base.Branch),
+		Number: c.Request.Number, PullRequest: c.Request.Link, State: c.State(),
+		Behind: drift.Behind, Conflict: len(drift.Conflicts) > 0, Conflicts: drift.Conflicts, Worktree: ledger.Path(worktree),
+	}, err
+}
+
+// Open lists the tasks that are not over, by name. One whose branch was deleted before it was ever pushed is none.
+func (w *Watcher) Open(ctx context.Context) (open []Current, err error) {
+	tasks, err := w.Tree.Tasks.All()
+	for branch, task := range tasks {
+		if task.Merged != "" {
+			continue
+		}
+		c, _, err := w.RecordPushedOn(ctx, branch)
+		if err != nil {
+			return nil, err
+		}
+		if !c.Over() && cmp.Or(c.Head.Commit, c.Pushed) != "" {
+			open = append(open, c)
+		}
+	}
+	slices.SortFunc(open, func(a, b Current) int { return cmp.Compare(a.Head.Branch, b.Head.Branch) })
+	return open, err
+}

@@ -50,6 +50,23 @@ func (s Scope) Verdict(dir string) ScopeVerdict {
 	return Enabled
 }
 
+// VerdictOnWorktree also enables a linked worktree along with its main one, wherever it lies, unless an exclusion covers it.
+func (s Scope) VerdictOnWorktree(top, main string) ScopeVerdict {
+	verdict := s.Verdict(top)
+	if verdict == OutsideRoots && top != main && !s.excludes(top) && s.Verdict(main) == Enabled {
+		return Enabled
+	}
+	return verdict
+}
+
+func (s Scope) excludes(dir string) bool {
+	return slices.ContainsFunc(s.Roots, func(root string) bool {
+		pattern, excludes := strings.CutPrefix(root, "!")
+		_, matches := matchAncestor(pattern, dir)
+		return excludes && matches
+	})
+}
+
 // underRoots lets the entry that is closest to dir decide, and an exclusion win a tie.
 func (s Scope) underRoots(dir string) bool {
 	included, excluded := -1, -1

@@ -39,8 +39,12 @@ func (e *Engine) discover(dir string) (*git.Repo, error) {
 	return repo, nil
 }
 
-func (e *Engine) checkEnabled(top string) error {
-	switch e.opts.Scope.Verdict(top) {
+func (e *Engine) scopeOf(repo *git.Repo) filters.ScopeVerdict {
+	return e.opts.Scope.VerdictOnWorktree(repo.Top, repo.MainTop())
+}
+
+func (e *Engine) checkEnabled(repo *git.Repo) error {
+	switch top := repo.Top; e.scopeOf(repo) {
 	case filters.OutsideRoots:
 		return phrase.Problemf("%s is %w", phrase.Quote(top), ErrNotEnabled).Hint("hermes-git enable " + phrase.ShellWord(top))
 	case filters.InPlugins:

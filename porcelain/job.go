@@ -48,14 +48,14 @@ func (e *Engine) jobByHand(dir string) (*job, *worktreeJob, error) {
 	j := e.newJob(dir)
 	j.interactive = true
 	w := j.in(repo)
-	return j, w, cmp.Or(e.checkEnabled(repo.Top), w.opts.Git.Check())
+	return j, w, cmp.Or(e.checkEnabled(repo), w.opts.Git.Check())
 }
 
 func (j *job) in(repo *git.Repo) *worktreeJob {
 	if i := slices.IndexFunc(j.worktrees, func(w *worktreeJob) bool { return w.tree.Repo.Top == repo.Top }); i >= 0 {
 		return j.worktrees[i]
 	}
-	enabled := j.opts.Scope.Verdict(repo.Top) == filters.Enabled
+	enabled := j.scopeOf(repo) == filters.Enabled
 	w := &worktreeJob{job: j, reporter: report.New(phrase.Hints{Top: repo.Top, Program: j.opts.Program}, j.session, enabled, j.opts.Progress)}
 	w.configure(repo, enabled && !j.tidying)
 	w.tree = worktree.New(repo.RunBy(w.opts.Git), hold.Rules{Top: repo.Top, Scope: j.opts.Scope, Exclude: w.opts.Exclude, MaxFileBytes: w.opts.MaxFileBytes})
@@ -72,7 +72,7 @@ func (j *job) in(repo *git.Repo) *worktreeJob {
 // enabledAt returns the enabled worktree that holds a resolved path, or nil.
 func (j *job) enabledAt(path string) *worktreeJob {
 	repo, ok := j.opts.Git.Discover(path)
-	if !ok || j.opts.Scope.Verdict(repo.Top) != filters.Enabled {
+	if !ok || j.scopeOf(repo) != filters.Enabled {
 		return nil
 	}
 	return j.in(repo)

@@ -93,7 +93,7 @@ func DefaultOptions() Options {
 	return Options{
 		Commit: true, Push: true, Replay: true, Trailer: true,
 		PullTimeout: 12 * time.Second, PushTimeout: 20 * time.Second, CommitTimeout: 2 * time.Minute,
-		LocalBranches: []string{"worktree-agent-*"}, MaxFileBytes: 50 << 20,
+		LocalBranches: []string{"worktree-agent-*", "worktree-wf_*"}, MaxFileBytes: 50 << 20,
 		PullEvery: time.Minute, Flow: DirectFlow, Branch: "agent/{slug}", SubjectFrom: SubjectFromFiles,
 		CheckTimeout: 15 * time.Minute, KeepFor: 30 * 24 * time.Hour, KeepBytes: 500 << 20,
 	}

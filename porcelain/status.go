@@ -68,7 +68,7 @@ func (e *Engine) jobForStatus(dir string) (*job, error) {
 	if errors.Is(err, ErrNotWorktree) {
 		j, err = e.newJob(dir), nil
 		for _, top := range e.state.Worktrees() {
-			if repo, ok := e.opts.Git.Open(top); ok && e.checkEnabled(top) == nil {
+			if repo, ok := e.opts.Git.Open(top); ok && e.checkEnabled(repo) == nil {
 				j.in(repo)
 			}
 		}

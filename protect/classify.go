@@ -73,6 +73,8 @@ var verdictRules = sync.OnceValue(func() []rule {
 	return []rule{
 		match(Behind, `but expected [0-9a-f]{7}`, `incorrect old value`, `non-fast.forward`, `fetch first`, `stale info`,
 			`updated by another client`),
+		// A branch is locked only while it is in the queue.
+		match(Transient, `added to (a|the) merge (queue|train)`, `queued for merging`, `\bis (already |currently )?in (a|the) merge (queue|train)`),
 		// Where a branch is closed, no change of content would get the commit in.
 		match(Protected, `(through|via|use|using|open|create|submit|requires?) (a |an |the )?(pull|merge).(request|queue)`,
 			`(pull|merge).requests? (is |are )?(required|only)`, `only be modified through`, `status checks?\b`,

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"path/filepath"
+	"slices"
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/internal/section"
@@ -21,7 +22,27 @@ type Setting struct {
 // Settings returns the hermes-git section, with the entry that wins last. It leaves out what comes from a file in one
 // of the repository's worktrees, which anyone who can push could write. It starts git only if the configuration
 // may have the section, and has changed since a call with remember.
+// A submodule has the flow of its parent, unless it has one of its own.
 func (r *Repo) Settings(ctx context.Context, remember bool) ([]Setting, error) {
+	settings, err := r.ownSettings(ctx, remember)
+	isLocalFlow := func(setting Setting) bool { return setting.Name == "flow" && !setting.Everywhere }
+	if err != nil || slices.ContainsFunc(settings, isLocalFlow) {
+		return settings, err
+	}
+	parent, isSubmodule := r.Superproject()
+	if !isSubmodule {
+		return settings, nil
+	}
+	parents, err := parent.Settings(ctx, remember)
+	for _, setting := range parents {
+		if isLocalFlow(setting) {
+			settings = append(settings, setting)
+		}
+	}
+	return settings, err
+}
+
+func (r *Repo) ownSettings(ctx context.Context, remember bool) ([]Setting, error) {
 	binary, _ := r.runner.binary()
 	reader := section.Reader{
 		Name: "hermes-git", Top: r.Top, GitDir: r.Dir, CommonDir: r.commonDir, Binary: binary,

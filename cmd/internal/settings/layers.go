@@ -126,7 +126,7 @@ func (s *Settings) At(ctx context.Context, dir string) *Settings {
 	if !ok {
 		return s
 	}
-	own, err := repo.Settings(ctx, s.Options.Scope.Verdict(repo.Top) == filters.Enabled)
+	own, err := repo.Settings(ctx, s.Options.Scope.VerdictOnWorktree(repo.Top, repo.MainTop()) == filters.Enabled)
 	here := s.with(s.Options, own)
 	here.Problems, here.Ignored = slices.Concat(s.Problems, here.Problems), slices.Concat(s.Ignored, here.Ignored)
 	if err != nil {

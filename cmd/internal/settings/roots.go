@@ -53,7 +53,11 @@ func (s *Settings) withRoot(entries []string, dir string, enabled bool) []string
 	scope := s.Options.Scope
 	scope.Roots, _ = s.parseRoots(strings.Join(entries, ":"))
 	scope.Workspaces = []string{dir} // Only the roots are in question here.
-	switch covered := scope.Verdict(dir) == filters.Enabled; {
+	main := dir
+	if repo, ok := s.Options.Git.Open(dir); ok && !enabled {
+		main, scope.Workspaces = repo.MainTop(), []string{dir, repo.MainTop()}
+	}
+	switch covered := scope.VerdictOnWorktree(dir, main) == filters.Enabled; {
 	case enabled && !covered:
 		return append(entries, dir)
 	case !enabled && covered:

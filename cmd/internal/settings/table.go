@@ -79,7 +79,7 @@ func (s *Settings) table() []setting {
 		{variable: "GIT_HOOK_PUSH_TIMEOUT_S", kind: number(&o.PushTimeout, time.Second), fallback: "20"},
 		{variable: "GIT_HOOK_REPLAY", kind: flag(&o.Replay), fallback: "on"},
 		{variable: "GIT_HOOK_PROTECTED", kind: globs(&o.Protected)},
-		{variable: "GIT_HOOK_LOCAL_BRANCHES", kind: globs(&o.LocalBranches), fallback: "worktree-agent-*"},
+		{variable: "GIT_HOOK_LOCAL_BRANCHES", kind: globs(&o.LocalBranches), fallback: "worktree-agent-*:worktree-wf_*"},
 		{variable: "GIT_HOOK_BACKGROUND", kind: flag(&o.Background), fallback: "off"},
 
 		{variable: "GIT_HOOK_KEEP_DAYS", kind: numberOrZero(&o.KeepFor, 24*time.Hour), fallback: "30"},

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/filters/scan"
@@ -15,17 +16,20 @@ import (
 
 const maxSlug = 40
 
-// slug keeps as many of a subject's whole words as fit.
+// slug keeps as many of a subject's whole words as fit, in any script. Some scripts write their vowels as marks.
 func slug(subject string, room int) string {
-	isWordCharacter := func(r rune) bool { return 'a' <= r && r <= 'z' || '0' <= r && r <= '9' }
-	words := strings.Join(strings.FieldsFunc(strings.ToLower(subject), func(r rune) bool { return !isWordCharacter(r) }), "-")
+	separates := func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) || unicode.Is(unicode.Variation_Selector, r)
+	}
+	words := []rune(strings.Join(strings.FieldsFunc(strings.ToLower(subject), separates), "-"))
 	if len(words) <= room {
-		return cmp.Or(words, "task")
+		return cmp.Or(string(words), "task")
 	}
-	if end := strings.LastIndexByte(words[:room+1], '-'); end > 0 {
-		return words[:end]
+	fitting := string(words[:room+1])
+	if end := strings.LastIndexByte(fitting, '-'); end > 0 {
+		return fitting[:end]
 	}
-	return words[:room]
+	return string(words[:room])
 }
 
 // freeName fills in the pattern, and numbers the name until it is unlike all that are taken. It is "" if no number helps.

@@ -58,25 +58,29 @@ linters:
           deny: [{pkg: os}, {pkg: syscall}, {pkg: net}]
         # One rule for each row of the table of steps. It lists the packages below that row, which must not import it.
         below-propose:
-          files: ["**/porcelain/internal/{task,push,commit,pull,track,effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{task,push,commit,pull,move,track,effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/propose
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/resolve
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/undo
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/review
         below-task:
-          files: ["**/porcelain/internal/{push,commit,pull,track,effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{push,commit,pull,move,track,effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/task
         below-push:
-          files: ["**/porcelain/internal/{commit,pull,track,effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{commit,pull,move,track,effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/push
         below-commit:
-          files: ["**/porcelain/internal/{track,effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{move,track,effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/commit
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/pull
+        below-move:
+          files: ["**/porcelain/internal/**", "!**/porcelain/internal/{propose,resolve,undo,push,commit,pull,move}/**", "!**/timeline/restore/**"]
+          deny:
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/move
         below-track:
           files: ["**/porcelain/internal/{effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
           deny:

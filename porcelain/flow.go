@@ -20,7 +20,7 @@ func (w *worktreeJob) tasks() *task.Watcher {
 
 func (w *lockedJob) proposer() *propose.Proposer {
 	return &propose.Proposer{
-		Tree: w.locked, Tasks: w.tasks(), Puller: w.puller(), Pusher: w.pusher(), Reporter: w.reporter, Branches: w.branches(),
+		Tree: w.locked, Tasks: w.tasks(), Puller: w.puller(), Mover: w.mover(), Pusher: w.pusher(), Reporter: w.reporter, Branches: w.branches(),
 		Pattern: w.opts.Branch, WithRequest: w.opts.Flow == PRFlow,
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -28,7 +27,7 @@ func (e *Engine) Flush(ctx context.Context, c Caller, all bool) (Result, error) 
 		err = w.publish(ctx, publishing{})
 	}
 	if err == nil {
-		err = errors.Join(push.ExpireRefs(ctx, w.tree.Repo), w.noteUnfinished(ctx))
+		err = errors.Join(unlessLocked(w.withRepoLock(ctx, false, func(w *lockedJob) error { return w.mover().Expire(ctx) })), w.noteUnfinished(ctx))
 	}
 	e.Prune(ctx)
 	return j.result(ctx), err

@@ -51,7 +51,7 @@ func (w *lockedJob) tidyUp(ctx context.Context) error {
 	if err := w.finishInterrupted(context.WithoutCancel(ctx)); err != nil {
 		return fmt.Errorf("finishing an interrupted run: %w", err)
 	}
-	if err := w.puller().PutBack(context.WithoutCancel(ctx)); err != nil {
+	if err := w.mover().PutBack(context.WithoutCancel(ctx)); err != nil {
 		return fmt.Errorf("putting back an interrupted pull: %w", err)
 	}
 	return nil
@@ -85,18 +85,16 @@ func (w *lockedJob) finishInterrupted(ctx context.Context) error {
 	case intent.Commit != nil:
 		return w.commitRunner().Finish(ctx, intent.Commit)
 	case intent.Move != nil:
-		_, err = w.pusher().FinishMove(ctx, intent.Move)
-		return err
+		return w.mover().Finish(ctx, w.mover().Replay(*intent.Move))
 	case intent.Reset != nil:
-		return w.pusher().FinishReset(ctx, intent.Reset)
+		return w.mover().Finish(ctx, w.committer().Requeue(intent.Reset))
 	case intent.Resolve != nil:
-		return w.resolver().Finish(ctx, intent.Resolve)
+		return w.mover().Finish(ctx, w.resolver().Move(intent.Resolve))
 	case intent.Switch != nil:
 		_, err = w.proposer().FinishSwitch(ctx, intent.Switch)
 		return err
 	case intent.Undo != nil:
-		_, err = w.undoer().Finish(ctx, intent.Undo)
-		return err
+		return w.undoer().Finish(ctx, intent.Undo)
 	case intent.Restore:
 		return w.restorer().Finish(ctx)
 	}

@@ -18,8 +18,15 @@ func (e *Engine) Resolve(ctx context.Context, c Caller) (Result, error) {
 		return Result{}, err
 	}
 	resolved := false
-	err = w.withRepoLock(ctx, true, func(w *lockedJob) (err error) {
-		resolved, err = w.resolver().Resolve(ctx)
+	err = w.withRepoLock(ctx, true, func(w *lockedJob) error {
+		planned, err := w.resolver().Plan(ctx)
+		if err != nil || planned == nil {
+			return err
+		}
+		forget := w.recordResolve(ctx, planned.Intent)
+		if resolved, err = w.resolver().Apply(ctx, planned); err == nil && !resolved {
+			forget()
+		}
 		return err
 	})
 	if resolved && w.opts.Commit {
@@ -29,13 +36,13 @@ func (e *Engine) Resolve(ctx context.Context, c Caller) (Result, error) {
 }
 
 func (w *lockedJob) resolver() *resolve.Resolver {
-	return &resolve.Resolver{Tree: w.locked, Pusher: w.pusher(), Puller: w.puller(), Tracker: w.tracker(), Reporter: w.reporter, Record: w.recordResolve}
+	return &resolve.Resolver{Tree: w.locked, Planner: w.planner(), Fetcher: w.fetcher(), Mover: w.mover(), Tracker: w.tracker(), Reporter: w.reporter}
 }
 
 // recordResolve lets restore put back the files, the index, the branch and the commits.
-func (w *lockedJob) recordResolve(ctx context.Context, head git.Head, intent *ledger.ResolveIntent) (forget func()) {
+func (w *lockedJob) recordResolve(ctx context.Context, intent *ledger.ResolveIntent) (forget func()) {
 	planned := restore.Planned{
-		As: w.session.ForLedger(session.NewTurn()), Subject: "resolve", Head: head, To: intent.Move.To,
+		As: w.session.ForLedger(session.NewTurn()), Subject: "resolve", Head: git.Head{Branch: intent.Move.Branch, Commit: intent.Move.From}, To: intent.Move.To,
 		Files: map[string]git.Entry{}, Index: ledger.ByPath[[2]git.Entry]{}, Claimed: intent.Claims.Paths(),
 	}
 	for path, step := range intent.Files {

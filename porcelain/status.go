@@ -13,8 +13,8 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/move"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
@@ -108,7 +108,7 @@ func (w *worktreeJob) fillStatus(ctx context.Context, status *Status) error {
 		w.reporter.Note(report.Stored(report.Notice, l.FetchProblem))
 	}
 	if l.HalfPull != nil && l.HalfPull.Head.Branch == status.Branch {
-		w.reporter.Note(pull.HalfPullNote(l.HalfPull, w.reporter.Hints))
+		w.reporter.Note(move.HalfPullNote(l.HalfPull, w.reporter.Hints))
 	}
 	if len(l.Claims)+len(l.Withheld) > 0 {
 		if err := w.describeFiles(ctx, l, status); err != nil {

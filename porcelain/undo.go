@@ -70,7 +70,7 @@ func (e *Engine) takeBack(ctx context.Context, c Caller, name string, verb func(
 }
 
 func (w *lockedJob) undoer() *undo.Undoer {
-	undoer := &undo.Undoer{Tree: w.locked, Tracker: w.tracker(), Pusher: w.pusher(), Browser: w.browser(), Reporter: w.reporter}
+	undoer := &undo.Undoer{Tree: w.locked, Tracker: w.tracker(), Planner: w.planner(), Fetcher: w.fetcher(), Mover: w.mover(), Browser: w.browser(), Reporter: w.reporter}
 	if !w.opts.Commit {
 		undoer.CannotCommit = errCommitsOff
 	}
@@ -78,5 +78,5 @@ func (w *lockedJob) undoer() *undo.Undoer {
 }
 
 func (w *lockedJob) restorer() *restore.Restorer {
-	return &restore.Restorer{Tree: w.locked, Store: w.recorder.Store, Browser: w.browser(), Reporter: w.reporter, Dir: filters.RealPath(w.session.Dir)}
+	return &restore.Restorer{Tree: w.locked, Store: w.recorder.Store, Browser: w.browser(), Mover: w.mover(), Reporter: w.reporter, Dir: filters.RealPath(w.session.Dir)}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/commit"
 	"github.com/hermes-git/hermes-git/porcelain/internal/commit/compose"
 	"github.com/hermes-git/hermes-git/porcelain/internal/commit/planned"
+	"github.com/hermes-git/hermes-git/porcelain/internal/move"
 	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
@@ -42,7 +43,7 @@ func (w *worktreeJob) fetcher() *pull.Fetcher {
 
 func (w *worktreeJob) planner() push.Planner {
 	return push.Planner{Tree: w.tree, Options: push.Options{
-		Off: !w.opts.Push, LocalBranches: w.opts.LocalBranches, Timeout: w.opts.PushTimeout, CommitTimeout: w.opts.CommitTimeout,
+		Off: !w.opts.Push, LocalBranches: w.opts.LocalBranches, Timeout: w.opts.PushTimeout,
 	}}
 }
 
@@ -86,14 +87,18 @@ func (w *lockedJob) incompleteTurns() commit.IncompleteTurns {
 	return commit.IncompleteTurns{Tree: w.locked, WholeTurns: w.opts.WholeTurns}
 }
 
+func (w *lockedJob) mover() *move.Mover {
+	return &move.Mover{Tree: w.locked, Tracker: w.tracker(), Reporter: w.reporter, FetchTimeout: w.opts.PullTimeout, SignTimeout: w.opts.CommitTimeout}
+}
+
 func (w *lockedJob) puller() *pull.Puller {
-	return &pull.Puller{Tree: w.locked, Fetcher: w.fetcher(), Tracker: w.tracker(), Reporter: w.reporter, EvenIfDirty: w.opts.PullDirty}
+	return &pull.Puller{Tree: w.locked, Fetcher: w.fetcher(), Mover: w.mover(), Tracker: w.tracker(), Reporter: w.reporter, EvenIfDirty: w.opts.PullDirty}
 }
 
 func (w *lockedJob) pusher() *push.Pusher {
 	return &push.Pusher{
-		Planner: w.planner(), Tree: w.locked, Fetcher: w.fetcher(), Puller: w.puller(), Screener: w.screener,
-		Reporter: w.reporter, Branches: w.branches(), Requeue: w.committer().Requeue, Conditions: w.conditions(),
+		Planner: w.planner(), Tree: w.locked, Fetcher: w.fetcher(), Mover: w.mover(), Screener: w.screener,
+		Reporter: w.reporter, Branches: w.branches(), Committer: w.committer(), Conditions: w.conditions(),
 	}
 }
 

@@ -1,7 +1,6 @@
 package protect
 
 import (
-	"errors"
 	"slices"
 	"testing"
 	"time"
@@ -48,44 +47,23 @@ func TestClassify(t *testing.T) {
 	}
 }
 
-type fakeRefs map[string]string
-
-func (f fakeRefs) Swap(ref, from, to string) error {
-	if f[ref] != from {
-		return errors.New("moved")
-	}
-	f[ref] = to
-	return nil
-}
-
 func TestResetStopsAtAnyoneElsesCommit(t *testing.T) {
 	own := []Commit{{"a", "base"}, {"c", "person"}, {"d", "c"}}
-	if _, ok := PlanReset("main", "person", own); ok {
+	if _, ok := PlanReset("person", own); ok {
 		t.Error("a person's commit at the tip was to be dropped")
 	}
-	reset, ok := PlanReset("main", "d", own)
+	reset, ok := PlanReset("d", own)
 	if !ok || reset.Base != "person" || !slices.Equal(reset.Dropped, []string{"d", "c"}) {
 		t.Fatalf("got %+v", reset)
-	}
-	if reset.Apply(fakeRefs{"refs/heads/main": "newer"}) == nil {
-		t.Error("a branch that had moved was reset")
-	}
-	if refs := (fakeRefs{"refs/heads/main": "d"}); reset.Apply(refs) != nil || refs["refs/heads/main"] != "person" {
-		t.Errorf("got %v", refs)
 	}
 }
 
 func TestKeptCommitsLastThirtyDays(t *testing.T) {
-	refs, now := fakeRefs{}, time.Unix(1_800_000_000, 0)
-	if err := (Reset{Tip: "abcdef123"}).Keep(refs, now); err != nil || len(refs) != 1 {
-		t.Fatal(refs, err)
-	}
-	for ref := range refs {
-		if Expired(ref, now.AddDate(0, 0, 29)) || !Expired(ref, now.AddDate(0, 0, 31)) {
-			t.Errorf("%s does not expire after 30 days", ref)
-		}
+	now := time.Unix(1_800_000_000, 0)
+	if ref := KeptRef("abcdef123", now); Expired(ref, now.AddDate(0, 0, 29)) || !Expired(ref, now.AddDate(0, 0, 31)) {
+		t.Errorf("%s does not expire after 30 days", ref)
 	}
 	if Expired(KeptRefs+"someone-elses", now) {
-		t.Error("a ref that Keep did not make has expired")
+		t.Error("a ref that KeptRef did not name has expired")
 	}
 }

@@ -21,7 +21,7 @@ type crashScene struct {
 }
 
 // TestCrashAtEveryStep kills each verb just before, and just after, each git process that it starts.
-// A flush must then lead to the same state as it does after an undisturbed run, or after none.
+// After a gc, a flush must then lead to the same state as it does after an undisturbed run, or after none.
 func TestCrashAtEveryStep(t *testing.T) {
 	skipIfShort(t)
 	t.Parallel()
@@ -68,6 +68,8 @@ func (s crashScene) killAtEveryStep(t *testing.T) {
 			if last == "" {
 				t.Fatalf("it was to die at step %d, but reached %d", step, reached)
 			}
+			w.running.Wait()
+			w.git("prune", "--expire=now")
 			if got := flushAndDescribe(w); !slices.Contains(allowed, got) {
 				t.Fatalf("after a kill %s git %s\ngot:\n%s\nwant:\n%s", when, last, got, strings.Join(allowed, "\nor:\n"))
 			}
@@ -100,7 +102,7 @@ for dir in . "$1"; do
 	done
 done
 git diff-files --name-only; git branch --show-current; git status --short; git diff --cached --unified=0; git diff --unified=0
-find .git "$1" -name '*.lock' -not -path '*/hermes-git/*' -not -name maintenance.lock; ls .git/hermes-git/scratch`, "sh", w.remote().dir)
+git for-each-ref 'refs/hermes-git/moving*'; find .git "$1" -name '*.lock' -not -path '*/hermes-git/*' -not -name maintenance.lock; ls .git/hermes-git/scratch`, "sh", w.remote().dir)
 	return fmt.Sprintf("flush exits %d\n%s%s", flush.status, changesWithEachRun.ReplaceAllString(state.stdout, "ID"), w.held())
 }
 

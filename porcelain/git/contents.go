@@ -2,8 +2,6 @@ package git
 
 import (
 	"context"
-	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -46,38 +44,8 @@ func (r *Repo) Export(ctx context.Context, entries map[string]Entry, dir string)
 	return files, err
 }
 
-// MergeContents applies the difference between from and to onto a third text. It stores no object.
-func (r *Repo) MergeContents(ctx context.Context, onto, from, to []byte) ([]byte, error) {
-	dir, err := os.MkdirTemp("", "hermes-git-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
-	files := []string{filepath.Join(dir, "onto"), filepath.Join(dir, "from"), filepath.Join(dir, "to")}
-	if err := errors.Join(os.WriteFile(files[0], onto, 0o600), os.WriteFile(files[1], from, 0o600), os.WriteFile(files[2], to, 0o600)); err != nil {
-		return nil, err
-	}
-	merged, err := r.output(ctx, append([]string{"merge-file", "--stdout"}, files...)...)
-	if status := exitStatus(err); status > 0 && status != 128 {
-		return nil, ErrConflict
-	}
-	return merged, err
-}
-
 // Modified lists the files that differ from their entries in the index, whose stat data must be fresh.
 func (r *Repo) Modified(ctx context.Context) ([]string, error) {
 	out, err := r.output(ctx, "diff-files", "--name-only", "-z")
 	return splitNUL(out), err
-}
-
-// TreeWith stores a commit's tree with some entries replaced, by way of an index in a new file.
-func (r *Repo) TreeWith(ctx context.Context, commit ID, entries map[string]Entry, file string) (ID, error) {
-	private := r.UsingIndex(file)
-	if _, err := private.output(ctx, "read-tree", "--no-sparse-checkout", string(commit)); err != nil {
-		return "", err
-	}
-	if err := private.SetEntries(ctx, entries); err != nil {
-		return "", err
-	}
-	return private.WriteTree(ctx)
 }

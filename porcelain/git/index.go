@@ -98,6 +98,14 @@ func (r *Repo) WriteTree(ctx context.Context) (ID, error) {
 	return ID(bytes.TrimSpace(out.stdout)), err
 }
 
+// TreeWith sets entries in a private index, and stores it as a tree.
+func (r *Repo) TreeWith(ctx context.Context, entries map[string]Entry) (ID, error) {
+	if err := r.SetEntries(ctx, entries); err != nil {
+		return "", err
+	}
+	return r.WriteTree(ctx)
+}
+
 // IsLocked reports whether git failed because another process holds a lock file.
 func IsLocked(err error) bool {
 	failure, ok := errors.AsType[*Error](err)

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"strings"
 )
 
@@ -13,25 +14,16 @@ type Merged struct {
 	Ours, Theirs string
 }
 
-// MergeTrees applies what two trees, or commits, have changed since the commit base, which may be empty.
+// MergeTrees applies what two trees, or commits, have changed since the commit base. An empty ID has no files.
 // It touches neither the index nor the worktree.
 func (r *Repo) MergeTrees(ctx context.Context, base, ours, theirs ID) (Merged, error) {
-	var sides []string
-	for _, side := range []struct {
-		name string
-		tree ID
-	}{{"ours", ours}, {"theirs", theirs}} {
-		// Throwaway commits on the base make merge-tree choose it. They need no identity of the user's.
-		args := []string{"commit-tree", "--no-gpg-sign", "-m", side.name, string(side.tree) + "^{tree}"}
-		if base != "" {
-			args = append(args, "-p", string(base))
-		}
-		out, err := r.run(ctx, command{args: args, config: []string{"user.name=merge", "user.email=merge@localhost"}})
-		if err != nil {
-			return Merged{}, err
-		}
-		sides = append(sides, strings.TrimSpace(string(out.stdout)))
+	// Throwaway commits on the base make merge-tree choose it.
+	ourSide, ourErr := r.throwaway(ctx, "ours", ours, base)
+	theirSide, err := r.throwaway(ctx, "theirs", theirs, base)
+	if err = errors.Join(ourErr, err); err != nil {
+		return Merged{}, err
 	}
+	sides := []string{string(ourSide), string(theirSide)}
 	out, err := r.run(ctx, command{
 		args:   append([]string{"merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", "--allow-unrelated-histories"}, sides...),
 		config: []string{"merge.directoryRenames=false"},
@@ -41,6 +33,22 @@ func (r *Repo) MergeTrees(ctx context.Context, base, ours, theirs ID) (Merged, e
 		return Merged{}, err
 	}
 	return Merged{Tree: ID(records[0]), Conflicts: records[1:], Ours: sides[0], Theirs: sides[1]}, nil
+}
+
+// throwaway makes a commit that no branch will have, and that so needs no identity of the user's.
+func (r *Repo) throwaway(ctx context.Context, message string, tree ID, parents ...ID) (ID, error) {
+	tree, err := r.orEmptyTree(ctx, tree)
+	if err != nil {
+		return "", err
+	}
+	args := []string{"commit-tree", "--no-gpg-sign", "-m", message, string(tree) + "^{tree}"}
+	for _, parent := range parents {
+		if parent != "" {
+			args = append(args, "-p", string(parent))
+		}
+	}
+	out, err := r.run(ctx, command{args: args, config: []string{"user.name=hermes-git", "user.email=hermes-git@localhost"}})
+	return ID(strings.TrimSpace(string(out.stdout))), err
 }
 
 // ReadTree makes a private index hold a commit's files, or none.

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 )
 
@@ -100,53 +98,6 @@ func (r *Repo) Blob(ctx context.Context, id ID) ([]byte, error) {
 // CheckedOut reads one blob as a checkout would write it to a path.
 func (r *Repo) CheckedOut(ctx context.Context, path string, id ID) ([]byte, error) {
 	return r.output(ctx, "cat-file", "--filters", "--path="+path, string(id))
-}
-
-// ErrConflict means that two changes touch the same or adjacent lines, or a binary file.
-var ErrConflict = errors.New("the changes overlap")
-
-// MergeBlobs applies the difference between the blobs from and to onto a third.
-func (r *Repo) MergeBlobs(ctx context.Context, onto, from, to ID) (ID, error) {
-	switch {
-	case from == to || onto == to:
-		return onto, nil
-	case onto == from:
-		return to, nil
-	}
-	dir, err := os.MkdirTemp("", "hermes-git-")
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(dir)
-	args := []string{"merge-file", "--stdout"}
-	err = r.ReadBlobs(ctx, []ID{onto, from, to}, func(blobs *Blobs) error {
-		for _, name := range []string{"onto", "from", "to"} {
-			content, _, err := blobs.Next()
-			if err != nil {
-				return err
-			}
-			file, err := os.Create(filepath.Join(dir, name))
-			if err != nil {
-				return err
-			}
-			args = append(args, file.Name())
-			if _, err = io.Copy(file, content); errors.Join(err, file.Close()) != nil {
-				return fmt.Errorf("cannot write %s", file.Name())
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return "", err
-	}
-	merged, err := r.output(ctx, args...)
-	// The status is the number of conflicts, up to 127, or 255 for binary files.
-	if status := exitStatus(err); status > 0 && status != 128 {
-		return "", ErrConflict
-	} else if err != nil {
-		return "", err
-	}
-	return r.StoreBlob(ctx, merged)
 }
 
 // FilesAt returns the content of those of the named files that a commit has.

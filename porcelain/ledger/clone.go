@@ -49,6 +49,10 @@ func (c *Commit) clone() *Commit {
 	return c
 }
 
+func cloneCommits(commits []Commit) []Commit {
+	return cloneSlice(commits, func(c Commit) Commit { return *c.clone() })
+}
+
 func (i *Intent) clone() *Intent {
 	if i == nil {
 		return nil
@@ -58,7 +62,7 @@ func (i *Intent) clone() *Intent {
 		commit.Turns, commit.Files = slices.Clone(commit.Turns), maps.Clone(commit.Files)
 	}
 	if move := i.Move; move != nil {
-		move.Replaced, move.Commits = slices.Clone(move.Replaced), cloneSlice(move.Commits, func(c Commit) Commit { return *c.clone() })
+		move.Replaced, move.Commits = slices.Clone(move.Replaced), cloneCommits(move.Commits)
 	}
 	if reset := i.Reset; reset != nil {
 		reset.Dropped, reset.Hold = slices.Clone(reset.Dropped), *reset.Hold.clone()

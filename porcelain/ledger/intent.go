@@ -15,6 +15,32 @@ type Intent struct {
 	Restore bool `json:"restore,omitempty"`
 }
 
+// turns lists those that the ledger must keep for the intent's sake.
+func (i *Intent) turns() (turns []TurnID) {
+	var commits []Commit
+	switch {
+	case i.Commit != nil:
+		return i.Commit.Turns
+	case i.Move != nil:
+		commits = i.Move.Commits
+	case i.Switch != nil:
+		commits = i.Switch.Commits
+	case i.Undo != nil:
+		commits = i.Undo.Commits
+	case i.Resolve != nil:
+		commits = i.Resolve.Move.Commits
+		for _, moved := range i.Resolve.Claims {
+			for _, owner := range moved.Claim.Owners {
+				turns = append(turns, owner.Turn)
+			}
+		}
+	}
+	for _, commit := range commits {
+		turns = append(turns, commit.Turns...)
+	}
+	return turns
+}
+
 // CommitIntent is a commit from a private index.
 type CommitIntent struct {
 	// Action starts the commit's reflog entry.

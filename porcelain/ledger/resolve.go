@@ -46,24 +46,11 @@ const (
 
 func (r *ResolveIntent) clone() *ResolveIntent {
 	if r = shallow(r); r != nil {
-		r.Move.Replaced, r.Move.Commits = slices.Clone(r.Move.Replaced), cloneSlice(r.Move.Commits, func(c Commit) Commit { return *c.clone() })
+		r.Move.Replaced, r.Move.Commits = slices.Clone(r.Move.Replaced), cloneCommits(r.Move.Commits)
 		r.Files, r.Index, r.Released = maps.Clone(r.Files), maps.Clone(r.Index), slices.Clone(r.Released)
 		r.Claims = cloneMap(r.Claims, func(moved MovedClaim) MovedClaim {
 			return MovedClaim{moved.Claim.clone(), shallow(moved.Before), moved.After}
 		})
 	}
 	return r
-}
-
-func (r *ResolveIntent) turns() []TurnID {
-	var turns []TurnID
-	for _, commit := range r.Move.Commits {
-		turns = append(turns, commit.Turns...)
-	}
-	for _, moved := range r.Claims {
-		for _, owner := range moved.Claim.Owners {
-			turns = append(turns, owner.Turn)
-		}
-	}
-	return turns
 }

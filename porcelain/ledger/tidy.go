@@ -103,21 +103,8 @@ func (l *Ledger) turnsInUse() map[TurnID]bool {
 	for _, commit := range l.Commits {
 		use(commit.Turns...)
 	}
-	if l.Intent != nil && l.Intent.Commit != nil {
-		use(l.Intent.Commit.Turns...)
-	}
-	if l.Intent != nil && l.Intent.Move != nil {
-		for _, commit := range l.Intent.Move.Commits {
-			use(commit.Turns...)
-		}
-	}
-	if l.Intent != nil && l.Intent.Switch != nil {
-		for _, commit := range l.Intent.Switch.Commits {
-			use(commit.Turns...)
-		}
-	}
-	if l.Intent != nil && l.Intent.Resolve != nil {
-		use(l.Intent.Resolve.turns()...)
+	if l.Intent != nil {
+		use(l.Intent.turns()...)
 	}
 	return used
 }

@@ -10,34 +10,35 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/move"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// Requeue makes a held claim of each file that the dropped commits changed, and ends the reset's intent.
-func (c *Committer) Requeue(ctx context.Context, reset *ledger.ResetIntent) error {
-	b, err := c.batchOfDropped(ctx, reset)
+// Requeue plans a soft reset, after which each file that the dropped commits changed is a held claim again.
+func (c *Committer) Requeue(reset *ledger.ResetIntent) move.Plan {
+	return move.Plan{
+		Verb:       "soft reset",
+		MoveIntent: ledger.MoveIntent{Branch: reset.Branch, From: reset.Tip, To: reset.Base, Replaced: reset.Dropped},
+		Conclude:   func(ctx context.Context) (move.Record, error) { return nil, c.holdDropped(ctx, reset) },
+	}
+}
+
+func (c *Committer) holdDropped(ctx context.Context, reset *ledger.ResetIntent) error {
+	c.Reporter.Dropped(reset.Dropped)
+	requeued, err := c.claimsOfDropped(ctx, reset)
 	if err != nil {
 		return err
 	}
-	return c.recordHolds(ctx, b)
-}
-
-func (c *Committer) batchOfDropped(ctx context.Context, reset *ledger.ResetIntent) (*batch, error) {
-	requeued, err := c.claimsOfDropped(ctx, reset)
-	if err != nil {
-		return nil, err
-	}
 	authors, err := c.Tree.Repo.CommitChanges(ctx, reset.Dropped, git.NoRenames)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	h := hold.New(hold.Reason(reset.Hold.Reason), reset.Hold.Detail)
 	b := &batch{indexState: &indexState{head: git.Head{Branch: reset.Branch, Commit: reset.Base}}}
 	b.ledger, err = c.Tree.Store.Update(ctx, func(l *ledger.Ledger) error {
-		// Work whose turn has been forgotten becomes a turn of its own.
-		orphan := &ledger.Turn{ID: ledger.TurnID(session.NewName()), Name: session.CLIHost + "/" + session.NewName(), State: ledger.Finished, Ended: time.Now(), Solo: true}
+		orphan := session.StandInTurn(time.Now())
 		l.Turns[orphan.ID] = orphan
 		for _, change := range slices.Backward(authors) {
 			if claim, record := requeued[change.Path], l.Commit(change.Commit, reset.Branch); claim != nil && record != nil {
@@ -65,11 +66,15 @@ func (c *Committer) batchOfDropped(ctx context.Context, reset *ledger.ResetInten
 			l.Claims[path] = claim
 			b.items = append(b.items, &item{path: path, claim: claim, hold: h})
 		}
+		// A second pass would take these claims for a later turn's.
 		l.Forget(reset.Branch, reset.Dropped...)
 		l.Intent = nil
 		return nil
 	})
-	return b, err
+	if err != nil {
+		return err
+	}
+	return c.recordHolds(ctx, b)
 }
 
 // claimsOfDropped works out each file's before-image: what it would be without the dropped changes.
@@ -155,9 +160,9 @@ func (c *Committer) asStored(ctx context.Context, path string, file ledger.Image
 
 // subtract takes a dropped change out of the file as it was found, and makes the rest the claim's before-image.
 func (c *Committer) subtract(ctx context.Context, claim *ledger.Claim, found git.Entry, change git.Change) error {
-	merged, err := git.ID(""), git.ErrConflict
-	if found.ID != "" && found.Mode.IsFile() && change.Old.Mode.IsFile() && change.New.Mode.IsFile() {
-		merged, err = c.Tree.Repo.MergeBlobs(ctx, found.ID, change.New.ID, change.Old.ID)
+	merged, err := git.Entry{}, git.ErrConflict
+	if found.ID != "" && change.Old.Mode.IsFile() {
+		merged, err = c.Tree.Repo.MergeEntries(ctx, found, change.New, change.Old)
 	}
 	if errors.Is(err, git.ErrConflict) {
 		claim.Mixed = hold.ChangedByPerson
@@ -165,15 +170,11 @@ func (c *Committer) subtract(ctx context.Context, claim *ledger.Claim, found git
 	} else if err != nil {
 		return err
 	}
-	content, err := c.Tree.Repo.Blob(ctx, merged)
+	content, err := c.Tree.Repo.Blob(ctx, merged.ID)
 	if err != nil {
 		return err
 	}
-	mode := change.Old.Mode
-	if change.Old.Mode == change.New.Mode {
-		mode = found.Mode
-	}
-	before, err := c.Tree.Store.Keep(content, mode)
+	before, err := c.Tree.Store.Keep(content, merged.Mode)
 	claim.Before = &before
 	return err
 }

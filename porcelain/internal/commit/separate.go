@@ -92,14 +92,10 @@ func (c *Committer) carryStaged(ctx context.Context, it *item, whole git.Entry) 
 	case it.addsAllowed():
 		it.indexTo, err = c.allowlistWith(ctx, it.index, it.claim.Allows)
 		return "", err
-	case it.index.Mode.IsFile() && it.head.Mode.IsFile() && it.entry.Mode.IsFile():
-		merged, err := c.Tree.Repo.MergeBlobs(ctx, it.index.ID, it.head.ID, it.entry.ID)
-		if !errors.Is(err, git.ErrConflict) {
-			if it.indexTo.ID = merged; it.entry.Mode == it.head.Mode {
-				it.indexTo.Mode = it.index.Mode
-			}
-			return "", err
-		}
+	}
+	if merged, err := c.Tree.Repo.MergeEntries(ctx, it.index, it.head, it.entry); !errors.Is(err, git.ErrConflict) {
+		it.indexTo = merged
+		return "", err
 	}
 	if turnsOwn {
 		return "", nil

@@ -130,12 +130,8 @@ func (p *Proposer) toBase(ctx context.Context, intent *ledger.SwitchIntent, base
 
 // inTheWay says which uncommitted work a switch would overwrite, if any.
 func (p *Proposer) inTheWay(ctx context.Context, intent *ledger.SwitchIntent) (string, error) {
-	incoming, err := p.Tree.Between(ctx, intent.From.Commit, intent.To.Commit)
-	if err != nil || len(incoming) == 0 {
-		return "", err
-	}
-	status, err := p.Puller.Status(ctx)
-	if paths := p.Tree.InTheWay(incoming, status); len(paths) > 0 {
+	paths, err := p.Mover.InTheWay(ctx, intent.From.Commit, intent.To.Commit)
+	if len(paths) > 0 {
 		return "that would overwrite the uncommitted work in " + phrase.List(paths), err
 	}
 	return "", err

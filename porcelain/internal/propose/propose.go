@@ -8,6 +8,7 @@ import (
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/move"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
@@ -24,6 +25,7 @@ type Proposer struct {
 	Tasks    *task.Watcher
 	Pusher   *push.Pusher
 	Puller   *pull.Puller
+	Mover    *move.Mover
 	Reporter *report.Reporter
 	Branches session.Branches
 	// Pattern names a branch that nobody has named. {slug} in it stands for the subject.

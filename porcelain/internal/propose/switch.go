@@ -46,7 +46,7 @@ func (p *Proposer) checkOut(ctx context.Context, s *ledger.SwitchIntent) error {
 	if s.From.Commit == s.To.Commit {
 		return worktree.RetryOnLock(step)
 	}
-	return errors.Join(p.Puller.MoveFiles(ctx, s.From, s.To.Commit, step))
+	return errors.Join(p.Mover.Guarded(ctx, s.From, s.To.Commit, step))
 }
 
 // FinishSwitch has the turns' work follow HEAD if that has moved, and else takes the switch back. It serves after a crash too.
@@ -67,11 +67,7 @@ func (p *Proposer) FinishSwitch(ctx context.Context, s *ledger.SwitchIntent) (sw
 	if err := p.trackNewBase(ctx, s); err != nil {
 		return true, err
 	}
-	incoming, err := p.Tree.Between(ctx, s.From.Commit, s.To.Commit)
-	if err == nil {
-		err = p.Puller.Arrived(ctx, incoming)
-	}
-	if err != nil {
+	if err := p.Mover.Arrived(ctx, s.From.Commit, s.To.Commit); err != nil {
 		return true, err
 	}
 	if err := p.recordTasks(ctx, s); err != nil {

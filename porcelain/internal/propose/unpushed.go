@@ -132,7 +132,7 @@ func (p *Proposer) replay(ctx context.Context, s stack, onto git.ID) (intent *le
 		return nil, "a merge cannot be replayed", nil
 	}
 	move := &ledger.MoveIntent{Branch: s.head.Branch, To: onto}
-	renamed, conflicts, err := p.Pusher.Rebuild(ctx, turns, s.ledger, move)
+	renamed, conflicts, err := p.Mover.Rebuild(ctx, turns, s.ledger, move)
 	if errors.Is(err, git.ErrConflict) {
 		return nil, "the turns' commits conflict there in " + phrase.List(conflicts), nil
 	}

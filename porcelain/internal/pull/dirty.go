@@ -2,7 +2,6 @@ package pull
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -12,7 +11,7 @@ import (
 
 // uncommittedObstacle looks for uncommitted work that makes the worktree dirty, or that incoming changes would overwrite.
 func (p *Puller) uncommittedObstacle(ctx context.Context, head git.Head, incoming ledger.ByPath[git.Change]) (obstacle, error) {
-	status, err := p.Status(ctx)
+	status, err := p.Mover.Status(ctx)
 	if err != nil {
 		return obstacle{}, err
 	}
@@ -35,17 +34,6 @@ func (p *Puller) uncommittedObstacle(ctx context.Context, head git.Head, incomin
 
 func isDirty(status git.Status, path string) bool {
 	return slices.ContainsFunc(status.Dirty, func(file git.DirtyFile) bool { return file.Path == path })
-}
-
-// Status is git's, less the submodules that are only at another commit than their pointer.
-// Unless submodule.recurse is set, no pull touches those, and each pull of a pointer leaves one so.
-func (p *Puller) Status(ctx context.Context) (git.Status, error) {
-	config, configErr := p.Tree.Config(ctx)
-	status, err := p.Tree.Repo.Status(ctx)
-	status.Dirty = slices.DeleteFunc(status.Dirty, func(file git.DirtyFile) bool {
-		return file.Head.Mode == git.Gitlink && file.Index == file.Head && !config.Bool("submodule.recurse")
-	})
-	return status, errors.Join(configErr, err)
 }
 
 // dirtyPaths lists what `git diff HEAD` shows, less held work, submodules and the line that Hermes adds to .gitignore.

@@ -4,10 +4,10 @@ package pull
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/move"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/track"
@@ -19,6 +19,7 @@ import (
 type Puller struct {
 	Tree     *worktree.Locked
 	Fetcher  *Fetcher
+	Mover    *move.Mover
 	Tracker  *track.Tracker
 	Reporter *report.Reporter
 	// EvenIfDirty pulls beside uncommitted changes that the incoming ones do not touch.
@@ -101,20 +102,15 @@ func (p *Puller) advance(ctx context.Context, head git.Head, to git.ID) (behind 
 	if stop, err = p.uncommittedObstacle(ctx, head, incoming); err != nil || stop.what != "" {
 		return behind, stop, err
 	}
-	failure, err := p.MoveFiles(ctx, head, to, func() error { return p.Tree.Repo.FastForward(ctx, head.Branch, to) })
+	failure, err := p.Mover.Guarded(ctx, head, to, func() error { return p.Tree.Repo.FastForward(ctx, head.Branch, to) })
 	if err != nil {
 		return behind, stop, err
 	} else if failure != nil {
 		return behind, obstacle{what: phrase.ErrorText(failure), first: "once that is mended"}, nil
 	}
-	return behind, stop, p.Arrived(ctx, incoming)
+	return behind, stop, p.Mover.Arrived(ctx, head.Commit, to)
 }
 
 func unpushedOn(l *ledger.Ledger, branch string) int {
 	return len(slices.DeleteFunc(l.Unpushed(), func(commit *ledger.Commit) bool { return commit.Branch != branch || commit.Blocked != "" }))
-}
-
-// Arrived follows any move of the branch with its files: submodules are brought along, and the changes become nobody's.
-func (p *Puller) Arrived(ctx context.Context, incoming ledger.ByPath[git.Change]) error {
-	return errors.Join(p.UpdateSubmodules(ctx, incoming), p.Tracker.Pulled(ctx, incoming))
 }

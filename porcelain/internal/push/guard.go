@@ -5,25 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/move"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 	"github.com/hermes-git/hermes-git/protect"
 )
-
-// refs lets the guard change a repository.
-type refs struct {
-	ctx  context.Context
-	repo *git.Repo
-}
-
-func (r refs) Swap(ref, from, to string) error {
-	return worktree.RetryOnLock(func() error { return r.repo.SwapRef(r.ctx, ref, git.ID(from), git.ID(to), "take back own commits") })
-}
 
 // planReset plans to drop the unpushed own commits at the tip of a branch.
 func planReset(l *ledger.Ledger, branch string, tip git.ID) (protect.Reset, bool) {
@@ -33,7 +22,7 @@ func planReset(l *ledger.Ledger, branch string, tip git.ID) (protect.Reset, bool
 			own = append(own, protect.Commit{ID: string(commit.ID), Parent: string(commit.Parent)})
 		}
 	}
-	return protect.PlanReset(branch, string(tip), own)
+	return protect.PlanReset(string(tip), own)
 }
 
 // guard answers a refusal that no retry can get past: it drops our commits and leaves their changes staged.
@@ -88,45 +77,14 @@ func (p *Pusher) softReset(ctx context.Context, o *Outgoing, h *hold.Hold) (drop
 	for _, id := range reset.Dropped {
 		intent.Dropped = append(intent.Dropped, git.ID(id))
 	}
-	if err := p.Tree.Intend(ctx, ledger.Intent{Reset: intent}); err != nil {
-		return nil, err
-	}
 	if h.Reason == hold.Protected {
-		if err := p.Keep(ctx, head.Commit); err != nil {
-			return nil, errors.Join(err, p.Tree.ClearIntent(ctx))
+		if err := p.Mover.Keep(ctx, head.Commit); err != nil {
+			return nil, err
 		}
 	}
-	if reset.Apply(refs{ctx, p.Tree.Repo}) != nil {
-		return nil, p.Tree.ClearIntent(ctx)
+	err = p.Mover.Run(ctx, ledger.Intent{Reset: intent}, p.Committer.Requeue(intent))
+	if _, stayed := errors.AsType[*move.Failure](err); stayed {
+		return nil, nil
 	}
-	return intent.Dropped[:min(len(intent.Dropped), len(o.Commits))], p.FinishReset(ctx, intent)
-}
-
-// Keep makes a commit that is about to leave its branch reachable for 30 days.
-func (p *Pusher) Keep(ctx context.Context, tip git.ID) error {
-	return errors.Join(ExpireRefs(ctx, p.Tree.Repo), protect.Reset{Tip: string(tip)}.Keep(refs{ctx, p.Tree.Repo}, time.Now()))
-}
-
-// ExpireRefs deletes the refs that have kept refused commits for long enough.
-func ExpireRefs(ctx context.Context, repo *git.Repo) error {
-	kept, err := repo.Refs(ctx, protect.KeptRefs)
-	for _, ref := range kept {
-		if protect.Expired(ref.Name, time.Now()) {
-			err = errors.Join(err, repo.SwapRef(ctx, ref.Name, ref.ID, "", "expire"))
-		}
-	}
-	return err
-}
-
-// FinishReset queues the work of dropped commits again. It serves after a crash too.
-func (p *Pusher) FinishReset(ctx context.Context, reset *ledger.ResetIntent) error {
-	tip, err := p.Tree.Repo.Resolve(ctx, git.BranchRef(reset.Branch))
-	if err != nil {
-		return err
-	}
-	if kept, err := p.Tree.Repo.Contains(ctx, tip, reset.Tip); err != nil || kept {
-		return errors.Join(err, p.Tree.ClearIntent(ctx))
-	}
-	p.Reporter.Dropped(reset.Dropped)
-	return p.Requeue(ctx, reset)
+	return intent.Dropped[:min(len(intent.Dropped), len(o.Commits))], err
 }

@@ -2,16 +2,16 @@
 package push
 
 import (
-	"context"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/commit"
+	"github.com/hermes-git/hermes-git/porcelain/internal/move"
 	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
-	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // Options are the settings that bear on a push.
@@ -19,8 +19,8 @@ type Options struct {
 	// Off keeps all commits local, and LocalBranches those of the branches that match.
 	Off           bool
 	LocalBranches []string
-	// Timeout is for all attempts at one branch, and CommitTimeout for signing replayed commits.
-	Timeout, CommitTimeout time.Duration
+	// Timeout is for all attempts at one branch.
+	Timeout time.Duration
 }
 
 // Planner works out what a push would publish. It changes nothing, so it needs no lock.
@@ -34,13 +34,13 @@ type Pusher struct {
 	Planner
 	Tree       *worktree.Locked
 	Fetcher    *pull.Fetcher
-	Puller     *pull.Puller
+	Mover      *move.Mover
 	Screener   *screen.Screener
 	Reporter   *report.Reporter
 	Branches   session.Branches
 	Conditions Conditions
-	// Requeue gets the work of commits that the remote will never take.
-	Requeue func(context.Context, *ledger.ResetIntent) error
+	// Committer gets back the work of commits that the remote will never take.
+	Committer *commit.Committer
 }
 
 // Request is what the caller knows of a push, and allows it.

@@ -12,7 +12,6 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
-	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 	"github.com/hermes-git/hermes-git/protect"
 )
@@ -77,40 +76,24 @@ func (p *Pusher) replay(ctx context.Context, o *Outgoing, pulled *replayed) (obs
 	if based, err := p.Tree.Repo.Contains(ctx, o.theirs, o.Commits[len(o.Commits)-1].Parent()); err != nil || !based {
 		return "the branch has been rebased", err
 	}
-	move := &ledger.MoveIntent{Branch: o.branch, From: head.Commit, To: o.theirs, Replaced: git.IDs(o.Commits)}
-	renamed, conflicts, err := p.Rebuild(ctx, o.Commits, o.ledger, move)
+	intent := &ledger.MoveIntent{Branch: o.branch, From: head.Commit, To: o.theirs, Replaced: git.IDs(o.Commits)}
+	renamed, conflicts, err := p.Mover.Rebuild(ctx, o.Commits, o.ledger, intent)
 	if errors.Is(err, git.ErrConflict) {
 		return "its changes conflict in " + phrase.List(conflicts), nil
 	} else if err != nil {
 		return "", err
 	}
-	incoming, err := p.Tree.Between(ctx, move.From, move.To)
-	if err != nil {
+	if paths, err := p.Mover.InTheWay(ctx, intent.From, intent.To); err != nil || len(paths) > 0 {
+		return "its changes would overwrite the uncommitted " + phrase.List(paths), err
+	}
+	if err := p.Mover.Run(ctx, ledger.Intent{Move: intent}, p.Mover.Replay(*intent)); err != nil {
 		return "", err
 	}
-	status, err := p.Puller.Status(ctx)
-	if err != nil {
-		return "", err
-	}
-	if paths := p.Tree.InTheWay(incoming, status); len(paths) > 0 {
-		return "its changes would overwrite the uncommitted " + phrase.List(paths), nil
-	}
-	if err := p.Tree.Intend(ctx, ledger.Intent{Move: move}); err != nil {
-		return "", err
-	}
-	failure, err := p.Puller.MoveFiles(ctx, head, move.To, func() error { return p.Tree.Repo.SwitchFiles(ctx, move.From, move.To) })
-	if failure != nil {
-		return "", errors.Join(failure, err, p.Tree.ClearIntent(ctx))
-	} else if err != nil {
-		return "", err
-	}
-	if moved, err := p.FinishMove(ctx, move); err != nil || !moved {
-		return "someone committed meanwhile", err
-	}
+	incoming, err := p.Tree.Between(ctx, intent.From, intent.To)
 	p.Reporter.Renamed(renamed)
 	pulled.listeners = lists.AppendNew(pulled.listeners, o.listeners()...)
 	pulled.paths = append(pulled.paths, incoming.Paths()...)
-	return "", p.Puller.Arrived(ctx, incoming)
+	return "", err
 }
 
 // replayed is what replays have brought in, to be told once however many it took.
@@ -123,86 +106,4 @@ func (p *Pusher) reportReplays(pulled *replayed, from git.RemoteBranch) {
 	if paths := slices.Compact(slices.Sorted(slices.Values(pulled.paths))); len(paths) > 0 {
 		p.Reporter.Tell(pulled.listeners, report.Noticef("pulled %s from %s, and put the turn's work on top", phrase.List(paths), phrase.Quote(from.String())))
 	}
-}
-
-// Rebuild copies turns' commits, given children first, onto move.To, and maps the old ids to the
-// new. A commit whose changes are there already is left out.
-func (p *Pusher) Rebuild(ctx context.Context, commits []git.Commit, l *ledger.Ledger, move *ledger.MoveIntent) (renamed map[git.ID]git.ID, conflicts []string, err error) {
-	config, err := p.Tree.Config(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, p.CommitTimeout)
-	defer cancel()
-	tip, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{move.To}, Limit: 1})
-	if err != nil {
-		return nil, nil, err
-	}
-	renamed, current := map[git.ID]git.ID{}, tip[0].Tree
-	for _, commit := range slices.Backward(commits) {
-		tree, conflicts, err := p.Tree.Repo.Pick(ctx, commit, move.To)
-		if err != nil {
-			return nil, conflicts, err
-		}
-		if renamed[commit.ID] = ""; tree == current {
-			continue
-		}
-		record := *l.Commit(commit.ID, move.Branch)
-		record.Parent, record.Branch, record.Pushed = move.To, move.Branch, false
-		if record.ID, err = p.Tree.Repo.Rewrite(ctx, config, commit, tree, move.To); err != nil {
-			return nil, nil, err
-		}
-		renamed[commit.ID], move.To, current = record.ID, record.ID, tree
-		move.Commits = append(move.Commits, record)
-	}
-	return renamed, nil, nil
-}
-
-// FinishMove moves the branch after its files, if they have moved. It serves after a crash too.
-func (p *Pusher) FinishMove(ctx context.Context, move *ledger.MoveIntent) (moved bool, err error) {
-	ref := git.BranchRef(move.Branch)
-	tip, err := p.Tree.Repo.Resolve(ctx, ref)
-	if err != nil {
-		return false, err
-	}
-	if moved, err = p.Tree.Repo.Contains(ctx, tip, move.To); err != nil {
-		return false, err
-	}
-	if !moved {
-		switched, err := p.filesSwitched(ctx, move)
-		if err != nil {
-			return false, err
-		}
-		moved = switched && worktree.RetryOnLock(func() error { return p.Tree.Repo.SwapRef(ctx, ref, move.From, move.To, "replay") }) == nil
-		if switched && !moved && tip == move.From {
-			if err := p.Tree.Repo.SwitchFiles(ctx, move.To, move.From); err != nil {
-				return false, err
-			}
-		}
-	}
-	return moved, p.Tree.Update(ctx, func(l *ledger.Ledger) {
-		if l.Intent = nil; moved {
-			l.Forget(move.Branch, move.Replaced...)
-			for _, commit := range move.Commits {
-				l.Record(commit)
-			}
-		}
-	})
-}
-
-// filesSwitched reports whether the index has left move.From for move.To.
-func (p *Pusher) filesSwitched(ctx context.Context, move *ledger.MoveIntent) (bool, error) {
-	head, err := p.Tree.Repo.Head(ctx)
-	if err != nil || head.Branch != move.Branch {
-		return false, err
-	}
-	incoming, err := p.Tree.Between(ctx, move.From, move.To)
-	if err != nil {
-		return false, err
-	}
-	staged, err := p.Tree.Repo.Staged(ctx, move.To, git.NoRenames)
-	return !slices.ContainsFunc(staged, func(change git.Change) bool {
-		arriving, ok := incoming[change.Path]
-		return ok && change.New == arriving.Old
-	}), err
 }

@@ -58,7 +58,7 @@ func (m *merger) carry(ctx context.Context, base git.ID, v version) (merged, err
 	if err := index.ReadTree(ctx, m.head); err != nil {
 		return merged{}, err
 	}
-	ours, err := treeWith(ctx, index, entries)
+	ours, err := index.TreeWith(ctx, entries)
 	if err != nil {
 		return merged{}, err
 	}
@@ -100,13 +100,6 @@ func (m *merger) label(ctx context.Context, merge git.Merged, path string, file 
 	content = []byte(strings.NewReplacer(merge.Ours, hold.OurSide, merge.Theirs, hold.TheirSide).Replace(string(content)))
 	file.ID, err = m.tree.Repo.StoreBlob(ctx, content)
 	return file, err
-}
-
-func treeWith(ctx context.Context, index *git.Repo, entries map[string]git.Entry) (git.ID, error) {
-	if err := index.SetEntries(ctx, entries); err != nil {
-		return "", err
-	}
-	return index.WriteTree(ctx)
 }
 
 func transitions(from, to version) ledger.ByPath[ledger.Transition] {

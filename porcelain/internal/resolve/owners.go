@@ -82,9 +82,6 @@ func (p *planner) addAuthors(ctx context.Context, owned ledger.ByPath[*ledger.Cl
 			owned[change.Path] = &ledger.Claim{Head: p.divergence.head}
 		}
 		claim, turns := owned[change.Path], p.ledger.Commit(change.Commit, p.divergence.head.Branch).Turns
-		if len(turns) == 0 {
-			turns = []ledger.TurnID{forgottenTurn}
-		}
 		for _, turn := range turns {
 			if !claim.OwnedBy(turn) {
 				claim.Owners = slices.Concat([]ledger.Owner{{Turn: turn}}, claim.Owners)
@@ -93,6 +90,3 @@ func (p *planner) addAuthors(ctx context.Context, owned ledger.ByPath[*ledger.Cl
 	}
 	return err
 }
-
-// forgottenTurn owns the work of commits whose turns the ledger no longer has.
-const forgottenTurn ledger.TurnID = "resolved"

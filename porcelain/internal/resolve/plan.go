@@ -14,9 +14,10 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// plan is all that a resolve will do, worked out before anything changes.
-type plan struct {
-	intent *ledger.ResolveIntent
+// Resolution is all that a resolve will do, worked out before anything changes.
+type Resolution struct {
+	Intent     *ledger.ResolveIntent
+	divergence *divergence
 	// marked are the files that get conflict markers.
 	marked []string
 	// uncommits is true if the turns' commits become held work again, and are not replayed.
@@ -41,7 +42,7 @@ type planner struct {
 }
 
 // plan keeps the turns' commits if none of their files gets a marker.
-func (r *Resolver) plan(ctx context.Context, d *divergence) (*plan, error) {
+func (r *Resolver) plan(ctx context.Context, d *divergence) (*Resolution, error) {
 	l, _, err := r.Tracker.DropStaleClaims(ctx)
 	if err != nil {
 		return nil, err
@@ -65,7 +66,7 @@ func (r *Resolver) plan(ctx context.Context, d *divergence) (*plan, error) {
 	p := planner{Resolver: r, divergence: d, ledger: l, status: status, committed: committed}
 	bare := ledger.MoveIntent{Branch: d.head.Branch, From: d.head.Commit, To: d.theirs.Commit, Replaced: git.IDs(d.own)}
 	replayed := bare
-	if _, _, err = r.Pusher.Rebuild(ctx, d.own, l, &replayed); errors.Is(err, git.ErrConflict) {
+	if _, _, err = r.Mover.Rebuild(ctx, d.own, l, &replayed); errors.Is(err, git.ErrConflict) {
 		return p.planMove(ctx, bare, true)
 	} else if err != nil {
 		return nil, err
@@ -84,11 +85,12 @@ func (r *Resolver) plan(ctx context.Context, d *divergence) (*plan, error) {
 
 func (p *planner) nameAfter(path string) string { return cmp.Or(p.renamed[path], path) }
 
-func (p *planner) planMove(ctx context.Context, move ledger.MoveIntent, uncommits bool) (*plan, error) {
-	if p.base = move.From; uncommits {
+func (p *planner) planMove(ctx context.Context, step ledger.MoveIntent, uncommits bool) (*Resolution, error) {
+	p.base = step.From
+	if uncommits {
 		p.base = p.divergence.base
 	}
-	if err := p.survey(ctx, move); err != nil {
+	if err := p.survey(ctx, step); err != nil {
 		return nil, err
 	}
 	files, err := p.carry(ctx, p.base, p.onDisk)
@@ -102,7 +104,7 @@ func (p *planner) planMove(ctx context.Context, move ledger.MoveIntent, uncommit
 	if clashes := lists.AppendNew(files.unmarkable, index.unmarkable...); len(clashes) > 0 {
 		return nil, p.byGit(p.divergence, "the changes to "+phrase.List(clashes)+" clash, and a binary, a deletion or a link can take no markers")
 	}
-	intent := &ledger.ResolveIntent{Move: move, Files: transitions(p.onDisk, files.version)}
+	intent := &ledger.ResolveIntent{Move: step, Files: transitions(p.onDisk, files.version)}
 	if err := p.checkWay(intent.Files); err != nil {
 		return nil, err
 	}
@@ -113,13 +115,13 @@ func (p *planner) planMove(ctx context.Context, move ledger.MoveIntent, uncommit
 		return nil, err
 	}
 	intent.Index = transitions(p.inIndex, index.version)
-	return &plan{intent, files.marked, uncommits}, nil
+	return &Resolution{intent, p.divergence, files.marked, uncommits}, nil
 }
 
 // survey reads the versions of the paths that the move changes, and of those that are staged, which may be their new names.
-func (p *planner) survey(ctx context.Context, move ledger.MoveIntent) (err error) {
-	p.merger = merger{tree: p.Tree, head: move.From, onto: move.To, paths: map[string]bool{}}
-	if p.incoming, err = p.Tree.Between(ctx, move.From, move.To); err != nil {
+func (p *planner) survey(ctx context.Context, step ledger.MoveIntent) (err error) {
+	p.merger = merger{tree: p.Tree, head: step.From, onto: step.To, paths: map[string]bool{}}
+	if p.incoming, err = p.Tree.Between(ctx, step.From, step.To); err != nil {
 		return err
 	}
 	for _, path := range slices.Concat(p.incoming.Paths(), p.committed.Paths()) {
@@ -136,9 +138,9 @@ func (p *planner) survey(ctx context.Context, move ledger.MoveIntent) (err error
 		}
 	}
 	var headErr, tipErr error
-	p.inHead, headErr = p.read(ctx, move.From)
-	p.inTip, tipErr = p.read(ctx, move.To)
-	changes, renameErr := p.Tree.Repo.Between(ctx, p.base, move.To, git.FindRenames)
+	p.inHead, headErr = p.read(ctx, step.From)
+	p.inTip, tipErr = p.read(ctx, step.To)
+	changes, renameErr := p.Tree.Repo.Between(ctx, p.base, step.To, git.FindRenames)
 	stored, err := p.Tree.AsStored(ctx, dirty)
 	if err = errors.Join(headErr, tipErr, renameErr, err); err != nil {
 		return err

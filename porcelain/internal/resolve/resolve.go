@@ -9,24 +9,23 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/move"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/track"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
-	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // Resolver resolves in one worktree.
 type Resolver struct {
 	Tree     *worktree.Locked
-	Pusher   *push.Pusher
-	Puller   *pull.Puller
+	Planner  push.Planner
+	Fetcher  *pull.Fetcher
+	Mover    *move.Mover
 	Tracker  *track.Tracker
 	Reporter *report.Reporter
-	// Record puts a step into the timeline before it is taken, and returns what takes it out again.
-	Record func(context.Context, git.Head, *ledger.ResolveIntent) (forget func())
 }
 
 // divergence is how the checked-out branch stands to the remote's.
@@ -55,39 +54,32 @@ type refusal struct{ why, remedy string }
 
 func (r *refusal) Error() string { return r.why }
 
-// Resolve fetches, and moves the branch with everyone's changes. If it cannot, it changes nothing, says why, and returns false.
-func (r *Resolver) Resolve(ctx context.Context) (done bool, err error) {
-	err = r.resolve(ctx)
-	if refused, ok := errors.AsType[*refusal](err); ok {
-		r.Reporter.Note(report.Problemf("nothing was changed: %s", refused.why).Hint(refused.remedy))
-		return false, nil
-	}
-	return err == nil, err
-}
-
-func (r *Resolver) resolve(ctx context.Context) error {
+// Plan fetches, and works out how the branch can move with everyone's changes. It returns nil if there is no need, or after saying why it cannot.
+func (r *Resolver) Plan(ctx context.Context) (*Resolution, error) {
 	head, err := r.Tree.Repo.Head(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if busy, err := r.Tree.Obstacle(ctx, head); err != nil {
-		return err
+		return nil, err
 	} else if busy != nil {
-		return r.notNow(busy.Detail)
+		return nil, r.explain(r.notNow(busy.Detail))
 	}
 	d, err := r.findDivergence(ctx, head)
 	if err != nil || d == nil {
-		return err
+		return nil, r.explain(err)
 	}
-	p, err := r.plan(ctx, d)
-	if err != nil {
-		return err
+	planned, err := r.plan(ctx, d)
+	return planned, r.explain(err)
+}
+
+// explain makes a note of a refusal, and returns any other error.
+func (r *Resolver) explain(err error) error {
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		r.Reporter.Note(report.Problemf("nothing was changed: %s", refused.why).Hint(refused.remedy))
+		return nil
 	}
-	if err := r.apply(ctx, d, p); err != nil {
-		return err
-	}
-	r.tell(d, p)
-	return nil
+	return err
 }
 
 func (r *Resolver) notNow(why string) *refusal {
@@ -105,18 +97,18 @@ func (r *Resolver) byGit(d *divergence, why string) *refusal {
 
 // findDivergence looks at the branch that pushes go to, and then at the one that pulls come from. It returns nil if neither has news.
 func (r *Resolver) findDivergence(ctx context.Context, head git.Head) (*divergence, error) {
-	target, pushes, err := r.Pusher.Target(ctx, head.Branch)
+	target, pushes, err := r.Planner.Target(ctx, head.Branch)
 	if err != nil {
 		return nil, err
 	}
-	followed, err := r.Puller.Fetcher.FetchFollowed(ctx, head.Branch)
+	followed, err := r.Fetcher.FetchFollowed(ctx, head.Branch)
 	if err != nil {
 		return nil, r.notNow("the fetch failed: " + phrase.ErrorText(err))
 	}
 	tips := []pull.Tip{followed}
 	// Should the push remote be out of reach, the push says so.
 	if pushes && followed.Remote != "" && followed.Remote != target.Remote {
-		if pushed, err := r.Puller.Fetcher.FetchFor(ctx, head.Branch, target); err == nil {
+		if pushed, err := r.Fetcher.FetchFor(ctx, head.Branch, target); err == nil {
 			tips = []pull.Tip{pushed, followed}
 		}
 	}
@@ -145,7 +137,7 @@ func (r *Resolver) belowRemoved(ctx context.Context, head git.Head, target git.R
 	if err != nil || pushed != "" {
 		return nil, err
 	}
-	o, err := r.Pusher.Unpushed(ctx, head.Branch, target, push.Request{})
+	o, err := r.Planner.Unpushed(ctx, head.Branch, target, push.Request{})
 	if err != nil || len(o.Commits) == 0 {
 		return nil, err
 	}
@@ -161,11 +153,11 @@ func (r *Resolver) belowRemoved(ctx context.Context, head git.Head, target git.R
 }
 
 func (r *Resolver) compare(ctx context.Context, head git.Head, theirs pull.Tip) (*divergence, error) {
-	o, err := r.Pusher.Unpushed(ctx, head.Branch, theirs.RemoteBranch, push.Request{})
+	o, err := r.Planner.Unpushed(ctx, head.Branch, theirs.RemoteBranch, push.Request{})
 	if err != nil {
 		return nil, err
 	}
-	removed, err := r.Pusher.Removed(ctx, o)
+	removed, err := r.Planner.Removed(ctx, o)
 	if err != nil {
 		return nil, err
 	}
@@ -196,19 +188,20 @@ func (r *Resolver) compare(ctx context.Context, head git.Head, theirs pull.Tip) 
 	return d, nil
 }
 
-func (r *Resolver) tell(d *divergence, p *plan) {
+func (r *Resolver) tell(p *Resolution) {
+	d := p.divergence
 	what := fmt.Sprintf("moved %s to %s, at %s, with everyone's changes on top", phrase.Quote(d.head.Branch), phrase.Quote(d.theirs.String()), d.theirs.Commit.Short())
 	if d.branchIsNew {
 		what = fmt.Sprintf("moved %s back to %s, with everyone's changes on top", phrase.Quote(d.head.Branch), d.newBase())
 	}
-	if paths := p.intent.Files.Paths(); len(paths) > 0 {
+	if paths := p.Intent.Files.Paths(); len(paths) > 0 {
 		what += "; that changed " + phrase.List(paths)
 	}
 	if d.removed {
 		what += "; what the remote had removed is gone here too, and was at " + d.base.Short()
 	}
 	r.Reporter.Note(report.Noticef("%s", what))
-	persons := slices.DeleteFunc(slices.Clone(p.marked), func(path string) bool { return p.intent.Claims[path].Claim != nil })
+	persons := slices.DeleteFunc(slices.Clone(p.marked), func(path string) bool { return p.Intent.Claims[path].Claim != nil })
 	if len(persons) > 0 {
 		r.Reporter.Note(report.Noticef("a person's uncommitted changes clash with the remote's, and are theirs to settle: there are conflict markers in %s", phrase.List(persons)))
 	}

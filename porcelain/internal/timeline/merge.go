@@ -36,13 +36,12 @@ func Merge(ctx context.Context, repo *git.Repo, onto, from, to Content) (Content
 		return to, nil
 	case onto.Equal(to) || from.Equal(to):
 		return onto, nil
-	case !onto.Mode.IsFile() || !from.Mode.IsFile() || !to.Mode.IsFile():
+	}
+	mode, plain := git.MergeModes(onto.Mode, from.Mode, to.Mode)
+	if !plain {
 		return Content{}, git.ErrConflict
 	}
-	merged := onto
-	if from.Mode != to.Mode {
-		merged.Mode = to.Mode
-	}
+	merged := Content{Mode: mode, Data: onto.Data}
 	var err error
 	switch {
 	case bytes.Equal(onto.Data, from.Data):

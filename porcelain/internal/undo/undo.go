@@ -10,7 +10,9 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/move"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
@@ -27,7 +29,9 @@ const searchedCommits = 2000
 type Undoer struct {
 	Tree     *worktree.Locked
 	Tracker  *track.Tracker
-	Pusher   *push.Pusher
+	Planner  push.Planner
+	Fetcher  *pull.Fetcher
+	Mover    *move.Mover
 	Browser  *browse.Browser
 	Reporter *report.Reporter
 	// CannotCommit says why there can be no revert commit, if so.
@@ -64,6 +68,9 @@ func (u *Undoer) Undo(ctx context.Context, turn *browse.Entry) (revert ledger.Tu
 		if err == nil {
 			u.Reporter.Note(report.Problemf("nothing was undone: %s", busy.Detail).Hint("once that is over, run it again"))
 		}
+		return "", err
+	}
+	if commits, err = u.withoutMergesOfOthers(ctx, commits); err != nil || len(commits) == 0 {
 		return "", err
 	}
 	if err := u.sort(ctx, job, commits); err != nil {
@@ -155,6 +162,32 @@ func (u *Undoer) chooseOf(ctx context.Context, job *undoing, turn *browse.Entry)
 	return commits, nil
 }
 
+// withoutMergesOfOthers leaves the merges that brought in more than the turn's own commits.
+func (u *Undoer) withoutMergesOfOthers(ctx context.Context, commits []git.Commit) (own []git.Commit, err error) {
+	var left []git.Commit
+	for _, commit := range commits {
+		var mergedIn []git.Commit
+		if len(commit.Parents) > 1 {
+			if mergedIn, err = u.Tree.Repo.Log(ctx, git.Range{From: commit.Parents[1:], Not: commit.Parents[:1], Limit: len(commits)}); err != nil {
+				return nil, err
+			}
+		}
+		if slices.ContainsFunc(mergedIn, func(other git.Commit) bool { return !contains(commits, other.ID) }) {
+			left = append(left, commit)
+		} else {
+			own = append(own, commit)
+		}
+	}
+	switch {
+	case len(own) == 0:
+		u.Reporter.Note(report.Problemf("nothing was undone, since %s merges others' work", shortIDs(left)).
+			Hint("to take that out too, a person can run: " + u.Reporter.Hints.Shell("git revert -m 1 "+shortIDs(left))))
+	case len(left) > 0:
+		u.Reporter.Note(report.Noticef("%s merges others' work, and so stays", shortIDs(left)))
+	}
+	return own, nil
+}
+
 // sort tells the pushed commits from the unpushed.
 func (u *Undoer) sort(ctx context.Context, job *undoing, commits []git.Commit) error {
 	var unknown []git.ID
@@ -166,8 +199,8 @@ func (u *Undoer) sort(ctx context.Context, job *undoing, commits []git.Commit) e
 		}
 	}
 	// A push that timed out may have landed.
-	if to, pushes, err := u.Pusher.Target(ctx, job.head.Branch); err == nil && pushes && mayHaveLanded {
-		_, _ = u.Pusher.Fetcher.FetchTip(ctx, to)
+	if to, pushes, err := u.Planner.Target(ctx, job.head.Branch); err == nil && pushes && mayHaveLanded {
+		_, _ = u.Fetcher.FetchTip(ctx, to)
 	}
 	local, err := u.Tree.Repo.Log(ctx, git.Range{From: unknown, NotOnRemotes: "*", Limit: len(job.history)})
 	for _, commit := range commits {

@@ -12,10 +12,10 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/move"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
-	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -27,42 +27,45 @@ func (r *Restorer) Finish(ctx context.Context) error {
 		r.Reporter.Note(report.Problemf("a restore was interrupted, and its plan cannot be read").Hint("run that restore again"))
 		return r.Tree.ClearIntent(ctx)
 	}
-	changed, err := r.apply(ctx, &p, true)
-	if len(changed) > 0 {
-		r.Reporter.Note(report.Problemf("the interrupted restore of turn %s has left %s alone, which someone has changed since", p.Target.Turn, phrase.List(changed)).
-			Hint(r.Reporter.Hints.Command("restore " + string(p.Target.Turn))))
+	if err := r.Mover.Finish(ctx, r.move(&p)); err != nil {
+		return err
+	}
+	return r.discardPlan()
+}
+
+// move turns a stored plan into the Mover's.
+func (r *Restorer) move(p *plan) move.Plan {
+	step := &rawFiles{Restorer: r, changes: p.Changes.Files}
+	planned := move.Plan{Verb: "restore", Files: step, Index: move.Transitions{}}
+	planned.Conclude = func(ctx context.Context) (move.Record, error) { return r.conclude(ctx, p, step.left) }
+	for path, pair := range p.Index {
+		planned.Index[path] = ledger.Transition{From: pair[0], To: pair[1]}
+	}
+	if p.Rewind != nil {
+		planned.MoveIntent = ledger.MoveIntent{Branch: string(p.Rewind.Branch), From: p.Rewind.To, To: p.Rewind.From}
+	}
+	return planned
+}
+
+// rawFiles is the step that writes bytes from the shelf, which must stay out of git's objects.
+type rawFiles struct {
+	*Restorer
+	changes []timeline.File
+	// left are the files that someone changed after a kill.
+	left []string
+}
+
+func (s *rawFiles) Forward(ctx context.Context, resumed bool) (err error) {
+	s.left, err = s.write(ctx, s.changes)
+	if err == nil && !resumed && len(s.left) > 0 {
+		return move.Changed(s.left)
 	}
 	return err
 }
 
-// apply carries out a plan whose intent is recorded. If a step fails, or unless it is resumed
-// if a file has changed, it takes the others back. It returns the files that had changed.
-func (r *Restorer) apply(ctx context.Context, p *plan, resumed bool) (changed []string, err error) {
-	root, err := os.OpenRoot(r.Tree.Repo.Top)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	worktreeFiles := files{root, r.Tree.Worktree, r.Dir}
-	changed, failure := r.move(ctx, worktreeFiles, p.Changes.Files)
-	if failure == nil && (resumed || len(changed) == 0) {
-		if failure = r.moveIndex(ctx, p.Index, 0, 1); failure == nil {
-			if failure = r.moveBranch(ctx, p.Rewind); failure != nil {
-				failure = errors.Join(failure, r.moveIndex(ctx, p.Index, 1, 0))
-			}
-		}
-		if failure == nil {
-			p.Changes.Files = slices.DeleteFunc(p.Changes.Files, func(file timeline.File) bool { return slices.Contains(changed, string(file.Path)) })
-			return changed, r.conclude(ctx, p)
-		}
-	}
-	if _, err := r.move(ctx, worktreeFiles, reversed(p.Changes.Files)); err != nil {
-		return nil, fmt.Errorf("the restore is half done, and the next flush finishes it: %w", errors.Join(failure, err))
-	}
-	if failure != nil {
-		failure = fmt.Errorf("nothing was restored: %w", failure)
-	}
-	return changed, errors.Join(failure, r.Tree.ClearIntent(ctx), r.discardPlan())
+func (s *rawFiles) Back(ctx context.Context) error {
+	_, err := s.write(ctx, reversed(s.changes))
+	return err
 }
 
 func reversed(files []timeline.File) []timeline.File {
@@ -73,9 +76,15 @@ func reversed(files []timeline.File) []timeline.File {
 	return files
 }
 
-// move takes each file from its Before to its After, and returns those that are neither.
+// write takes each file from its Before to its After, and returns those that are neither.
 // Deletions go first, to make room where a file becomes a folder.
-func (r *Restorer) move(ctx context.Context, f files, changes []timeline.File) (changed []string, err error) {
+func (r *Restorer) write(ctx context.Context, changes []timeline.File) (changed []string, err error) {
+	root, err := os.OpenRoot(r.Tree.Repo.Top)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	f := files{root, r.Tree.Worktree, r.Dir}
 	for _, writing := range []bool{false, true} {
 		r.Tree.Forget()
 		for _, file := range changes {
@@ -104,41 +113,19 @@ func (r *Restorer) move(ctx context.Context, f files, changes []timeline.File) (
 	return changed, nil
 }
 
-// moveIndex takes the planned entries from one side of their pairs to the other, except any that someone has staged since.
-func (r *Restorer) moveIndex(ctx context.Context, planned ledger.ByPath[[2]git.Entry], from, to int) error {
-	if len(planned) == 0 {
-		return nil
-	}
-	wanted, entries := map[string]bool{}, map[string]git.Entry{}
-	for path := range planned {
-		wanted[path] = true
-	}
-	now, err := r.Tree.Repo.LookUp(ctx, wanted)
-	if err != nil {
-		return err
-	}
-	for path, change := range planned {
-		if now[path].Entry == change[from] {
-			entries[path] = change[to]
-		}
-	}
-	if err := worktree.RetryOnLock(func() error { return r.Tree.Repo.SetEntries(ctx, entries) }); err != nil {
-		return err
-	}
-	_ = r.Tree.Repo.RefreshIndex(ctx) // That only spares the next status some reading.
-	return nil
-}
-
 // conclude records the restore, and makes what it wrote nobody's claim. Each step can be repeated.
-func (r *Restorer) conclude(ctx context.Context, p *plan) error {
+func (r *Restorer) conclude(ctx context.Context, p *plan, left []string) (move.Record, error) {
+	if len(left) > 0 {
+		p.Changes.Files = slices.DeleteFunc(slices.Clone(p.Changes.Files), func(file timeline.File) bool { return slices.Contains(left, string(file.Path)) })
+		r.Reporter.Note(report.Problemf("the interrupted restore of turn %s has left %s alone, which someone has changed since", p.Target.Turn, phrase.List(left)).
+			Hint(r.Reporter.Hints.Command("restore " + string(p.Target.Turn))))
+	}
 	// The plan has the only copy of what was replaced, so it stays until the record has one.
 	if err := errors.Join(r.record(ctx, p), r.markTarget(ctx, p)); err != nil {
-		return fmt.Errorf("the files are restored, but that is not recorded yet, which the next flush tries again: %w", err)
+		return nil, fmt.Errorf("the files are restored, but that is not recorded yet, which the next flush tries again: %w", err)
 	}
 	target, _ := r.Store.Read(p.Target.Turn)
-	r.Tree.Forget()
-	_, err := r.Tree.Store.Update(ctx, func(l *ledger.Ledger) error {
-		l.Intent = nil
+	return func(l *ledger.Ledger) error {
 		for _, file := range p.Changes.Files {
 			if err := r.settle(ctx, l, p, file); err != nil {
 				return err
@@ -152,11 +139,7 @@ func (r *Restorer) conclude(ctx context.Context, p *plan) error {
 		}
 		claims.ForgetSolvedProblem(l)
 		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return r.discardPlan()
+	}, nil
 }
 
 // settle tells the running calls that a file is not their work, and leaves in its claim only what other turns did.

@@ -13,6 +13,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
+	"github.com/hermes-git/hermes-git/porcelain/internal/move"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
@@ -31,6 +32,7 @@ type Restorer struct {
 	Tree     *worktree.Locked
 	Store    *timeline.Store
 	Browser  *browse.Browser
+	Mover    *move.Mover
 	Reporter *report.Reporter
 	// Dir is where the caller is.
 	Dir string
@@ -86,19 +88,18 @@ func (r *Restorer) Restore(ctx context.Context, request Request) error {
 	if err == nil {
 		err = atomicfile.WriteDurably(r.shelf().File(planName), data)
 	}
-	if err == nil {
-		err = r.Tree.Intend(ctx, ledger.Intent{Restore: true})
-	}
 	if err != nil {
 		return errors.Join(err, r.discardPlan())
 	}
-	changed, err := r.apply(context.WithoutCancel(ctx), &p.plan, false)
-	if len(changed) > 0 {
-		r.Reporter.Note(report.Problemf("nothing was restored, since someone is changing %s", phrase.List(changed)).Hint(r.command(request)))
-	} else if err == nil {
+	err = r.Mover.Run(ctx, ledger.Intent{Restore: true}, r.move(&p.plan))
+	if failure, refused := errors.AsType[*move.Failure](err); refused {
+		r.Reporter.Note(report.Problemf("nothing was restored: %s", failure).Hint("once that is over, run: " + r.command(request)).Redacted())
+	} else if err != nil {
+		return err // The intent needs the plan.
+	} else {
 		r.tell(p)
 	}
-	return err
+	return r.discardPlan()
 }
 
 func (r *Restorer) prepare(ctx context.Context, request Request, head git.Head) (*planner, error) {

@@ -1,4 +1,4 @@
-package pull
+package move
 
 import (
 	"cmp"
@@ -16,35 +16,35 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// MoveFiles runs a git step that takes clean files from HEAD to another commit. If the step fails,
+// Guarded runs a git step that takes clean files from HEAD to another commit. If the step fails,
 // or is killed, what it has written is put back. The step's own error is returned as failure.
-func (p *Puller) MoveFiles(ctx context.Context, head git.Head, to git.ID, step func() error) (failure, err error) {
-	if err := p.PutBack(ctx); err != nil {
+func (m *Mover) Guarded(ctx context.Context, head git.Head, to git.ID, step func() error) (failure, err error) {
+	if err := m.PutBack(ctx); err != nil {
 		return nil, err
 	}
-	if err := p.Tree.Update(ctx, func(l *ledger.Ledger) { l.HalfPull = &ledger.HalfPull{Head: head, To: to} }); err != nil {
+	if err := m.Tree.Update(ctx, func(l *ledger.Ledger) { l.HalfPull = &ledger.HalfPull{Head: head, To: to} }); err != nil {
 		return nil, err
 	}
 	if failure = worktree.RetryOnLock(step); failure == nil {
-		return nil, p.Tree.Update(ctx, func(l *ledger.Ledger) { l.HalfPull = nil })
+		return nil, m.Tree.Update(ctx, func(l *ledger.Ledger) { l.HalfPull = nil })
 	}
-	return failure, p.PutBack(ctx)
+	return failure, m.PutBack(ctx)
 }
 
 // PutBack undoes a pull that stopped half way, if there is one. What it cannot undo yet, it reports and keeps on record.
-func (p *Puller) PutBack(ctx context.Context) error {
-	l, err := p.Tree.Store.Read(ctx)
+func (m *Mover) PutBack(ctx context.Context) error {
+	l, err := m.Tree.Store.Read(ctx)
 	if err != nil || l.HalfPull == nil {
 		return err
 	}
-	left, err := p.halfPulled(ctx, l)
+	left, err := m.halfPulled(ctx, l)
 	if err != nil {
 		return err
 	}
 	var still *ledger.HalfPull
-	if failure := p.restore(ctx, left); failure != nil {
+	if failure := m.restore(ctx, left); failure != nil {
 		still = &ledger.HalfPull{Head: l.HalfPull.Head, To: l.HalfPull.To, Why: phrase.ErrorText(failure)}
-		if left, err = p.halfPulled(ctx, l); err != nil {
+		if left, err = m.halfPulled(ctx, l); err != nil {
 			return err
 		}
 		for _, path := range left.Paths() {
@@ -53,10 +53,10 @@ func (p *Puller) PutBack(ctx context.Context) error {
 		if len(left) == 0 {
 			still = nil
 		} else {
-			p.Reporter.Note(HalfPullNote(still, p.Reporter.Hints).Once("half pull " + string(still.To)))
+			m.Reporter.Note(HalfPullNote(still, m.Reporter.Hints).Once("half pull " + string(still.To)))
 		}
 	}
-	return p.Tree.Update(ctx, func(l *ledger.Ledger) { l.HalfPull = still })
+	return m.Tree.Update(ctx, func(l *ledger.Ledger) { l.HalfPull = still })
 }
 
 // HalfPullNote tells of files that a pull has left changed.
@@ -73,13 +73,16 @@ func HalfPullNote(half *ledger.HalfPull, hints phrase.Hints) report.Message {
 }
 
 // halfPulled returns the incoming changes that have left a trace. A file that anyone has edited since is theirs.
-func (p *Puller) halfPulled(ctx context.Context, l *ledger.Ledger) (ledger.ByPath[git.Change], error) {
+func (m *Mover) halfPulled(ctx context.Context, l *ledger.Ledger) (ledger.ByPath[git.Change], error) {
 	half := l.HalfPull
-	if head, err := p.Tree.Repo.Head(ctx); err != nil || head != half.Head {
+	if head, err := m.Tree.Repo.Head(ctx); err != nil || head != half.Head {
 		return nil, err
 	}
-	incoming, diffErr := p.Tree.Between(ctx, half.Head.Commit, half.To)
-	status, err := p.Tree.Repo.Status(ctx)
+	if there, err := m.Tree.Repo.HasCommit(ctx, half.To); err != nil || !there {
+		return nil, err // After a gc, nothing tells the files that had arrived from a person's.
+	}
+	incoming, diffErr := m.Tree.Between(ctx, half.Head.Commit, half.To)
+	status, err := m.Tree.Repo.Status(ctx)
 	if err = errors.Join(diffErr, err); err != nil {
 		return nil, err
 	}
@@ -93,20 +96,20 @@ func (p *Puller) halfPulled(ctx context.Context, l *ledger.Ledger) (ledger.ByPat
 			suspects = append(suspects, file.Path)
 		}
 	}
-	found, err := p.Tree.AsStored(ctx, suspects)
+	found, err := m.Tree.AsStored(ctx, suspects)
 	if err != nil {
 		return nil, err
 	}
 	left := ledger.ByPath[git.Change]{}
 	for _, path := range suspects {
-		if change := incoming[path]; found[path].ID == change.Old.ID || p.Tree.OnItsWay(ctx, found[path], change.New) {
+		if change := incoming[path]; found[path].ID == change.Old.ID || m.Tree.OnItsWay(ctx, found[path], change.New) {
 			left[path] = change
 		}
 	}
 	return left, nil
 }
 
-func (p *Puller) restore(ctx context.Context, changes ledger.ByPath[git.Change]) error {
+func (m *Mover) restore(ctx context.Context, changes ledger.ByPath[git.Change]) error {
 	if len(changes) == 0 {
 		return nil
 	}
@@ -117,16 +120,16 @@ func (p *Puller) restore(ctx context.Context, changes ledger.ByPath[git.Change])
 		old[path], reverse[path] = change.Old, git.Change{Path: path, Old: change.New, New: change.Old}
 		if change.Old.Exists() {
 			kept = append(kept, path)
-		} else if err := os.Remove(p.Tree.File(path)); !errors.Is(err, fs.ErrNotExist) {
+		} else if err := os.Remove(m.Tree.File(path)); !errors.Is(err, fs.ErrNotExist) {
 			failures = errors.Join(failures, err)
 		}
 	}
 	// The files come from a private index, since a git that was killed has left the real one locked.
-	index := p.Tree.Repo.UsingIndex(p.Tree.Scratch(session.NewName()))
+	index := m.Tree.Repo.UsingIndex(m.Tree.Scratch(session.NewName()))
 	if err := index.SetEntries(ctx, old); err != nil {
 		return err
 	}
-	return errors.Join(failures, checkOutAllPossible(ctx, index, kept), p.Tree.Repo.SetEntries(ctx, old), p.Tree.Repo.RefreshIndex(ctx), p.Tracker.Pulled(ctx, reverse))
+	return errors.Join(failures, checkOutAllPossible(ctx, index, kept), m.Tree.Repo.SetEntries(ctx, old), m.Tree.Repo.RefreshIndex(ctx), m.Tracker.Pulled(ctx, reverse))
 }
 
 // checkOutAllPossible narrows a failure down by halves, since git stops at the first file that a filter refuses.

@@ -12,7 +12,6 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
-	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -170,18 +169,6 @@ func (p *planner) hasLaterWork(claim *ledger.Claim, move *timeline.Move) bool {
 	return slices.ContainsFunc(claim.Owners, func(owner ledger.Owner) bool {
 		return !p.ledger.Turns[owner.Turn].Solo && !slices.ContainsFunc(move.Turns, func(turn ledger.Turn) bool { return turn.ID == owner.Turn })
 	})
-}
-
-// moveBranch takes the branch back, unless it is there already.
-func (r *Restorer) moveBranch(ctx context.Context, move *timeline.Move) error {
-	if move == nil {
-		return nil
-	}
-	ref := git.BranchRef(string(move.Branch))
-	if tip, err := r.Tree.Repo.Resolve(ctx, ref); err != nil || tip == move.From {
-		return err
-	}
-	return worktree.RetryOnLock(func() error { return r.Tree.Repo.SwapRef(ctx, ref, move.To, move.From, "restore") })
 }
 
 // rewindLedger gives the turns back the commits and claims that they had before a move.

@@ -88,7 +88,7 @@ func (e *Engine) Turns(ctx context.Context, dir string, opts TurnsOptions) (Time
 			list.Damaged = append(list.Damaged, string(id))
 		}
 	}
-	slices.SortStableFunc(list.Turns, func(a, b Turn) int { return b.Ended.Compare(a.Ended) })
+	slices.SortStableFunc(list.Turns, browse.NewestFirst)
 	for i, turn := range list.Turns {
 		list.Turns[i].Ended = turn.Ended.Truncate(time.Second)
 	}

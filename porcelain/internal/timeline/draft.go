@@ -57,6 +57,10 @@ type Edit struct {
 	Theirs *Theirs `json:"theirs,omitempty"`
 	// Replaced are the lines that a file tool took out.
 	Replaced []LineHash `json:"replaced,omitempty"`
+	// Named is true if the command gave the file by its own name.
+	Named bool `json:"named,omitempty"`
+	// Ignored is true if git ignored the file before the call.
+	Ignored bool `json:"ignored,omitempty"`
 	// Clean is true if a command left the file deleted or as committed.
 	Clean bool `json:"clean,omitempty"`
 }
@@ -150,8 +154,8 @@ func (d Draft) Content(path string, digest git.ID) ([]byte, bool) {
 }
 
 // Close hands the draft over for sealing. A late event of its turn starts another.
-func (d Draft) Close() error {
-	err := os.Rename(string(d.Dir), fmt.Sprintf("%s.%d", d.Dir, time.Now().UnixNano()))
+func (d Draft) Close(rank Rank) error {
+	err := os.Rename(string(d.Dir), fmt.Sprintf("%s.%d", d.Dir, rank))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

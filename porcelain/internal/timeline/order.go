@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -17,6 +18,8 @@ import (
 type Place struct {
 	ID ID
 	At time.Time
+	// Rank orders the records. It is At, unless the clock has been set back.
+	Rank Rank
 	// Bytes is about how much the record added to the store.
 	Bytes int64
 }
@@ -24,14 +27,19 @@ type Place struct {
 // The order file has a line for each sealed record. It only spares readers opening them all, and Trim writes it anew.
 func (s *Store) orderFile() string { return filepath.Join(s.dir, "order") }
 
-func (p Place) line() []byte { return fmt.Appendf(nil, "\n%s %d %d", p.ID, p.At.UnixNano(), p.Bytes) }
+func (p Place) line() []byte {
+	return fmt.Appendf(nil, "\n%s %d %d %d", p.ID, p.At.UnixNano(), p.Bytes, p.Rank)
+}
 
-// Seal adds a turn's changes to its record, once their contents have added some bytes to the archive. It needs the lock.
+// Seal adds a turn's changes to its record, once their contents have added some bytes to the store. It needs the lock.
 func (s *Store) Seal(id ID, changes Changes, ended time.Time, added int64) error {
 	if err := s.Add(id, Fact{Changes: &changes}); err != nil {
 		return err
 	}
-	return appendBytes(s.orderFile(), os.O_CREATE, Place{id, ended, added + sizeOf(s.recordFile(id))}.line())
+	place := s.placeOf(id, ended)
+	place.Bytes = added + sizeOf(s.recordFile(id))
+	s.rankAfter(place.Rank)
+	return appendBytes(s.orderFile(), os.O_CREATE, place.line())
 }
 
 // Write records a change that one of our own verbs has made, and that nobody has to commit. It needs the lock.
@@ -47,11 +55,17 @@ func (s *Store) readOrder() map[ID]Place {
 	data, _ := os.ReadFile(s.orderFile())
 	places := make(map[ID]Place, len(data)/32)
 	for line := range strings.SplitSeq(string(data), "\n") {
-		id, rest, _ := strings.Cut(line, " ")
-		at, size, _ := strings.Cut(rest, " ")
-		nanos, atErr := strconv.ParseInt(at, 10, 64)
-		if bytes, err := strconv.ParseInt(size, 10, 64); err == nil && atErr == nil {
-			places[ID(id)] = Place{ID(id), time.Unix(0, nanos), bytes + places[ID(id)].Bytes}
+		// Older lines have no rank.
+		fields := append(strings.Fields(line), "0")
+		if len(fields) < 4 {
+			continue
+		}
+		id := ID(fields[0])
+		nanos, atErr := strconv.ParseInt(fields[1], 10, 64)
+		bytes, bytesErr := strconv.ParseInt(fields[2], 10, 64)
+		rank, rankErr := strconv.ParseInt(fields[3], 10, 64)
+		if cmp.Or(atErr, bytesErr, rankErr) == nil {
+			places[id] = Place{id, time.Unix(0, nanos), Rank(max(rank, nanos)), bytes + places[id].Bytes}
 		}
 	}
 	return places
@@ -62,7 +76,7 @@ func (s *Store) Newest() []Place {
 	known := s.readOrder()
 	for _, draft := range s.Drafts() {
 		if written := draft.Written(); !written.IsZero() {
-			known[draft.ID] = Place{ID: draft.ID, At: written}
+			known[draft.ID] = s.placeOf(draft.ID, written)
 		}
 	}
 	ids := s.IDs()
@@ -70,22 +84,43 @@ func (s *Store) Newest() []Place {
 	for _, id := range ids {
 		place, listed := known[id]
 		if !listed {
-			place = s.placeOf(id)
+			place = s.placeOf(id, time.Time{})
 		}
 		places = append(places, place)
 	}
-	slices.SortFunc(places, func(a, b Place) int { return cmp.Or(b.At.Compare(a.At), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(places, func(a, b Place) int { return cmp.Or(cmp.Compare(b.Rank, a.Rank), cmp.Compare(a.ID, b.ID)) })
 	return places
 }
 
-func (s *Store) placeOf(id ID) Place {
-	if record, err := s.Read(id); err == nil && record.Ended != nil {
-		return Place{ID: id, At: record.Ended.At}
+// placeOf reads a record's place. The zero time stands for that of its end.
+func (s *Store) placeOf(id ID, at time.Time) Place {
+	record, err := s.Read(id)
+	if err != nil {
+		record = &Record{}
 	}
-	if info, err := os.Stat(s.recordFile(id)); err == nil {
-		return Place{ID: id, At: info.ModTime()}
+	if at.IsZero() && record.Ended != nil {
+		at = record.Ended.At
 	}
-	return Place{ID: id}
+	if info, err := os.Stat(s.recordFile(id)); at.IsZero() && err == nil {
+		at = info.ModTime()
+	}
+	return Place{ID: id, At: at, Rank: max(record.Rank, Rank(at.UnixNano()))}
+}
+
+// Rank is a time in nanoseconds, by a clock that never goes back.
+type Rank int64
+
+// NextRank is above every rank so far.
+func (s *Store) NextRank() Rank { return s.rankAfter(Rank(time.Now().UnixNano())) }
+
+// rankAfter moves the clock on to at least a rank. If it cannot be stored, the wall clock has to do.
+func (s *Store) rankAfter(least Rank) Rank {
+	file := filepath.Join(s.dir, "clock")
+	data, _ := os.ReadFile(file)
+	last, _ := strconv.ParseInt(string(data), 10, 64)
+	rank := max(least, Rank(last+1))
+	_ = atomicfile.WriteFleeting(file, fmt.Append(nil, rank))
+	return rank
 }
 
 func sizeOf(file string) int64 {

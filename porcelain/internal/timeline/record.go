@@ -116,6 +116,8 @@ type Changes struct {
 	// Restores is set for a restore of a whole turn.
 	Restores *Restored `json:"restores,omitempty"`
 	Move     *Move     `json:"move,omitempty"`
+	// Destroyed is others' uncommitted work that the turn has left nowhere else.
+	Destroyed Losses `json:"destroyed,omitempty"`
 }
 
 // Restored names the turn that a restore took out or put in.
@@ -136,6 +138,8 @@ type Commit struct {
 // each, so that a hook can add one without a lock and without reading the rest.
 type Fact struct {
 	Version int `json:"version"`
+	// Rank comes with a beginning, and with an end that was seen.
+	Rank Rank `json:"rank,omitempty"`
 	// Began may come again, since a late event reopens a turn.
 	Began   *Origin  `json:"began,omitempty"`
 	Ended   *Ending  `json:"ended,omitempty"`
@@ -156,7 +160,8 @@ type Fact struct {
 
 // Record is all that is known about a turn.
 type Record struct {
-	ID ID
+	ID   ID
+	Rank Rank
 	Origin
 	// Ended is nil while the turn is open, and Changes until it is sealed.
 	Ended   *Ending
@@ -166,6 +171,8 @@ type Record struct {
 	Waiting                   *[]ledger.Path
 	Heir                      ID
 	Undone, Reverted, Rescued bool
+	// restored is Undone, less an undo, which takes back only what was committed.
+	restored bool
 }
 
 // Files returns the sealed changes, if there are any.
@@ -198,6 +205,7 @@ func (r *Record) Uncommitted() []File {
 }
 
 func (r *Record) learn(fact Fact) {
+	r.Rank = max(r.Rank, fact.Rank)
 	if fact.Began != nil {
 		r.Origin, r.Ended, r.Waiting, r.Heir = *fact.Began, nil, nil, ""
 	}
@@ -217,6 +225,9 @@ func (r *Record) learn(fact Fact) {
 	r.Reverted, r.Rescued = r.Reverted || fact.Reverted, r.Rescued || fact.Rescued
 	if fact.Undone != nil {
 		r.Undone = *fact.Undone
+	}
+	if fact.Undone != nil && !fact.Reverted {
+		r.restored = *fact.Undone
 	}
 }
 

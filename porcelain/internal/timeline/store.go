@@ -93,7 +93,7 @@ func (s *Store) recordFile(id ID) string { return s.records().File(git.ID(id + r
 
 // Begin starts a record with its first fact, or adds the fact if the record exists.
 func (s *Store) Begin(id ID, fact Fact) error {
-	fact.Version = formatVersion
+	fact.Version, fact.Rank = formatVersion, s.NextRank()
 	file := s.recordFile(id)
 	if err := s.records().Write(func() error { return appendLine(file, os.O_CREATE, fact) }); err != nil {
 		return err

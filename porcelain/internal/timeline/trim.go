@@ -19,7 +19,7 @@ const (
 )
 
 // Trim deletes the oldest turns past the limits, and the contents that no record needs.
-// Size spares the newest turn, and those for which spare is true.
+// Size spares the newest turn, the only copy of destroyed work, and the turns for which spare is true.
 func (s *Store) Trim(ctx context.Context, spare func(*Record) bool) error {
 	if s.Off() {
 		return errors.Join(os.RemoveAll(s.dir), os.RemoveAll(string(s.Backups)))
@@ -53,7 +53,7 @@ func (s *Store) Trim(ctx context.Context, spare func(*Record) bool) error {
 		var contents []git.ID
 		contents, place.Bytes = s.weigh(record, needed)
 		room -= place.Bytes
-		if !unsealed[place.ID] && (s.Expired(place.At) || room < 0 && !isNewest && !spare(record)) {
+		if !unsealed[place.ID] && (s.Expired(place.At) || room < 0 && !isNewest && !record.HasOnlyCopy() && !spare(record)) {
 			s.Remove(place.ID)
 			continue
 		}

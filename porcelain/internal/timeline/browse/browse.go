@@ -62,7 +62,7 @@ func (b *Browser) List(ctx context.Context, filter Filter) ([]Turn, error) {
 // Entry is a record with its files, which for an open turn come from its draft.
 type Entry struct {
 	*timeline.Record
-	At    time.Time
+	Place timeline.Place
 	Files []timeline.File
 }
 
@@ -74,7 +74,7 @@ func (e *Entry) didAnything() bool {
 func (b *Browser) each(ctx context.Context, since time.Time, visit func(*Entry) bool) error {
 	for _, place := range b.Store.Newest() {
 		if b.Store.Expired(place.At) || place.At.Before(since) {
-			break
+			continue
 		}
 		entry, err := b.open(ctx, place)
 		switch {
@@ -95,7 +95,7 @@ func (b *Browser) open(ctx context.Context, place timeline.Place) (*Entry, error
 	if err != nil {
 		return nil, err
 	}
-	entry := &Entry{record, place.At, record.Files()}
+	entry := &Entry{record, place, record.Files()}
 	if len(b.draftsOf(place.ID)) > 0 {
 		net, err := finalize.Compute(ctx, b.Tree, b.Store, record, b.draftsOf(place.ID))
 		if err != nil {

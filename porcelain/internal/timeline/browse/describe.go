@@ -14,7 +14,7 @@ import (
 
 func (b *Browser) describe(ctx context.Context, entry *Entry) Turn {
 	turn := Turn{
-		ID: string(entry.ID), Session: entry.Turn.Name, Ended: entry.At.UTC(), Worktree: entry.Top,
+		ID: string(entry.ID), Session: entry.Turn.Name, Ended: entry.Place.At.UTC(), Branch: entry.Branch, rank: entry.Place.Rank, Worktree: entry.Top,
 		Commits: []git.ID{}, Files: []File{},
 	}
 	var paths []string

@@ -22,7 +22,7 @@ func (b *Browser) Show(ctx context.Context, entry *Entry, diffs bool) (Turn, err
 		return Turn{}, err
 	}
 	defer net.Close()
-	turn := b.describe(ctx, &Entry{entry.Record, entry.At, net.Files})
+	turn := b.describe(ctx, &Entry{entry.Record, entry.Place, net.Files})
 	for i, file := range net.Files {
 		before, _ := net.Content(string(file.Path), file.Before)
 		after, _ := net.Content(string(file.Path), file.After)

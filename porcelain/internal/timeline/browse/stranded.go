@@ -1,6 +1,7 @@
 package browse
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -69,6 +70,6 @@ func (b *Browser) Losses(ctx context.Context) []Loss {
 			}
 		}
 	}
-	slices.SortFunc(losses, func(a, b Loss) int { return a.Ended.At.Compare(b.Ended.At) })
+	slices.SortFunc(losses, func(a, b Loss) int { return cmp.Compare(a.Rank, b.Rank) })
 	return losses
 }

@@ -1,6 +1,7 @@
 package browse
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/hermes-git/hermes-git/filters/scan"
@@ -17,10 +18,16 @@ type Turn struct {
 	// Ended is the time of the last change while the turn is open.
 	Ended    time.Time   `json:"ended"`
 	Worktree ledger.Path `json:"worktree"`
+	Branch   ledger.Path `json:"branch"`
 	Subject  string      `json:"subject"`
 	Commits  []git.ID    `json:"commits"`
 	Files    []File      `json:"files"`
+
+	rank timeline.Rank
 }
+
+// NewestFirst compares turns for sorting.
+func NewestFirst(a, b Turn) int { return cmp.Compare(b.rank, a.rank) }
 
 // File is a turn's change to one file.
 type File struct {

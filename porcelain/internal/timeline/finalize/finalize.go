@@ -8,11 +8,9 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
@@ -103,21 +101,23 @@ func (s *Finalizer) finalize(ctx context.Context, draft timeline.Draft) error {
 		return err
 	}
 	defer net.Close()
+	// What cannot be worked out is no reason to lose the record.
+	losses, unknown := s.lossesOf(ctx, record, net)
 	if len(net.Files)+len(record.Commits) == 0 && record.Ended != nil {
 		s.Store.Remove(record.ID)
-	} else if err := s.archive(record.ID, net, ended.At); err != nil {
+	} else if err := s.archive(record, net, losses, ended.At); err != nil {
 		return err
 	}
 	if s.Store.IsHere(record.Origin) {
-		err = s.warn(ctx, record, net)
+		s.warn(ctx, record, net, losses)
 	}
 	if !net.Whole {
-		err = errors.Join(err, fmt.Errorf("part of the record of turn %s is %w", record.ID, timeline.ErrDamaged))
+		unknown = errors.Join(unknown, fmt.Errorf("part of the record of turn %s is %w", record.ID, timeline.ErrDamaged))
 	}
-	return errors.Join(err, draft.Discard())
+	return errors.Join(unknown, draft.Discard())
 }
 
-func (s *Finalizer) archive(id timeline.ID, net *NetChanges, ended time.Time) error {
+func (s *Finalizer) archive(record *timeline.Record, net *NetChanges, losses timeline.Losses, ended time.Time) error {
 	var total int64
 	for _, file := range net.Files {
 		for _, name := range file.Contents() {
@@ -132,38 +132,5 @@ func (s *Finalizer) archive(id timeline.ID, net *NetChanges, ended time.Time) er
 			total += added
 		}
 	}
-	return s.Store.Seal(id, timeline.Changes{Files: net.Files}, ended, total)
-}
-
-// warn tells the person and the model what the turn has destroyed, and how to get it back.
-func (s *Finalizer) warn(ctx context.Context, record *timeline.Record, net *NetChanges) error {
-	losses, err := net.losses(ctx, record, func(s *fileEdits) bool { return s.by[timeline.ByCommand] || s.by[timeline.Unanswered] })
-	var kept, notKept []string
-	for _, path := range losses.Paths() {
-		if losses[path].noCopy {
-			notKept = append(notKept, path)
-		} else {
-			kept = append(kept, path)
-		}
-	}
-	tell := func(topic string, m report.Message) {
-		s.Reporter.Tell([]ledger.SessionKey{record.Turn.Listener}, m.Redacted().Once(topic+" "+string(record.ID)+m.What))
-	}
-	if len(kept) > 0 {
-		tell("destroyed", report.Noticef("the turn destroyed uncommitted work that was not its own, in %s", phrase.List(kept)).
-			Hint("to take the turn back and get that work, run: "+s.Reporter.Hints.Command("restore "+string(record.ID))))
-	}
-	if len(notKept) > 0 {
-		tell("lost", report.Noticef("the turn destroyed uncommitted work in %s, of which there is no copy: %s", phrase.List(notKept), net.files[notKept[0]].theirs.With.NoCopy.Explain()))
-	}
-	if dropped := net.droppedCommits(ctx, record); len(dropped) > 0 {
-		var named []string
-		for _, commit := range dropped[:min(len(dropped), phrase.MaxListed)] {
-			named = append(named, commit.ID.Short()+" "+phrase.Excerpt(commit.Subject()))
-		}
-		id := dropped[0].ID.Short()
-		tell("dropped", report.Noticef("the turn dropped commits that no branch or stash has now: %s", strings.Join(named, ", ")).
-			Hint("before git prunes them, run: "+s.Reporter.Hints.Shell("git branch rescued-"+id+" "+id)))
-	}
-	return err
+	return s.Store.Seal(record.ID, timeline.Changes{Files: net.Files, Destroyed: slices.Concat(record.Destroyed(), losses)}, ended, total)
 }

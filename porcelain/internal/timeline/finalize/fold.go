@@ -18,6 +18,8 @@ type fileEdits struct {
 	replaced timeline.Lines
 	by       map[timeline.Kind]bool
 	clean    bool
+	// ignored is true if git ignored the file at first, and unnamed if a command changed it without giving its name.
+	ignored, unnamed bool
 }
 
 type gap struct {
@@ -48,7 +50,7 @@ func fold(sealed []timeline.File, steps []timeline.Step) editsByPath {
 		for _, edit := range step.Edits {
 			path := string(edit.Path)
 			if all.files[path] == nil {
-				all.files[path] = &fileEdits{before: edit.Before, theirs: edit.Theirs, replaced: timeline.Lines{}, by: map[timeline.Kind]bool{}}
+				all.files[path] = &fileEdits{before: edit.Before, theirs: edit.Theirs, ignored: edit.Ignored, replaced: timeline.Lines{}, by: map[timeline.Kind]bool{}}
 				edit.Resumes = false
 			}
 			all.files[path].add(step.Kind, edit)
@@ -65,6 +67,7 @@ func (s *fileEdits) add(kind timeline.Kind, edit timeline.Edit) {
 		}
 	}
 	s.after, s.clean, s.by[kind] = edit.After, edit.Clean, true
+	s.unnamed = s.unnamed || kind != timeline.ByTool && !edit.Named
 	for _, line := range edit.Replaced {
 		s.replaced[line]++
 	}

@@ -48,7 +48,7 @@ func (r *Recorder) AfterCommand(ctx context.Context, command Command) {
 		r.write(command.Turn, command.After.Head.Branch, step)
 		// A hook that ran out of time leaves its command to be read after the turn.
 		if turn := command.Turn; turn.State != ledger.Open {
-			r.close(turn.ID, timeline.Ending{At: turn.Ended, Finished: turn.State == ledger.Finished})
+			r.close(turn.ID, timeline.Ending{At: turn.Ended, Finished: turn.State == ledger.Finished}, unseen)
 		}
 	}
 	if len(made) > 0 {
@@ -213,7 +213,7 @@ func (c *commandCopier) addLostSecrets() {
 		}
 		if now, err := ledger.Capture(c.Tree.File(path), ledger.Image{}, 0); err == nil && !now.Exists() && !c.wasMoved(image) {
 			lost := timeline.Version{Mode: image.Mode, NoCopy: timeline.Secret}
-			c.edits[path] = timeline.Edit{Path: ledger.Path(path), Before: timeline.Source{Version: lost}, Theirs: &timeline.Theirs{With: lost}, Clean: true}
+			c.edits[path] = timeline.Edit{Path: ledger.Path(path), Before: timeline.Source{Version: lost}, Theirs: &timeline.Theirs{With: lost}, Ignored: true, Clean: true}
 		}
 	}
 }

@@ -70,21 +70,21 @@ func (r *Recorder) Named(l *ledger.Ledger, turn ledger.Turn, paths []string) {
 		step.Edits = append(step.Edits, edit)
 	}
 	r.write(turn, head.Branch, step)
-	r.close(turn.ID, timeline.Ending{At: time.Now(), Finished: true})
+	r.close(turn.ID, timeline.Ending{At: time.Now(), Finished: true}, seen)
 }
 
 // Ended closes the draft of a turn that has just said that it is over. It must come before the ledger drops the turn's calls.
 func (r *Recorder) Ended(ctx context.Context, turn ledger.Turn, finished bool) {
 	if l := r.closeCalls(ctx, turn.ID); l != nil {
 		r.refresh(ctx, l, turn)
-		r.close(turn.ID, timeline.Ending{At: time.Now(), Finished: finished})
+		r.close(turn.ID, timeline.Ending{At: time.Now(), Finished: finished}, seen)
 	}
 }
 
 // Abandoned is Ended for a turn that ended unseen, at some time after its last step.
 func (r *Recorder) Abandoned(ctx context.Context, id ledger.TurnID) {
 	if r.closeCalls(ctx, id) != nil {
-		r.close(id, timeline.Ending{At: r.draft(id).Written()})
+		r.close(id, timeline.Ending{At: r.draft(id).Written()}, unseen)
 	}
 }
 
@@ -128,9 +128,15 @@ func (r *Recorder) refresh(ctx context.Context, l *ledger.Ledger, turn ledger.Tu
 	}
 }
 
-func (r *Recorder) close(id ledger.TurnID, ending timeline.Ending) {
-	draft := r.draft(id)
-	r.Failed(r.Store.Add(draft.ID, timeline.Fact{Ended: &ending}))
-	r.Failed(draft.Close())
+// Whether a turn's end is seen as it happens. One that is not keeps its place in the timeline.
+const seen, unseen = true, false
+
+func (r *Recorder) close(id ledger.TurnID, ending timeline.Ending, isSeen bool) {
+	draft, rank, fact := r.draft(id), r.Store.NextRank(), timeline.Fact{Ended: &ending}
+	if isSeen {
+		fact.Rank = rank
+	}
+	r.Failed(r.Store.Add(draft.ID, fact))
+	r.Failed(draft.Close(rank))
 	r.Closed = true
 }

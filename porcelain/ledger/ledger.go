@@ -3,6 +3,7 @@
 package ledger
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -72,7 +73,12 @@ type Turn struct {
 	Unlimited bool `json:"unlimited,omitempty"`
 	// Solo marks a turn by hand with no session before or after it.
 	Solo bool `json:"solo,omitempty"`
+	// PartOf is the open turn whose work so far this one publishes.
+	PartOf TurnID `json:"part_of,omitempty"`
 }
+
+// Recorded is the turn under which the timeline has this one's work.
+func (t *Turn) Recorded() TurnID { return cmp.Or(t.PartOf, t.ID) }
 
 // CallKind says how a call's changes are found.
 type CallKind string

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 )
 
@@ -79,9 +80,9 @@ func Imperative(changes []git.Change) string {
 	return verb + " " + phrase.Count(len(changes), "file")
 }
 
-// WithTrailers adds a trailer for each session. They join a block of trailers that the
-// message already ends with, since git reads only the last paragraph.
-func WithTrailers(message string, sessions []string) string {
+// WithTrailers adds a trailer for each session and turn. They join a block of trailers that
+// the message already ends with, since git reads only the last paragraph.
+func WithTrailers(message string, sessions, turns []string) string {
 	if len(sessions) == 0 {
 		return message + "\n"
 	}
@@ -94,10 +95,31 @@ func WithTrailers(message string, sessions []string) string {
 		message += "\n"
 	}
 	for _, session := range sessions {
-		trailer := "Agent-Session: " + phrase.Quote(session)
+		trailer := sessionTrailer + phrase.Quote(session)
 		message += "\n" + strings.ToValidUTF8(trailer[:min(len(trailer), maxLine)], "")
 	}
+	for _, turn := range turns {
+		message += "\n" + turnTrailer + turn
+	}
 	return message + "\n"
+}
+
+const (
+	sessionTrailer = "Agent-Session: "
+	turnTrailer    = "Agent-Turn: "
+)
+
+// Trailers reads back what WithTrailers wrote. A squash merge has those of several messages, which git's own indents.
+func Trailers(message string) (sessions, turns []string) {
+	for line := range strings.Lines(message) {
+		line = strings.TrimSpace(line)
+		if session, ok := strings.CutPrefix(line, sessionTrailer); ok {
+			sessions = lists.AppendNew(sessions, session)
+		} else if turn, ok := strings.CutPrefix(line, turnTrailer); ok {
+			turns = lists.AppendNew(turns, turn)
+		}
+	}
+	return sessions, turns
 }
 
 func isTrailer(line string) bool {

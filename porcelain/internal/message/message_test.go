@@ -13,7 +13,7 @@ func TestWithTrailers(t *testing.T) {
 		"Fix it\n\nBecause.":     "Fix it\n\nBecause.\n\nAgent-Session: a/b\n",
 		"Fix it\n\nAcked-by: ci": "Fix it\n\nAcked-by: ci\nAgent-Session: a/b\n",
 	} {
-		if got := WithTrailers(message, []string{"a/b"}); got != want {
+		if got := WithTrailers(message, []string{"a/b"}, []string{"k3f9"}); got != want+"Agent-Turn: k3f9\n" {
 			t.Errorf("got %q", got)
 		}
 	}

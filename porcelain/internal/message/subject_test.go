@@ -75,7 +75,7 @@ func TestStyleOfHistory(t *testing.T) {
 
 func TestNoLineOfABodyIsTooLong(t *testing.T) {
 	paths := []string{strings.Repeat("é/", 60) + "a.py", "key: " + strings.Repeat("\x01", 90)}
-	text := WithTrailers(WithPaths("update", paths), []string{strings.Repeat("s", 200)})
+	text := WithTrailers(WithPaths("update", paths), []string{strings.Repeat("s", 200)}, nil)
 	for line := range strings.SplitSeq(text, "\n") {
 		if len(line) > 100 {
 			t.Errorf("%d bytes: %s", len(line), line)

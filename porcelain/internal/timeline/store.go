@@ -59,25 +59,25 @@ func (s *Store) Expired(ended time.Time) bool { return s.Off() || time.Since(end
 // Origin describes a turn in this worktree.
 func (s *Store) Origin(turn ledger.Turn, branch string) *Origin {
 	turn.Message = ""
-	return &Origin{Turn: turn, Top: ledger.Path(s.repo.Top), Branch: ledger.Path(branch), GitDir: s.gitDir()}
+	return &Origin{Turn: turn, Top: ledger.Path(s.repo.Top), Branch: ledger.Path(branch), GitDir: gitDirOf(s.repo)}
 }
 
-func (s *Store) gitDir() ledger.Path {
-	dir, _ := filepath.Rel(s.repo.CommonDir(), s.repo.Dir)
+func gitDirOf(repo *git.Repo) ledger.Path {
+	dir, _ := filepath.Rel(repo.CommonDir(), repo.Dir)
 	return ledger.Path(dir)
 }
 
 // IDOf returns the id of a turn's record for this worktree. One turn may work in several.
-func (s *Store) IDOf(turn ledger.TurnID) ID { return IDIn(s.gitDir(), turn) }
+func (s *Store) IDOf(turn ledger.TurnID) ID { return IDOf(s.repo, turn) }
 
-// IDIn is IDOf for any worktree. The id has letters past f, so that it is not taken for a commit's.
-func IDIn(gitDir ledger.Path, turn ledger.TurnID) ID {
-	sum := sha256.Sum256([]byte(string(gitDir) + "\x00" + string(turn)))
+// IDOf is Store.IDOf for any worktree. The id has letters past f, so that it is not taken for a commit's.
+func IDOf(repo *git.Repo, turn ledger.TurnID) ID {
+	sum := sha256.Sum256([]byte(string(gitDirOf(repo)) + "\x00" + string(turn)))
 	return ID(strings.ToLower(base32.StdEncoding.EncodeToString(sum[:5])))
 }
 
 // IsHere reports whether a turn was made in this worktree.
-func (s *Store) IsHere(origin Origin) bool { return origin.GitDir == s.gitDir() }
+func (s *Store) IsHere(origin Origin) bool { return origin.GitDir == gitDirOf(s.repo) }
 
 // GitDirOf returns the git directory of a turn's worktree, and whether that worktree is still there.
 func (s *Store) GitDirOf(origin Origin) (dir string, alive bool) {

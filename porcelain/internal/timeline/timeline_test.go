@@ -87,8 +87,8 @@ func TestTrim(t *testing.T) {
 	}
 	for _, c := range cases {
 		s := newStore(t, c.limits)
-		for name, days := range map[string]int{"new": 0, "mid": 1, "old": 2, "ancient": 40} {
-			write(t, s, name, days, 100_000)
+		for i, name := range []string{"ancient", "old", "mid", "new"} {
+			write(t, s, name, []int{40, 2, 1, 0}[i], 100_000)
 		}
 		if err := s.Trim(context.Background(), func(r *Record) bool { return r.Changes.Subject == c.spared }); err != nil {
 			t.Fatal(err)
@@ -104,6 +104,15 @@ func TestTrim(t *testing.T) {
 		if got := strings.Join(kept, " "); got != c.want || len(s.Archive.Names()) != len(kept) {
 			t.Errorf("%s: kept %q and %d contents, want %q", c.name, got, len(s.Archive.Names()), c.want)
 		}
+	}
+}
+
+func TestOrderSurvivesAClockThatIsSetBack(t *testing.T) {
+	s := newStore(t, Limits{time.Hour * 1000, 1 << 20})
+	write(t, s, "first", -3, 1)
+	write(t, s, "second", 0, 1)
+	if places := s.Newest(); places[0].ID != s.IDOf("second") {
+		t.Errorf("got %v", places)
 	}
 }
 

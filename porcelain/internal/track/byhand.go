@@ -94,6 +94,7 @@ func (t *Tracker) FinishSoFar(ctx context.Context, l *ledger.Ledger, call *ledge
 	_, err = t.update(ctx, func(b *claims.Book) error {
 		part := open
 		part.ID, part.State, part.Ended, part.Message = session.NewTurn().ID, ledger.Finished, b.Now, message
+		part.PartOf = open.ID
 		err := t.finishClaims(ctx, b, open.ID, head)
 		claims.SplitOff(b.Ledger, open.ID, &part)
 		claims.Adopt(b.Ledger, &part)

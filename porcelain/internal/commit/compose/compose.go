@@ -15,6 +15,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -77,13 +78,14 @@ func (c *Composer) Compose(ctx context.Context, work Work, policy *scan.Scanner)
 		}
 		text = message.WithPaths(subject, work.Paths)
 	}
-	var sessions []string
+	var sessions, turns []string
 	if c.Trailer {
 		for _, turn := range work.Turns {
 			sessions = lists.AppendNew(sessions, turn.Name)
+			turns = lists.AppendNew(turns, string(timeline.IDOf(c.Tree.Repo, turn.Recorded())))
 		}
 	}
-	m.Text = message.WithTrailers(text, sessions)
+	m.Text = message.WithTrailers(text, sessions, turns)
 	return m, nil
 }
 

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -15,6 +16,10 @@ func (r *Recorder) Follow(before, after *ledger.Ledger) {
 		return
 	}
 	for id, fact := range factsOf(before, after) {
+		// A part's commits are those of its turn, which goes on.
+		if turn := cmp.Or(after.Turns[id], before.Turns[id]); turn != nil && turn.PartOf != "" {
+			id, fact = turn.PartOf, &news{Fact: timeline.Fact{Commits: fact.Commits, Dropped: fact.Dropped}}
+		}
 		if fact.heir != "" {
 			fact.Heir = r.Store.IDOf(fact.heir)
 		}

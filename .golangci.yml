@@ -40,7 +40,7 @@ linters:
             - github.com/hermes-git/hermes-git/porcelain/internal/atomicfile
             - github.com/hermes-git/hermes-git/porcelain/internal/blob
         git-imports-down:
-          files: ["**/porcelain/git/**", "**/porcelain/internal/{atomicfile,blob,parallel,index,section}/**"]
+          files: ["**/porcelain/git/**", "**/porcelain/internal/{atomicfile,blob,parallel,index,gitconfig}/**"]
           list-mode: lax
           deny: *this-module
           allow:
@@ -48,7 +48,7 @@ linters:
             - github.com/hermes-git/hermes-git/porcelain/internal/blob
             - github.com/hermes-git/hermes-git/porcelain/internal/parallel
             - github.com/hermes-git/hermes-git/porcelain/internal/index
-            - github.com/hermes-git/hermes-git/porcelain/internal/section
+            - github.com/hermes-git/hermes-git/porcelain/internal/gitconfig
             - github.com/hermes-git/hermes-git/filters
         steps-do-not-import-the-verbs:
           files: ["**/porcelain/internal/**"]

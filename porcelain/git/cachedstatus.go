@@ -59,12 +59,8 @@ func (r *Repo) statusIntoCache(ctx context.Context, cache *index.Cache) (Status,
 }
 
 func (r *Repo) openStatusCache(ctx context.Context, file string, head Head) (*index.Cache, error) {
-	return index.OpenCache(ctx, file, index.Worktree{
-		Top: r.Top, GitDir: r.Dir, CommonDir: r.commonDir, IndexFile: r.indexFile(),
-		Branch: head.Branch, Commit: string(head.Commit), Env: r.runner.Env, IsWorktree: r.runner.isWorktree, Ignored: r.Ignored,
-		ListSettings: func(ctx context.Context) ([]byte, error) {
-			return r.output(ctx, "config", "-z", "--list", "--show-origin")
-		},
+	return index.OpenCache(file, index.Worktree{
+		Source: r.configSource(ctx), IndexFile: r.indexFile(), Commit: string(head.Commit), IsWorktree: r.runner.isWorktree, Ignored: r.Ignored,
 	})
 }
 

@@ -3,10 +3,10 @@ package git
 import (
 	"context"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/internal/gitconfig"
 )
 
 // Config is git's configuration at one moment.
@@ -39,9 +39,7 @@ func (c Config) Get(key string) string {
 }
 
 // Bool reads a setting as git does.
-func (c Config) Bool(key string) bool {
-	return !slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(c.Get(key)))
-}
+func (c Config) Bool(key string) bool { return gitconfig.IsTrue(c.Get(key)) }
 
 // SetUpstream makes branch pull from upstream.
 func (r *Repo) SetUpstream(ctx context.Context, branch string, upstream RemoteBranch) error {

@@ -2,11 +2,16 @@ package git
 
 import (
 	"context"
+	"encoding/json"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/hermes-git/hermes-git/filters"
-	"github.com/hermes-git/hermes-git/porcelain/internal/section"
+	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
+	"github.com/hermes-git/hermes-git/porcelain/internal/gitconfig"
 )
 
 // Setting is one entry of the hermes-git section of git's configuration.
@@ -43,11 +48,34 @@ func (r *Repo) Settings(ctx context.Context, remember bool) ([]Setting, error) {
 }
 
 func (r *Repo) ownSettings(ctx context.Context, remember bool) ([]Setting, error) {
+	source, file := r.configSource(ctx), filepath.Join(r.Dir, "hermes-git", "settings.json")
+	if !source.MayHave("hermes-git") {
+		return nil, nil
+	}
+	var known gitconfig.Cached[[]Setting]
+	if data, err := os.ReadFile(file); err != nil || json.Unmarshal(data, &known) != nil {
+		known = gitconfig.Cached[[]Setting]{}
+	}
+	picked, err := known.Refresh(source, func(config *gitconfig.Listing) (settings []Setting) {
+		remember = remember && !config.Unusual
+		for _, entry := range config.Entries {
+			if name, ours := strings.CutPrefix(entry.Key, "hermes-git."); ours && !slices.ContainsFunc(entry.Through, r.inWorktree) {
+				settings, remember = append(settings, Setting{name, entry.Value, entry.File, entry.Everywhere}), remember && utf8.ValidString(entry.Value)
+			}
+		}
+		return settings
+	})
+	if picked && remember {
+		data, _ := json.Marshal(known)
+		_ = atomicfile.Write(file, data) // Without it, the next call asks git again.
+	}
+	return known.Value, err
+}
+
+func (r *Repo) configSource(ctx context.Context) gitconfig.Source {
 	binary, _ := r.runner.binary()
-	reader := section.Reader{
-		Name: "hermes-git", Top: r.Top, GitDir: r.Dir, CommonDir: r.commonDir, Binary: binary,
-		Env: r.runner.environment(nil), Untrusted: r.inWorktree,
-		Cache: filepath.Join(r.Dir, "hermes-git", "settings.json"), Remember: remember,
+	return gitconfig.Source{
+		Top: r.Top, GitDir: r.Dir, CommonDir: r.commonDir, Binary: binary, Env: r.runner.environment(nil), Getenv: r.runner.getenv,
 		List: func() ([]byte, error) {
 			return r.output(ctx, "config", "-z", "--list", "--show-scope", "--show-origin")
 		},
@@ -56,12 +84,6 @@ func (r *Repo) ownSettings(ctx context.Context, remember bool) ([]Setting, error
 			return head.Branch
 		},
 	}
-	entries, err := reader.Read()
-	var settings []Setting
-	for _, entry := range entries {
-		settings = append(settings, Setting(entry))
-	}
-	return settings, err
 }
 
 // inWorktree reports whether a file is, or is reached by a link that is, in one of the repository's worktrees.

@@ -13,23 +13,21 @@ import (
 	"sync"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
+	"github.com/hermes-git/hermes-git/porcelain/internal/gitconfig"
 	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 )
 
 const (
-	cacheVersion = 2
+	cacheVersion = 3
 	gitlinkMode  = 0o160000
 )
 
 // Worktree is what the cache must know of a worktree, and the things that it must ask.
 type Worktree struct {
-	Top, GitDir, CommonDir, IndexFile string
-	// Branch is checked out, at Commit.
-	Branch, Commit string
-	// Env is git's environment, as KEY=VALUE pairs.
-	Env []string
-	// ListSettings returns the output of `git config -z --list --show-origin`.
-	ListSettings func(context.Context) ([]byte, error)
+	gitconfig.Source
+	IndexFile string
+	// Commit is checked out.
+	Commit string
 	// IsWorktree reports whether git takes a folder for a nested repository.
 	IsWorktree func(top string) bool
 	// Ignored returns those of the paths that an ignore rule matches.
@@ -50,8 +48,8 @@ type Cache struct {
 }
 
 type storedCache struct {
-	Version int   `json:"version"`
-	Rules   rules `json:"rules"`
+	Version int                     `json:"version"`
+	Rules   gitconfig.Cached[rules] `json:"rules"`
 	// Checksum is that of the index which Top describes, and Overlooked a digest of its overlooked entries.
 	Checksum   []byte `json:"checksum"`
 	Overlooked uint64 `json:"overlooked"`
@@ -62,17 +60,17 @@ type storedCache struct {
 
 // OpenCache reads the index and the cache, and checks the one against the other and the worktree.
 // A file that is missing, damaged or of another version gives a cache that knows nothing.
-func OpenCache(ctx context.Context, file string, w Worktree) (*Cache, error) {
+func OpenCache(file string, w Worktree) (*Cache, error) {
 	c := &Cache{worktree: w, file: file}
 	err := parallel.Do(
 		func() (err error) {
 			c.Index, err = Read(w.IndexFile, len(w.Commit)/2)
 			return err
 		},
-		func() (err error) {
+		func() error {
 			c.load()
-			if !w.stillHas(c.stored.Rules) {
-				c.stored.Rules, err = w.readRules(ctx, c.stored.Rules.Files)
+			changed, err := c.stored.Rules.Refresh(w.Source, pickRules)
+			if changed {
 				c.stored.Top.forget()
 				c.save()
 			}
@@ -83,7 +81,7 @@ func OpenCache(ctx context.Context, file string, w Worktree) (*Cache, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case c.stored.Rules.Unusual:
+	case c.stored.Rules.Value.Unusual:
 		return nil, ErrUnusual
 	}
 	c.review()
@@ -91,7 +89,7 @@ func OpenCache(ctx context.Context, file string, w Worktree) (*Cache, error) {
 }
 
 func (c *Cache) review() {
-	names := c.stored.Rules.Naming
+	names := c.stored.Rules.Value.Naming
 	digests := sync.OnceValue(func() map[string]uint64 { return c.Index.digestFolders(names) })
 	c.survey = survey{
 		top: c.worktree.Top, index: c.Index, names: names,
@@ -192,7 +190,7 @@ func (c *Cache) Others(ctx context.Context, status func(paths []string) ([]byte,
 // Stat looks at every tracked file. The function that it returns is to be called after Others, which may find
 // attributes. That gives the entries whose files have changed, and those that git must be asked about.
 func (c *Cache) Stat() func() (changed, doubtful []Entry) {
-	how := c.stored.Rules.Comparison
+	how := c.stored.Rules.Value.Comparison
 	findings := c.Index.statAll(c.worktree.Top, how)
 	return func() (changed, doubtful []Entry) {
 		setsAttributes := func(other Other) bool { return strings.HasSuffix(other.Path, attributesFile) }

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/rogpeppe/go-internal/diff"
 )
 
 // Diff shows the plan as a unified diff. Settings files hold API keys, so it
@@ -25,34 +25,41 @@ func (p *Plan) Diff() string {
 	return b.String()
 }
 
-// hunks prints udiff's hunks itself, because udiff's header is wrong for a side with no lines.
+// hunks takes the context out of a unified diff, so that each run of changed lines is a hunk.
 func hunks(before, after string) string {
-	// This fails only on edits that do not fit the text.
-	diff, _ := udiff.ToUnifiedDiff("", "", before, udiff.Lines(before, after), 0)
-	var b strings.Builder
-	for _, hunk := range diff.Hunks {
-		var removed, added []string
-		for _, line := range hunk.Lines {
-			text := line.Content
-			if !strings.HasSuffix(text, "\n") {
-				text += "\n\\ No newline at end of file\n"
+	_, body, _ := strings.Cut(string(diff.Diff("a", []byte(before), "b", []byte(after))), "+++ b\n")
+	var out, run strings.Builder
+	var oldLine, newLine, removed, added int
+	for line := range strings.Lines(body + " ") {
+		switch line[0] {
+		case '-':
+			removed++
+		case '+':
+			added++
+		case '\\':
+			if run.Len() == 0 {
+				continue
 			}
-			if line.Kind != udiff.Insert {
-				removed = append(removed, "-"+text)
+		default:
+			if run.Len() > 0 {
+				fmt.Fprintf(&out, "@@ -%s +%s @@\n%s", lineRange(oldLine, removed), lineRange(newLine, added), run.String())
 			}
-			if line.Kind != udiff.Delete {
-				added = append(added, "+"+text)
+			oldLine, newLine, removed, added = oldLine+removed+1, newLine+added+1, 0, 0
+			run.Reset()
+			if line[0] == '@' {
+				_, _ = fmt.Sscanf(line, "@@ -%d,%d +%d", &oldLine, new(int), &newLine)
 			}
+			continue
 		}
-		fmt.Fprintf(&b, "@@ -%s +%s @@\n%s%s", lineRange(hunk.FromLine, len(removed)), lineRange(hunk.ToLine, len(added)),
-			strings.Join(removed, ""), strings.Join(added, ""))
+		run.WriteString(line)
 	}
-	return b.String()
+	return out.String()
 }
 
+// lineRange names the line before, for a side with no lines.
 func lineRange(first, count int) string {
 	if count == 0 {
-		first--
+		first = max(first-1, 0)
 	}
 	return fmt.Sprintf("%d,%d", first, count)
 }

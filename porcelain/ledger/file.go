@@ -18,8 +18,8 @@ import (
 // Each kind of file has a version of its own.
 const (
 	formatVersion = 1 // of sessions, the log, and all else
-	// Version 2 of a ledger may keep its files in shards. Version 1 is version 2 without them.
-	ledgerVersion = 2
+	// Version 2 of a ledger may keep its files in shards. Version 3 has holds and intents that an older release would misread.
+	ledgerVersion = 3
 	// Version 2 of a snapshot may have its files packed.
 	snapshotVersion = 2
 )

@@ -116,7 +116,7 @@ func TestFormat1MovesIntoShards(t *testing.T) {
 		t.Fatal(err)
 	}
 	l, err := NewStore(filepath.Dir(store.dir)).Read(t.Context())
-	if err != nil || l.Version != 2 || len(l.active.Shards) == 0 || !reflect.DeepEqual(l.Claims, want) {
+	if err != nil || l.Version != ledgerVersion || len(l.active.Shards) == 0 || !reflect.DeepEqual(l.Claims, want) {
 		t.Errorf("got %+v, %v", l, err)
 	}
 }

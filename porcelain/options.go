@@ -91,10 +91,10 @@ const (
 // DefaultOptions returns the documented defaults. Git, Scope and StateDir are for the caller to fill in.
 func DefaultOptions() Options {
 	return Options{
-		Commit: true, Push: true, Replay: true, Trailer: true,
+		Commit: true, Push: true, Replay: true, Trailer: true, WholeTurns: true,
 		PullTimeout: 12 * time.Second, PushTimeout: 20 * time.Second, CommitTimeout: 2 * time.Minute,
 		LocalBranches: []string{"worktree-agent-*", "worktree-wf_*"}, MaxFileBytes: 50 << 20,
-		PullEvery: time.Minute, Flow: DirectFlow, Branch: "agent/{slug}", SubjectFrom: SubjectFromFiles,
+		PullEvery: time.Minute, Flow: DirectFlow, Branch: "agent/{slug}", SubjectFrom: SubjectFromAgent,
 		CheckTimeout: 15 * time.Minute, KeepFor: 30 * 24 * time.Hour, KeepBytes: 500 << 20,
 	}
 }

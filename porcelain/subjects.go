@@ -72,15 +72,11 @@ func (j *job) askForSubjects(ctx context.Context, ev Event) error {
 	if !wouldBeAnswered || j.session.AskedForSubjects && !ev.Compacted {
 		return nil
 	}
-	w, wanted := j.wantsSubjects(SubjectFromAgent)
-	if !wanted {
+	w, _ := j.wantsSubjects(SubjectFromAgent)
+	if w == nil {
 		return nil
 	}
-	var style message.Style
-	if w != nil {
-		style = w.tree.CommitlintStyle()
-	}
-	request := ledger.Note{Text: message.Request(style), ForModel: true}
+	request := ledger.Note{Text: message.Request(w.tree.CommitlintStyle()), ForModel: true}
 	return j.session.Change(ctx, func(stored *ledger.Session) {
 		waiting := slices.ContainsFunc(stored.Notes, func(note ledger.Note) bool { return note.Text == request.Text })
 		if due := !stored.AskedForSubjects || ev.Compacted; due && !waiting {

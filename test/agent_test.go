@@ -36,8 +36,10 @@ type agent struct {
 	turn                 string
 	// asked is the prompt of the next turns, and answer their reply.
 	asked, answer string
-	// told is all that has reached the model, and shown all that has reached the person.
+	// told is all the news that has reached the model, and shown all that has reached the person.
 	told, shown string
+	// requests are the lines that have asked the model for subjects.
+	requests string
 	// deliver replaces the hook.
 	deliver func(payload object)
 	pending object
@@ -90,7 +92,14 @@ func (a *agent) send(event string, fields object) {
 	if reply.Specific.Context != "" && (reply.Specific.Event != event || event == a.dialect.finish) {
 		a.t.Fatalf("%s got context for %s", event, reply.Specific.Event)
 	}
-	a.told, a.shown = a.told+reply.Context+reply.Specific.Context, a.shown+reply.Message
+	a.shown += reply.Message
+	for line := range strings.Lines(reply.Context + reply.Specific.Context) {
+		if strings.Contains(line, "Commit: SUBJECT") {
+			a.requests += line
+		} else if !strings.HasPrefix(line, "Notes from hermes-git") {
+			a.told += line
+		}
+	}
 }
 
 func (a *agent) begin() {

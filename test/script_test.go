@@ -218,6 +218,7 @@ var scriptCommands = map[string]func(*scriptState, []string){
 	},
 	"told":  func(s *scriptState, args []string) { fmt.Fprint(s.ts.Stdout(), s.knownAgent(args[0]).told) },
 	"shown": func(s *scriptState, args []string) { fmt.Fprint(s.ts.Stdout(), s.knownAgent(args[0]).shown) },
+	"asked": func(s *scriptState, args []string) { fmt.Fprint(s.ts.Stdout(), s.knownAgent(args[0]).requests) },
 
 	"published": func(s *scriptState, args []string) {
 		s.check("the remote's last commit", s.server().paths("diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "main"), args)

@@ -20,7 +20,7 @@ func TestTheTablesDefaultsAreTheLibrarys(t *testing.T) {
 
 func TestWhichOriginWins(t *testing.T) {
 	pr, direct := git.Setting{Name: "flow", Value: "PR"}, git.Setting{Name: "flow", Value: "direct"}
-	off := git.Setting{Name: "whole-turns", Value: "off"}
+	off := git.Setting{Name: "pull-dirty", Value: "off"}
 	for _, tt := range []struct {
 		name, file, env string
 		own             []git.Setting
@@ -31,15 +31,15 @@ func TestWhichOriginWins(t *testing.T) {
 		{name: "the flow changes the default", own: []git.Setting{pr}, want: true},
 		{name: "the flow changes it back", file: "GIT_HOOK_FLOW=pr", own: []git.Setting{direct}},
 		{name: "the last entry", own: []git.Setting{pr, direct}},
-		{name: "the file beats the flow", file: "GIT_HOOK_WHOLE_TURNS=off", own: []git.Setting{pr}},
-		{name: "git beats the file", file: "GIT_HOOK_WHOLE_TURNS=on", own: []git.Setting{off}},
-		{name: "the environment beats git", env: "GIT_HOOK_WHOLE_TURNS=on", own: []git.Setting{off}, want: true},
-		{name: "a bad value", own: []git.Setting{pr, {Name: "whole-turns", Value: "half"}}, want: true, problems: 1},
+		{name: "the file beats the flow", file: "GIT_HOOK_PULL_DIRTY=off", own: []git.Setting{pr}},
+		{name: "git beats the file", file: "GIT_HOOK_PULL_DIRTY=on", own: []git.Setting{off}},
+		{name: "the environment beats git", env: "GIT_HOOK_PULL_DIRTY=on", own: []git.Setting{off}, want: true},
+		{name: "a bad value", own: []git.Setting{pr, {Name: "pull-dirty", Value: "half"}}, want: true, problems: 1},
 		{name: "a bad value elsewhere is not repeated", env: "GIT_HOOK_PUSH=half", own: []git.Setting{off}},
 	} {
 		s := load(t, homeWith(t, tt.file), tt.env)
-		if got, problems := s.forWorktree(s.Options, tt.own); got.WholeTurns != tt.want || len(problems) != tt.problems {
-			t.Errorf("%s: got %t, %v", tt.name, got.WholeTurns, problems)
+		if got, problems := s.forWorktree(s.Options, tt.own); got.PullDirty != tt.want || len(problems) != tt.problems {
+			t.Errorf("%s: got %t, %v", tt.name, got.PullDirty, problems)
 		}
 	}
 }

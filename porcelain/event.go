@@ -30,7 +30,7 @@ const (
 )
 
 // Tool is one tool call. It has a Kind, a CallID that pairs its two events, the Paths that it names, its
-// own Dir if it has one, and the Activity that `status` shows.
+// own Dir if it has one, and the Activity that `status` shows. A command has its Reach, and without one can write anything.
 //
 // The after-event says whether it was Denied or Failed, which files its result names as Changed, and the
 // Duration of a command. A command may go on in the Background, and one that MovesShell has an EndDir.

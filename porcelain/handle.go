@@ -83,6 +83,9 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 	return outcome, nil
 }
 
+// DirOf returns the directory that an event's command starts in, which some hosts leave to be worked out.
+func (e *Engine) DirOf(ev Event) string { return session.DirOf(e.state, ev) }
+
 // Publish commits and pushes the finished work that Handle found due. It waits
 // for other turn ends in the same worktree, and may take as long as the timeouts allow.
 func (e *Engine) Publish(ctx context.Context, outcome Outcome) error {
@@ -120,7 +123,7 @@ func (j *job) beforeTool(ctx context.Context, turn ledger.Turn, ev Event) {
 		pullEach(ctx, worktrees)
 		for _, w := range worktrees {
 			if w.opts.Commit {
-				w.reporter.Failed("take a snapshot, so this command's changes will be held", w.tracker().BeginShell(ctx, turn, &ledger.Call{ID: j.session.CallID(tool), Kind: ledger.ShellCall, CommitsTurn: tool.CommitsTurn}))
+				w.reporter.Failed("take a snapshot, so this command's changes will be held", w.tracker().BeginShell(ctx, turn, w.tracker().CallOf(tool)))
 			}
 		}
 	}

@@ -98,7 +98,9 @@ func answer(ctx context.Context, s *settings.Settings, engine *porcelain.Engine,
 	if dir, err = filepath.Abs(dir); err != nil {
 		dir = "/"
 	}
-	message, err := host.Decode(payload, hostEnv(s, dir))
+	env := hostEnv(s, dir)
+	env.DirOf = engine.DirOf
+	message, err := host.Decode(payload, env)
 	if message.Stray != "" {
 		if stray := (hosts.Stray{Sender: message.Stray, Named: host.Name}); stray.Record(s.Options.StateDir) {
 			engine.Log(stray.String() + "; see hermes-git doctor")

@@ -42,9 +42,9 @@ func (c runCmd) Run(ctx context.Context, g *globals) error {
 		return runToEnd(child)
 	}
 	var status error
-	described := shell.Analyze(commandLine(child.Args), os.Getenv)
+	described := shell.Analyze(commandLine(child.Args), a.dir, os.Getenv)
 	result, err := a.engine.Run(ctx, a.dir, porcelain.Command{
-		Activity: "running " + described.Summary, RunsGit: described.RunsGit,
+		Activity: "running " + described.Summary, RunsGit: described.Reach.RunsGit,
 		Run: func() bool { status = runToEnd(child); return status == nil },
 	}, porcelain.CommitOptions{Message: c.Message, NoPush: c.NoPush})
 	if err != nil {

@@ -110,8 +110,9 @@ type Call struct {
 	Returned time.Time `json:"returned,omitzero"`
 	// Presumed is true once a claim has its turn as a presumed owner.
 	Presumed bool `json:"presumed,omitempty"`
-	// CommitsTurn is true if the call's command line names commit-turn.
-	CommitsTurn bool `json:"commits_turn,omitempty"`
+	// Reach is what a command can do here, and Mentions are the files and folders that its line names for any purpose.
+	Reach    Reach  `json:"reach,omitzero"`
+	Mentions []Path `json:"mentions,omitempty"`
 	// Over is true once the call's turn was cut short. Its after-event may still be on the way.
 	Over bool `json:"over,omitempty"`
 }

@@ -12,7 +12,7 @@ import (
 )
 
 var hermes = Host{
-	Name: "hermes", Decode: decodeHermes, Reply: replyToHermes, Target: hermesTarget,
+	Name: "hermes", decode: decodeHermes, Reply: replyToHermes, Target: hermesTarget,
 	Next: "Restart Hermes: it reads its hooks and plugins at start-up.",
 }
 

@@ -17,6 +17,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/cmd/internal/install"
 	"github.com/hermes-git/hermes-git/cmd/internal/settings"
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain"
 )
 
@@ -25,9 +26,8 @@ const MaxPayload = 64 << 20
 
 // Host is one kind of agent.
 type Host struct {
-	Name string
-	// Decode translates a payload. The Event of one that calls for nothing has no Kind.
-	Decode func(payload []byte, env Env) (Message, error)
+	Name   string
+	decode func(payload []byte, env Env) (Message, error)
 	// Reply returns the JSON values, one to a line, that carry notes to the person and the model.
 	Reply func(m Message, person, model string) []any
 	// Target says where and how the hooks are installed.
@@ -36,6 +36,19 @@ type Host struct {
 	Inspect func(env Env, target install.Target) []install.Problem
 	// Next is what the person must do after installing.
 	Next string
+}
+
+// Decode translates a payload. The Event of one that calls for nothing has no Kind.
+func (h Host) Decode(payload []byte, env Env) (Message, error) {
+	m, err := h.decode(payload, env)
+	if ev := &m.Event; ev.Tool.Line != "" {
+		dir := filters.Absolute(ev.Dir, ev.Tool.Dir)
+		if env.DirOf != nil {
+			dir = env.DirOf(*ev)
+		}
+		describeCommand(&ev.Tool, dir, env)
+	}
+	return m, err
 }
 
 // InUse reports whether the user has the host's settings folder.
@@ -65,6 +78,8 @@ type Env struct {
 	// Parent is the id of the process that started the hook, if one did.
 	Parent int
 	Getenv func(string) string
+	// DirOf knows where a shell has moved to, if it is set.
+	DirOf func(porcelain.Event) string
 }
 
 // Placement chooses among a host's settings files. The zero value is the user's own.

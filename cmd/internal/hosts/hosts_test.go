@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/hermes-git/hermes-git/porcelain"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 var testEnv = Env{Home: "/home/user", HermesHome: "/home/user/.hermes", Dir: "/", Getenv: func(string) string { return "" }}
@@ -62,7 +63,8 @@ func TestToolCalls(t *testing.T) {
 		{"pi", "edit", `{"path": "file:///srv/a%20b"}`, porcelain.Tool{Kind: "file", Paths: []string{"/srv/a b"}, Activity: "editing a b"}},
 	} {
 		got := decode(t, tt.host, `{"hook_event_name": "`+before[tt.host]+`", "tool_name": "`+tt.tool+`", "tool_input": `+tt.input+`}`).Event.Tool
-		if got.CallID, got.Name = "", ""; !reflect.DeepEqual(got, tt.want) {
+		got.CallID, got.Name, got.Line, got.Reach = "", "", "", ledger.Reach{}
+		if !reflect.DeepEqual(got, tt.want) {
 			t.Errorf("%s %s:\ngot  %+v\nwant %+v", tt.host, tt.tool, got, tt.want)
 		}
 	}

@@ -87,12 +87,7 @@ func describeCall(table []tool, name string, args arguments, env Env, resolve fu
 	var object string
 	switch {
 	case t.command != "":
-		command := shell.Analyze(args.text(t.command), env.Getenv)
-		call.Paths, call.AppliesStash, object = command.Places, command.AppliesStash, cmp.Or(command.Summary, "a command")
-		call.RunsGit, call.CommitsTurn, call.Background = command.RunsGit, command.CommitsTurn, call.Background || command.Background
-		if command.ReadOnly && args.text(t.command) != "" {
-			call.Kind, call.Paths = porcelain.ReadTool, append([]string{"."}, call.Paths...)
-		}
+		call.Line = args.text(t.command)
 	case t.code != "":
 		call.Paths = shell.Mentions(args.text(t.code), env.Getenv)
 	case len(call.Paths) > 0:
@@ -102,6 +97,17 @@ func describeCall(table []tool, name string, args arguments, env Env, resolve fu
 	}
 	call.Activity = strings.TrimSpace(cmp.Or(t.doing, "using "+name) + " " + object)
 	return call
+}
+
+// describeCommand adds what a command line tells, once it is known where that starts.
+func describeCommand(call *porcelain.Tool, dir string, env Env) {
+	command := shell.Analyze(call.Line, dir, env.Getenv)
+	call.Reach, call.Paths = command.Reach, append(call.Paths, command.Places...)
+	call.Background = call.Background || command.Background
+	call.Activity += " " + cmp.Or(command.Summary, "a command")
+	if command.OnlyReads() {
+		call.Kind, call.Paths = porcelain.ReadTool, append([]string{"."}, call.Paths...)
+	}
 }
 
 // describeUnknown treats a tool that takes a path as a command that may change anything there.

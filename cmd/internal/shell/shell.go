@@ -1,4 +1,4 @@
-// Package shell reads a command line for what it may touch, without running it.
+// Package shell reads a command line for what it can write, without running it. What it knows of programs is in commands.txt.
 package shell
 
 import (
@@ -7,215 +7,261 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
+// Past these limits, a line can write anything.
 const (
-	// A longer command is not parsed, and is taken to write.
 	longestParsed = 256 << 10
-	maxPlaces     = 64
-	maxNesting    = 3
+	mostScripts   = 128
+	mostTargets   = 256
 )
 
 // Command is what a command line does, as far as can be told.
 type Command struct {
-	// ReadOnly commands cannot change a file.
-	ReadOnly bool
-	// Places are the paths that it names, absolute or relative to where it starts.
+	Reach ledger.Reach
+	// Places are all the paths that it names, to write or not.
 	Places []string
-	// AppliesStash is true if it runs `git stash pop` or `apply`.
-	AppliesStash bool
-	// RunsGit and CommitsTurn are true if it names git, or hermes-git commit-turn.
-	RunsGit, CommitsTurn bool
 	// Background is true if it leaves a command running.
 	Background bool
 	// Summary is its first few plain words, which hold no credential.
 	Summary string
 }
 
-// Analyze reads a command line. getenv gives the variables that it may use in paths.
-func Analyze(line string, getenv func(string) string) Command {
-	a := &analysis{Command: Command{ReadOnly: true}, dir: ".", getenv: getenv, assigned: map[string]string{}}
-	a.script(line, 0)
-	a.Places = append(a.Places, a.guesses...)
-	return a.Command
+// OnlyReads reports whether the command changes nothing, so that nobody need look at the worktree after it.
+func (c Command) OnlyReads() bool {
+	return c.Reach.Class == ledger.Reading && !c.Reach.MovesGit && !slices.ContainsFunc(c.Reach.Verbs, verbMayAct)
 }
 
-// Mentions lists the absolute paths in text of any language.
-func Mentions(text string, getenv func(string) string) []string {
-	a := &analysis{dir: ".", getenv: getenv}
-	a.mentions(text)
-	return a.Places
+// Analyze reads a command line that starts in the absolute directory dir. getenv gives the variables that it may use.
+func Analyze(line, dir string, getenv func(string) string) Command {
+	a := newAnalysis(dir, getenv)
+	a.script(line)
+	return Command{Reach: a.reach, Places: a.places.all(), Background: a.background, Summary: a.summary}
 }
 
+// analysis follows one line, and the scripts that it runs.
 type analysis struct {
-	Command
-	dir      string
+	scope
+	start    string
 	getenv   func(string) string
 	assigned map[string]string
-	// guesses are relative words that may be paths. They must not crowd out the sure ones.
-	guesses []string
+	// scriptsLeft is shared with the analyses of recipes, and ends a script that calls itself.
+	scriptsLeft *int
+	seen        map[scriptCall]bool
+
+	reach      ledger.Reach
+	places     places
+	background bool
+	summary    string
+	// rewrites is true once it has met a known formatter or generator.
+	rewrites bool
 }
 
-func (a *analysis) script(line string, depth int) {
-	var file *syntax.File
-	if len(line) <= longestParsed && depth <= maxNesting {
-		if parsed, err := syntax.NewParser().Parse(strings.NewReader(line), ""); err == nil {
-			file = parsed
+// scope is what a subshell or a wrapper changes only for the commands inside it.
+type scope struct {
+	// dir is the working directory, or empty if that is unknown. lastDir is the one before it.
+	dir, lastDir string
+	// pathsDiffer is true where a path does not mean what it means here, as in a container.
+	pathsDiffer bool
+	// toldToWrite is true under a variable such as UPDATE_SNAPSHOTS=1.
+	toldToWrite bool
+}
+
+func newAnalysis(dir string, getenv func(string) string) *analysis {
+	return &analysis{
+		scope: scope{dir: dir}, start: dir, getenv: getenv, assigned: map[string]string{}, scriptsLeft: new(mostScripts), seen: map[scriptCall]bool{},
+		reach: ledger.Reach{Class: ledger.Reading}, places: places{home: getenv("HOME")},
+	}
+}
+
+func (a *analysis) scoped(inside func()) {
+	outer := a.scope
+	inside()
+	a.scope = outer
+}
+
+func (a *analysis) widen(class ledger.Class) {
+	if !a.reach.Class.Includes(class) {
+		a.reach.Class = class
+	}
+}
+
+// script reads text that a shell of its own runs.
+func (a *analysis) script(text string) {
+	if *a.scriptsLeft--; *a.scriptsLeft >= 0 && len(text) <= longestParsed {
+		if file, err := syntax.NewParser().Parse(strings.NewReader(text), ""); err == nil {
+			a.subshell(file.Stmts)
+			return
 		}
 	}
-	if file == nil {
-		a.ReadOnly = false
-		a.AppliesStash = a.AppliesStash || strings.Contains(line, "stash pop") || strings.Contains(line, "stash apply")
-		a.RunsGit = a.RunsGit || strings.Contains(line, "git ")
-		a.mentions(line)
-		return
-	}
-	a.walk(file, depth)
+	a.widen(ledger.Anything)
+	a.findPrograms(strings.Fields(text))
+	a.places.mentions(text)
 }
 
-func (a *analysis) walk(root syntax.Node, depth int) {
+func (a *analysis) subshell(statements []*syntax.Stmt) {
+	a.scoped(func() { a.walkAll(statements) })
+}
+
+func (a *analysis) walkAll(statements []*syntax.Stmt) {
+	for _, statement := range statements {
+		a.walk(statement)
+	}
+}
+
+func (a *analysis) walk(root syntax.Node) {
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch node := node.(type) {
-		case *syntax.Subshell:
-			outer := a.dir
-			for _, statement := range node.Stmts {
-				a.walk(statement, depth)
-			}
-			a.dir = outer
-			return false
 		case *syntax.Stmt:
-			a.Background = a.Background || node.Background
-			a.ReadOnly = a.ReadOnly && !mayRunText(node)
+			a.background = a.background || node.Background
+			for _, redirect := range node.Redirs {
+				a.redirect(redirect)
+			}
+		case *syntax.Subshell:
+			a.subshell(node.Stmts)
+			return false
+		case *syntax.CmdSubst:
+			a.subshell(node.Stmts)
+			return false
+		case *syntax.ForClause:
+			return !a.unroll(node)
+		case *syntax.DeclClause:
+			a.assign(node.Args)
 		case *syntax.CallExpr:
-			a.call(node, depth)
-		case *syntax.Redirect:
-			a.redirect(node)
-		case *syntax.Assign:
-			a.ReadOnly = false
-			if value, known := a.literal(node.Value); known && node.Name != nil {
-				a.assigned[node.Name.Value] = value
-				a.mentions(value)
-			}
-		case *syntax.WordIter:
-			// A name in capitals may be one that commands heed, such as PATH.
-			a.ReadOnly = a.ReadOnly && node.Name.Value == strings.ToLower(node.Name.Value)
-			for _, item := range node.Items {
-				values, _ := a.fields(item)
-				for _, value := range values {
-					a.argument(value)
-				}
-			}
-		default:
-			a.ReadOnly = a.ReadOnly && !mayRunText(node)
+			a.call(node)
 		}
 		return true
 	})
 }
 
+// unroll reads a loop's body once for each of its words. It reports false for a loop of another kind.
+func (a *analysis) unroll(loop *syntax.ForClause) bool {
+	over, isOverWords := loop.Loop.(*syntax.WordIter)
+	if !isOverWords {
+		return false
+	}
+	a.walk(over)
+	values := a.words(over.Items)
+	for _, value := range values {
+		a.places.argument(a.dir, value)
+	}
+	if *a.scriptsLeft -= len(values); len(values) == 0 || *a.scriptsLeft < mostScripts/2 {
+		*a.scriptsLeft += len(values)
+		values = []string{unknown}
+	}
+	for _, value := range values {
+		a.assigned[over.Name.Value] = value
+		a.walkAll(loop.Do)
+	}
+	return true
+}
+
 func (a *analysis) redirect(redirect *syntax.Redirect) {
-	target, _ := a.literal(redirect.Word)
+	target := a.literal(redirect.Word)
 	switch redirect.Op {
 	case syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
-		if body, known := a.literal(redirect.Hdoc); known {
-			a.mentions(body)
-		}
+		a.places.mentions(a.literal(redirect.Hdoc))
 		return
 	case syntax.RdrIn, syntax.DplIn:
 	default:
-		duplicates := redirect.Op == syntax.DplOut && target != "" && strings.Trim(target, "0123456789-") == ""
-		a.ReadOnly = a.ReadOnly && (duplicates || target == "/dev/null")
-	}
-	a.argument(target)
-}
-
-func (a *analysis) call(call *syntax.CallExpr, depth int) {
-	if len(call.Args) == 0 {
-		return
-	}
-	var words []string
-	allFixed := true
-	for _, arg := range call.Args {
-		fields, fixed := a.fields(arg)
-		words, allFixed = append(words, fields...), allFixed && fixed
-	}
-	a.ReadOnly = a.ReadOnly && onlyReads(words, allFixed)
-	if words[0] == "cd" || words[0] == "pushd" {
-		a.changeDirectory(words[1:])
-		return
-	}
-	if a.Summary == "" {
-		a.Summary = summarize(call.Args)
-	}
-	a.Background = a.Background && (words[0] != "wait" || len(words) > 1)
-	for i, word := range words {
-		a.RunsGit = a.RunsGit || path.Base(word) == "git"
-		a.CommitsTurn = a.CommitsTurn || word == "commit-turn" && slices.ContainsFunc(words[:i], isHermesGit)
-		switch previous := words[max(i-1, 0)]; {
-		case previous == "stash" && (word == "pop" || word == "apply" || word == "branch"):
-			a.AppliesStash = true
-		case previous == "-C":
-			a.place(word)
-		case i > 1 && slices.ContainsFunc(words[:i], isShell) && strings.HasPrefix(previous, "-") && strings.HasSuffix(previous, "c"):
-			outer := a.dir
-			a.script(word, depth+1)
-			a.dir = outer
-		case i > 0 || strings.Contains(word, "/"):
-			a.argument(word)
+		duplicates := redirect.Op == syntax.DplOut && strings.Trim(target, "0123456789-") == ""
+		if duplicates {
+			return
 		}
+		a.writes(target)
+	}
+	a.places.argument(a.dir, target)
+}
+
+func (a *analysis) assign(assignments []*syntax.Assign) {
+	for _, assignment := range assignments {
+		if assignment.Name == nil || assignment.Naked {
+			continue
+		}
+		value := a.literal(assignment.Value)
+		if assignment.Append || assignment.Array != nil {
+			value = unknown
+		}
+		a.assigned[assignment.Name.Value] = value
+		a.toldToWrite = a.toldToWrite || variableSaysWrite(assignment.Name.Value, value)
+		a.places.mentions(value)
 	}
 }
 
-func isHermesGit(word string) bool { return strings.HasPrefix(path.Base(word), "hermes-git") }
-
-func isShell(word string) bool {
-	return slices.Contains([]string{"sh", "bash", "zsh", "dash"}, path.Base(word))
+func (a *analysis) call(call *syntax.CallExpr) {
+	words := a.words(call.Args)
+	if len(words) == 0 {
+		a.assign(call.Assigns)
+		return
+	}
+	if slices.Contains([]string{"cd", "pushd", "popd"}, words[0]) {
+		a.changeDirectory(words[0], words[1:])
+		return
+	}
+	if a.summary == "" {
+		a.summary = summarize(call.Args)
+	}
+	waitsForAll := len(words) == 1 && words[0] == "wait"
+	a.background = a.background && !waitsForAll
+	a.findPrograms(words)
+	a.places.call(a.dir, words)
+	a.scoped(func() {
+		a.assign(call.Assigns)
+		a.run(words)
+	})
 }
 
-func (a *analysis) changeDirectory(args []string) {
+func (a *analysis) changeDirectory(builtin string, args []string) {
 	args = slices.DeleteFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") && arg != "-" })
 	if len(args) == 0 {
 		args = []string{a.getenv("HOME")}
 	}
-	if args[0] == "-" {
-		a.dir = "."
-	} else if args[0] != "" {
-		a.place(args[0])
-		a.dir = a.from(args[0])
+	from := a.dir
+	if builtin == "popd" || args[0] == "-" {
+		a.dir = a.lastDir
+	} else {
+		a.dir = resolve(a.dir, args[0])
 	}
+	a.lastDir = from
+	a.places.add(a.dir)
 }
 
-func (a *analysis) from(name string) string {
-	if path.IsAbs(name) {
-		return path.Clean(name)
-	}
-	return path.Join(a.dir, name)
-}
-
-func (a *analysis) argument(word string) {
-	if _, value, ok := strings.Cut(word, "="); ok && strings.HasPrefix(word, "-") {
-		word = value
-	}
+// resolve makes a name absolute. It returns "" if the name or the directory is unknown.
+func resolve(dir, name string) string {
 	switch {
-	case path.IsAbs(word) || strings.HasPrefix(word, "../"):
-		a.place(word)
-	case word != "" && word[0] != '-' && len(word) < 256 && len(a.guesses) < maxPlaces && !slices.Contains(a.guesses, a.from(word)):
-		a.guesses = append(a.guesses, a.from(word))
+	case strings.Contains(name, unknown):
+		return ""
+	case path.IsAbs(name):
+		return path.Clean(name)
+	case dir == "":
+		return ""
 	}
-	a.mentions(word)
+	return path.Join(dir, name)
 }
 
-func (a *analysis) mentions(text string) {
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`;,()[]{}<>|&=", r) }) {
-		if strings.HasPrefix(word, "~/") {
-			a.place(a.getenv("HOME") + word[1:])
-		} else if path.IsAbs(word) && strings.Count(word, "/") > 1 && !strings.HasPrefix(word, "//") {
-			a.place(word)
+func (a *analysis) writes(names ...string)  { a.name(&a.reach.Writes, names) }
+func (a *analysis) removes(names ...string) { a.name(&a.reach.Removes, names) }
+
+func (a *analysis) name(targets *[]ledger.Path, names []string) {
+	for _, name := range names {
+		// What is known of out/$name is its folder.
+		if known, _, cut := strings.Cut(name, unknown); cut && strings.Contains(strings.TrimLeft(known, "./"), "/") {
+			name = path.Dir(known)
+		}
+		target := resolve(a.dir, name)
+		switch {
+		case name == "" || name == "-" || isDevice(target):
+		case target == "" || a.pathsDiffer || len(*targets) == mostTargets:
+			a.widen(ledger.Anything)
+		case !slices.Contains(*targets, ledger.Path(target)):
+			a.widen(ledger.Naming)
+			*targets = append(*targets, ledger.Path(target))
 		}
 	}
 }
 
-func (a *analysis) place(name string) {
-	if name = a.from(name); len(a.Places) < maxPlaces && len(name) < 4096 && !slices.Contains(a.Places, name) {
-		a.Places = append(a.Places, name)
-	}
+func isDevice(file string) bool {
+	return path.Dir(file) == "/dev" || path.Dir(file) == "/dev/fd"
 }

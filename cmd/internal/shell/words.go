@@ -1,92 +1,123 @@
 package shell
 
 import (
+	"cmp"
+	"io"
+	"os"
 	"path"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
-	"mvdan.cc/sh/v3/pattern"
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// unknown stands in a word for a part that only running the line would tell. It is a character for private use.
+const unknown = "\ue000"
+
 // The most words that one with braces is expanded to.
-const maxFields = 16
+const mostFields = 64
 
-// literal expands quotes, ~ and plain variables. Anything that needs running is unknown.
-func (a *analysis) literal(word *syntax.Word) (value string, known bool) {
-	if word == nil || !a.canExpand(word) {
-		return "", false
+// literal expands a word that the shell does not split, such as a variable's value.
+func (a *analysis) literal(word *syntax.Word) string {
+	if word == nil {
+		return ""
 	}
-	value, err := expand.Literal(&expand.Config{Env: expand.FuncEnviron(a.variable)}, word)
-	if len(value) > longestParsed {
-		return "", false
+	if !canExpand(word) {
+		return unknown
 	}
-	return strings.ReplaceAll(value, `\ `, " "), err == nil
+	value, err := expand.Literal(a.expansion(), word)
+	if err != nil || len(value) > longestParsed {
+		return unknown
+	}
+	return strings.ReplaceAll(value, `\ `, " ")
 }
 
-// fields expands a command's argument, braces included. It gives at least one word, which is empty if it is unknown.
-// The words are fixed if no file's name and no variable of the agent's shell can make a flag of them.
-func (a *analysis) fields(word *syntax.Word) (words []string, fixed bool) {
-	if !a.canExpand(word) {
-		return []string{""}, false
+// words expands a command's arguments. A glob stays as it is.
+func (a *analysis) words(args []*syntax.Word) (words []string) {
+	for _, arg := range args {
+		words = append(words, a.fields(arg)...)
 	}
-	for field, err := range expand.FieldsSeq(&expand.Config{Env: expand.FuncEnviron(a.variable)}, word) {
-		if err != nil || len(words) == maxFields || len(field) > longestParsed {
-			return append(words, ""), false
+	return words
+}
+
+func (a *analysis) fields(word *syntax.Word) (fields []string) {
+	if !canExpand(word) {
+		return []string{unknown}
+	}
+	for field, err := range expand.FieldsSeq(a.expansion(), word) {
+		if err != nil || len(fields) == mostFields || len(field) > longestParsed {
+			return append(fields, unknown)
 		}
-		words = append(words, field)
+		fields = append(fields, field)
 	}
-	if len(words) == 0 {
-		return []string{""}, false
-	}
-	mayBecomeFlag := func(field string) bool { return strings.IndexAny(field, "-*?[") == 0 }
-	return words, !usesShellVariable(word) && (!isGlob(word) || !slices.ContainsFunc(words, mayBecomeFlag))
+	return fields
 }
 
-func (a *analysis) canExpand(word *syntax.Word) bool {
-	for node := range syntax.Preorder(word) {
+// canExpand leaves out the expansions that would make a wrong word of an unknown one.
+func canExpand(word *syntax.Word) bool {
+	can := true
+	syntax.Walk(word, func(node syntax.Node) bool {
 		switch node := node.(type) {
-		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.ArithmExp, *syntax.ExtGlob:
+		case *syntax.CmdSubst:
 			return false
+		case *syntax.ArithmExp, *syntax.ExtGlob:
+			can = false
 		case *syntax.ParamExp:
-			if !isPlainVariable(node) || a.variable(node.Param.Value) == "" {
-				return false
-			}
+			can = can && node.Param != nil && !node.Excl && !node.Length && node.Slice == nil && node.Index == nil
 		}
-	}
-	return true
-}
-
-func isPlainVariable(p *syntax.ParamExp) bool {
-	return p.Param != nil && !p.Excl && p.Exp == nil && p.Repl == nil && p.Slice == nil && p.Index == nil
-}
-
-// usesShellVariable leaves out the two that are always a directory.
-func usesShellVariable(word *syntax.Word) bool {
-	for node := range syntax.Preorder(word) {
-		if variable, ok := node.(*syntax.ParamExp); ok && variable.Param.Value != "HOME" && variable.Param.Value != "PWD" {
-			return true
-		}
-	}
-	return false
-}
-
-func isGlob(word *syntax.Word) bool {
-	return slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
-		unquoted, ok := part.(*syntax.Lit)
-		return ok && pattern.HasMeta(unquoted.Value, 0)
+		return can
 	})
+	return can
+}
+
+func (a *analysis) expansion() *expand.Config {
+	return &expand.Config{
+		Env: expand.FuncEnviron(a.variable),
+		CmdSubst: func(out io.Writer, command *syntax.CmdSubst) error {
+			_, err := io.WriteString(out, a.output(command))
+			return err
+		},
+		ProcSubst: func(*syntax.ProcSubst) (string, error) { return "/dev/fd/63", nil },
+	}
 }
 
 func (a *analysis) variable(name string) string {
 	if value, ok := a.assigned[name]; ok {
 		return value
 	}
-	if name == "PWD" {
-		return "."
+	switch name {
+	case "IFS":
+		return ""
+	case "PWD":
+		return cmp.Or(a.dir, unknown)
 	}
-	return a.getenv(name)
+	return cmp.Or(a.getenv(name), unknown)
+}
+
+// output knows what the commands print that scripts use to find their way.
+func (a *analysis) output(command *syntax.CmdSubst) string {
+	if len(command.Stmts) != 1 {
+		return unknown
+	}
+	call, isCall := command.Stmts[0].Cmd.(*syntax.CallExpr)
+	if !isCall {
+		return unknown
+	}
+	var words []string
+	for _, arg := range call.Args {
+		words = append(words, arg.Lit())
+	}
+	switch strings.Join(words, " ") {
+	case "pwd":
+		return cmp.Or(a.dir, unknown)
+	case "mktemp", "mktemp -d":
+		return path.Join(os.TempDir(), "tmp.XXXXXX")
+	case "git rev-parse --show-toplevel":
+		if found := findUpwards(a.dir, ".git"); found != "" {
+			return path.Dir(found)
+		}
+	}
+	return unknown
 }
 
 // summarize stops at the first word that could be a flag's value or a credential.

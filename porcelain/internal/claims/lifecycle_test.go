@@ -61,7 +61,7 @@ func TestTheAgentsCommitTurn(t *testing.T) {
 	b.begin("b", ledger.ShellCall)
 	expect(t, "with no such command", CommittingCall(b.Ledger, start), nil)
 	call := b.begin("a", ledger.ShellCall)
-	call.CommitsTurn = true
+	call.Reach.Verbs = []string{"commit-turn"}
 	expect(t, "with one", CommittingCall(b.Ledger, start), call)
 	SplitOff(b.Ledger, "a", &ledger.Turn{ID: "z", State: finished})
 	expect(t, "the work so far", b.owners("f"), "z")

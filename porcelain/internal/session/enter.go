@@ -53,6 +53,21 @@ func sessionOf(tx *ledger.Tx, ev Event) *ledger.Session {
 	return session
 }
 
+// DirOf returns the directory that Enter will find for an event. It changes nothing.
+func DirOf(state *ledger.State, ev Event) string {
+	var shell ledger.Shell
+	if ev.DirIsOrigin {
+		session, err := state.Session(ev.rootKey())
+		if err == nil && session.SameAs != "" {
+			session, err = state.Session(session.SameAs)
+		}
+		if err == nil {
+			shell = session.Shell
+		}
+	}
+	return followShell(&shell, ev)
+}
+
 // followShell returns the directory that an event's paths start from.
 func followShell(shell *ledger.Shell, ev Event) string {
 	if !ev.DirIsOrigin {

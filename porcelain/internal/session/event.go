@@ -78,11 +78,9 @@ type Tool struct {
 	Dir string `json:"dir,omitempty"`
 	// Paths are a FileTool's files, or the places that another tool names.
 	Paths []string `json:"paths,omitempty"`
-	// AppliesStash is true for a command that runs `git stash pop` or `apply`.
-	AppliesStash bool `json:"applies_stash,omitempty"`
-	// RunsGit is true for a command line that names git, and CommitsTurn for one that names commit-turn.
-	RunsGit     bool `json:"runs_git,omitempty"`
-	CommitsTurn bool `json:"commits_turn,omitempty"`
+	// Line is a shell command as the model gave it, and Reach what that can do. Neither is stored with the event.
+	Line  string       `json:"-"`
+	Reach ledger.Reach `json:"-"`
 	// Activity is what `status` shows, such as "editing app.go".
 	Activity string `json:"activity,omitempty"`
 

@@ -83,7 +83,7 @@ func (t *Tracker) FinishSoFar(ctx context.Context, l *ledger.Ledger, call *ledge
 		return err
 	}
 	if !t.Tree.Store.IsDryRun() {
-		if err := t.BeginShell(ctx, open, &ledger.Call{ID: call.ID, Kind: call.Kind, CommitsTurn: true}); err != nil {
+		if err := t.BeginShell(ctx, open, &ledger.Call{ID: call.ID, Kind: call.Kind, Reach: call.Reach, Mentions: call.Mentions}); err != nil {
 			return err
 		}
 	}

@@ -79,7 +79,7 @@ type Ran struct {
 func RanAs(tool session.Tool, now time.Time) Ran {
 	// The host takes a while to start its hook.
 	const hookStart = 2 * time.Second
-	ran := Ran{Git: tool.RunsGit || tool.AppliesStash, InBackground: tool.Background && !tool.Failed, Named: tool.Paths}
+	ran := Ran{Git: tool.Reach.RunsGit, InBackground: tool.Background && !tool.Failed, Named: tool.Paths}
 	if tool.Duration > 0 {
 		ran.Started = now.Add(-tool.Duration - hookStart)
 	}

@@ -1,0 +1,71 @@
+package track
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// CallOf returns the record of a command that is about to run, as far as it concerns this worktree.
+func (t *Tracker) CallOf(tool session.Tool) *ledger.Call {
+	call := &ledger.Call{ID: t.Session.CallID(tool), Kind: ledger.ShellCall, Reach: tool.Reach}
+	call.Reach.Writes, call.Reach.Removes = t.within(tool.Reach.Writes), t.within(tool.Reach.Removes)
+	for _, place := range tool.Paths {
+		// Most words of a command line are no paths, and must not be stored.
+		for _, file := range existing(filters.Absolute(t.Session.Dir, place)) {
+			if path, inside := t.Tree.Relative(filters.StoredPath(file)); inside && path != "." {
+				call.Mentions = lists.AppendNew(call.Mentions, ledger.Path(path))
+			}
+		}
+	}
+	return call
+}
+
+func existing(place string) []string {
+	const mostMatches = 64
+	if _, err := os.Lstat(place); err == nil {
+		return []string{place}
+	}
+	if !strings.Contains(filepath.Base(place), "*") {
+		return nil
+	}
+	matches, _ := filepath.Glob(place)
+	return matches[:min(len(matches), mostMatches)]
+}
+
+// within keeps the targets that reach this worktree. A symlink stands for itself and for what it leads to.
+func (t *Tracker) within(targets []ledger.Path) (paths []ledger.Path) {
+	for _, target := range targets {
+		dir, name := filepath.Split(filters.Absolute(t.Session.Dir, string(target)))
+		link := filepath.Join(filters.StoredPath(filepath.Clean(dir)), name)
+		for _, file := range []string{link, filters.RealPath(link)} {
+			if rest, reaches := below(t.Tree.Repo.Top, file); reaches {
+				paths = lists.AppendNew(paths, ledger.Path(rest))
+			}
+		}
+	}
+	return paths
+}
+
+// below returns what a path or a glob names under top. That is "." if it names top, or a folder above it.
+func below(top, target string) (rest string, reaches bool) {
+	parts := strings.Split(strings.TrimSuffix(target, "/"), "/")
+	for _, name := range strings.Split(top, "/") {
+		if len(parts) == 0 || parts[0] == "**" {
+			break
+		}
+		if matched, _ := doublestar.Match(parts[0], name); !matched && parts[0] != name {
+			return "", false
+		}
+		parts = parts[1:]
+	}
+	return path.Clean(path.Join(parts...)), true
+}

@@ -40,6 +40,8 @@ func (h *Hold) clone() *Hold {
 func (c *Call) clone() *Call {
 	c = shallow(c)
 	c.Before, c.Explained, c.Touched = maps.Clone(c.Before), maps.Clone(c.Explained), maps.Clone(c.Touched)
+	c.Reach.Writes, c.Reach.Removes = slices.Clone(c.Reach.Writes), slices.Clone(c.Reach.Removes)
+	c.Reach.Verbs, c.Mentions = slices.Clone(c.Reach.Verbs), slices.Clone(c.Mentions)
 	return c
 }
 

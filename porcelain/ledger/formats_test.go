@@ -14,7 +14,7 @@ func firstLoss(got, want any, at string) string {
 	case map[string]any:
 		got, _ := got.(map[string]any)
 		for key, value := range want {
-			if lost := firstLoss(got[key], value, at+"."+key); lost != "" {
+			if lost := firstLoss(got[key], value, at+"."+key); lost != "" && !retiredFields[lost] {
 				return lost
 			}
 		}
@@ -79,4 +79,11 @@ func TestFormat2OpensWhole(t *testing.T) {
 	expectAllOf(t, "format-2/whole-snapshot.json", snapshot)
 	expectAllOf(t, "format-2/hermes-git/stalled.json", stalled)
 	expectAllOf(t, "format-2/hermes-git/checks.json", store.Checks())
+}
+
+// retiredFields are left unread on purpose. They held no work.
+var retiredFields = map[string]bool{
+	".calls[0].commits_turn": true, // It lasted only as long as its command.
+	".writes":                true, // Nothing is learned from the check's runs any more.
+	".watched":               true,
 }

@@ -39,7 +39,7 @@ func forgeCheck(health task.Health, hints phrase.Hints) Diagnosis {
 	case health.Failure != nil:
 		return Diagnosis{"forge", page + " cannot be used: " + phrase.ErrorText(health.Failure), "check the token, and the address in: " + hints.Command("config"), Failure}
 	default:
-		return Diagnosis{Name: "forge", Detail: page + " takes the token", Level: OK}
+		return Diagnosis{Name: "forge", Detail: page + " takes the token, which can read pull requests", Level: OK}
 	}
 }
 

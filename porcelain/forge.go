@@ -2,13 +2,25 @@ package porcelain
 
 import "github.com/hermes-git/hermes-git/porcelain/internal/forge"
 
-// Forge is one repository's pull requests. It can Find a branch's open one, Open a draft,
-// say whether one is Merged, and whether a rule Protects a branch.
-type Forge = forge.Forge
-
-// ForgeSite is where a Forge is. It has a Kind, the server's Root address, the Repo's path under
-// that, the Fork that branches go to if any, and whether the user has Configured the address.
-type ForgeSite = forge.Site
+// What a client of a forge implements, is given and returns.
+type (
+	// Forge is one repository's pull requests, with their checks and comments.
+	Forge = forge.Forge
+	// ForgeSite is where a Forge is.
+	ForgeSite = forge.Site
+	// Proposal is a pull request to be opened.
+	Proposal = forge.Proposal
+	// PullRequest is what GitLab calls a merge request.
+	PullRequest = forge.PullRequest
+	// RequestEdit is a change to a PullRequest.
+	RequestEdit = forge.Edit
+	// ForgeCheck is one job or status of a commit.
+	ForgeCheck = forge.Check
+	// ForgeComment is a reviewer's text, as they wrote it.
+	ForgeComment = forge.Comment
+	// MergeMethod is a way to merge a PullRequest.
+	MergeMethod = forge.Method
+)
 
 // The kinds of ForgeSite that have a client. Forgejo counts as Gitea.
 const (
@@ -17,11 +29,16 @@ const (
 	Gitea  = forge.Gitea
 )
 
-// Proposal is a pull request to be opened. It has a Title, a Branch and a Base.
-type Proposal = forge.Proposal
+// The ways to merge.
+const (
+	Squash      = forge.Squash
+	MergeCommit = forge.MergeCommit
+	Rebase      = forge.Rebase
+)
 
-// PullRequest has a Number and a Link, and may be a Draft.
-type PullRequest = forge.PullRequest
-
-// ErrNoToken is what Options.ConnectForge returns if the user has no token for a forge.
-var ErrNoToken = forge.ErrNoToken
+var (
+	// ErrNoToken is what Options.ConnectForge returns if the user has no token for a forge.
+	ErrNoToken = forge.ErrNoToken
+	// ErrForgeUnavailable marks a Forge's failure that passes by itself.
+	ErrForgeUnavailable = forge.ErrUnavailable
+)

@@ -97,7 +97,7 @@ func shopWithForge(t *testing.T) (*world, *forgeStandIn) {
 	w := newShop(t)
 	w.expect(0, "config", "forge", "github")
 	w.expect(0, "config", "forge-url", server.URL+"/team/shop")
-	return w.at(w.dir, "GH_TOKEN="+forge.token, "GIT_HOOK_PULL_EVERY_S=0"), forge
+	return w.at(w.dir, "GH_ENTERPRISE_TOKEN="+forge.token, "GIT_HOOK_PULL_EVERY_S=0"), forge
 }
 
 // task is a turn that reads, writes one file, and names its commit.
@@ -183,7 +183,7 @@ func TestWithNoTokenThePersonGetsALink(t *testing.T) {
 	t.Parallel()
 	w, forge := shopWithForge(t)
 	w.expect(0, "config", "flow", "pr")
-	a := newAgent(w.at(w.dir, "GH_TOKEN="), "claude/a")
+	a := newAgent(w.at(w.dir, "GH_ENTERPRISE_TOKEN="), "claude/a")
 	a.task("Add a", "a.txt", "a\n")
 	a.task("Add b", "b.txt", "b\n")
 	if strings.Count(a.shown, "/compare/main...agent/add-a") != 1 || forge.opened() != "" {

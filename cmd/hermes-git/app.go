@@ -62,7 +62,7 @@ func (g *globals) openAnyway() (*app, error) {
 func loadSettings() (*settings.Settings, error) {
 	s, err := settings.Load(hosts.WithoutBlanks(os.Environ()))
 	if err == nil {
-		s.Options.ConnectForge = forge.Environment(os.Environ()).Connect
+		s.Options.ConnectForge = forge.Connector{Env: os.Environ(), StateDir: s.Options.StateDir}.Connect
 		s.Options.Hosts, s.Options.Program, s.Options.Committed = hosts.Names(), program(), releaseHook
 	}
 	return s, err

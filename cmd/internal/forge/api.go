@@ -7,132 +7,213 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/hermes-git/hermes-git/porcelain"
+	"time"
 )
 
 const (
 	largestAnswer = 16 << 20
-	// A forge refuses a second pull request of one branch, so giving up the search here can do no harm.
-	maxPages = 40
+	maxPages      = 40
 )
 
 // api sends JSON requests to one server.
 type api struct {
-	root  string
-	login login
-	// scheme stands before a token in the Authorization header.
-	scheme string
-	// takesPasswords is true of a forge that accepts basic authentication, and usesPassword once that has been needed.
-	takesPasswords, usesPassword bool
+	root   string
+	header http.Header
+	// pageSize is the query that asks for the longest pages.
+	pageSize url.Values
+	client   *http.Client
+	logins   *logins
+	limit    rateLimit
+	cache    cache
+	// writePause is left between two writes, of which lastWrite is the earlier.
+	writePause time.Duration
+	lastWrite  time.Time
 }
 
 type fields map[string]any
 
-func (a *api) get(ctx context.Context, path string, answer any) error {
-	_, err := a.call(ctx, http.MethodGet, path, nil, answer)
+// answer is the part of a success that callers read.
+type answer struct {
+	Body    []byte
+	ETag    string
+	HasNext bool
+}
+
+func (a *api) get(ctx context.Context, path string, into any) error {
+	_, err := a.call(ctx, http.MethodGet, a.root+path, nil, into)
 	return err
 }
 
-func (a *api) post(ctx context.Context, path string, body fields, answer any) error {
-	data, err := json.Marshal(body)
-	if err == nil {
-		_, err = a.call(ctx, http.MethodPost, path, data, answer)
+// write sends a change. With nothing to read into, any success will do.
+func (a *api) write(ctx context.Context, method, path string, body fields, into any) error {
+	if err := a.pace(ctx); err != nil {
+		return err
 	}
+	_, err := a.call(ctx, method, a.root+path, body, into)
 	return err
 }
 
-// search pages through a list for its first wanted item, and returns the zero value if there is none.
-// It counts the pages itself, so that no address from an answer ever gets the token.
-func search[T any](ctx context.Context, a *api, path string, query url.Values, wanted func(T) bool) (none T, err error) {
-	for page := 1; page <= maxPages; page++ {
-		query.Set("page", strconv.Itoa(page))
-		var items []T
-		header, err := a.call(ctx, http.MethodGet, path+"?"+query.Encode(), nil, &items)
+func (a *api) pace(ctx context.Context) error {
+	err := sleep(ctx, time.Until(a.lastWrite.Add(a.writePause)))
+	a.lastWrite = time.Now()
+	return err
+}
+
+func sleep(ctx context.Context, pause time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(pause):
+		return nil
+	}
+}
+
+// eachPage reads a list until visit returns false. It counts the pages itself, so that no address from an answer ever gets the token.
+func eachPage[Page any](ctx context.Context, a *api, path string, filter url.Values, visit func(Page) (goOn bool)) error {
+	query := url.Values{}
+	maps.Copy(query, filter)
+	maps.Copy(query, a.pageSize)
+	for number := 1; number <= maxPages; number++ {
+		query.Set("page", strconv.Itoa(number))
+		var page Page
+		got, err := a.call(ctx, http.MethodGet, a.root+path+"?"+query.Encode(), nil, &page)
+		if err != nil || !visit(page) || !got.HasNext {
+			return err
+		}
+	}
+	return fmt.Errorf("the forge's list has more than %d pages", maxPages)
+}
+
+func list[T any](ctx context.Context, a *api, path string) (all []T, err error) {
+	err = eachPage(ctx, a, path, nil, func(page []T) bool {
+		all = append(all, page...)
+		return true
+	})
+	return all, err
+}
+
+// search returns a list's first wanted item, or the zero value if there is none.
+func search[T any](ctx context.Context, a *api, path string, filter url.Values, wanted func(T) bool) (found T, err error) {
+	err = eachPage(ctx, a, path, filter, func(page []T) bool {
+		i := slices.IndexFunc(page, wanted)
+		if i >= 0 {
+			found = page[i]
+		}
+		return i < 0
+	})
+	return found, err
+}
+
+func (a *api) call(ctx context.Context, method, address string, body fields, into any) (answer, error) {
+	var kept answer
+	if method == http.MethodGet {
+		kept = a.cache.load(address, a.logins.current)
+	}
+	response, err := a.send(ctx, method, address, body, kept.ETag)
+	if err != nil {
+		return answer{}, err
+	}
+	defer response.Body.Close()
+	got, err := a.read(response, kept)
+	if err != nil {
+		return got, err
+	}
+	if into != nil && json.Unmarshal(got.Body, into) != nil {
+		return got, fmt.Errorf("%s did not answer as that kind of forge does; check the settings forge and forge-url", response.Request.URL.Host)
+	}
+	if method == http.MethodGet && got.ETag != kept.ETag {
+		a.cache.store(address, a.logins.current, got)
+	}
+	return got, nil
+}
+
+func (a *api) read(response *http.Response, kept answer) (answer, error) {
+	if response.StatusCode == http.StatusNotModified && kept.ETag != "" {
+		return kept, nil
+	}
+	if response.StatusCode >= http.StatusMultipleChoices {
+		return answer{}, a.refused(response)
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, largestAnswer))
+	if err != nil {
+		return answer{}, unavailable(response.Request.URL.Host + " broke off its answer")
+	}
+	return answer{body, response.Header.Get("Etag"), strings.Contains(response.Header.Get("Link"), `rel="next"`)}, nil
+}
+
+// refused reads an answer that is no success, and notes a rate limit for every process.
+func (a *api) refused(response *http.Response) error {
+	body, _ := io.ReadAll(io.LimitReader(response.Body, largestAnswer))
+	r := newRefusal(response, a.logins.current.hide(messageIn(body)), time.Now())
+	a.limit.waitUntil(r.retryAt)
+	return r
+}
+
+// send tries the user's logins in turn, until the server knows one.
+func (a *api) send(ctx context.Context, method, address string, body fields, etag string) (*http.Response, error) {
+	if err := a.limit.check(); err != nil {
+		return nil, err
+	}
+	for {
+		request, err := a.newRequest(ctx, method, address, body, etag)
 		if err != nil {
-			return none, err
+			return nil, err
 		}
-		for _, item := range items {
-			if wanted(item) {
-				return item, nil
-			}
+		response, err := a.do(request)
+		if err != nil {
+			return nil, err
 		}
-		if !strings.Contains(header.Get("Link"), `rel="next"`) {
-			break
+		if response.StatusCode != http.StatusUnauthorized || !a.logins.next(ctx) {
+			a.limit.waitUntil(quotaRenewal(response.Header))
+			return response, nil
 		}
+		response.Body.Close()
 	}
-	return none, nil
 }
 
-func (a *api) call(ctx context.Context, method, path string, body []byte, answer any) (http.Header, error) {
-	request, err := http.NewRequestWithContext(ctx, method, a.root+path, bytes.NewReader(body))
+func (a *api) newRequest(ctx context.Context, method, address string, body fields, etag string) (*http.Request, error) {
+	var data bytes.Buffer
+	if body != nil {
+		if err := json.NewEncoder(&data).Encode(body); err != nil {
+			return nil, err
+		}
+	}
+	request, err := http.NewRequestWithContext(ctx, method, address, &data)
 	if err != nil {
 		return nil, err
 	}
-	request.Header = http.Header{
-		"Accept": {"application/json"}, "Content-Type": {"application/json"}, "User-Agent": {"hermes-git"},
-		"Authorization": {a.scheme + " " + a.login.secret},
+	request.Header = http.Header{"Accept": {"application/json"}, "Content-Type": {"application/json"}, "User-Agent": {"hermes-git"}}
+	maps.Copy(request.Header, a.header)
+	if etag != "" {
+		request.Header.Set("If-None-Match", etag)
 	}
-	if a.usesPassword {
-		request.SetBasicAuth(a.login.username, a.login.secret)
-	}
-	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response, err := client.Do(request)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("%s did not answer in time", request.URL.Host)
-	} else if err != nil {
-		return nil, errors.New(a.login.hide(err.Error()))
-	}
-	defer response.Body.Close()
-	data, err := io.ReadAll(io.LimitReader(response.Body, largestAnswer))
-	mayBePassword := a.takesPasswords && a.login.username != "" && !a.usesPassword
-	switch {
-	case response.StatusCode == http.StatusUnauthorized && mayBePassword:
-		a.usesPassword = true
-		return a.call(ctx, method, path, body, answer)
-	case response.StatusCode >= http.StatusMultipleChoices:
-		return nil, newRefusal(response, a.login.hide(messageIn(data)))
-	case err != nil:
-		return nil, fmt.Errorf("%s broke off its answer: %w", request.URL.Host, err)
-	case json.Unmarshal(data, answer) != nil:
-		return nil, fmt.Errorf("%s did not answer as that kind of forge does; check the settings forge and forge-url", request.URL.Host)
-	}
-	return response.Header, nil
+	a.logins.authorize(request)
+	return request, nil
 }
 
-// hide takes the token out of a server's words.
-func (l login) hide(text string) string { return strings.ReplaceAll(text, l.secret, "[token]") }
+// do words a failure without the address, which may be a signed one.
+func (a *api) do(request *http.Request) (*http.Response, error) {
+	response, err := a.client.Do(request)
+	switch {
+	case err == nil:
+		return response, nil
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, unavailable(request.URL.Host + " did not answer in time")
+	}
+	return nil, unavailable(a.logins.current.hide(fmt.Sprintf("%s could not be reached: %v", request.URL.Host, errors.Unwrap(err))))
+}
 
 // protects reads the field that all three forges give a branch.
 func (a *api) protects(ctx context.Context, branchPath string) (bool, error) {
 	var branch struct{ Protected bool }
 	err := a.get(ctx, branchPath, &branch)
 	return branch.Protected, err
-}
-
-// created checks the answer to a request for a new pull request, whose link people will follow.
-func (a *api) created(request porcelain.PullRequest, err error) (porcelain.PullRequest, error) {
-	if err != nil {
-		return porcelain.PullRequest{}, err
-	}
-	link, err := url.Parse(request.Link)
-	isWebAddress := err == nil && (link.Scheme == "http" || link.Scheme == "https")
-	if request.Number == 0 || !isWebAddress || a.login.hide(request.Link) != request.Link {
-		return porcelain.PullRequest{}, errors.New("the forge's answer has no link to a pull request")
-	}
-	return request, nil
-}
-
-// found is created for the result of a search, which may be empty.
-func (a *api) found(request porcelain.PullRequest, err error) (porcelain.PullRequest, error) {
-	if request.Number == 0 {
-		return request, err
-	}
-	return a.created(request, err)
 }
 
 // escapePath escapes each part of a name that has slashes.

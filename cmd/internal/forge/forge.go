@@ -4,26 +4,64 @@ package forge
 import (
 	"context"
 	"fmt"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 )
 
-// Environment is the user's variables, as KEY=VALUE pairs.
-type Environment []string
+// Connector makes clients.
+type Connector struct {
+	Env Environment
+	// StateDir keeps what one process has learned of a server for the next.
+	StateDir string
+}
 
 // Connect returns a site's client. It sends no request yet.
-func (env Environment) Connect(ctx context.Context, site porcelain.ForgeSite, worktree *git.Repo) (porcelain.Forge, error) {
+func (c Connector) Connect(ctx context.Context, site porcelain.ForgeSite, worktree *git.Repo) (porcelain.Forge, error) {
+	dir := filepath.Join(c.StateDir, "forges", url.QueryEscape(site.Root.Host))
+	a := &api{
+		pageSize: url.Values{"per_page": {"100"}},
+		limit:    rateLimit{site.Root.Host, filepath.Join(dir, "retry-at")}, cache: cache{filepath.Join(dir, "answers")},
+	}
+	var client porcelain.Forge
+	var tokens tokenSources
 	switch site.Kind {
 	case porcelain.GitHub:
-		login, err := env.login(ctx, gitHubTokens(site), site, worktree)
-		return gitHub{&api{root: gitHubAPI(site.Root), login: login, scheme: "Bearer"}, site}, err
+		a.root, a.header, a.writePause = gitHubAPI(site.Root), http.Header{"X-Github-Api-Version": {"2022-11-28"}}, time.Second
+		client, tokens = gitHub{a, site}, gitHubTokens(site.Root)
 	case porcelain.GitLab:
-		login, err := env.login(ctx, gitLabTokens(site), site, worktree)
-		return gitLab{&api{root: site.Root.String() + "/api/v4", login: login, scheme: "Bearer"}, site}, err
+		a.root = site.Root.String() + "/api/v4"
+		client, tokens = gitLab{a, site}, gitLabTokens(site.Root)
 	case porcelain.Gitea:
-		login, err := env.login(ctx, giteaTokens(), site, worktree)
-		return gitea{&api{root: site.Root.String() + "/api/v1", login: login, scheme: "token", takesPasswords: true}, site}, err
+		a.root, a.pageSize = site.Root.String()+"/api/v1", url.Values{"limit": {"50"}}
+		client, tokens = gitea{a, site}, giteaTokens(site.Root)
+	default:
+		return nil, fmt.Errorf("there is no client for the forge %q", site.Kind)
 	}
-	return nil, fmt.Errorf("there is no client for the forge %q", site.Kind)
+	if err := a.limit.check(); err != nil {
+		return nil, err
+	}
+	var err error
+	if a.logins, err = c.Env.logins(ctx, tokens, site, worktree); err != nil {
+		return nil, err
+	}
+	settings, err := worktree.HTTPSettings(ctx, cloneURL(site))
+	if err != nil {
+		return nil, err
+	}
+	if a.client, err = c.Env.httpClient(settings, worktree.Top); err != nil {
+		return nil, err
+	}
+	return client, nil
+}
+
+// cloneURL is the address under which git has its settings and credentials for a site.
+func cloneURL(site porcelain.ForgeSite) url.URL {
+	address := site.Root
+	address.Path += "/" + site.Repo + ".git"
+	return address
 }

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/hermes-git/hermes-git/porcelain"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 const madeUpToken = "made" + "-up"
@@ -45,8 +46,8 @@ func standIn(t *testing.T, site porcelain.ForgeSite, exchanges ...exchange) porc
 		}
 	})
 	site.Root, site.Repo, site.Configured = url.URL{Scheme: "http", Host: server.Listener.Addr().String()}, cmp.Or(site.Repo, "team/shop"), true
-	env := Environment{"GH_TOKEN=" + madeUpToken, "GITLAB_TOKEN=" + madeUpToken, "GITEA_TOKEN=" + madeUpToken}
-	forge, err := env.Connect(t.Context(), site, nil)
+	env := Environment{"GH_ENTERPRISE_TOKEN=" + madeUpToken, "GITLAB_TOKEN=" + madeUpToken, "GITEA_TOKEN=" + madeUpToken}
+	forge, err := Connector{env, t.TempDir()}.Connect(t.Context(), site, newWorktree(t, ""))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,7 +65,7 @@ const (
 
 var (
 	proposal = porcelain.Proposal{Title: "Add a", Branch: "agent/a", Base: "main"}
-	draft    = porcelain.PullRequest{Number: 7, Link: link, Draft: true}
+	draft    = porcelain.PullRequest{Number: 7, Link: link, State: ledger.Draft}
 )
 
 func TestOpen(t *testing.T) {
@@ -82,7 +83,7 @@ func TestOpen(t *testing.T) {
 		"GitHub, on a plan without drafts": {porcelain.ForgeSite{Kind: porcelain.GitHub}, []exchange{
 			{request: "POST " + hubPulls + ` {"base":"main","draft":true,"head":"agent/a","title":"Add a"}`, status: 422, answer: `{"message": "Draft pull requests are not supported in this repository."}`},
 			{request: "POST " + hubPulls + ` {"base":"main","draft":false,"head":"agent/a","title":"Add a"}`, answer: `{"number": 7, "html_url": "` + link + `"}`},
-		}, porcelain.PullRequest{Number: 7, Link: link}},
+		}, porcelain.PullRequest{Number: 7, Link: link, State: ledger.InReview}},
 		"GitLab, before it has seen the branch": {porcelain.ForgeSite{Kind: porcelain.GitLab}, []exchange{
 			{request: "POST " + labMerges + ` {"source_branch":"agent/a","target_branch":"main","title":"Draft: Add a"}`, status: 400, answer: `{"message": {"source_branch": ["does not exist"]}}`},
 			{request: "POST " + labMerges + ` {"source_branch":"agent/a","target_branch":"main","title":"Draft: Add a"}`, answer: aMerge},
@@ -96,7 +97,7 @@ func TestOpen(t *testing.T) {
 		}, draft},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got, err := standIn(t, test.site, test.exchanges...).Open(t.Context(), proposal); err != nil || got != test.want {
+			if got, err := standIn(t, test.site, test.exchanges...).Open(t.Context(), proposal); err != nil || got.Link != test.want.Link || got.State != test.want.State {
 				t.Errorf("got %+v, %v", got, err)
 			}
 		})
@@ -126,7 +127,7 @@ func TestFind(t *testing.T) {
 		}, porcelain.PullRequest{}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got, err := standIn(t, test.site, test.exchanges...).Find(t.Context(), "agent/a"); err != nil || got != test.want {
+			if got, err := standIn(t, test.site, test.exchanges...).Find(t.Context(), "agent/a"); err != nil || got.Link != test.want.Link || got.State != test.want.State {
 				t.Errorf("got %+v, %v", got, err)
 			}
 		})
@@ -137,18 +138,18 @@ func TestMergedAndProtects(t *testing.T) {
 	const protected = `{"protected": true}`
 	for _, forge := range []porcelain.Forge{
 		standIn(t, porcelain.ForgeSite{Kind: porcelain.GitHub},
-			exchange{request: "GET " + hubPulls + "/7", answer: `{"merged": true, "head": {"sha": "abc"}}`},
+			exchange{request: "GET " + hubPulls + "/7", answer: `{"number": 7, "html_url": "` + link + `", "merged": true, "head": {"sha": "abc"}}`},
 			exchange{request: "GET /api/v3/repos/team/shop/branches/release/1", answer: protected}),
 		standIn(t, porcelain.ForgeSite{Kind: porcelain.GitLab},
-			exchange{request: "GET " + labMerges + "/7", answer: `{"state": "merged", "sha": "abc"}`},
+			exchange{request: "GET " + labMerges + "/7", answer: `{"iid": 7, "web_url": "` + link + `", "state": "merged", "sha": "abc"}`},
 			exchange{request: "GET /api/v4/projects/team%2Fshop/repository/branches/release%2F1", answer: protected}),
 		standIn(t, porcelain.ForgeSite{Kind: porcelain.Gitea},
-			exchange{request: "GET " + teaPulls + "/7", answer: `{"merged": true, "head": {"sha": "later"}}`},
+			exchange{request: "GET " + teaPulls + "/7", answer: `{"number": 7, "html_url": "` + link + `", "merged": true, "head": {"sha": "later"}}`},
 			exchange{request: "GET /api/v1/repos/team/shop/git/refs/pull/7/head", answer: `[{"object": {"sha": "abc"}}]`},
 			exchange{request: "GET /api/v1/repos/team/shop/branches/release/1", answer: protected}),
 	} {
-		if merged, head, err := forge.Merged(t.Context(), 7); !merged || head != "abc" || err != nil {
-			t.Errorf("%T: merged %t at %q, %v", forge, merged, head, err)
+		if got, err := forge.Get(t.Context(), 7); got.State != ledger.Merged || got.Head != "abc" || err != nil {
+			t.Errorf("%T: got %+v, %v", forge, got, err)
 		}
 		if protects, err := forge.Protects(t.Context(), "release/1"); !protects || err != nil {
 			t.Errorf("%T: protects %t, %v", forge, protects, err)
@@ -161,7 +162,7 @@ func TestFailuresNameTheirCause(t *testing.T) {
 		"401 (bad [token]): the token is wrong":     {status: 401, answer: `{"message": "bad ` + madeUpToken + `"}`},
 		"403: the token is not allowed":             {status: 403},
 		"rate limit is used up until 00:01 UTC":     {status: 403, header: http.Header{"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": {"60"}}},
-		"rate limit is used up for 30 s":            {status: 429, header: http.Header{"Retry-After": {"30"}}},
+		"429: the rate limit is used up":            {status: 429, header: http.Header{"Retry-After": {"30"}}},
 		"(Validation Failed; No commits between)":   {status: 422, answer: `{"message": "Validation Failed", "errors": [{"code": "custom", "message": "No commits between"}]}`},
 		"307: a redirect is never followed":         {status: 307, header: http.Header{"Location": {"/moved"}}},
 		"answered 502":                              {status: 502, answer: "<html>"},

@@ -8,10 +8,18 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain"
 )
+
+// unavailable is a failure that passes by itself.
+type unavailable string
+
+func (u unavailable) Error() string { return string(u) }
+
+func (unavailable) Is(target error) bool { return target == porcelain.ErrForgeUnavailable }
 
 // refusal is an answer that is no success.
 type refusal struct {
@@ -19,17 +27,23 @@ type refusal struct {
 	status int
 	// cause is in our words, and message in the server's.
 	cause, message string
+	// retryAt is zero unless the server must be left alone until then.
+	retryAt time.Time
 }
 
-func newRefusal(response *http.Response, message string) *refusal {
+func newRefusal(response *http.Response, message string, now time.Time) *refusal {
 	r := &refusal{host: response.Request.URL.Host, status: response.StatusCode, message: message}
-	header := response.Header
-	usedUp := header.Get("X-Ratelimit-Remaining") == "0" || header.Get("Retry-After") != ""
+	asked := retryAfter(response.Header, now)
+	// Only its words tell GitHub's secondary limit from a lack of rights.
+	namesLimit := !asked.IsZero() || strings.Contains(strings.ToLower(message), "rate limit")
 	switch {
 	case r.status < http.StatusBadRequest:
 		r.cause = "a redirect is never followed with a token, so if the repository has moved, correct the remote or forge-url"
-	case r.status == http.StatusTooManyRequests, r.status == http.StatusForbidden && usedUp:
-		r.cause = "the rate limit is used up" + waitIn(header)
+	case r.status == http.StatusTooManyRequests, r.status == http.StatusForbidden && namesLimit:
+		r.retryAt = cmp.Or(asked, now.Add(time.Minute))
+		r.cause = usedUpUntil(r.retryAt)
+	case r.status == http.StatusServiceUnavailable:
+		r.retryAt = asked
 	case r.status == http.StatusUnauthorized:
 		r.cause = "the token is wrong or has expired"
 	case r.status == http.StatusForbidden:
@@ -40,14 +54,8 @@ func newRefusal(response *http.Response, message string) *refusal {
 	return r
 }
 
-func waitIn(header http.Header) string {
-	if seconds, err := strconv.Atoi(header.Get("Retry-After")); err == nil {
-		return fmt.Sprintf(" for %d s", seconds)
-	}
-	if epoch, err := strconv.ParseInt(cmp.Or(header.Get("X-Ratelimit-Reset"), header.Get("Ratelimit-Reset")), 10, 64); err == nil {
-		return " until " + time.Unix(epoch, 0).UTC().Format("15:04 UTC")
-	}
-	return ""
+func (r *refusal) Is(target error) bool {
+	return target == porcelain.ErrForgeUnavailable && (r.status >= http.StatusInternalServerError || !r.retryAt.IsZero())
 }
 
 func (r *refusal) Error() string {
@@ -65,6 +73,14 @@ func (r *refusal) Error() string {
 func refusedWith(err error, status int, words string) bool {
 	r, ok := errors.AsType[*refusal](err)
 	return ok && r.status == status && strings.Contains(strings.ToLower(r.message), words)
+}
+
+// optional drops the failure of a call that some servers lack, or keep from some tokens.
+func optional(err error) error {
+	if errors.Is(err, porcelain.ErrForgeUnavailable) {
+		return err
+	}
+	return nil
 }
 
 // messageIn gathers the sentences of an error's body. GitHub has them in a list of

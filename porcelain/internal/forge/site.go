@@ -32,16 +32,37 @@ type Site struct {
 type Clues struct {
 	Kind   Kind
 	WebURL string
-	// BaseURL is the remote that has the base, and PushURL the one that gets the branch.
-	BaseURL, PushURL string
+	// Base is the remote that has the base, and Push the one that gets the branch.
+	Base, Push Remote
+	// SSHHostName returns the host that a name stands for in ssh's configuration.
+	SSHHostName func(name string) string
+}
+
+// Remote is a remote's URL as it is Written in git's configuration, and as it is Used after insteadOf.
+type Remote struct{ Written, Used string }
+
+// page is that of the URL in use, unless that is a local path or the mirror of a known forge.
+func (c Clues) page(remote Remote) url.URL {
+	used := webAddress(remote.Used, c.SSHHostName)
+	if remote.Written == remote.Used || kindOf(used.Hostname()) != None {
+		return used
+	}
+	if written := webAddress(remote.Written, nil); used.Host == "" || kindOf(written.Hostname()) != None {
+		return written
+	}
+	return used
 }
 
 // Locate works out the Site, without the network.
 func Locate(c Clues) Site {
-	base, pushed := webAddress(c.BaseURL), webAddress(c.PushURL)
+	base := c.page(c.Base)
+	pushed := base
+	if c.Push != c.Base {
+		pushed = c.page(c.Push)
+	}
 	address := base
 	if c.WebURL != "" {
-		address = webAddress(c.WebURL)
+		address = webAddress(c.WebURL, nil)
 	}
 	site := Site{Kind: c.Kind, Configured: c.WebURL != ""}
 	if site.Kind == "" {
@@ -59,7 +80,7 @@ func Locate(c Clues) Site {
 }
 
 // webAddress turns any of git's forms of a URL into the repository's page, without credentials. A local path has none.
-func webAddress(remote string) url.URL {
+func webAddress(remote string, sshHostName func(string) string) url.URL {
 	if host, path, isSCP := strings.Cut(remote, ":"); isSCP && !strings.HasPrefix(path, "//") && !strings.Contains(host, "/") {
 		remote = "ssh://" + host + "/" + path
 	}
@@ -69,13 +90,25 @@ func webAddress(remote string) url.URL {
 	}
 	page := url.URL{Scheme: parsed.Scheme, Host: strings.ToLower(parsed.Host), Path: strings.TrimSuffix(strings.Trim(parsed.Path, "/"), ".git")}
 	if page.Scheme != "http" && page.Scheme != "https" {
-		page.Scheme, page.Host = "https", webHost(page.Hostname())
+		page.Scheme, page.Host = "https", webHost(page.Hostname(), sshHostName)
 	}
 	return page
 }
 
-// webHost undoes the names by which ssh reaches the public forges: their hosts for port 443, and aliases such as github.com-work.
-func webHost(sshHost string) string {
+// webHost follows an alias of ssh's. A full name that leads to a bare address or a gateway is the better one for the web.
+func webHost(name string, sshHostName func(string) string) string {
+	if sshHostName != nil && name != "github.com" && name != "gitlab.com" {
+		host := strings.ToLower(sshHostName(name))
+		isGatewayOfName := strings.HasSuffix(host, "."+name)
+		if !strings.Contains(name, ".") || kindOf(host) != None && !isGatewayOfName {
+			name = host
+		}
+	}
+	return publicHost(name)
+}
+
+// publicHost undoes the names by which ssh reaches the public forges: their hosts for port 443, and aliases such as github.com-work.
+func publicHost(sshHost string) string {
 	for public, onPort443 := range map[string]string{"github.com": "ssh.github.com", "gitlab.com": "altssh.gitlab.com"} {
 		if alias, ok := strings.CutPrefix(sshHost, public+"-"); ok && !strings.Contains(alias, ".") || sshHost == onPort443 {
 			return public

@@ -3,6 +3,7 @@ package task
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -18,7 +19,7 @@ type Health struct {
 	Protected bool
 }
 
-// TryForge asks the forge about the base, which tests the address and the token in one call.
+// TryForge asks the forge about the base, and for a pull request, since a token may be able to read only one of the two.
 func (w *Watcher) TryForge(ctx context.Context, base ledger.Base) Health {
 	ctx, end := w.Reporter.Step(ctx, w.Timeout, "trying the forge")
 	defer end()
@@ -26,6 +27,11 @@ func (w *Watcher) TryForge(ctx context.Context, base ledger.Base) Health {
 	health := Health{Site: site, Known: !errors.Is(err, errNoForge), Failure: err}
 	if err == nil {
 		health.Protected, health.Failure = client.Protects(ctx, base.Branch)
+	}
+	if health.Failure == nil {
+		if _, err := client.Find(ctx, base.Branch); err != nil {
+			health.Failure = fmt.Errorf("reading its pull requests: %w", err)
+		}
 	}
 	return health
 }

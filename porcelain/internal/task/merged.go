@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -127,7 +128,9 @@ func (w *Watcher) mergedByForge(ctx context.Context, c Current) git.ID {
 	_, client, err := w.connect(limited, c.Base, c.Head.Branch)
 	merged, head := false, git.ID("")
 	if err == nil {
-		merged, head, err = client.Merged(limited, c.Request.Number)
+		var request forge.PullRequest
+		request, err = client.Get(limited, c.Request.Number)
+		merged, head = request.State == ledger.Merged, request.Head
 	}
 	if err != nil {
 		w.Reporter.Log("could not ask whether the pull request is merged: " + phrase.ErrorText(err))

@@ -25,16 +25,12 @@ func (w *Watcher) connect(ctx context.Context, base ledger.Base, branch string) 
 		return forge.Site{}, nil, err
 	}
 	to, _ := config.PushTarget(branch)
-	clues := forge.Clues{
+	site := forge.Locate(forge.Clues{
 		Kind: w.Forge, WebURL: w.ForgeURL,
-		BaseURL: config.Get("remote." + base.Remote + ".url"), PushURL: cmp.Or(config.RemoteURL(to.Remote), to.Remote),
-	}
-	site := forge.Locate(clues)
-	if site.Root.Host == "" {
-		// The URL may be a shorthand that insteadOf spells out.
-		clues.BaseURL, clues.PushURL = config.FetchURL(base.Remote), config.PushURLs(to.Remote)[0]
-		site = forge.Locate(clues)
-	}
+		Base:        forge.Remote{Written: config.Get("remote." + base.Remote + ".url"), Used: config.FetchURL(base.Remote)},
+		Push:        forge.Remote{Written: cmp.Or(config.RemoteURL(to.Remote), to.Remote), Used: config.PushURLs(to.Remote)[0]},
+		SSHHostName: func(name string) string { return w.Tree.Repo.SSHHostName(ctx, config, name) },
+	})
 	if site.Kind == forge.None || w.Connect == nil {
 		return site, nil, errNoForge
 	}
@@ -136,10 +132,10 @@ func outcome(c Current, opened forge.PullRequest, link string, failure error, hi
 	request, branch := c.Request, phrase.Quote(c.Head.Branch)
 	if failure == nil {
 		kind := "pull request"
-		if opened.Draft {
+		if opened.State == ledger.Draft {
 			kind = "draft pull request"
 		}
-		return ledger.Request{Wanted: true, Number: opened.Number, Link: opened.Link}, report.Noticef("the %s for %s is %s", kind, branch, phrase.Quote(opened.Link))
+		return ledger.Request{Wanted: true, Number: opened.Number, Link: opened.Link, State: opened.State, Title: opened.Title}, report.Noticef("the %s for %s is %s", kind, branch, phrase.Quote(opened.Link))
 	}
 	if personsJob := errors.Is(failure, errNoForge) || errors.Is(failure, forge.ErrNoToken); !personsJob {
 		note := report.Noticef("%s is pushed, but its pull request could not be opened: %s", branch, phrase.ErrorText(failure)).

@@ -1,0 +1,160 @@
+package forge
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/porcelain"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+type checkRun struct {
+	ID                       int64
+	Name, Status, Conclusion string
+	Link                     string `json:"html_url"`
+	Details                  string `json:"details_url"`
+	App                      struct{ Slug string }
+	Output                   struct{ Title, Summary, Text string }
+}
+
+func (r checkRun) state() ledger.CheckState {
+	switch {
+	case r.Status != "completed":
+		return ledger.CheckPending
+	case r.Conclusion == "success", r.Conclusion == "neutral", r.Conclusion == "skipped":
+		return ledger.CheckPassed
+	}
+	return ledger.CheckFailed
+}
+
+// Checks reads both the runs of apps and the older statuses.
+func (g gitHub) Checks(ctx context.Context, _ porcelain.PullRequest, commit git.ID) (checks []porcelain.ForgeCheck, err error) {
+	type page struct {
+		Runs []checkRun `json:"check_runs"`
+	}
+	err = eachPage(ctx, g.api, repoPath(g.site)+"/commits/"+string(commit)+"/check-runs", nil, func(p page) bool {
+		for _, run := range p.Runs {
+			check := porcelain.ForgeCheck{
+				Name: run.Name, State: run.state(), Link: cmp.Or(run.Details, run.Link), Commit: commit,
+				Summary: strings.TrimSpace(run.Output.Title + "\n" + run.Output.Summary + "\n" + run.Output.Text),
+			}
+			// A job of Actions has the id of its check run.
+			if run.App.Slug == "github-actions" {
+				check.LogPath = fmt.Sprintf("%s/actions/jobs/%d/logs", repoPath(g.site), run.ID)
+			}
+			checks = append(checks, check)
+		}
+		return true
+	})
+	if err != nil {
+		return nil, err
+	}
+	others, err := statuses(ctx, g.api, g.site, commit)
+	return append(checks, others...), err
+}
+
+func (g gitHub) Log(ctx context.Context, check porcelain.ForgeCheck) (string, error) {
+	return g.log(ctx, check.LogPath)
+}
+
+type actor struct {
+	Type  string `json:"__typename"`
+	Login string
+}
+
+// name keeps an app from passing for the user of its name.
+func (a actor) name() string {
+	if a.Type == "Bot" {
+		return strings.TrimSuffix(a.Login, "[bot]") + "[bot]"
+	}
+	return a.Login
+}
+
+// remark is a review, or a comment in one.
+type remark struct {
+	ID, URL, Body, State string
+	Author               actor
+}
+
+func (r remark) comment() porcelain.ForgeComment {
+	return porcelain.ForgeComment{ID: r.ID, Author: r.Author.name(), Link: r.URL, Body: r.Body}
+}
+
+type reviewPage struct {
+	ReviewThreads struct {
+		PageInfo struct {
+			HasNextPage bool
+			EndCursor   string
+		}
+		Nodes []struct {
+			IsResolved         bool
+			Path               string
+			Line, OriginalLine int
+			Comments           struct{ Nodes []remark }
+		}
+	}
+	LatestOpinionatedReviews struct{ Nodes []remark }
+	TimelineItems            struct {
+		Nodes []struct {
+			Type              string `json:"__typename"`
+			RequestedReviewer actor
+		}
+	}
+}
+
+func (p reviewPage) unresolved() (comments []porcelain.ForgeComment) {
+	for _, thread := range p.ReviewThreads.Nodes {
+		for _, r := range thread.Comments.Nodes {
+			if isSent := r.State != "PENDING"; isSent && !thread.IsResolved {
+				comment := r.comment()
+				comment.Path, comment.Line = thread.Path, cmp.Or(thread.Line, thread.OriginalLine)
+				comments = append(comments, comment)
+			}
+		}
+	}
+	return comments
+}
+
+func (p reviewPage) requestsForChanges() (comments []porcelain.ForgeComment) {
+	for _, review := range p.LatestOpinionatedReviews.Nodes {
+		if review.State == "CHANGES_REQUESTED" {
+			comment := review.comment()
+			comment.WantsChanges = true
+			comments = append(comments, comment)
+		}
+	}
+	return comments
+}
+
+// asked goes by history, since a reviewer leaves the list of those awaited by answering.
+func (p reviewPage) asked() (logins []string) {
+	for _, event := range p.TimelineItems.Nodes {
+		login := event.RequestedReviewer.name()
+		logins = slices.DeleteFunc(logins, func(earlier string) bool { return earlier == login })
+		if event.Type == "ReviewRequestedEvent" {
+			logins = append(logins, login)
+		}
+	}
+	return logins
+}
+
+func (g gitHub) Comments(ctx context.Context, request porcelain.PullRequest) (comments []porcelain.ForgeComment, err error) {
+	var page reviewPage
+	variables := fields{}
+	for range maxPages {
+		if page, err = askAbout[reviewPage](ctx, g, request.Number, reviewQuery, variables); err != nil {
+			return nil, err
+		}
+		comments = append(comments, page.unresolved()...)
+		if !page.ReviewThreads.PageInfo.HasNextPage {
+			break
+		}
+		variables["after"] = page.ReviewThreads.PageInfo.EndCursor
+	}
+	mayWrite := func(author string) bool { return hasWriteAccess(ctx, g.api, g.site, author) }
+	return trust(append(page.requestsForChanges(), comments...), append(page.asked(), request.Invited...), mayWrite), nil
+}

@@ -13,6 +13,11 @@ const (
 	GitleaksIgnoreFile = ".gitleaksignore"
 )
 
+const (
+	interpreted = "py rb pl php lua r js mjs cjs ts "
+	compiled    = "go rs c h cc cpp hpp m mm cs fs java kt scala groovy swift dart ex exs erl hs ml clj zig pyi mts cts jsx tsx vue svelte astro "
+)
+
 var (
 	// Programs read settings from files with these names, so each has its templates and translations.
 	secretSettings = globsOf(".env*", "*.env", "auth.json", "credentials*")
@@ -23,14 +28,16 @@ var (
 		".htpasswd", ".smbcredentials", ".vault-token", ".vault[_-]pass*", ".s3cfg", ".passwd-s3fs", ".boto", ".dev.vars",
 		".credentials.json", "application_default_credentials.json", "client_secret_*.json", ".dockercfg",
 		"**/.docker/config.json", "**/.kube/config",
+		"cookies.sqlite", "key4.db", "Login Data", "**/{Default,Network}/Cookies",
 	)
 
-	templateWords    = strings.Fields("example sample template dist tmpl tpl")
-	publicKeyWords   = strings.Fields("pub public pubkey publickey")
-	dataExtensions   = strings.Fields("env json yaml yml toml ini xml properties txt")
-	scriptExtensions = strings.Fields("sh bash zsh fish ps1 bat cmd py rb pl php lua r js mjs cjs ts")
-	sourceExtensions = strings.Fields("go rs c h cc cpp hpp m mm cs fs java kt scala groovy swift dart ex exs erl hs ml clj zig " +
-		"pyi mts cts jsx tsx vue svelte astro html erb css scss less svg map proto graphql md mdx markdown rst adoc")
+	templateWords      = strings.Fields("example sample template dist tmpl tpl")
+	encryptedEndings   = strings.Fields("enc encrypted gpg pgp age")
+	publicKeyWords     = strings.Fields("pub public pubkey publickey")
+	dataExtensions     = strings.Fields("env json yaml yml toml ini xml properties txt")
+	scriptExtensions   = strings.Fields("sh bash zsh fish ps1 bat cmd " + interpreted)
+	programExtensions  = strings.Fields(interpreted + compiled)
+	sourceExtensions   = strings.Fields(compiled + "html erb css scss less svg map proto graphql md mdx markdown rst adoc")
 	translationFolders = strings.Fields("locale locales _locales i18n l10n intl lang langs languages translation translations")
 )
 
@@ -58,7 +65,23 @@ func HoldsSecrets(file string, tracked bool) bool {
 	isPublicKey := extension == "pub" || (extension == "pem" || extension == "key") && sharesWord(words, publicKeyWords)
 	isTranslation := isSettings && !slices.Contains(words, "env") && slices.Contains([]string{"json", "yaml", "yml", "po"}, extension) &&
 		sharesWord(strings.Split(folder, "/"), translationFolders)
-	return !isTemplate && !isPublicKey && !isTranslation && !slices.Contains(sourceExtensions, extension)
+	return !isTemplate && !isPublicKey && !isTranslation && !slices.Contains(sourceExtensions, extension) && !slices.Contains(encryptedEndings, extension)
+}
+
+var (
+	envFiles  = globsOf(".env*", "*.env", ".dev.vars")
+	testFiles = globsOf("**/{test,tests,spec,e2e,__tests__,testdata,fixtures}/**", "*_{test,spec}.*", "*.{test,spec}.*", "test_*.*", "conftest.py")
+)
+
+// IsEnvFile reports whether file is a .env file with real settings, as opposed to a template.
+func IsEnvFile(file string) bool { return envFiles.match(file) && SecretName(file) }
+
+// IsTest reports whether file is a test, or data for one.
+func IsTest(file string) bool { return testFiles.match(file) }
+
+// IsProgram reports whether file is in a language that puts quotes around its texts.
+func IsProgram(file string) bool {
+	return slices.Contains(programExtensions, strings.TrimPrefix(path.Ext(strings.ToLower(file)), "."))
 }
 
 func sharesWord(words, others []string) bool {

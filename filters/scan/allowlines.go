@@ -14,13 +14,16 @@ func NarrowestLines(findings []Finding) []string {
 	// A file with more values than this is full of test data, and gets one line.
 	const mostValues = 20
 	var wide []string
-	digests := map[string][]string{}
+	digests, exports := map[string][]string{}, map[string]bool{}
+	for _, f := range findings {
+		exports[f.Path] = exports[f.Path] || f.Rule == RulePersonalData
+	}
 	for _, f := range findings {
 		glob := "/" + globFor(f.Path)
 		line := rulePrefix + ruleWord(f.Rule) + " " + glob
-		if f.Rule == secretNameRule && f.Member == "" {
+		if f.Rule == RuleSecretName && f.Member == "" {
 			line, f.digest = pathPrefix+glob, ""
-		} else if f.Category == SecretFile && f.Member == "" {
+		} else if f.Category == SecretFile && f.Member == "" || exports[f.Path] && (f.Category == Email || f.Category == Phone) {
 			f.digest = ""
 		}
 		if _, known := digests[line]; !known {

@@ -7,16 +7,16 @@ import (
 	"github.com/hermes-git/hermes-git/filters/scan/internal/archive"
 )
 
-// RuleUnreadArchive is the rule that reports an archive past the limits of size or nesting.
+// RuleUnreadArchive is the rule that reports an archive that is past a limit, or cannot be unpacked.
 const RuleUnreadArchive = "unread-archive"
 
 // nameLine lets a member's name be remembered among lines.
 func nameLine(member string) []byte { return []byte("\x00member " + member) }
 
-// rememberArchive remembers nothing of an archive that is past a limit, so all of the new one counts as added.
+// rememberArchive remembers nothing of an archive that cannot be read, so all of the new one counts as added.
 func (c *comparison) rememberArchive(content io.Reader) error {
 	packed, err := archive.Read(content)
-	if _, pastLimit := errors.AsType[archive.LimitError](err); pastLimit {
+	if _, unread := errors.AsType[archive.UnreadError](err); unread {
 		_, err = io.Copy(io.Discard, content)
 		return err
 	} else if err != nil {
@@ -31,10 +31,13 @@ func (c *comparison) rememberArchive(content io.Reader) error {
 
 func (c *comparison) checkArchive(content io.Reader) error {
 	packed, err := archive.Read(content)
-	if limit, pastLimit := errors.AsType[archive.LimitError](err); pastLimit {
-		summary := "an archive that is not scanned, as it " + string(limit)
+	if why, unread := errors.AsType[archive.UnreadError](err); unread {
+		summary := "an archive that is not scanned, as it " + string(why)
 		c.found.add(nameHit(&rule{id: RuleUnreadArchive, category: SecretFile, summary: summary, opaque: true}, c.found.src.Path), 0)
-		return nil
+		if packed == nil {
+			return nil
+		}
+		return c.checkPacked(packed)
 	} else if err != nil {
 		return err
 	}
@@ -50,8 +53,12 @@ func (c *comparison) checkArchive(content io.Reader) error {
 			err = errors.Join(err, readErr)
 		},
 	)
-	// Text can also lie between the members, or in a file that only starts like an archive.
+	return errors.Join(err, walkErr, c.checkPacked(packed))
+}
+
+// checkPacked finds the text that lies between the members, or in a file that only starts like an archive.
+func (c *comparison) checkPacked(packed *archive.Archive) error {
 	c.found.member, c.found.rereading = "", true
-	_, readErr := c.checkLines(packed.Packed())
-	return errors.Join(err, walkErr, readErr)
+	_, err := c.checkLines(packed.Packed())
+	return err
 }

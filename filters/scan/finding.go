@@ -56,7 +56,7 @@ func (f Finding) AllowLine() string {
 
 // NameFinding is the finding for a file whose name says that it holds secrets.
 func NameFinding(path string) Finding {
-	return Finding{Category: SecretFile, Rule: secretNameRule, Path: path, Summary: secretName.summary, Redacted: mask}
+	return Finding{Category: SecretFile, Rule: RuleSecretName, Path: path, Summary: secretName.summary, Redacted: mask}
 }
 
 const mask = "****"

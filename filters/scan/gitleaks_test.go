@@ -26,10 +26,11 @@ func TestFindsAllThatGitleaksFinds(t *testing.T) {
 	paths := map[string]string{
 		"freemius-secret-key": "a.php", "hashicorp-tf-password": "a.tf", "kubernetes-secret-yaml": "a.yaml", "nuget-config-password": "nuget.config",
 	}
+	publicByDesign := []string{"flutterwave-public-key", "lob-pub-api-key", "mapbox-api-token", "new-relic-browser-api-token"}
 	forms := []string{"%s", "%s\n", "x = '%s'", "\t%s \r", "é %s;", "one\n\n%s\ntwo"}
 	for _, rule := range oracle.Config.GetOrderedRules() {
 		// A sample of a private key has no key between its first and last lines.
-		if rule.Regex == nil || rule.RuleID == "private-key" {
+		if rule.Regex == nil || rule.RuleID == "private-key" || slices.Contains(publicByDesign, rule.RuleID) {
 			continue
 		}
 		re, err := syntax.Parse(rule.Regex.String(), syntax.Perl)

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ulikunitz/xz"
+
 	"github.com/hermes-git/hermes-git/filters/scan"
 )
 
@@ -135,7 +137,7 @@ func TestArchivesAreUnpacked(t *testing.T) {
 		"by name":         {"", zipped(t, "app/.env", "A=1\n"), "app/.env secret-name:0"},
 		"cut off":         {"", tgz[:len(tgz)-9], "conf/b.txt github-pat:2"},
 		"text at the end": {"", tarred(t, "a.txt", "a") + leak, " github-pat:2"},
-		"only its start":  {"", "PK\x03\x04" + leak, " github-pat:2"},
+		"only its start":  {"", "PK\x03\x04" + leak, " unread-archive:0,  github-pat:2"},
 		"clean":           {"", zipped(t, ".env.example", "A=1\n", "a.txt", unbreak("10¦.12.4.77")), ""},
 		"packed again":    {zipped(t, ".env", leak), zipped(t, "new.txt", "new\n", ".env", leak), ""},
 	} {
@@ -146,6 +148,36 @@ func TestArchivesAreUnpacked(t *testing.T) {
 		if strings.Join(got, ", ") != c.want {
 			t.Errorf("%s: found %q, want %q", name, got, c.want)
 		}
+	}
+}
+
+func TestEveryArchiveIsReadOrReported(t *testing.T) {
+	var packed bytes.Buffer
+	w, err := xz.NewWriter(&packed)
+	must(t, err)
+	_, err = io.WriteString(w, tarred(t, "a.txt", "a\nsee "+phrase+"\n"))
+	must(t, errors.Join(err, w.Close()))
+	// The same two lines. Go has no writer for this format.
+	const bzipped = "\x42\x5a\x68\x39\x31\x41\x59\x26\x53\x59\x8e\x7e\xaa\xef\x00\x00\x02\xd1\x80\x00\x10\x40\x02\x2e\x04\xd8\x00\x20\x00\x31\x03\x40\xd0\x22\x1b\x49\xe9\xa6\x96\x0e\x40\x52\x69\x4e\x36\x3f\x46\x1f\xad\x68\xbb\x92\x29\xc2\x84\x84\x73\xf5\x57\x78"
+	// The flags and the method of a zip file's member are at 8 and 10 in its directory.
+	zipWith := func(at int, b byte) string {
+		content := []byte(zipped(t, "a.txt", "a\n"))
+		content[bytes.Index(content, []byte("PK\x01\x02"))+at] = b
+		return string(content)
+	}
+	const unread = scan.RuleUnreadArchive + ":0"
+	for name, c := range map[string]struct{ content, want string }{
+		"xz":                {packed.String(), "known-value:2"},
+		"bzip2":             {bzipped, "known-value:2"},
+		"damaged xz":        {packed.String()[:40], unread},
+		"damaged bzip2":     {bzipped[:30], unread},
+		"zstd":              {"\x28\xb5\x2f\xfd\x04", unread},
+		"7z inside a zip":   {zipped(t, "a.7z", "7z\xbc\xaf\x27\x1c"), unread},
+		"a locked member":   {zipWith(8, 1), unread},
+		"an unknown method": {zipWith(10, 14), unread},
+		"a font":            {"wOF2\x00\x01\x00\x00", ""},
+	} {
+		expect(t, name, added(t, knowing(t, "PASSWORD="+phrase), "a", "", c.content), c.want)
 	}
 }
 
@@ -205,10 +237,8 @@ func FuzzLayers(f *testing.F) {
 	scanner := newScanner(f, scan.Options{})
 	f.Fuzz(func(t *testing.T, content string) {
 		added(t, scanner, "a", "", content)
-		for _, finding := range added(t, scanner, "a", content, content) {
-			if finding.Rule != scan.RuleUnreadArchive {
-				t.Errorf("nothing was added, yet it found %+v", finding)
-			}
+		if findings := added(t, scanner, "a", content, content); len(findings) > 0 && findings[0].Rule != scan.RuleUnreadArchive {
+			t.Errorf("nothing was added, yet it found %+v", findings)
 		}
 	})
 }

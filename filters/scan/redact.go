@@ -20,7 +20,12 @@ func Redact(text string) string {
 	if text == "" {
 		return ""
 	}
-	secrets := valuesOf(builtInSecrets().secretsIn(text))
+	return redact(text, nil)
+}
+
+// redact masks some parts of text, and all that the built-in rules find there.
+func redact(text string, secrets []span) string {
+	secrets = append(secrets, valuesOf(builtInSecrets().secretsIn(text))...)
 	if strings.Contains(text, "://") {
 		for _, match := range urlCredentials().FindAllStringSubmatchIndex(text, -1) {
 			if match[2] >= 0 {

@@ -26,6 +26,7 @@ type report struct {
 	// rereading is true while content is read a second time, in another form.
 	rereading bool
 
+	people   people
 	findings []Finding
 	counts   map[kind]int
 	listed   map[listedValue]bool
@@ -46,13 +47,14 @@ func (r *report) inner() Source {
 	return Source{Path: r.src.Path + path.Join("/", r.member), Commit: r.src.Commit}
 }
 
-const secretNameRule = "secret-name"
+// RuleSecretName is the rule that reports a file by its name.
+const RuleSecretName = "secret-name"
 
-var secretName = &rule{id: secretNameRule, category: SecretFile, summary: "a file of credentials", opaque: true}
+var secretName = &rule{id: RuleSecretName, category: SecretFile, summary: "a file of credentials", opaque: true}
 
 func nameHit(r *rule, name string) hit {
 	whole := span{0, len(name)}
-	return hit{r, []byte(name), whole, whole}
+	return hit{rule: r, text: []byte(name), match: whole, value: whole}
 }
 
 // checkName applies the rules about names to the file or its member.
@@ -73,6 +75,13 @@ func (r *report) checkName() {
 }
 
 func (r *report) add(h hit, line int) { r.list(h, line, r.allows(h, line)) }
+
+// countPerson takes a hit of any rule, whether that is listed or not.
+func (r *report) countPerson(h hit, line int) {
+	if isContactRule(h.rule) && !r.people.areMany() && !r.allows(h, line) {
+		r.people.add(h, r.member, line)
+	}
+}
 
 func (r *report) allows(h hit, line int) bool {
 	s := r.scanner
@@ -132,6 +141,11 @@ func (r *report) masked(name string) string {
 }
 
 func (r *report) finish() []Finding {
+	if r.people.areMany() {
+		r.member = r.people.member
+		export := nameHit(r.people.rule(), r.src.Path)
+		r.list(export, r.people.line, r.scanner.allowlist.allowsRule(RulePersonalData, r.src.Path, r.src.Path))
+	}
 	if len(r.findings) == 0 {
 		return nil
 	}

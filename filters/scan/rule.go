@@ -14,10 +14,13 @@ import (
 type rank int
 
 const (
-	byShape rank = iota
+	byKnownValue rank = iota - 1
+	byShape
 	byPosition
 	byGuess
 	byLooseGuess
+	byContext
+	byNeighbours
 	byShapeAlone
 	byCommonShapeAlone
 	personal
@@ -39,6 +42,8 @@ type rule struct {
 	ungrouped bool
 	// named is true if the match takes in the name that leads up to it.
 	named bool
+	// builtIn is true for a rule about secrets that spares public keys and ciphertext.
+	builtIn bool
 	// custom is true for a rule from .gitleaks.toml.
 	custom bool
 	// opaque is true if even the start of a value is secret, as a password's is.
@@ -62,6 +67,7 @@ type rule struct {
 // hit is a match of a rule.
 type hit struct {
 	rule         *rule
+	src          Source
 	text         []byte
 	match, value span
 }
@@ -87,13 +93,14 @@ func (r *rule) hit(text []byte, offsets []int) hit {
 
 func isNameByte(b byte) bool { return search.IsWord(b) || b == '.' || b == '-' }
 
-func (h hit) real(src Source) bool {
+func (h hit) real() bool {
 	r := h.rule
 	return h.value.start < h.value.end &&
 		(r.entropy == 0 || entropy(h.value.of(h.text)) > r.entropy) &&
 		(r.mostWords == 0 || words.Share(h.String()) < r.mostWords) &&
 		(r.accept == nil || r.accept(h)) &&
-		!slices.ContainsFunc(r.exceptions, func(e exception) bool { return e.covers(src, h) })
+		(!r.builtIn || !isHarmless(h)) &&
+		!slices.ContainsFunc(r.exceptions, func(e exception) bool { return e.covers(h.src, h) })
 }
 
 func (h hit) String() string { return string(h.value.of(h.text)) }

@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"net/url"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -81,10 +80,7 @@ var (
 
 func isURLPassword(h hit) bool {
 	const shortest, shortestRandom, randomEntropy = 4, 12, 3.3
-	password := h.String()
-	if plain, err := url.PathUnescape(password); err == nil {
-		password = plain
-	}
+	password := unescaped(h.String())
 	_, user, _ := strings.Cut(string(h.text[h.match.start:h.value.start-1]), "//")
 	if utf8.RuneCountInString(password) < shortest || password == user || substitution().MatchString(h.String()) || passwordWords().MatchString(password) {
 		return false

@@ -39,13 +39,14 @@ var secretRules = sync.OnceValue(func() []*rule {
 	file.Allowlist.Paths = nil
 	placeholders := file.Allowlist.exception()
 
-	rules := slices.Concat(extraRules(), passwordRules(), []*rule{kubernetesSecrets()})
+	rules := slices.Concat(extraRules(), passwordRules(), loginRules(), []*rule{kubernetesSecrets()})
 	for _, g := range file.Rules {
 		rules = append(rules, adapt(g))
 	}
 	for _, r := range rules {
-		r.exceptions = append(r.exceptions, placeholders)
-		if r.id == genericRule || r.rank == byLooseGuess && r.id != kubernetesRule {
+		r.builtIn, r.exceptions = true, append(r.exceptions, placeholders)
+		isGuess := r.id == genericRule || r.rank == byContext || r.rank == byLooseGuess && r.id != kubernetesRule
+		if isGuess {
 			r.exceptions = append(r.exceptions, noisyPaths)
 		}
 	}

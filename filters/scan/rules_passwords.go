@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/filters/scan/internal/entry"
 	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
 	"github.com/hermes-git/hermes-git/filters/scan/internal/words"
 )
@@ -19,9 +21,14 @@ func passwordRules() []*rule {
 	password := func(expr string, keywords ...string) *rule {
 		return guess(genericRule, summarize(genericRule), search.AtLiterals(expr, keywords), isRandom)
 	}
+	// These two are looser, and so leave a value to any other rule.
+	neighbours := guess(genericRule, summarize(genericRule), search.AtKeywords(nameKeywords, neighbourAt), nil)
+	prose := guess(genericRule, summarize(genericRule), search.AtLiterals(labelledInProse, []string{"password", "passphrase", "passcode"}), isLabelledPassword)
+	neighbours.rank, prose.rank = byNeighbours, byNeighbours
 	return []*rule{
+		neighbours, prose,
 		// It shares the id of gitleaks' rule for the same thing, so that one allowlist line covers both.
-		guess(genericRule, summarize(genericRule), search.AtKeywords([]string{"pass", "pw", "psk", "secret", "token", "key"}, assignmentAt), isAssignedSecret),
+		guess(genericRule, summarize(genericRule), search.AtKeywords(nameKeywords, assignmentAt), isAssignedSecret),
 		password(`(?i)identified (?:with \w+ )?by `+quotedValue, "identified "),
 		password(`(?i)ConvertTo-SecureString (?:-String )?`+quotedValue, "convertto-securestring"),
 		password(`(?:sshpass|mysql(?:dump)?)(?: [^\s|;]{1,40}){0,6}? -p ?(?:`+quotedValue+`|`+bareValue+`)`, "sshpass ", "mysql ", "mysqldump "),
@@ -41,9 +48,36 @@ func passwordRules() []*rule {
 	}
 }
 
+var nameKeywords = []string{"pass", "pw", "psk", "secret", "token", "key", "masterauth"}
+
 func isAssignedSecret(h hit) bool {
-	isPassword := containsAny(strings.ToLower(string(h.text[h.match.start:h.value.start])), []string{"pass", "pw"})
-	return looksRandom(h.String()) || isPassword && looksChosen(h.String())
+	lead := string(h.text[h.match.start:h.value.start])
+	return looksRandom(h.String()) || isPasswordsName(lead) && looksChosen(h.String()) && (countMarks(h.String()) > 0 || !mayBeIdentifier(h, lead))
+}
+
+func isPasswordsName(name string) bool {
+	return containsAny(strings.ToLower(name), []string{"pass", "pw", "psk"})
+}
+
+// A setting's name in capitals, or an option, may be followed by its value after a comma.
+var assigns = search.Lazy(`[=:>]|^--|^[A-Z\d_]+["' \t]|(?i:^password[ \t])`)
+
+// mayBeIdentifier reports whether words with capitals and digits are likely a variable, or one in a list of names.
+func mayBeIdentifier(h hit, lead string) bool {
+	isQuoted := strings.ContainsAny(lead[len(lead)-1:], "\"'`>")
+	isInString := bytes.ContainsAny(h.after(), `"'`) && (bytes.HasPrefix(h.after(), []byte(";")) || bytes.ContainsAny(h.after()[:1], `"'&`))
+	return !assigns().MatchString(lead) || !isQuoted && !isInString && filters.IsProgram(h.src.Path)
+}
+
+// The value may end a sentence, or stand in Markdown's emphasis.
+const labelledInProse = `(?i)pass(?:word|phrase|code)(?: (?:for|to|of) [^\n:]{1,40}?)?\**(?::| is:?| was)\** +["'\x60*]{0,2}([^\s"'\x60]{7,}[^\s"'\x60.,;:)*])`
+
+var linkOrField = search.Lazy(`\]\(|^[a-z]\w*(?:\.[a-z]\w*){2,}\W*$`)
+
+func isLabelledPassword(h hit) bool {
+	word, _, _ := bytes.Cut(h.text[h.value.start:h.value.end+len(h.after())], []byte(" "))
+	isCode := filters.IsProgram(h.src.Path) && isCodeOrMinified(word) || linkOrField().Match(word)
+	return looksRandom(h.String()) && !isCode
 }
 
 func isUnquotedByte(b byte) bool { return b > ' ' && b != '"' && b != '\'' && b != '`' }
@@ -56,7 +90,7 @@ func isBasicPassword(h hit) bool {
 
 var (
 	// The last word of a name that holds a secret: PGPASSWORD, client_secret, apiKey.
-	secretEndings = strings.Fields("password passwd passphrase requirepass secret token apikey secretkey privatekey accesskey")
+	secretEndings = strings.Fields("password passwd passphrase requirepass masterauth secret token apikey secretkey privatekey accesskey")
 	secretWords   = strings.Fields("pass pw pwd psk")
 	kindsOfKey    = strings.Fields("access account api app auth client encryption master preshared private secret shared signing subscription")
 	// These may follow that word: SECRET_KEY_BASE, DB_PASSWORD_PROD.
@@ -108,10 +142,7 @@ var (
 // assignmentAt matches a secret's name around a keyword, and the value that it is given.
 func assignmentAt(text []byte, keyword int) []int {
 	const longestAssignment = 300
-	start, end := keyword-search.Run(text[:keyword], longestName, isNameByte), keyword
-	for end < len(text) && end < keyword+longestName && isNameByte(text[end]) {
-		end++
-	}
+	start, end := nameAround(text, keyword)
 	rest := text[end:min(end+longestAssignment, len(text))]
 	if !hasOddStretch(rest) || !isSecretsName(string(text[start:end])) {
 		return nil
@@ -128,6 +159,33 @@ func assignmentAt(text []byte, keyword int) []int {
 		}
 	}
 	return []int{start, value.end, value.start, value.end}
+}
+
+func nameAround(text []byte, keyword int) (start, end int) {
+	start, end = keyword-search.Run(text[:keyword], longestName, isNameByte), keyword
+	for end < len(text) && end < keyword+longestName && isNameByte(text[end]) {
+		end++
+	}
+	return start, end
+}
+
+// neighbourAt matches the value of a secret's name that is on another line, or in another field. The
+// match leaves out the name, so that an edit between the two does not report an old value.
+func neighbourAt(text []byte, keyword int) []int {
+	start, end := nameAround(text, keyword)
+	name := string(text[start:end])
+	if end == len(text) || !strings.ContainsRune("\"'`]:=<>* \t\r\n", rune(text[end])) || !isSecretsName(name) {
+		return nil
+	}
+	found, ok := entry.ValueOf(text, start, end)
+	value := text[found.Start:found.End]
+	if !ok || found.Bare && isCodeOrMinified(value) {
+		return nil
+	}
+	if isChosen := isPasswordsName(name) && !found.Listed && looksChosen(string(value)); !isChosen && !looksRandom(string(value)) {
+		return nil
+	}
+	return []int{found.Start, found.End}
 }
 
 // hasOddStretch spares the slow expression most names: it asks for 8 bytes without a space soon after one.
@@ -176,20 +234,27 @@ func bareValueIn(text []byte, name, value span) span {
 	if end := nextParameter().FindIndex(value.of(text)); end != nil {
 		value.end = value.start + end[0]
 	}
-	turns, neighbours := words.Turns(string(value.of(text)))
-	if isDense := 2*neighbours >= value.length() && 2*turns >= neighbours; !isDense || isCode(value.of(text)) || minified().Match(value.of(text)) {
+	if written := string(value.of(text)); !isDense(written) && !looksChosen(written) || isCodeOrMinified(value.of(text)) {
 		return span{}
 	}
 	return value
 }
 
+// isDense reports whether a value is mostly letters and digits, in no order.
+func isDense(value string) bool {
+	turns, neighbours := words.Turns(value)
+	return 2*neighbours >= len(value) && 2*turns >= neighbours
+}
+
 var (
 	// A badge's token is there to be published, and so is one in a manual's example.
 	publicQuery   = search.Lazy(`(?:\.svg|example\.(?:com|org)/\S*)[?#&]$`)
-	nextParameter = search.Lazy(`&\w{3,}=`)
+	nextParameter = search.Lazy(`[&,]\w{3,}=`)
 	// A call, a subscript or a chain of fields, and what may end it in a list.
 	expression = search.Lazy(`^[!&*@$]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[(\[<].*[)\]>][,;:]?|[(\[]|\)*[,;]|\)+:?)$|^[(\[{].*[)\]}][,;]?$`)
 	minified   = search.Lazy(`[,(][\w$]{1,3}[=.(),]|\|\||&&|\(\)`)
 )
 
 func isCode(value []byte) bool { return expression().Match(value) }
+
+func isCodeOrMinified(value []byte) bool { return isCode(value) || minified().Match(value) }

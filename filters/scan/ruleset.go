@@ -97,8 +97,8 @@ func (p pass) find(q query, region span, scratch *search.Text) []hit {
 		var own []hit
 		for offsets := range scratch.Matches(i, r.pattern) {
 			h := r.hit(region.of(q.text), offsets)
-			h.text, h.match, h.value = q.text, h.match.shift(region.start), h.value.shift(region.start)
-			if q.added.overlap(h.match) && h.real(q.src) {
+			h.src, h.text, h.match, h.value = q.src, q.text, h.match.shift(region.start), h.value.shift(region.start)
+			if q.added.overlap(h.match) && h.real() {
 				own = append(own, h)
 			}
 		}
@@ -114,7 +114,7 @@ func (p pass) find(q query, region span, scratch *search.Text) []hit {
 func dropOutranked(hits []hit) []hit {
 	var kept []hit
 	var taken spans
-	for level := byShape; level <= personalWord; level++ {
+	for level := byKnownValue; level <= personalWord; level++ {
 		values := slices.Clone(taken)
 		for _, h := range hits {
 			if h.rule.rank == level && !taken.overlap(h.value) {

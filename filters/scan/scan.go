@@ -1,7 +1,7 @@
 // Package scan finds secrets and personal data in the lines that a change adds.
 // It starts no process, prints nothing and reads no environment.
 //
-// The rules are described in docs/scan-rules.md.
+// The rules are described in docs/secrets.md.
 package scan
 
 import (
@@ -31,6 +31,10 @@ type Options struct {
 	Comments bool
 	// Username is the login name that the Username category looks for.
 	Username string
+	// EnvFiles, if not nil, reads the user's .env files. It is called once, when something is first scanned.
+	EnvFiles func() []EnvFile
+	// IsOld reports whether the repository had one of their values before src. It must be set with EnvFiles.
+	IsOld func(src Source, value string) bool
 }
 
 // Source names what is scanned. Path is slash-separated and starts at the top
@@ -70,7 +74,11 @@ func New(options Options) (*Scanner, error) {
 		return nil, fmt.Errorf("%s: %w", filters.GitleaksFile, err)
 	}
 	rules := sync.OnceValue(func() *ruleSet {
-		return newRuleSet(slices.Concat(secretRules(), custom.rules, personalRules(options.Username)))
+		var known []*rule
+		if options.EnvFiles != nil {
+			known = knownRules(options.EnvFiles(), options.IsOld)
+		}
+		return newRuleSet(slices.Concat(known, secretRules(), custom.rules, personalRules(options.Username)))
 	})
 	return &Scanner{
 		allowlist: list, custom: custom, ignored: ignored, extended: loader.extended,
@@ -97,7 +105,7 @@ func decoder() transform.Transformer { return unicode.BOMOverride(transform.Nop)
 // AllowsName reports whether the allowlist accepts a file of this name, which
 // would otherwise be held as a secret.
 func (s *Scanner) AllowsName(path string) bool {
-	return filters.MatchAny(s.allowlist.names, path) || s.allowlist.allowsRule(secretNameRule, path, path)
+	return filters.MatchAny(s.allowlist.names, path) || s.allowlist.allowsRule(RuleSecretName, path, path)
 }
 
 // RuleForName returns the id of a rule in .gitleaks.toml that refuses a file by

@@ -15,6 +15,8 @@ const (
 	wordsInToken = 0.85
 )
 
+const shortestPassword = 8
+
 var (
 	// A variable, a template, a format, a path, an address, a regular expression, a number, or something shortened.
 	notLiteral = search.Lazy(`^\$[A-Z_][A-Z_\d]*$|^\$[a-z_][a-z_\d]*$|\$\{[\w.:-]+\}|^\$[({]|\{\{.*\}\}|#\{\w.*\}|^\^.*\$$|\{[a-z_.]+\}|^<.*>$|%\(\w+\)|^%\w+%$|` +
@@ -29,19 +31,49 @@ var (
 
 // looksRandom is the test for a value that nothing but its position makes a secret.
 func looksRandom(value string) bool {
-	const shortest, fewestTurns, neighboursPerTurn = 8, 3, 4
+	const fewestTurns, neighboursPerTurn = 3, 4
 	turns, neighbours := words.Turns(value)
 	// Punctuation leaves fewer neighbours, so it counts too.
 	hasEnough := turns >= fewestTurns || turns > 0 && turns+countMarks(value) > fewestTurns
 	isMixed := hasEnough && turns*neighboursPerTurn >= neighbours
-	return len(value) >= shortest && isMixed && words.Share(value) < wordsInGuess && isLiteral(value)
+	return len(value) >= shortestPassword && isMixed && words.Share(value) < wordsInGuess && isLiteral(value)
 }
 
-// looksChosen knows a password that a person has built to satisfy a form: words, a digit and a mark.
+// looksChosen knows a password that a person has built to satisfy a form: words and a digit, with a mark or with capitals and small letters.
 func looksChosen(value string) bool {
-	hasEachKind := countMarks(value) > 0 && strings.ContainsAny(value, "0123456789") && strings.ToLower(value) != strings.ToUpper(value)
-	return hasEachKind && !containsAny(respelled.Replace(strings.ToLower(value)), []string{"pass", "admin"}) &&
-		!strings.Contains(value, "123") && !strings.ContainsAny(value, "()[]{}<>%$") && isLiteral(value)
+	hasBothCases := value != strings.ToLower(value) && value != strings.ToUpper(value)
+	isMarked := countMarks(value) > 0 && strings.ToLower(value) != strings.ToUpper(value)
+	hasDigit := strings.ContainsAny(termWithDigits().ReplaceAllString(value, ""), "0123456789")
+	// One word and "123" is what tests use.
+	isLazy := strings.Contains(value, "123") && len(lowerPieces(value)) <= 2 || isStockPhrase(value) ||
+		containsAny(respelled.Replace(strings.ToLower(value)), []string{"pass", "admin", "pwd"})
+	return len(value) >= shortestPassword && hasDigit && (isMarked || hasBothCases && !strings.ContainsAny(value, "./:,=")) &&
+		!isLazy && !strings.ContainsAny(value, "()[]{}<>%$") && isLiteral(value)
+}
+
+var (
+	termWithDigits = search.Lazy(`(?i)base\d\d|sha-?\d+|utf-?\d+|int\d+|md5|argon2|pbkdf2|oauth2|web3|x509|i18n|2fa|v\d$`)
+	stockPhrase    = search.Lazy(`^(?:a|access|admin|and|api|app|auth|client|correct|database|db|default|demo|dev|development|hello|invalid|is|jwt|key|` +
+		`letmein|local|long|me|minio|mongo|my|mysql|new|not|old|only|pass|password|postgres|private|pwd|qwerty|random|real|redis|refresh|root|safe|secret|secure|` +
+		`session|sk|some|string|strong|super|test|testing|the|this|token|top|unset|user|valid|value|very|welcome|word|world|wrong|0?1234\d*|\d{1,3}(?:\W|$)|[\W_])+$`)
+)
+
+// isStockPhrase knows the values that everyone makes up, such as "super-secret-key" and "Welcome123!".
+func isStockPhrase(value string) bool {
+	lower := strings.ToLower(value)
+	return !strings.ContainsFunc(value, func(r rune) bool { return r > '~' }) &&
+		(stockPhrase().MatchString(lower) || stockPhrase().MatchString(respelled.Replace(lower)))
+}
+
+func lowerPieces(text string) (pieces []string) {
+	for piece := range words.Pieces(text) {
+		pieces = append(pieces, strings.ToLower(piece))
+	}
+	return pieces
+}
+
+func sharesWord(pieces, others []string) bool {
+	return slices.ContainsFunc(pieces, func(piece string) bool { return slices.Contains(others, piece) })
 }
 
 func isLiteral(value string) bool {
@@ -61,8 +93,7 @@ func countMarks(value string) (kinds int) {
 
 func isStandIn(value string) bool {
 	lower := strings.ToLower(value)
-	return containsAny(lower, standIns) || containsAny(respelled.Replace(lower), standIns) ||
-		slices.ContainsFunc(slices.Collect(words.Pieces(value)), func(piece string) bool { return slices.Contains(shortStandIn, strings.ToLower(piece)) })
+	return containsAny(lower, standIns) || containsAny(respelled.Replace(lower), standIns) || sharesWord(lowerPieces(value), shortStandIn)
 }
 
 // A name that says that its value is a hash, or public.

@@ -69,7 +69,10 @@ func (w *window) scan(limit int) {
 	}
 	isPlainText := !w.binary && !w.second && w.report.member == "" && !w.report.rereading
 	q := query{src: w.report.inner(), text: w.text, added: w.added, binary: w.binary}
-	q.wanted = func(r *rule) bool { return !w.report.full(r) && (isPlainText || isSecretRule(r)) }
+	isListed := func(r *rule) bool { return !w.report.full(r) && (isPlainText || isSecretRule(r)) }
+	// An export may be packed, or a database. Other binary content has too much that only resembles an address.
+	countsPeople := (!w.binary || w.second) && !w.report.rereading && !w.report.people.areMany()
+	q.wanted = func(r *rule) bool { return isListed(r) || countsPeople && isContactRule(r) }
 	add := w.report.add
 	if w.second || w.report.rereading {
 		add = w.report.addAgain
@@ -78,8 +81,12 @@ func (w *window) scan(limit int) {
 	hits := rules.find(q, w.scratch)
 	lineAt := w.lineCounter()
 	for _, h := range hits {
-		if w.done <= h.match.start && h.match.start < limit {
-			add(h, lineAt(h.value.start))
+		if h.match.start < w.done || limit <= h.match.start {
+			continue
+		}
+		line := lineAt(h.value.start)
+		if w.report.countPerson(h, line); isListed(h.rule) {
+			add(h, line)
 		}
 	}
 	// The place of a decoded value is not exact, so it is told from the last window's by the value.

@@ -22,8 +22,11 @@ func (c *Committer) triage(ctx context.Context, b *batch) error {
 		return err
 	}
 	for _, it := range b.pending() {
-		if !it.addsAllowed() {
-			it.hold = c.Tree.Rules.ByNameOf(it.path, it.head.Exists(), policy)
+		if it.addsAllowed() {
+			continue
+		}
+		if it.hold, err = c.Screener.HoldForName(ctx, policy, it.path, it.head); err != nil {
+			return err
 		}
 	}
 	if err := c.holdArtifacts(ctx, b); err != nil {

@@ -40,6 +40,16 @@ func ByMembers(findings []scan.Finding) *Hold {
 	return nil
 }
 
+// ByPeople holds an export of people.
+func ByPeople(findings []scan.Finding) *Hold {
+	for _, f := range findings {
+		if f.Rule == scan.RulePersonalData && !f.Allowed {
+			return New(PersonalData, "it looks like "+f.Summary)
+		}
+	}
+	return nil
+}
+
 // Allowable reports whether a person's allow lifts the hold. It goes by the words, which are all that the ledger keeps.
 func (h Hold) Allowable() bool {
 	switch h.Reason {
@@ -48,7 +58,7 @@ func (h Hold) Allowable() bool {
 	case TooLarge:
 		return strings.HasPrefix(h.Detail, "it is an archive")
 	}
-	return h.Reason == SecretName
+	return h.Reason == SecretName || h.Reason == PersonalData
 }
 
 func firstOf(findings []scan.Finding, category scan.Category) (scan.Finding, bool) {

@@ -15,6 +15,7 @@ const (
 	Artifact      Reason = "artifact"
 	Conflict      Reason = "conflict"
 	SecretContent Reason = "secret-content"
+	PersonalData  Reason = "personal-data"
 	TooLarge      Reason = "too-large"
 	Submodule     Reason = "submodule"
 	Mixed         Reason = "mixed"

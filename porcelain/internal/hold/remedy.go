@@ -42,6 +42,8 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 			return "with no secret in the message, run: " + commit
 		}
 		return "remove the secret, then run: " + commit + "; or, if it is none, a person can run: " + allow
+	case PersonalData:
+		return "delete it, or move it out of the worktree; or, if it may be published, a person can run: " + allow
 	case TooLarge:
 		if kind.Allowable {
 			return "ignore it; or, if it holds no secret, a person can run: " + allow

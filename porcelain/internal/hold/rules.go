@@ -27,14 +27,20 @@ func (r Rules) ByName(path string, policy *scan.Scanner) *Hold {
 
 // ByNameOf is ByName for a caller that knows whether the file is tracked.
 func (r Rules) ByNameOf(path string, tracked bool, policy *scan.Scanner) *Hold {
+	if filters.HoldsSecrets(path, tracked) && (policy == nil || !policy.AllowsName(path)) {
+		return New(SecretName, "files of that name hold secrets")
+	}
+	return r.ByNameOfEncrypted(path, policy)
+}
+
+// ByNameOfEncrypted applies the filters by path that also hold a file whose content is encrypted.
+func (r Rules) ByNameOfEncrypted(path string, policy *scan.Scanner) *Hold {
 	var ownRule string
 	var extended []string
 	if policy != nil {
 		ownRule, extended = policy.RuleForName(path), policy.Extended()
 	}
 	switch {
-	case filters.HoldsSecrets(path, tracked) && (policy == nil || !policy.AllowsName(path)):
-		return New(SecretName, "files of that name hold secrets")
 	case ownRule != "":
 		return New(SecretName, "the rule "+phrase.Quote(ownRule)+" in "+filters.GitleaksFile+" names it")
 	case r.Scope.AgentState(filepath.Join(r.Top, path)):

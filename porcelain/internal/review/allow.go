@@ -64,7 +64,7 @@ func (r *Reviewer) Allowance(ctx context.Context, paths []string) (Allowance, er
 				held[name] = true
 			}
 			// The scanner looks at new names only. A tracked file, the old name of a rename and a copy are held for a name too.
-			byName := r.Tree.Rules.ByNameOf(name, change.Old.Exists(), policy)
+			byName := r.Screener.ByName(policy, name, change.Old.Exists(), change.Change)
 			isCopy := record != nil && record.Copy != "" && !policy.AllowsName(name)
 			if (isCopy || byName != nil && byName.Reason == hold.SecretName) && !hasNameFinding(findings, name) {
 				findings = append(findings, scan.NameFinding(name))

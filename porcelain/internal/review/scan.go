@@ -139,7 +139,7 @@ func (r *Reviewer) stageWhere(ctx context.Context, chosen func(path string) bool
 // scanForPerson scans changes and commit messages for a person, with the worktree's own allowlist and comments.
 func (r *Reviewer) scanForPerson(ctx context.Context, changes []git.Change, commits []git.Commit) (ScanReport, error) {
 	found := ScanReport{PIIReview: []ledger.Path{}, Findings: []scan.Finding{}, Empty: len(changes)+len(commits) == 0}
-	scanner, err := r.worktreePolicy()
+	scanner, err := r.worktreePolicy(ctx)
 	if err != nil {
 		return found, err
 	}
@@ -171,10 +171,13 @@ func (r *Reviewer) scanForPerson(ctx context.Context, changes []git.Change, comm
 	return found, nil
 }
 
-func (r *Reviewer) worktreePolicy() (*scan.Scanner, error) {
+func (r *Reviewer) worktreePolicy(ctx context.Context) (*scan.Scanner, error) {
+	head, err := r.Tree.Repo.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
 	files := map[string][]byte{}
 	for _, name := range screen.PolicyFiles {
-		var err error
 		if files[name], err = worktree.ReadIfExists(r.Tree.File(name)); err != nil {
 			return nil, err
 		}
@@ -184,7 +187,7 @@ func (r *Reviewer) worktreePolicy() (*scan.Scanner, error) {
 		return nil, err
 	}
 	defer top.Close()
-	options := r.Screener.Options(files, top.ReadFile)
+	options := r.Screener.Options(ctx, head.Commit, files, top.ReadFile)
 	options.Comments = true
 	return scan.New(options)
 }

@@ -56,7 +56,7 @@ func (s *Screener) PolicyWith(ctx context.Context, commit git.ID, allowlist git.
 // OptionsAt returns what PolicyAt makes its scanner of.
 func (s *Screener) OptionsAt(ctx context.Context, commit git.ID, known map[string]git.Entry) (scan.Options, error) {
 	files, err := s.readPolicy(ctx, commit, known)
-	return s.Options(files, func(path string) ([]byte, error) {
+	return s.Options(ctx, commit, files, func(path string) ([]byte, error) {
 		extended, err := s.Tree.Repo.FilesAt(ctx, commit, path)
 		if _, committed := extended[path]; err == nil && !committed {
 			err = errors.New("no such file is committed")
@@ -66,10 +66,14 @@ func (s *Screener) OptionsAt(ctx context.Context, commit git.ID, known map[strin
 }
 
 // Options configures a scanner from the content of PolicyFiles, and a way to read the files that they extend.
-func (s *Screener) Options(files map[string][]byte, read func(path string) ([]byte, error)) scan.Options {
+// A value of the user's .env files is a secret unless the commit base has it.
+func (s *Screener) Options(ctx context.Context, base git.ID, files map[string][]byte, read func(path string) ([]byte, error)) scan.Options {
+	// A scanner is kept for later steps, which have deadlines of their own.
+	ctx = context.WithoutCancel(ctx)
 	return scan.Options{
 		Allowlist: files[filters.AllowlistFile], Gitleaks: files[filters.GitleaksFile], GitleaksIgnore: files[filters.GitleaksIgnoreFile],
 		ReadFile: read, Username: s.Username,
+		EnvFiles: func() []scan.EnvFile { return envFiles(ctx, s.Tree) }, IsOld: oldValues(ctx, s.Tree.Repo, base),
 	}
 }
 

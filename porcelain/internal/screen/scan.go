@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/filters/scan"
@@ -38,6 +39,9 @@ func (s *Screener) Scan(ctx context.Context, scanner *scan.Scanner, changes []gi
 	if err != nil {
 		return err
 	}
+	if err := s.findEncrypted(ctx, changes); err != nil {
+		return err
+	}
 	step := report.Progress{Doing: "scanning", TotalFiles: len(changes)}
 	defer s.Meter.Show(report.Progress{})
 	return s.Tree.Repo.ReadBlobs(ctx, ids, func(blobs *git.Blobs) error {
@@ -47,7 +51,9 @@ func (s *Screener) Scan(ctx context.Context, scanner *scan.Scanner, changes []gi
 			source := scan.Source{Path: change.Path, Commit: string(change.Commit)}
 			var result scan.Result
 			if change.New.Exists() && (!change.Old.Exists() || change.RenamedFrom != "") {
-				result.Findings = scanner.Name(source)
+				result.Findings = slices.DeleteFunc(scanner.Name(source), func(f scan.Finding) bool {
+					return f.Rule == scan.RuleSecretName && s.encrypted[change.New.ID]
+				})
 			}
 			after := &contentReader{tree: s.Tree, config: config, blobs: blobs, path: change.Path, required: true}
 			if addsLines(change) {

@@ -1,17 +1,19 @@
-// Package archive unpacks zip, tar and gzip files in memory, within limits.
+// Package archive unpacks zip, tar, gzip, bzip2 and xz files in memory, within limits.
 package archive
 
 import (
 	"archive/tar"
 	"archive/zip"
 	"bufio"
-	"bytes"
+	"compress/bzip2"
 	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"path"
 	"strings"
+
+	"github.com/ulikunitz/xz"
 )
 
 const (
@@ -27,48 +29,25 @@ const (
 	SniffSize = 512
 )
 
-// LimitError says which limit an archive is past, as in "unpacks to over 128 MB".
-type LimitError string
+// UnreadError says why an archive cannot be read whole, as in "unpacks to over 128 MB".
+type UnreadError string
 
-func (e LimitError) Error() string { return "the archive " + string(e) }
+func (e UnreadError) Error() string { return "the archive " + string(e) }
 
 var (
-	errPacked   = LimitError(fmt.Sprintf("has over %d MB", maxPacked>>20))
-	errUnpacked = LimitError(fmt.Sprintf("unpacks to over %d MB", maxUnpacked>>20))
-	errMembers  = LimitError(fmt.Sprintf("has over %d members", maxMembers))
-	errLayers   = LimitError(fmt.Sprintf("is packed in over %d layers", maxLayers))
+	errPacked   = UnreadError(fmt.Sprintf("has over %d MB", maxPacked>>20))
+	errUnpacked = UnreadError(fmt.Sprintf("unpacks to over %d MB", maxUnpacked>>20))
+	errMembers  = UnreadError(fmt.Sprintf("has over %d members", maxMembers))
+	errLayers   = UnreadError(fmt.Sprintf("is packed in over %d layers", maxLayers))
+	errLocked   = UnreadError("has a member that needs a password")
+	errDamaged  = UnreadError("is damaged, or packed in a way that is not known")
 )
-
-type format int
-
-const (
-	plain format = iota
-	zipFile
-	tarFile
-	gzipFile
-)
-
-func formatOf(start []byte) format {
-	has := func(at int, magic string) bool { return len(start) > at && bytes.HasPrefix(start[at:], []byte(magic)) }
-	switch {
-	case has(257, "ustar\x00"), has(257, "ustar  \x00"):
-		return tarFile
-	case has(0, "PK\x03\x04"):
-		return zipFile
-	case has(0, "\x1f\x8b\x08"):
-		return gzipFile
-	}
-	return plain
-}
-
-// Is reports whether a file that starts with these bytes is an archive.
-func Is(start []byte) bool { return formatOf(start) != plain }
 
 // Archive is a packed file that is within the limits.
 type Archive struct{ packed *chunks }
 
 // Read takes in an archive, and unpacks it once to measure it. So one that is
-// past a limit gives a LimitError before any time is spent on its content.
+// past a limit, or cannot be unpacked, gives an UnreadError before any time is spent on its content.
 func Read(content io.Reader) (*Archive, error) {
 	packed, err := readChunks(content, maxPacked)
 	if err != nil {
@@ -83,7 +62,7 @@ func (a *Archive) Packed() io.Reader { return io.NewSectionReader(a.packed, 0, a
 
 // Walk calls named for each member, and read for the content of each that is no
 // archive itself. A name leads through the archives around it: "lib/a.jar/b.txt".
-// The content of a lone compressed file has no name. A damaged or encrypted member is read as far as it goes.
+// The content of a lone compressed file has no name. A gzip or tar file that is cut off is read as far as it goes.
 func (a *Archive) Walk(named func(name string), read func(name string, content io.Reader)) error {
 	w := &walker{named: named, read: read, held: a.packed.size}
 	start := make([]byte, SniffSize)
@@ -101,7 +80,7 @@ type walker struct {
 	held     int64
 	unpacked [maxLayers + 1]int64
 	members  int
-	// err is the limit that was passed. It ends every read.
+	// err is why the archive cannot be read. It ends every read.
 	err error
 }
 
@@ -127,6 +106,14 @@ func (w *walker) walk(name string, content io.Reader, layers int) {
 			}
 			w.walk(name, untilDamage{unpacked}, layers+1)
 		}
+	case bzip2File:
+		w.walk(name, whole{w, bzip2.NewReader(input)}, layers+1)
+	case xzFile:
+		if unpacked, err := xz.NewReader(input); err != nil {
+			w.fail(errDamaged)
+		} else {
+			w.walk(name, whole{w, unpacked}, layers+1)
+		}
 	case zipFile:
 		packed, err := readChunks(input, maxPacked-w.held)
 		if err != nil {
@@ -136,6 +123,8 @@ func (w *walker) walk(name string, content io.Reader, layers int) {
 		w.held += packed.size
 		w.walkZip(name, packed, layers+1)
 		w.held -= packed.size
+	default:
+		w.fail(UnreadError("uses " + string(kind) + ", which is not unpacked"))
 	}
 }
 
@@ -160,20 +149,34 @@ func (w *walker) walkZip(name string, packed *chunks, layers int) {
 	}
 	members, err := zip.NewReader(packed, packed.size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		w.fail(errDamaged)
 		return
 	}
+	const bzip2Method, encryptedFlag = 12, 1
+	members.RegisterDecompressor(bzip2Method, func(packed io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(packed)) })
 	for _, file := range members.File {
 		if w.count(); w.err != nil || strings.HasSuffix(file.Name, "/") {
 			continue
 		}
 		memberName := path.Join(name, strings.ReplaceAll(file.Name, `\`, "/"))
+		if file.Flags&encryptedFlag != 0 {
+			w.fail(errLocked)
+			return
+		}
 		content, err := file.Open()
 		if err != nil {
-			w.named(memberName)
-			continue
+			w.fail(errDamaged)
+			return
 		}
-		w.member(memberName, content, layers)
+		w.member(memberName, whole{w, content}, layers)
 		_ = content.Close()
+	}
+}
+
+// fail keeps the first cause, since a passed limit looks like damage to the readers above it.
+func (w *walker) fail(err error) {
+	if w.err == nil {
+		w.err = err
 	}
 }
 

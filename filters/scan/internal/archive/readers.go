@@ -36,6 +36,20 @@ func (u untilDamage) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// whole is for formats that are unpacked in blocks, where an error may leave much unread that another program would recover.
+type whole struct {
+	walker  *walker
+	content io.Reader
+}
+
+func (w whole) Read(p []byte) (int, error) {
+	n, err := w.content.Read(p)
+	if err != nil && err != io.EOF { //nolint:errorlint // A wrapped EOF is damage.
+		w.walker.fail(errDamaged)
+	}
+	return n, err
+}
+
 const chunkSize = 64 << 10
 
 // chunks holds a file of unknown size without the copies that a growing slice leaves behind.

@@ -1,0 +1,71 @@
+package scan
+
+import (
+	"bytes"
+	"encoding/base64"
+	"slices"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
+)
+
+// isHarmless knows the values that look like secrets, and are meant to be published.
+func isHarmless(h hit) bool { return isPublicKey(h) || isCiphertext(h) }
+
+// The keys that go into web pages: of Stripe and Clerk, Supabase, PostHog, Mapbox, Datadog, Lob, Flutterwave and New Relic.
+var publicValue = search.Lazy(`^(?:pk_(?:live|test)_|sb_publishable_|phc_|pk\.[a-zA-Z\d]{60}|pk\.eyJ|pub[0-9a-f]{32}$|(?:live|test)_pub_|(?i:FLWPUBK|NRJS-))`)
+
+func isPublicKey(h hit) bool {
+	// A name cannot make a token with a secret's shape public.
+	isGuess := h.rule.rank > byShape && h.rule.shape == ""
+	lead := h.text[h.match.start:h.value.start]
+	return publicValue().MatchString(h.String()) || isGuess && isPublicName(lowerPieces(string(lead))) ||
+		isAnonymousJWT(h.String()) || strings.HasPrefix(h.String(), "AIza") && isInFirebaseConfig(h)
+}
+
+func isPublicName(pieces []string) bool {
+	name := " " + strings.Join(pieces, " ") + " "
+	return containsAny(name, []string{" publishable", " sitekey ", " site key ", " public key ", " publickey ", " anon key ", " search only "}) &&
+		!sharesWord(pieces, []string{"secret", "private", "password"})
+}
+
+// isAnonymousJWT knows the token that Supabase gives to browsers, by its role.
+func isAnonymousJWT(token string) bool {
+	parts := strings.Split(token, ".")
+	if len(parts) != 3 {
+		return false
+	}
+	claims, _ := base64.RawURLEncoding.DecodeString(parts[1])
+	return bytes.Contains(bytes.ReplaceAll(claims, []byte(" "), nil), []byte(`"role":"anon"`))
+}
+
+var firebaseConfig = search.Lazy(`^["'],\s*["']?authDomain\b`)
+
+// isInFirebaseConfig tells the key that identifies a web app from Google's other keys, which have the same shape.
+func isInFirebaseConfig(h hit) bool {
+	return firebaseConfig().Match(h.text[h.value.end:min(h.value.end+2*neighbourhood, len(h.text))])
+}
+
+// How a value begins after SOPS, eyaml, Jasypt, Spring, dotenvx, ejson, Ansible, Vault's transit or openssl has encrypted it.
+const cipherMarks = `ENC[\[(]|\{cipher\}|encrypted:[A-Za-z0-9+/]{40}|EJ\[1:|\$ANSIBLE_VAULT;|vault:v\d+:|U2FsdGVkX1`
+
+var (
+	cipherStart  = search.Lazy(`^(?:` + cipherMarks + `)`)
+	insideCipher = search.Lazy(`(?:` + cipherMarks + `)[^\])]*$`)
+)
+
+func isCiphertext(h hit) bool {
+	start := h.value.start - search.Run(h.text[:h.value.start], nearContext, isUnquotedByte)
+	return cipherStart().Match(h.text[h.value.start:]) || insideCipher().Match(h.text[start:h.value.start]) || isSealed(h)
+}
+
+// isSealed knows an entry of a Sealed Secret, which has an RSA block in it, and so is long.
+func isSealed(h hit) bool {
+	const shortest = 100
+	if !slices.ContainsFunc(base64Stretch().FindAll(h.line(), -1), func(stretch []byte) bool { return len(stretch) >= shortest }) {
+		return false
+	}
+	above := h.text[max(h.value.start-farContext, 0):h.value.start]
+	field := bytes.LastIndex(above, []byte("encryptedData"))
+	return field >= 0 && !bytes.Contains(above[field:], []byte("\n---"))
+}

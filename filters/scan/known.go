@@ -1,0 +1,185 @@
+package scan
+
+import (
+	"bytes"
+	"encoding/base64"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/transform"
+
+	"github.com/hermes-git/hermes-git/filters/scan/internal/dotenv"
+	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
+	"github.com/hermes-git/hermes-git/filters/scan/internal/words"
+)
+
+// EnvFile is one of the user's .env files. Its secrets are findings in any other file, whatever their shape.
+type EnvFile struct {
+	Path    string
+	Content []byte
+}
+
+const knownValueRule = "known-value"
+
+// knownValue is a secret of the user's, with the name and the file that it is kept under.
+type knownValue struct{ value, name, file string }
+
+// knownRules have one rule for each secret. isOld tells those that the repository has already.
+func knownRules(files []EnvFile, isOld func(src Source, value string) bool) (rules []*rule) {
+	for _, file := range files {
+		for _, known := range knownValuesIn(file) {
+			spellings := spellingsOf(known.value)
+			rules = append(rules, &rule{
+				id: knownValueRule, category: Secret, summary: "the value of " + known.name + " in " + plainName(known.file),
+				rank: byKnownValue, opaque: true,
+				pattern: search.InWhole(spellings, func(text []byte) [][]int { return occurrences(text, spellings) }),
+				accept: func(h hit) bool {
+					return h.src.Path != known.file && !isOld(h.src, known.value) && !isOld(h.src, h.String())
+				},
+			})
+		}
+	}
+	return rules
+}
+
+// plainName keeps a file's name from bringing control characters into a summary.
+func plainName(path string) string {
+	return strings.Map(func(r rune) rune {
+		if r < ' ' || r > '~' {
+			return '?'
+		}
+		return r
+	}, path)
+}
+
+// Redactor returns Redact for a worktree: it also masks the secrets of some .env files.
+func Redactor(envFiles func() []EnvFile) func(text string) string {
+	known := sync.OnceValue(func() *ruleSet {
+		return newRuleSet(knownRules(envFiles(), func(Source, string) bool { return false }))
+	})
+	return func(text string) string {
+		if text == "" {
+			return ""
+		}
+		return redact(text, valuesOf(known().secretsIn(text)))
+	}
+}
+
+// spellingsOf adds the forms that a value takes in a URL, in XML and in base64, where a short one is not decoded.
+func spellingsOf(value string) []string {
+	spellings := []string{
+		value, url.QueryEscape(value), base64.RawStdEncoding.EncodeToString([]byte(value[:len(value)/3*3])),
+		strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(value), strings.ReplaceAll(value, `\`, `\\`),
+	}
+	slices.Sort(spellings)
+	return slices.Compact(spellings)
+}
+
+func occurrences(text []byte, values []string) (matches [][]int) {
+	for _, value := range values {
+		for at := 0; ; at += len(value) {
+			skipped := bytes.Index(text[at:], []byte(value))
+			if skipped < 0 {
+				break
+			}
+			at += skipped
+			matches = append(matches, []int{at, at + len(value)})
+		}
+	}
+	return matches
+}
+
+var (
+	passwordInURL = search.Lazy(`://([^\s/:@]*):(\S+)@`)
+	// A setting inside a connection string, a query or a JSON value.
+	innerSetting = search.Lazy(`([\w.-]+)(?:=|": ?")([^\s;&,"']+)`)
+)
+
+func knownValuesIn(file EnvFile) (values []knownValue) {
+	text, _, _ := transform.Bytes(decoder(), file.Content) // What cannot be decoded becomes U+FFFD.
+	// A password that is also the name of the user or of the database is a stand-in.
+	taken := map[string]bool{}
+	assignments := dotenv.Assignments(string(text))
+	for _, a := range assignments {
+		taken[a.Value] = taken[a.Value] || namesAnAccount().MatchString(a.Name)
+	}
+	for _, a := range assignments {
+		for _, value := range secretsOf(a) {
+			if !taken[value] && isDistinctive(value) {
+				taken[value], values = true, append(values, knownValue{value, a.Name, file.Path})
+			}
+		}
+	}
+	return values
+}
+
+var namesAnAccount = search.Lazy(`(?i)_(?:user|username|db|database)$`)
+
+// secretsOf returns a value that is a secret as a whole, and the secrets inside any value.
+func secretsOf(a dotenv.Assignment) (secrets []string) {
+	if isSecretSetting(a.Name, a.Value) {
+		// Each line of a key counts, since lines are what is added.
+		for line := range strings.Lines(a.Value) {
+			if line = strings.TrimSpace(line); line == a.Value || looksRandom(line) {
+				secrets = append(secrets, line)
+			}
+		}
+	}
+	for _, match := range passwordInURL().FindAllStringSubmatch(a.Value, -1) {
+		if user, password := match[1], match[2]; password != user {
+			plain, _ := url.PathUnescape(password)
+			secrets = append(secrets, password, plain)
+		}
+	}
+	if end := a.Value[strings.LastIndexAny(a.Value, "/=")+1:]; strings.Contains(strings.ToLower(a.Name), "webhook") && end != a.Value && looksRandom(end) {
+		secrets = append(secrets, end)
+	}
+	for _, match := range innerSetting().FindAllStringSubmatch(a.Value, -1) {
+		if isSecretSetting(match[1], match[2]) {
+			secrets = append(secrets, match[2])
+		}
+	}
+	return secrets
+}
+
+var (
+	// These may name a secret (STRIPE_KEY, SECRET_FOR_CI) or something plain (SORT_KEY, TOKEN_URL).
+	secretHints = strings.Fields("auth cookie credential credentials creds jwt key keys pat pepper salt secret secrets sig token tokens")
+	// These name one even in the middle of a name, unless it ends like a setting about one.
+	passwordHints = strings.Fields("mnemonic pass passphrase passwd password pw pwd")
+	plainEndings  = strings.Fields("algorithm arn dir domain endpoint field file hash hasher header host id length mode name path policy regex type uri url user username")
+)
+
+func isSecretSetting(name, value string) bool {
+	pieces := lowerPieces(name)
+	switch {
+	case len(pieces) == 0, isPublicName(pieces), publicValue().MatchString(value), cipherStart().MatchString(value):
+		return false
+	case isSecretsName(name):
+		return true
+	case slices.Contains(plainEndings, pieces[len(pieces)-1]):
+		return false
+	}
+	return sharesWord(pieces, passwordHints) || sharesWord(pieces, secretHints) && looksRandom(value)
+}
+
+var (
+	// A variable, a template, a path or a mask.
+	notASecret = search.Lazy(`^\$[A-Z_][A-Z_\d]*$|\$\{.*\}|\$\(.*\)|^<.*>$|^\[[\w -]*\]$|\{\{.*\}\}|^(?:~|\.\.?)/|^/[a-z]+/|^op://|\.\.\.|(?i:xxxxx)|\*\*\*`)
+	// Words that tell the reader to put something else there.
+	instruction = search.Lazy(`^(?:(?:change|replace|your|example|placeholder|dummy|sample|insert|insecure)[a-z]*|here|todo|fake|fill|enter|paste|generate|production)$`)
+)
+
+// isDistinctive reports whether a value is unlikely to turn up in another file by chance, or by design.
+func isDistinctive(value string) bool {
+	const shortest, shortestInSmallLetters = 8, 16
+	length, isSmallLetters := utf8.RuneCountInString(value), strings.Trim(value, "abcdefghijklmnopqrstuvwxyz") == ""
+	if length < shortest || isSmallLetters && length < shortestInSmallLetters {
+		return false
+	}
+	isInstruction := words.Share(value) >= wordsInToken && slices.ContainsFunc(lowerPieces(value), instruction().MatchString)
+	return !isInstruction && !isStockPhrase(value) && !notASecret().MatchString(value)
+}

@@ -1,0 +1,68 @@
+package scan_test
+
+import (
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/hermes-git/hermes-git/filters/scan"
+)
+
+const phrase = "pear-ladder-cello"
+
+func envFile(content string) func() []scan.EnvFile {
+	return func() []scan.EnvFile { return []scan.EnvFile{{Path: "api/.env", Content: []byte(unbreak(content))}} }
+}
+
+func knowing(t *testing.T, env string) *scan.Scanner {
+	return newScanner(t, scan.Options{EnvFiles: envFile(env), IsOld: func(_ scan.Source, value string) bool { return value == "in-the-repository" }})
+}
+
+func TestKnownValuesAreFoundHoweverTheyAreKept(t *testing.T) {
+	random := madeUp(1, 20, alnum)
+	for env, value := range map[string]string{
+		"DB_PASSWORD=" + phrase:                                  phrase,
+		"\ufeffexport db_pass = '" + phrase + "' # live\r\n":     phrase,
+		"A=1\r\nJWT_SECRET=" + phrase + " # live\r\n":            phrase,
+		"# OLD_TOKEN=" + phrase:                                  phrase,
+		"PASSWORD_OF_ADMIN=" + phrase:                            phrase,
+		`WIFI_PASSWORD="four words with spaces"`:                 "four words with spaces",
+		"PASSWORD=pearladdercellomoon":                           "pearladdercellomoon",
+		"PASSWORD=грушалестница":                                 "грушалестница",
+		`PASSWORD="pear\"ladder"`:                                `pear"ladder`,
+		"PASSWORD=my-secret-garden-gate":                         "my-secret-garden-gate",
+		"STRIPE_KEY=" + random:                                   random,
+		"CHAT_WEBHOOK_URL=https://shop.io/in/" + random:          random,
+		"URL=redis://:pear%40ladder¦@cache.shop.io":              "pear@ladder",
+		"DB=Server=db;Password=" + phrase + ";Encrypt=true":      phrase,
+		"SIGNING_KEY=\"-----BEGIN\n" + random + "\n-----END\"\n": random,
+	} {
+		for _, written := range []string{value, url.QueryEscape(value), base64Of(value), base64Of("a longer text, with " + value)} {
+			expect(t, env+" as "+written, added(t, knowing(t, env), "notes.md", "", "a\nsee "+written+".\n"), "known-value:2")
+		}
+		if shown := scan.Redactor(envFile(env))("see " + value + "."); shown != "see ****." {
+			t.Errorf("%s is shown: %s", env, shown)
+		}
+	}
+}
+
+func TestPlainValuesAreNotKnown(t *testing.T) {
+	for _, env := range []string{
+		"NAME=" + phrase, "PASSWORD=pear-12", "PASSWORD=pearladder", "PASSWORD=in-the-repository", "API_KEY=your-api-key-here", "SECRET=change-me-before-launch",
+		"SECRET=super-secret-key", "PASSWORD=Password123!", "TOKEN=<paste it>", "TOKEN=${OTHER_TOKEN}", "TOKEN=sk-xxxxxxxxxx", "SORT_KEY=created_at",
+		"TOKEN_URL=https://shop.io/oauth/token", "PRIVATE_KEY=./keys/signing", "PASSWORD_FILE=secrets/db-login", "DB_USER=shop_app\nDB_PASSWORD=shop_app",
+		"CAPTCHA_SITE_KEY=" + madeUp(1, 20, alnum), "PAY_API_KEY=pk_live_" + madeUp(1, 20, alnum),
+	} {
+		expect(t, env, added(t, knowing(t, env), "notes.md", "", env[strings.LastIndex(env, "=")+1:]), "")
+	}
+}
+
+func TestAKnownValueIsNoFindingInItsOwnFileAndIsNeverShown(t *testing.T) {
+	scanner := knowing(t, "DB_PASSWORD="+phrase)
+	expect(t, "its file", added(t, scanner, "api/.env", "", phrase), "")
+	found := added(t, scanner, phrase+".zip", "", zipped(t, "a", phrase))
+	want := scan.Finding{Category: scan.Secret, Rule: "known-value", Path: "****.zip", Member: "a", Line: 1, Summary: "the value of DB_PASSWORD in api/.env", Redacted: "****"}
+	if len(found) != 1 || found[0] != want {
+		t.Errorf("found %+v", found)
+	}
+}

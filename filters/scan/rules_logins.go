@@ -1,0 +1,154 @@
+package scan
+
+import (
+	"bytes"
+	"encoding/csv"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
+)
+
+// loginRules find what browsers and HTTP clients save: cookies, signed addresses and exported passwords.
+func loginRules() []*rule {
+	define := func(id, summary string, pattern *search.Pattern) *rule {
+		return &rule{id: id, category: Secret, summary: summary, rank: byContext, opaque: true, pattern: pattern}
+	}
+	cookie := func(pattern *search.Pattern) *rule { return define("saved-cookie", "a saved login", pattern) }
+
+	// A cookie may have 4 KB, and a table's heading is far from its last row.
+	object := cookie(search.AtKeywords([]string{`domain"`, `domain'`, "domain:"}, cookieObjectAt))
+	export := define(genericRule, "a saved password", search.InWhole([]string{"pass", "pwd"}, passwordColumn))
+	object.far, export.far, export.path = true, true, search.Lazy(`(?i)\.[ct]sv$`)
+
+	signed := define("signed-url", "the signature of a signed address", search.AtRuns(
+		`(?i)(?:amp;|u0026)?(?:x-(?:amz|goog|oss)-)?sig(?:nature)?=([\w%+/~.-]{20,}=*)`, []string{"sig=", "signature="}, isNameByte))
+	signed.accept = isSignature
+
+	return []*rule{
+		object, export, signed,
+		cookie(search.AtKeywords([]string{"cookie", `-b '`, `-b "`}, cookieListAt)),
+		cookie(search.InWhole([]string{"\ttrue\t/", "\tfalse\t/"}, func(text []byte) [][]int { return secretCookies(jarLine().FindAllSubmatchIndex(text, -1), text) })),
+		cookie(search.InWhole([]string{`"localstorage"`}, func(text []byte) [][]int { return secretCookies(storedLogin().FindAllSubmatchIndex(text, -1), text) })),
+	}
+}
+
+// In each of these, the first group is a cookie's name and the second its value.
+var (
+	// The format of curl, wget and Netscape.
+	jarLine = search.Lazy(`\t(?:TRUE|FALSE)\t/\S*\t(?:TRUE|FALSE)\t\d*\t([^\t\n]+)\t(\S+)`)
+	// What Playwright saves beside the cookies.
+	storedLogin = search.Lazy(`(?i)"name":\s*"([^"]*(?:auth|sess|jwt|sid|login)[^"]*)",\s*"value":\s*"([^"\\]+)"`)
+	headerPair  = search.Lazy(`([\w.%$-]+)=\\?"?([^\s;,"'\\\x60]+)`)
+	mapPair     = search.Lazy(`([\w.%$-]+)["']?: ?["']([^\s"']+)["']`)
+)
+
+// Cookies that count visits, pick a server or guard a form are no login.
+var harmlessCookie = search.Lazy(`(?i)^(?:_g(?:a|id|cl)|_fb[pc]|_hj|_+cf|__utm|__stripe|ajs_|awsalb|optanon|ph_)|[cx]srf|consent`)
+
+func isSecretCookie(name, value []byte) bool {
+	const shortest = 16
+	return len(value) >= shortest && !harmlessCookie().Match(name) && looksRandom(unescaped(string(value)))
+}
+
+func unescaped(value string) string {
+	if plain, err := url.PathUnescape(value); err == nil {
+		return plain
+	}
+	return value
+}
+
+// secretCookies turns matches of a name and a value into matches of the secret values.
+func secretCookies(pairs [][]int, text []byte) (matches [][]int) {
+	for _, pair := range pairs {
+		if isSecretCookie(text[pair[2]:pair[3]], text[pair[4]:pair[5]]) {
+			matches = append(matches, pair[4:6])
+		}
+	}
+	return matches
+}
+
+var (
+	cookieName      = search.Lazy(`(?i)\bname["']?: ?["']([^"']*)`)
+	cookieValue     = search.Lazy(`(?i)\bvalue["']?: ?["']([^\s"'\\]+)`)
+	cookieAttribute = search.Lazy(`(?i)\b(?:path|http_?only|secure|same_?site|expir\w+)["']?:`)
+)
+
+// cookieObjectAt matches the value in the object around a "domain" field, as browsers and their drivers save a cookie.
+func cookieObjectAt(text []byte, keyword int) []int {
+	const longestCookie = 5 << 10
+	start := keyword - search.Run(text[:keyword], longestCookie, func(b byte) bool { return b != '{' && b != '}' })
+	object, _, _ := bytes.Cut(text[start:min(keyword+longestCookie, len(text))], []byte("}"))
+	if !bytes.Contains(object, []byte("alue")) {
+		return nil
+	}
+	name, value := cookieName().FindSubmatch(object), cookieValue().FindSubmatchIndex(object)
+	if name == nil || value == nil || !cookieAttribute().Match(object) || !isSecretCookie(name[1], object[value[2]:value[3]]) {
+		return nil
+	}
+	return []int{start + value[2], start + value[3]}
+}
+
+var (
+	// A header as it is sent, logged or recorded, or curl's option.
+	cookieHeader = search.Lazy(`^(?i:-b ["']|cookie[s3]?(?:["']?,\s*["']value)?["']?\]?[ \t]*[:=, ][\s\[-]*["'\x60]?)([\w.%$-]+=.*)`)
+	cookieMap    = search.Lazy(`^(?i:cookies)["']? ?[:=] ?\{([^{}]*)`)
+)
+
+// cookieListAt matches from the first to the last secret value in a header or a map of cookies.
+func cookieListAt(text []byte, keyword int) []int {
+	rest := text[keyword:min(keyword+nearContext, len(text))]
+	list, pair := cookieHeader().FindSubmatchIndex(rest), headerPair
+	if list == nil {
+		list, pair = cookieMap().FindSubmatchIndex(rest), mapPair
+	}
+	if list == nil {
+		return nil
+	}
+	cookies := rest[list[2]:list[3]]
+	secrets := secretCookies(pair().FindAllSubmatchIndex(cookies, -1), cookies)
+	if len(secrets) == 0 {
+		return nil
+	}
+	all := span{secrets[0][0], secrets[len(secrets)-1][1]}.shift(keyword + list[2])
+	return []int{all.start, all.end}
+}
+
+var (
+	parameterStart = search.Lazy(`(?:[?&]|&amp;|\\u0026)[\w-]+=$`)
+	// A search engine signs its links, and a manual shows made-up ones.
+	publicAddress = search.Lazy(`(?:\bgoogle\.[a-z.]+/(?:books|url)|[./]example\.(?:com|org|net)/)\S*$`)
+)
+
+func isSignature(h hit) bool {
+	address := h.text[h.value.start-search.Run(h.text[:h.value.start], nearContext, isUnquotedByte) : h.value.start]
+	return parameterStart().Match(h.before()) && !publicAddress().Match(address) && looksRandom(unescaped(h.String()))
+}
+
+// passwordColumn matches the passwords in a table, such as the export of a browser or a password manager.
+func passwordColumn(text []byte) (matches [][]int) {
+	heading, _, _ := bytes.Cut(text, []byte("\n"))
+	rows := csv.NewReader(bytes.NewReader(text))
+	rows.FieldsPerRecord, rows.LazyQuotes = -1, true
+	if at := bytes.IndexAny(heading, ",;\t"); at >= 0 {
+		rows.Comma = rune(heading[at])
+	}
+	names, _ := rows.Read()
+	column := slices.IndexFunc(names, func(name string) bool { return isSecretsName(name) && isPasswordsName(name) })
+	for column >= 0 {
+		start := int(rows.InputOffset())
+		row, err := rows.Read()
+		if err != nil {
+			break
+		}
+		if column >= len(row) || !looksRandom(row[column]) && !looksChosen(row[column]) {
+			continue
+		}
+		written := strings.ReplaceAll(row[column], `"`, `""`)
+		if at := bytes.Index(text[start:rows.InputOffset()], []byte(written)); at >= 0 {
+			matches = append(matches, []int{start + at, start + at + len(written)})
+		}
+	}
+	return matches
+}

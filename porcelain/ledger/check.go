@@ -15,6 +15,8 @@ import (
 // Checks is what is known of the command that must pass before a push. Only the holder of LockCheck writes it.
 type Checks struct {
 	versioned
+	Epoch epoch `json:"epoch,omitzero"`
+
 	// Command is a digest of the command line that all the rest is about.
 	Command string `json:"command"`
 	// Runs are the latest few, oldest first.
@@ -46,12 +48,13 @@ func (s *Store) Checks() Checks {
 	if _, err := readJSON(s.checksFile(), &checks); err != nil {
 		return Checks{}
 	}
+	checks.Epoch.follow(&checks, s.checksFile())
 	return checks
 }
 
 // SaveChecks replaces the record.
 func (s *Store) SaveChecks(checks Checks) error {
-	checks.Version = formatVersion
+	checks.Version, checks.Epoch = formatVersion, currentEpoch()
 	data, err := json.Marshal(checks)
 	if err != nil {
 		return err

@@ -13,6 +13,8 @@ import (
 // Ledger is what hermes-git knows about one worktree.
 type Ledger struct {
 	versioned
+	Epoch epoch `json:"epoch,omitzero"`
+
 	Turns  map[TurnID]*Turn `json:"turns,omitempty"`
 	Calls  []*Call          `json:"calls,omitempty"`
 	Claims ByPath[*Claim]   `json:"claims,omitempty"`

@@ -11,6 +11,8 @@ type SessionKey string
 // Session is one conversation of one agent.
 type Session struct {
 	versioned
+	Epoch epoch `json:"epoch,omitzero"`
+
 	Key SessionKey `json:"key"`
 	// SameAs is set once the host has renamed another session to this one.
 	SameAs SessionKey `json:"same_as,omitempty"`

@@ -17,6 +17,8 @@ import (
 // Snapshot is everything that was uncommitted in a worktree at one moment.
 type Snapshot struct {
 	versioned
+	Epoch epoch `json:"epoch,omitzero"`
+
 	Taken time.Time `json:"taken"`
 	Head  git.Head  `json:"head"`
 	// HeadLog marks the end of HEAD's reflog.
@@ -76,7 +78,7 @@ type packedFiles struct {
 
 // SaveSnapshot stores a snapshot under a name.
 func (s *Store) SaveSnapshot(name string, snapshot *Snapshot) error {
-	snapshot.Version = snapshotVersion
+	snapshot.Version, snapshot.Epoch = snapshotVersion, currentEpoch()
 	header, files := *snapshot, []byte(nil)
 	if len(snapshot.Dirty)+len(snapshot.Ignored) > mostInline {
 		packed, err := pack(packedFiles{snapshot.Dirty, snapshot.Ignored})
@@ -100,8 +102,11 @@ func (s *Store) Snapshot(name string) (*Snapshot, error) {
 		return snapshot, err
 	}
 	header, packed, isPacked := bytes.Cut(data, []byte{0})
-	if err := decode(file, header, snapshot); err != nil || !isPacked {
+	if err := decode(file, header, snapshot); err != nil {
 		return snapshot, err
+	}
+	if snapshot.Epoch.follow(snapshot, file); !isPacked {
+		return snapshot, nil
 	}
 	var files packedFiles
 	err = unpack(file, packed, &files)

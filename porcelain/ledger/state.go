@@ -40,6 +40,7 @@ func (s *State) load(key SessionKey) (*Session, []byte, error) {
 	if err == nil && (slices.Contains(session.Turns, nil) || hasNil(session.Worktrees)) {
 		err = errDamaged
 	}
+	session.Epoch.follow(session, s.sessionFile(key))
 	return session, data, err
 }
 

@@ -197,6 +197,7 @@ func (s *Store) loadRoot() (l *Ledger, data []byte, err error) {
 		s.last.Store(&decoded{data, l.clone()})
 	}
 	l.allocate()
+	l.Epoch.follow(l, s.file())
 	return l, data, nil
 }
 

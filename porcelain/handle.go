@@ -2,6 +2,7 @@ package porcelain
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -32,9 +33,10 @@ type Outcome struct {
 // Handle does the quick part of an event: all but committing and pushing. A
 // problem in one worktree becomes a note, and does not stop the others.
 func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
-	current, s, err := session.Enter(ctx, e.state, ev)
-	if err != nil {
-		return Outcome{}, err
+	current, s, unsaved := session.Enter(ctx, e.state, ev)
+	// With a full disk the worktrees must still hear of the event.
+	if unsaved != nil && (!ledger.IsDiskFull(unsaved) || current.Session == nil) {
+		return Outcome{}, unsaved
 	}
 	ev = s.Event
 	j := &job{Engine: e, session: current, forHook: true}
@@ -67,7 +69,11 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 	case TurnFinished, TurnCutShort:
 		for _, w := range j.visited() {
 			if s.Turn != nil {
-				w.reporter.Failed("end the turn", w.tracker().EndTurn(ctx, turn, track.Ending{Finished: ev.Kind == TurnFinished, Adopts: s.Latest}))
+				err := w.tracker().EndTurn(ctx, turn, track.Ending{Finished: ev.Kind == TurnFinished, Adopts: s.Latest})
+				if ev.Kind == TurnFinished {
+					err = w.markIfMissed(turn, "", err)
+				}
+				w.reporter.Failed("end the turn", err)
 			}
 			if ev.Kind == TurnFinished && w.due(ctx) {
 				outcome.Due = append(outcome.Due, w.tree.Repo.Top)
@@ -80,7 +86,7 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 		}
 	}
 	outcome.Recorded = slices.ContainsFunc(j.worktrees, func(w *worktreeJob) bool { return w.recorder.Closed })
-	return outcome, nil
+	return outcome, unsaved
 }
 
 // DirOf returns the directory that an event's command starts in, which some hosts leave to be worked out.
@@ -123,7 +129,8 @@ func (j *job) beforeTool(ctx context.Context, turn ledger.Turn, ev Event) {
 		pullEach(ctx, worktrees)
 		for _, w := range worktrees {
 			if w.opts.Commit {
-				w.reporter.Failed("take a snapshot, so this command's changes will be held", w.tracker().BeginShell(ctx, turn, w.tracker().CallOf(tool)))
+				err := w.tracker().BeginShell(ctx, turn, w.tracker().CallOf(tool))
+				w.reporter.Failed("take a snapshot, so this command's changes will be held", w.markIfMissed(turn, j.session.CallID(tool), err))
 			}
 		}
 	}
@@ -140,7 +147,8 @@ func (j *job) afterTool(ctx context.Context, turn ledger.Turn, ev Event) {
 	case tool.Kind == ShellTool && !ev.Late:
 		ran := track.RanAs(tool, time.Now())
 		for _, w := range committing(j.visited()) {
-			w.reporter.Failed("tell what a command changed, which the turn's end will try again", w.tracker().EndShell(ctx, turn, j.session.CallID(tool), ran))
+			err := w.tracker().EndShell(ctx, turn, j.session.CallID(tool), ran)
+			w.reporter.Failed("tell what a command changed, which the turn's end will try again", w.markIfMissed(turn, j.session.CallID(tool), err))
 		}
 	}
 }
@@ -170,7 +178,16 @@ func (j *job) endFileCalls(ctx context.Context, turn ledger.Turn, ev Event) {
 	j.visited()
 	for _, w := range committing(j.worktrees) {
 		if reported[w] != nil || w.tree.Store.Exists() {
-			w.reporter.Failed("record an edit, so that will not be committed", w.tracker().EndFiles(ctx, turn, id, reported[w], ev.Late))
+			err := w.tracker().EndFiles(ctx, turn, id, reported[w], ev.Late)
+			w.reporter.Failed("record an edit, so that will not be committed", w.markIfMissed(turn, id, err))
 		}
 	}
+}
+
+// markIfMissed keeps an event that a full disk has stopped from being forgotten. It returns the failure.
+func (w *worktreeJob) markIfMissed(turn ledger.Turn, call string, failure error) error {
+	if !ledger.IsDiskFull(failure) {
+		return failure
+	}
+	return errors.Join(failure, w.tree.Store.MarkMissed(turn, call))
 }

@@ -67,6 +67,8 @@ func scriptCondition(condition string) (bool, error) {
 	switch condition {
 	case "reftable":
 		return os.Getenv(refFormatVariable) == "reftable", nil
+	case "mount":
+		return canMount(), nil
 	case "sha256":
 		return os.Getenv(hashVariable) == "sha256", nil
 	}
@@ -181,6 +183,7 @@ var scriptCommands = map[string]func(*scriptState, []string){
 			s.ts.Fatalf("it exited %d", r.status)
 		}
 	},
+	"smalldisk": mountSmallDisk,
 	"terminal": func(s *scriptState, args []string) {
 		fmt.Fprint(s.ts.Stdout(), s.onTerminal(text(args[0]), "sh", "-c", args[1]))
 	},

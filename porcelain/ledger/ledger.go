@@ -42,6 +42,8 @@ type Ledger struct {
 
 	// active and oversized are the shards that Claims and Withheld were read from.
 	active, oversized tier
+	// missed are the files of MarkMissed that it has taken in.
+	missed []string
 }
 
 // TurnID names a turn among all sessions.

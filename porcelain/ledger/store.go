@@ -92,6 +92,8 @@ func (s *Store) UpdateView(ctx context.Context, view View, change func(*Ledger) 
 	if err != nil {
 		return nil, err
 	}
+	missed := l.missed
+	l.missed = nil
 	var unchanged *Ledger
 	if s.OnChange != nil {
 		unchanged = l.clone()
@@ -107,7 +109,13 @@ func (s *Store) UpdateView(ctx context.Context, view View, change func(*Ledger) 
 		s.inMemory = l.clone()
 		return l, nil
 	}
-	return l, s.save(l, before)
+	if err := s.save(l, before); err != nil {
+		return l, err
+	}
+	for _, mark := range missed {
+		_ = os.Remove(mark)
+	}
+	return l, nil
 }
 
 // root is the form of ledger.json.
@@ -173,6 +181,7 @@ func (s *Store) load(view View) (l *Ledger, data []byte, err error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s is %w: %w", s.file(), errDamaged, err)
 	}
+	s.takeInMissed(l)
 	return l, data, nil
 }
 

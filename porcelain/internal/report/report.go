@@ -106,7 +106,9 @@ func (r *Reporter) LogOutput(err error) {
 
 // Failed reports an error that has no caller to return to.
 func (r *Reporter) Failed(doing string, err error) {
-	if err != nil {
+	if ledger.IsDiskFull(err) {
+		r.Note(Problemf("could not %s: the disk is full", doing).Hint("make room, then run: " + r.Hints.Command("flush")).Once("disk full"))
+	} else if err != nil {
 		words := phrase.ErrorText(err)
 		r.Note(Problemf("could not %s: %s", doing, words).Hint(r.Hints.Command("doctor")).Once(words))
 	}

@@ -18,9 +18,6 @@ func (e *Engine) Allow(ctx context.Context, c Caller, names []string) (Result, e
 	if err != nil {
 		return Result{}, err
 	}
-	if refused, err := w.refuseForAgent(ctx, "allow "+phrase.PathArguments(names)); err != nil || refused {
-		return j.result(ctx), err
-	}
 	if !w.opts.Commit {
 		return Result{}, errCommitsOff
 	}
@@ -29,19 +26,20 @@ func (e *Engine) Allow(ctx context.Context, c Caller, names []string) (Result, e
 }
 
 func (w *worktreeJob) allow(ctx context.Context, names []string) error {
-	paths := make([]string, len(names))
-	for i, name := range names {
-		var err error
-		if paths[i], err = w.namedPath(ctx, name); err != nil {
-			return err
-		}
+	paths, err := w.namedPaths(ctx, names)
+	if err != nil {
+		return err
+	}
+	d := Decision{Command: "allow " + phrase.PathArguments(paths), Effect: "take the findings in " + phrase.List(paths) + " for false alarms, and publish them"}
+	if err := w.decideOn(ctx, w.caller("allow"), d, paths); err != nil {
+		return err
 	}
 	// Work that a person has edited since is theirs, and does not go along.
 	if _, _, err := w.tracker().DropStaleClaims(ctx); err != nil {
 		return err
 	}
 	var allowance review.Allowance
-	err := w.inQuarantine(func(w *lockedJob) (err error) {
+	err = w.inQuarantine(func(w *lockedJob) (err error) {
 		allowance, err = w.reviewer().Allowance(ctx, paths)
 		return err
 	})

@@ -18,6 +18,11 @@ func (e *Engine) Flush(ctx context.Context, c Caller, all bool) (Result, error) 
 	if err != nil {
 		return Result{}, err
 	}
+	if all {
+		if err := w.decideOnAllWork(ctx, "flush", "flush --all", "publish every turn's work, finished or not"); err != nil {
+			return Result{}, err
+		}
+	}
 	j.overrides = overrides{pause: all, wholeTurns: all, checksBefore: time.Now()}
 	err = j.session.Introduce(ctx)
 	if all && err == nil && w.opts.Commit {

@@ -75,3 +75,29 @@ func (w *worktreeJob) claimWhole(ctx context.Context, paths []string, opts Commi
 	turn, err := w.tracker().ClaimWhole(ctx, paths, opts.Message, len(opts.Paths) > 0)
 	return publishing{only: turn, noPush: opts.NoPush}, err
 }
+
+// decideOnNamed lets an agent name files that have only its own lines. For any others, a person must have answered.
+func (w *worktreeJob) decideOnNamed(ctx context.Context, agent *callingAgent, paths []string, all bool) (areOwn bool, err error) {
+	d := Decision{Command: "commit-turn --all", Effect: "publish every changed file whole, with everyone's lines: " + phrase.List(paths)}
+	if !all {
+		beyond, err := w.tracker().BeyondOwn(ctx, agent.Listener(), paths)
+		if err != nil || len(beyond) == 0 {
+			return true, err
+		}
+		d = Decision{Command: "commit-turn " + phrase.PathArguments(paths), Effect: "publish " + phrase.List(beyond) + " whole, whoever wrote it and whatever has held it"}
+	}
+	return false, w.decideOn(ctx, agent, d, paths)
+}
+
+// commitOwn publishes some files of an agent's session. Their lines are checked as at a turn's end.
+func (w *worktreeJob) commitOwn(ctx context.Context, agent *callingAgent, paths []string, opts CommitOptions) error {
+	if !w.opts.Commit {
+		return w.publish(ctx, publishing{})
+	}
+	w.session.Session, w.session.Sessionless = agent.Session, false
+	turn, err := w.tracker().FinishOwn(ctx, paths, opts.Message)
+	if err != nil {
+		return err
+	}
+	return w.publish(ctx, publishing{only: turn, noPush: opts.NoPush})
+}

@@ -28,8 +28,8 @@ func (e *Engine) Resume(ctx context.Context, c Caller) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if refused, err := w.refuseForAgent(ctx, "resume"); refused {
-		return j.result(ctx), err
+	if err := w.decideOnAllWork(ctx, "resume", "resume", "end the pause, and publish the finished turns"); err != nil {
+		return Result{}, err
 	}
 	common := filters.RealPath(w.tree.Repo.CommonDir())
 	if err := errors.Join(j.session.Introduce(ctx), ledger.SetPaused(common, false)); err != nil {

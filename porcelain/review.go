@@ -11,8 +11,16 @@ import (
 // settings, and the commit's Message. Confirm is bound to all of that, and is empty if there is nothing to publish.
 type Review = review.Review
 
-// Review scans all changes and unpushed commits of any repository. It changes nothing there.
-func (e *Engine) Review(ctx context.Context, dir, message string) (shown Review, err error) {
+// Review scans all changes and unpushed commits of any repository. It changes nothing there. For an agent it puts the question to the person.
+func (e *Engine) Review(ctx context.Context, dir, message string) (Review, error) {
+	shown, err := e.review(ctx, dir, message)
+	if agent := e.agentCalling("safe-push", string(shown.Path)); err == nil && agent != nil && shown.Confirm != "" {
+		_, err = agent.ask(ctx, confirming(shown))
+	}
+	return shown, err
+}
+
+func (e *Engine) review(ctx context.Context, dir, message string) (shown Review, err error) {
 	repo, err := e.discover(dir)
 	if err != nil {
 		return shown, err

@@ -34,7 +34,7 @@ var ErrNotConfirmed = errors.New("nothing was committed or pushed")
 func (e *Engine) SafePush(ctx context.Context, dir string, c Confirmation) (Review, Result, error) {
 	c.Message = cmp.Or(c.Message, e.state.Message(c.ID))
 	// The first look is quarantined, so that a refusal leaves no copy of anything in the repository.
-	shown, err := e.Review(ctx, dir, c.Message)
+	shown, err := e.review(ctx, dir, c.Message)
 	switch {
 	case err != nil:
 		return shown, Result{}, err
@@ -49,12 +49,22 @@ func (e *Engine) SafePush(ctx context.Context, dir string, c Confirmation) (Revi
 	if err != nil {
 		return shown, Result{}, err
 	}
+	if err := e.agentCalling("safe-push", repo.Top).decide(ctx, confirming(shown)); err != nil {
+		return shown, Result{}, err
+	}
 	j := e.newJob(dir)
 	j.interactive, j.session.Sessionless = true, true
 	j.overrides = overrides{pause: true, checksBefore: time.Now()}
 	w := j.in(repo)
 	err = w.withRepoLock(ctx, true, func(w *lockedJob) error { return w.safePush(ctx, c, shown) })
 	return shown, j.result(ctx), err
+}
+
+func confirming(shown Review) Decision {
+	return Decision{
+		Command: "safe-push --confirm " + shown.Confirm,
+		Effect:  "publish every change and unpushed commit here, for which the scan's verdict is " + string(shown.Verdict),
+	}
 }
 
 var errStale error = phrase.Problemf("%w: that id is not for the present content, branch and remote", ErrNotConfirmed).Hint("run hermes-git safe-push again, and read the new report")

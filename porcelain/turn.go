@@ -130,6 +130,13 @@ func (w *worktreeJob) commitNamed(ctx context.Context, opts CommitOptions) error
 	if err != nil {
 		return err
 	}
+	if agent := w.caller("commit-turn"); agent != nil && !opts.DryRun {
+		if areOwn, err := w.decideOnNamed(ctx, agent, paths, opts.All); err != nil {
+			return err
+		} else if areOwn {
+			return w.commitOwn(ctx, agent, paths, opts)
+		}
+	}
 	p, err := w.claimWhole(ctx, paths, opts)
 	if err != nil {
 		return err

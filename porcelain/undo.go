@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/browse"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/restore"
@@ -43,8 +44,27 @@ func (e *Engine) Restore(ctx context.Context, c Caller, opts RestoreOptions) (Re
 		if err != nil {
 			return err
 		}
+		if opts.Force {
+			if err := w.decideOnForce(ctx, turn, paths, opts.After); err != nil {
+				return err
+			}
+		}
 		return w.restorer().Restore(ctx, restore.Request{Turn: turn, Paths: paths, After: opts.After, Force: opts.Force, As: w.session.ForLedger(session.NewTurn())})
 	})
+}
+
+func (w *worktreeJob) decideOnForce(ctx context.Context, turn *browse.Entry, named []string, after bool) error {
+	var paths []string
+	for _, file := range turn.Files {
+		if len(named) == 0 || browse.Covers(named, file.Path) {
+			paths = append(paths, string(file.Path))
+		}
+	}
+	d := Decision{Command: "restore " + string(turn.ID) + " --force", Effect: "overwrite any later changes that clash in " + phrase.List(paths)}
+	if after {
+		d.Command += " --after"
+	}
+	return w.decideOn(ctx, w.caller("restore"), d, paths)
 }
 
 // takeBack runs a verb under the repository's lock, on the turn that is named, if any.

@@ -12,7 +12,7 @@ type allowCmd struct {
 }
 
 func (allowCmd) Help() string {
-	return manual.Help("It adds a line for each finding to .pre-push-allowlist, and publishes those lines with the held work. It is a person's decision: with no terminal, it refuses while an agent's command runs.",
+	return manual.Help("It adds a line for each finding to .pre-push-allowlist, and publishes those lines with the held work. An agent must ask a person first.",
 		"hermes-git allow testdata/login.json")
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
 	"github.com/hermes-git/hermes-git/cmd/internal/settings"
 	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain"
 )
 
 type globals struct {
@@ -116,6 +117,9 @@ func runCommand(args []string, inHook bool) exitStatus {
 		_ = render.JSON(os.Stdout, struct {
 			Error string `json:"error"`
 		}{render.Error(err)})
+	}
+	if errors.Is(err, porcelain.ErrUnanswered) {
+		return needsPerson
 	}
 	return couldNotRun
 }

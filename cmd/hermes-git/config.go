@@ -81,6 +81,9 @@ func (c configCmd) change(ctx context.Context, a *app) (err error) {
 	if c.Value != nil {
 		change.Text = *c.Value
 	}
+	if err := c.decide(ctx, a, change); err != nil {
+		return err
+	}
 	switch repo, found := a.settings.Options.Git.Discover(filters.RealPath(a.dir)); {
 	case c.Global:
 		err = a.settings.SetForAll(change)
@@ -107,4 +110,16 @@ func (c configCmd) change(ctx context.Context, a *app) (err error) {
 		return render.JSON(os.Stdout, value)
 	}
 	return nil
+}
+
+func (c configCmd) decide(ctx context.Context, a *app, change settings.Change) error {
+	effect, err := a.here.Describe(change, c.Global)
+	if err != nil || effect == "" {
+		return err
+	}
+	d := porcelain.Decision{Verb: "config", Command: "config", Effect: effect, Covers: []string{effect + change.Text}}
+	if c.Global {
+		d.Command += " --global"
+	}
+	return a.engine.Decide(ctx, a.dir, d)
 }

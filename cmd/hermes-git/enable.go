@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"github.com/hermes-git/hermes-git/cmd/internal/manual"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
 	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain"
 )
 
 type rootArg struct {
@@ -20,7 +22,7 @@ func (enableCmd) Help() string {
 	return manual.Help("It edits GIT_HOOK_ROOTS in config.env.", "hermes-git enable", "hermes-git enable ~/code")
 }
 
-func (c enableCmd) Run(g *globals) error { return c.set(g, true) }
+func (c enableCmd) Run(ctx context.Context, g *globals) error { return c.set(ctx, g, true) }
 
 type disableCmd struct{ rootArg }
 
@@ -28,9 +30,9 @@ func (disableCmd) Help() string {
 	return manual.Help("A directory inside an enabled one becomes an exception to it.", "hermes-git disable ~/code/clients")
 }
 
-func (c disableCmd) Run(g *globals) error { return c.set(g, false) }
+func (c disableCmd) Run(ctx context.Context, g *globals) error { return c.set(ctx, g, false) }
 
-func (c rootArg) set(g *globals, enabled bool) error {
+func (c rootArg) set(ctx context.Context, g *globals, enabled bool) error {
 	a, err := g.open()
 	if err != nil {
 		return err
@@ -48,6 +50,9 @@ func (c rootArg) set(g *globals, enabled bool) error {
 	if enabled && scope.Verdict(dir) != filters.Enabled {
 		return fmt.Errorf("%s cannot be enabled: Hermes' plugins, and system and temporary directories, are never synced\n"+
 			"hint: for a trial outside the plugins, run with PROJECTS_ROOT=%s", render.Name(dir), commandLine([]string{dir}))
+	}
+	if err := a.decideOnRoot(ctx, dir, enabled); err != nil {
+		return err
 	}
 	if err := a.settings.SetEnabled(dir, enabled); err != nil {
 		return err
@@ -69,4 +74,15 @@ func (c rootArg) set(g *globals, enabled bool) error {
 		outcome.say("warning: GIT_HOOK_ROOTS is set in the environment, which overrides %s", render.Name(a.settings.File))
 	}
 	return outcome.print(g)
+}
+
+func (a *app) decideOnRoot(ctx context.Context, dir string, enabled bool) error {
+	if !a.settings.ChangesRoots(dir, enabled) {
+		return nil
+	}
+	verb, effect := "disable", "stop syncing the worktrees there"
+	if enabled {
+		verb, effect = "enable", "have agents' turns there committed and pushed"
+	}
+	return a.engine.Decide(ctx, dir, porcelain.Decision{Verb: verb, Command: commandLine([]string{verb, dir}), Effect: effect})
 }

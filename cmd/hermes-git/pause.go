@@ -21,7 +21,7 @@ func (pauseCmd) Run(ctx context.Context, g *globals) error {
 type resumeCmd struct{}
 
 func (resumeCmd) Help() string {
-	return manual.Help("It is a person's decision: with no terminal, it refuses while an agent's command runs.", "hermes-git resume")
+	return manual.Help("An agent must ask a person first.", "hermes-git resume")
 }
 
 func (resumeCmd) Run(ctx context.Context, g *globals) error {

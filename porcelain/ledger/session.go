@@ -37,7 +37,9 @@ type Session struct {
 	Closed     []ClosedBranch `json:"closed,omitempty"`
 	Notes      []Note         `json:"notes,omitempty"`
 	// Said has the topics that have had their note.
-	Said []string `json:"said,omitempty"`
+	Said      []string   `json:"said,omitempty"`
+	VerbCalls []VerbCall `json:"verb_calls,omitempty"`
+	Questions []Question `json:"questions,omitempty"`
 	// AskedForSubjects is true once the model has been asked to name its commits.
 	AskedForSubjects bool `json:"asked_for_subjects,omitempty"`
 }

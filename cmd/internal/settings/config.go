@@ -86,6 +86,28 @@ func (s *Settings) check(change Change) (setting, error) {
 	return setting, err
 }
 
+// Describe checks a change to config.env, or with inFile false to git's configuration, and words it with no secret. It is empty if that has the value already.
+func (s *Settings) Describe(change Change, inFile bool) (string, error) {
+	setting, err := s.check(change)
+	if err != nil {
+		return "", err
+	}
+	entry, isSet := s.inGit[setting.variable]
+	present, isSet := entry.Value, isSet && !entry.Everywhere
+	if inFile {
+		present, isSet = s.file[setting.variable]
+	}
+	switch {
+	case change.Unset && !isSet, !change.Unset && isSet && present == change.Text:
+		return "", nil
+	case change.Unset:
+		return "unset " + setting.name(), nil
+	case setting.variable == secretName:
+		return "set " + setting.name(), nil
+	}
+	return fmt.Sprintf("set %s to %q", setting.name(), withoutCredentials(change.Text)), nil
+}
+
 // SetForAll checks a change, and makes it in config.env.
 func (s *Settings) SetForAll(change Change) error {
 	setting, err := s.check(change)

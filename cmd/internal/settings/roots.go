@@ -23,12 +23,20 @@ func (s *Settings) SetEnabled(dir string, enabled bool) error {
 		return fmt.Errorf("%q cannot be an entry of %s, which is one line separated by colons\nhint: name a directory above it", dir, rootsName)
 	}
 	return s.editFile(rootsName, func(values map[string]string) (string, bool) {
-		entries := s.defaultRoots()
-		if value, set := values[rootsName]; set {
-			entries = split(value)
-		}
-		return strings.Join(s.withRoot(entries, dir, enabled), ":"), true
+		return strings.Join(s.withRoot(s.rootsIn(values), dir, enabled), ":"), true
 	})
+}
+
+// ChangesRoots reports whether SetEnabled would make a difference.
+func (s *Settings) ChangesRoots(dir string, enabled bool) bool {
+	return !slices.Equal(s.rootsIn(s.file), s.withRoot(s.rootsIn(s.file), dir, enabled))
+}
+
+func (s *Settings) rootsIn(file map[string]string) []string {
+	if value, set := file[rootsName]; set {
+		return split(value)
+	}
+	return s.defaultRoots()
 }
 
 // defaultRoots are the entries that enable what is enabled with none, whichever Hermes profile reads them.

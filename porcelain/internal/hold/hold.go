@@ -35,6 +35,9 @@ func (r Reason) ForName() bool {
 	return r == SecretName || r == AgentState || r == Excluded || r == Artifact
 }
 
+// IsPersonsToLift reports whether an agent must ask before it names a file that is held for the reason.
+func (r Reason) IsPersonsToLift() bool { return r == Mixed || r == TooLarge }
+
 // StopsAll reports whether the reason holds every file in the worktree alike.
 func (r Reason) StopsAll() bool { return r == Busy || r == Detached || r == Protected || r == Paused }
 

@@ -17,6 +17,7 @@ func Enter(ctx context.Context, state *ledger.State, ev Event) (*Current, Step, 
 		current.Session, current.Dir = session, followShell(&session.Shell, ev)
 		ev = Interpret(session, ev)
 		step = Advance(session, ev, time.Now())
+		followDecisions(session, step, time.Now())
 		switch {
 		case ev.Kind == SubagentStart:
 			child := tx.Session(ledger.SessionKey(ev.Host + "/" + ev.Agent))

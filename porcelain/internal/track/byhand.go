@@ -79,13 +79,8 @@ func (t *Tracker) FinishAll(ctx context.Context) error {
 // The call is the command that runs it, whose changes so far are included.
 func (t *Tracker) FinishSoFar(ctx context.Context, l *ledger.Ledger, call *ledger.Call, message string) error {
 	open := *l.Turns[call.Turn]
-	if err := t.readCommand(ctx, l, call, Ran{}, nil); err != nil {
+	if err := t.readSoFar(ctx, l, call); err != nil {
 		return err
-	}
-	if !t.Tree.Store.IsDryRun() {
-		if err := t.BeginShell(ctx, open, &ledger.Call{ID: call.ID, Kind: call.Kind, Reach: call.Reach, Mentions: call.Mentions}); err != nil {
-			return err
-		}
 	}
 	head, err := t.Tree.Repo.Head(ctx)
 	if err != nil {
@@ -101,4 +96,12 @@ func (t *Tracker) FinishSoFar(ctx context.Context, l *ledger.Ledger, call *ledge
 		return err
 	})
 	return err
+}
+
+// readSoFar claims what a command that is still running has changed, and watches it afresh.
+func (t *Tracker) readSoFar(ctx context.Context, l *ledger.Ledger, call *ledger.Call) error {
+	if err := t.readCommand(ctx, l, call, Ran{}, nil); err != nil || t.Tree.Store.IsDryRun() {
+		return err
+	}
+	return t.BeginShell(ctx, *l.Turns[call.Turn], &ledger.Call{ID: call.ID, Kind: call.Kind, Reach: call.Reach, Mentions: call.Mentions})
 }

@@ -25,6 +25,14 @@ func Litter(file string, tracked bool) bool {
 	return scratchFiles.match(file) || !tracked && generatedFolders.match(file)
 }
 
+// IsMarkedFolder reports whether a tool has marked a directory as its own.
+func IsMarkedFolder(dir string) bool {
+	return slices.ContainsFunc(folderMarks, func(mark string) bool {
+		_, err := os.Lstat(filepath.Join(dir, mark))
+		return err == nil
+	})
+}
+
 // LitterIn returns Litter for one worktree, where it also knows the folders that
 // tools have marked as theirs. The function looks at each folder once, so it is
 // good for one pass over the files. It is safe for concurrent use.
@@ -38,10 +46,7 @@ func LitterIn(top string) func(file string, tracked bool) bool {
 		if answer, ok := known.Load(folder); ok {
 			return answer.(bool)
 		}
-		answer := marked(path.Dir(folder)) || slices.ContainsFunc(folderMarks, func(mark string) bool {
-			_, err := os.Lstat(filepath.Join(top, folder, mark))
-			return err == nil
-		})
+		answer := marked(path.Dir(folder)) || IsMarkedFolder(filepath.Join(top, folder))
 		known.Store(folder, answer)
 		return answer
 	}

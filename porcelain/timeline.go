@@ -142,7 +142,7 @@ func (e *Engine) TrimTimelines(ctx context.Context, outcome Outcome) {
 }
 
 func (w *worktreeJob) startRecording() {
-	store := timeline.New(w.tree.Repo, timeline.Limits{Age: w.opts.KeepFor, Bytes: w.opts.KeepBytes})
+	store := timeline.New(w.tree.Repo, timeline.Limits{Age: w.opts.KeepFor, Bytes: w.opts.KeepBytes}, w.state.Vaults())
 	w.recorder = &record.Recorder{Tree: w.tree, Store: store, Reporter: w.reporter}
 	if !store.Off() {
 		w.reporter.Hints.RecordOf = func(turn ledger.TurnID) string { return string(store.IDOf(turn)) }
@@ -167,7 +167,7 @@ func (w *worktreeJob) trim(ctx context.Context) {
 		return
 	}
 	browser := w.browser()
-	err := w.recorder.Store.Trim(ctx, func(turn *timeline.Record) bool { return len(browser.Stranded(ctx, turn)) > 0 })
+	err := w.recorder.Store.Trim(ctx, w.tree, func(turn *timeline.Record) bool { return len(browser.Stranded(ctx, turn)) > 0 })
 	if err != nil && !errors.Is(err, context.Canceled) {
 		w.reporter.Log("cannot delete old turns: " + phrase.ErrorText(err))
 	}

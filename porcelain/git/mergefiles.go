@@ -64,14 +64,19 @@ func (r *Repo) MergeContents(ctx context.Context, onto, from, to []byte) ([]byte
 	return r.mergeFiles(ctx, func(n int) (io.Reader, error) { return bytes.NewReader([][]byte{onto, from, to}[n]), nil })
 }
 
+// MergeAround is MergeContents, except that it keeps the lines of onto wherever the changes overlap.
+func (r *Repo) MergeAround(ctx context.Context, onto, from, to []byte) ([]byte, error) {
+	return r.mergeFiles(ctx, func(n int) (io.Reader, error) { return bytes.NewReader([][]byte{onto, from, to}[n]), nil }, "--ours")
+}
+
 // mergeFiles asks for its three sides in order.
-func (r *Repo) mergeFiles(ctx context.Context, side func(n int) (io.Reader, error)) ([]byte, error) {
+func (r *Repo) mergeFiles(ctx context.Context, side func(n int) (io.Reader, error), flags ...string) ([]byte, error) {
 	dir, err := os.MkdirTemp("", "hermes-git-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	args := []string{"merge-file", "--stdout"}
+	args := append([]string{"merge-file", "--stdout"}, flags...)
 	for n, name := range []string{"onto", "from", "to"} {
 		content, err := side(n)
 		if err != nil {

@@ -31,6 +31,8 @@ type Image struct {
 	Digest git.ID `json:"digest,omitempty"`
 	Size   int64  `json:"size,omitempty"`
 	Stamp  Stamp  `json:"stamp,omitzero"`
+	// Perm has a plain file's permissions, of which Mode knows only one.
+	Perm fs.FileMode `json:"perm,omitempty"`
 	// Settled is true if any later write must change the Stamp.
 	Settled bool `json:"settled,omitempty"`
 }
@@ -74,7 +76,11 @@ func Capture(file string, known Image, limit int64) (Image, error) {
 	case stat.Mode&unix.S_IXUSR != 0:
 		image.Mode = git.Executable
 	}
+	if image.Mode.IsFile() {
+		image.Perm = fs.FileMode(stat.Mode).Perm()
+	}
 	if known.Settled && known.Digest != "" && known.Same(image) {
+		known.Perm = image.Perm
 		return known, nil
 	}
 	if image.Size <= limit {

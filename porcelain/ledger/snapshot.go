@@ -28,6 +28,8 @@ type Snapshot struct {
 	Dirty    ByPath[DirtyFile] `json:"dirty,omitempty"`
 	// Ignored has files, and folders with a trailing slash and no Image.
 	Ignored ByPath[Image] `json:"ignored,omitempty"`
+	// Hidden is set only before a command.
+	Hidden ByPath[HiddenFile] `json:"hidden,omitempty"`
 	// Refs are the local branches and the stash.
 	Refs    ByPath[git.ID] `json:"refs,omitempty"`
 	Stashes []git.Stash    `json:"stashes,omitempty"`

@@ -26,6 +26,9 @@ type State struct{ dir string }
 // NewState returns the state in dir. It creates nothing yet.
 func NewState(dir string) *State { return &State{dir} }
 
+// Vaults is the folder for the timelines' copies of private files.
+func (s *State) Vaults() string { return filepath.Join(s.dir, "private") }
+
 // Names come from hosts, so they are hashed rather than trusted as file names.
 func (s *State) file(folder, name string) string {
 	sum := sha256.Sum256([]byte(name))

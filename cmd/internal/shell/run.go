@@ -35,6 +35,7 @@ func (a *analysis) run(words []string) {
 	a.reach.Commits = a.reach.Commits || r.has(commits)
 	a.reach.MovesGit = a.reach.MovesGit || r.has(movesGit) || args.has(r.clauses[gitFlags])
 	a.reach.Wipes = a.reach.Wipes || r.has(wipes) || args.has(r.clauses[wipeFlags])
+	a.reach.RemovesWorktree = a.reach.RemovesWorktree || r.has(unlinks)
 	if r.has(locks) {
 		a.widen(ledger.Checking)
 	}

@@ -62,6 +62,7 @@ const (
 	commits      key = "+commits"
 	movesGit     key = "+git"
 	wipes        key = "+wipes"
+	unlinks      key = "+unlinks"
 	locks        key = "+locks"
 	container    key = "+container"
 	appends      key = "+appends"

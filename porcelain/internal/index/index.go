@@ -92,6 +92,9 @@ func (x *Index) Current() bool {
 	return err == nil && os.SameFile(info, x.info) && info.ModTime().Equal(x.info.ModTime()) && info.Size() == x.info.Size()
 }
 
+// Overlooked returns the entries that are marked assume-unchanged or skip-worktree.
+func (x *Index) Overlooked() []Entry { return x.overlooked }
+
 // Overlooks reports whether git is set to overlook any path.
 func (x *Index) Overlooks() bool { return len(x.overlooked) > 0 }
 

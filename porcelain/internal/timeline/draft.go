@@ -57,6 +57,10 @@ type Edit struct {
 	Theirs *Theirs `json:"theirs,omitempty"`
 	// Replaced are the lines that a file tool took out.
 	Replaced []LineHash `json:"replaced,omitempty"`
+	// Brought are the changes that a pull, a merge or a rebase made to the file in the call. They are not the turn's.
+	Brought []ledger.Transition `json:"brought,omitempty"`
+	// Private is true if the contents are in the Vault.
+	Private bool `json:"private,omitempty"`
 	// Named is true if the command gave the file by its own name.
 	Named bool `json:"named,omitempty"`
 	// Ignored is true if git ignored the file before the call.
@@ -104,8 +108,9 @@ func (s *Store) Drafts() []Draft {
 	return drafts
 }
 
-func (s *Store) hasDraft(id ID) bool {
-	return slices.ContainsFunc(s.Drafts(), func(d Draft) bool { return d.ID == id })
+// DraftsOf lists the drafts of one turn.
+func (s *Store) DraftsOf(id ID) []Draft {
+	return slices.DeleteFunc(s.Drafts(), func(d Draft) bool { return d.ID != id })
 }
 
 func (d Draft) journal() string { return d.File("journal" + recordSuffix) }

@@ -26,7 +26,7 @@ func expectLineSurvives[T interface{ format() int }](t *testing.T, file string) 
 
 // A release wrote the sample, with a value in every field. Every later release must read all of it.
 func TestFormat2OpensWhole(t *testing.T) {
-	store := New(&git.Repo{Dir: "testdata/format-2"}, Limits{})
+	store := New(&git.Repo{Dir: "testdata/format-2"}, Limits{}, "")
 	draft := store.Draft("open")
 	expectLineSurvives[Fact](t, store.recordFile("sample"))
 	expectLineSurvives[Step](t, draft.journal())

@@ -3,6 +3,7 @@ package timeline
 import (
 	"bytes"
 	"context"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -14,6 +15,7 @@ import (
 type Content struct {
 	Mode git.Mode
 	Data []byte
+	Perm fs.FileMode
 }
 
 // Version names the content.
@@ -21,7 +23,7 @@ func (c Content) Version() Version {
 	if c.Mode == 0 {
 		return Version{}
 	}
-	return Version{Mode: c.Mode, Digest: blob.Digest(c.Data)}
+	return Version{Mode: c.Mode, Digest: blob.Digest(c.Data), Perm: c.Perm}
 }
 
 // Equal reports whether two contents have one mode and the same bytes.
@@ -31,6 +33,15 @@ func (c Content) Equal(other Content) bool {
 
 // Merge applies the change between two contents to a third, and keeps what else that has. It fails with git.ErrConflict if they clash.
 func Merge(ctx context.Context, repo *git.Repo, onto, from, to Content) (Content, error) {
+	return mergeBy(ctx, repo.MergeContents, onto, from, to)
+}
+
+// MergeAround is Merge, except that it keeps the lines of onto wherever two texts clash.
+func MergeAround(ctx context.Context, repo *git.Repo, onto, from, to Content) (Content, error) {
+	return mergeBy(ctx, repo.MergeAround, onto, from, to)
+}
+
+func mergeBy(ctx context.Context, mergeTexts func(ctx context.Context, onto, from, to []byte) ([]byte, error), onto, from, to Content) (Content, error) {
 	switch {
 	case onto.Equal(from):
 		return to, nil
@@ -41,13 +52,13 @@ func Merge(ctx context.Context, repo *git.Repo, onto, from, to Content) (Content
 	if !plain {
 		return Content{}, git.ErrConflict
 	}
-	merged := Content{Mode: mode, Data: onto.Data}
+	merged := Content{Mode: mode, Data: onto.Data, Perm: onto.Perm}
 	var err error
 	switch {
 	case bytes.Equal(onto.Data, from.Data):
 		merged.Data = to.Data
 	case !bytes.Equal(from.Data, to.Data) && !bytes.Equal(onto.Data, to.Data):
-		merged.Data, err = repo.MergeContents(ctx, onto.Data, from.Data, to.Data)
+		merged.Data, err = mergeTexts(ctx, onto.Data, from.Data, to.Data)
 	}
 	return merged, err
 }
@@ -66,5 +77,5 @@ func Fetch(ctx context.Context, repo *git.Repo, commit git.ID, path, scratch str
 		return Content{}, err
 	}
 	data, err := blob.Read(filepath.Join(dir, path), entries[path].Mode)
-	return Content{entries[path].Mode, data}, err
+	return Content{Mode: entries[path].Mode, Data: data}, err
 }

@@ -22,17 +22,3 @@ type Move struct {
 	Staged []git.ID `json:"staged,omitempty"`
 	Images []git.ID `json:"images,omitempty"`
 }
-
-// Contents lists all that the changes need of the archive.
-func (c *Changes) Contents() (names []git.ID) {
-	if c == nil {
-		return nil
-	}
-	for _, file := range c.Files {
-		names = append(names, file.Contents()...)
-	}
-	if c.Move != nil {
-		names = append(append(names, c.Move.Staged...), c.Move.Images...)
-	}
-	return names
-}

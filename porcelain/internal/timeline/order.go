@@ -36,6 +36,9 @@ func (s *Store) Seal(id ID, changes Changes, ended time.Time, added int64) error
 	if err := s.Add(id, Fact{Changes: &changes}); err != nil {
 		return err
 	}
+	if err := s.markBulky(id, changes, added); err != nil {
+		return err
+	}
 	place := s.placeOf(id, ended)
 	place.Bytes = added + sizeOf(s.recordFile(id))
 	s.rankAfter(place.Rank)

@@ -11,12 +11,17 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// IsSecret reports whether a file's name says that it must never be copied.
+// IsSecret reports whether a file's name says that no git directory may get a copy of it.
 func IsSecret(tree *worktree.Worktree, path string) bool {
-	return filters.SecretName(path) || tree.Rules.Scope.AgentState(tree.File(path))
+	return filters.SecretName(path) || IsAgentState(tree, path)
 }
 
-// Secrets recognises copies of the files that must never be copied.
+// IsAgentState reports whether a file is to get no copy at all.
+func IsAgentState(tree *worktree.Worktree, path string) bool {
+	return tree.Rules.Scope.AgentState(tree.File(path))
+}
+
+// Secrets recognises copies of secret files.
 type Secrets struct {
 	refused   blob.Dir
 	originals func() []origin.Files

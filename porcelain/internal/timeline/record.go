@@ -6,6 +6,7 @@
 package timeline
 
 import (
+	"io/fs"
 	"slices"
 	"time"
 
@@ -22,6 +23,10 @@ type Version struct {
 	// Digest names the content, as it lay in the worktree. It may be empty if there is no copy.
 	Digest git.ID `json:"digest,omitempty"`
 	NoCopy NoCopy `json:"no_copy,omitempty"`
+	// InGit is the blob, where git has the content, so that no copy is kept.
+	InGit git.ID `json:"in_git,omitempty"`
+	// Perm is zero for a file that came from git, which knows no permissions.
+	Perm fs.FileMode `json:"perm,omitempty"`
 }
 
 // Exists reports whether there is a file.
@@ -30,6 +35,16 @@ func (v Version) Exists() bool { return v.Mode != 0 }
 // Same reports whether two versions are known to have one mode and content.
 func (v Version) Same(other Version) bool {
 	return v.Mode == other.Mode && v.Digest == other.Digest && (v.Digest != "" || !v.Exists())
+}
+
+// OtherPerm reports whether two versions are known to have different permissions.
+func (v Version) OtherPerm(other Version) bool {
+	return v.Perm != other.Perm && v.Perm != 0 && other.Perm != 0
+}
+
+// VersionOf names the file that an image shows.
+func VersionOf(image ledger.Image) Version {
+	return Version{Mode: image.Mode, Digest: image.Digest, Perm: image.Perm}
 }
 
 // NoCopy is why a version's content was not kept.
@@ -42,6 +57,9 @@ const (
 	TooLarge   NoCopy = "too-large"
 	TooMany    NoCopy = "too-many"
 	Unreadable NoCopy = "unreadable"
+	AgentState NoCopy = "agent-state"
+	// Unseen is a file that a turn has moved here, or brought into view, from where nobody had looked.
+	Unseen NoCopy = "unseen"
 )
 
 // LargestCopy is the size of the largest file that a turn's record keeps.
@@ -51,13 +69,17 @@ const LargestCopy = 10 << 20
 func (n NoCopy) Explain() string {
 	switch n {
 	case Secret:
-		return "files that hold secrets or an agent's state are never copied"
+		return "it holds secrets, and the command did not say that it would change it"
+	case AgentState:
+		return "an agent's own state is never copied"
+	case Unseen:
+		return "it is older than the turn, and came from where git does not look"
 	case Ignored:
 		return "it was ignored"
 	case TooLarge:
 		return "it has over 10 MB"
 	case TooMany:
-		return "there were too many untracked files"
+		return "there were too many untracked or ignored files"
 	}
 	return "it could not be copied in time"
 }
@@ -71,26 +93,14 @@ type File struct {
 	Index   *IndexChange `json:"index,omitempty"`
 	Added   int          `json:"added,omitempty"`
 	Removed int          `json:"removed,omitempty"`
+	// Private is true for a secret file, or one that git did not show. Its copies are in the Vault, and are never printed.
+	Private bool `json:"private,omitempty"`
 }
 
 // IndexChange is what was staged before and after. A side is nil where nothing was, so that the index was as HEAD.
 type IndexChange struct {
 	Before *git.Entry `json:"before,omitempty"`
 	After  *git.Entry `json:"after,omitempty"`
-}
-
-// Contents lists what the file needs of the archive.
-func (f File) Contents() []git.ID {
-	var names []git.ID
-	for _, version := range []Version{f.Before, f.After} {
-		if version.Exists() && version.NoCopy == "" {
-			names = append(names, version.Digest)
-		}
-	}
-	if f.Index != nil && f.Index.Before != nil && f.Index.Before.Exists() {
-		names = append(names, f.Index.Before.ID)
-	}
-	return names
 }
 
 // Origin is who made a turn, and where.
@@ -100,6 +110,8 @@ type Origin struct {
 	Branch ledger.Path `json:"branch,omitempty"`
 	// GitDir is the worktree's git directory, from the common one. Unlike Top, it stays when folders move.
 	GitDir ledger.Path `json:"git_dir"`
+	// Vault names the turn's Vault, which stays where it is when the repository moves.
+	Vault string `json:"vault,omitempty"`
 }
 
 // Ending is when and how a turn ended.

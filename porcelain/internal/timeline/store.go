@@ -36,13 +36,14 @@ type Store struct {
 	Refused blob.Dir
 	repo    *git.Repo
 	dir     string
+	vaults  blob.Dir
 }
 
-// New returns a worktree's Store. It touches nothing yet.
-func New(repo *git.Repo, limits Limits) *Store {
+// New returns a worktree's Store. It keeps private copies in the folder vaults, and touches nothing yet.
+func New(repo *git.Repo, limits Limits, vaults string) *Store {
 	dir := filepath.Join(repo.CommonDir(), "hermes-git", "timeline")
 	return &Store{
-		Limits: limits, repo: repo, dir: dir, Archive: blob.Dir(filepath.Join(dir, "contents")), Refused: blob.Dir(filepath.Join(dir, "refused")),
+		Limits: limits, repo: repo, dir: dir, vaults: blob.Dir(vaults), Archive: blob.Dir(filepath.Join(dir, "contents")), Refused: blob.Dir(filepath.Join(dir, "refused")),
 		Backups: blob.Dir(filepath.Join(repo.Dir, "hermes-git", "standby")),
 	}
 }
@@ -59,7 +60,7 @@ func (s *Store) Expired(ended time.Time) bool { return s.Off() || time.Since(end
 // Origin describes a turn in this worktree.
 func (s *Store) Origin(turn ledger.Turn, branch string) *Origin {
 	turn.Message = ""
-	return &Origin{Turn: turn, Top: ledger.Path(s.repo.Top), Branch: ledger.Path(branch), GitDir: gitDirOf(s.repo)}
+	return &Origin{Turn: turn, Top: ledger.Path(s.repo.Top), Branch: ledger.Path(branch), GitDir: gitDirOf(s.repo), Vault: s.vaultName(turn.ID)}
 }
 
 func gitDirOf(repo *git.Repo) ledger.Path {
@@ -145,14 +146,17 @@ func (s *Store) Read(id ID) (*Record, error) {
 	for _, fact := range facts {
 		record.learn(fact)
 	}
-	if record.GitDir == "" || !whole && record.Changes == nil && !s.hasDraft(id) {
+	if record.GitDir == "" || !whole && record.Changes == nil && len(s.DraftsOf(id)) == 0 {
 		return nil, fmt.Errorf("the record of turn %s is %w", id, ErrDamaged)
 	}
 	return record, nil
 }
 
-// Remove deletes a record. Its contents stay until Trim.
+// Remove deletes a record with its vault. What it has in the archive stays until Trim.
 func (s *Store) Remove(id ID) {
+	if record, err := s.Read(id); err == nil {
+		s.Vault(record.Origin).Prune(nil)
+	}
 	_ = os.Remove(s.recordFile(id))
 	s.waiting().Remove(git.ID(id))
 }

@@ -58,12 +58,12 @@ func newStore(t *testing.T, limits Limits) *Store {
 		t.Fatal(err)
 	}
 	repo, _ := git.Runner{}.Open(top)
-	return New(repo, limits)
+	return New(repo, limits, t.TempDir())
 }
 
 // write records a turn that made one file of some size, some days ago.
 func write(t *testing.T, s *Store, name string, daysAgo, size int) {
-	content := Content{git.Regular, []byte(name + strings.Repeat(".", size))}
+	content := Content{Mode: git.Regular, Data: []byte(name + strings.Repeat(".", size))}
 	added, err := s.Archive.Keep(content.Version().Digest, content.Data)
 	changes := Changes{Subject: name, Files: []File{{Path: "file", After: content.Version()}}}
 	if err = errors.Join(err, s.Write(s.Origin(ledger.Turn{ID: ledger.TurnID(name)}, "main"), changes, time.Now().AddDate(0, 0, -daysAgo), added)); err != nil {
@@ -90,7 +90,7 @@ func TestTrim(t *testing.T) {
 		for i, name := range []string{"ancient", "old", "mid", "new"} {
 			write(t, s, name, []int{40, 2, 1, 0}[i], 100_000)
 		}
-		if err := s.Trim(context.Background(), func(r *Record) bool { return r.Changes.Subject == c.spared }); err != nil {
+		if err := s.Trim(context.Background(), nil, func(r *Record) bool { return r.Changes.Subject == c.spared }); err != nil {
 			t.Fatal(err)
 		}
 		var kept []string

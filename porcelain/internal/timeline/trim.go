@@ -9,6 +9,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 )
 
 // Trim reads every record, so it leaves itself room before it has to run again:
@@ -20,12 +21,16 @@ const (
 
 // Trim deletes the oldest turns past the limits, and the contents that no record needs.
 // Size spares the newest turn, the only copy of destroyed work, and the turns for which spare is true.
-func (s *Store) Trim(ctx context.Context, spare func(*Record) bool) error {
+func (s *Store) Trim(ctx context.Context, tree *worktree.Worktree, spare func(*Record) bool) error {
+	s.expireVaults()
 	if s.Off() {
+		for _, id := range s.IDs() {
+			s.Remove(id)
+		}
 		return errors.Join(os.RemoveAll(s.dir), os.RemoveAll(string(s.Backups)))
 	}
 	overdue, tooLarge := s.pastLimits()
-	if !overdue && !tooLarge {
+	if !overdue && !tooLarge && len(s.bulky().Names()) == 0 {
 		return nil
 	}
 	unlock, err := s.Lock(ctx)
@@ -33,6 +38,9 @@ func (s *Store) Trim(ctx context.Context, spare func(*Record) bool) error {
 		return err
 	}
 	defer unlock()
+	if slimmed := s.slim(ctx, tree); !slimmed && !overdue && !tooLarge {
+		return nil
+	}
 	room := s.Limits.Bytes
 	if tooLarge {
 		room -= room / sizeSlack
@@ -88,6 +96,10 @@ func (s *Store) weigh(record *Record, counted map[git.ID]bool) (contents []git.I
 	bytes = sizeOf(s.recordFile(record.ID))
 	for _, name := range contents {
 		bytes += sizeOf(s.Archive.File(name))
+	}
+	vault := s.Vault(record.Origin)
+	for _, name := range record.Changes.PrivateContents() {
+		bytes += sizeOf(vault.File(name))
 	}
 	return contents, bytes
 }

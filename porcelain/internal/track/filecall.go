@@ -30,7 +30,7 @@ func (t *Tracker) BeginFiles(ctx context.Context, turn ledger.Turn, id string, p
 			}
 			call.Before[path] = image
 		}
-		t.Recorder.BeforeFiles(call.Before)
+		t.Recorder.BeforeFiles(turn, call.Before)
 		t.Tree.Book(l).OpenCall(turn, call)
 		return nil
 	})

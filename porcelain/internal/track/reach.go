@@ -4,11 +4,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -18,6 +20,7 @@ import (
 func (t *Tracker) CallOf(tool session.Tool) *ledger.Call {
 	call := &ledger.Call{ID: t.Session.CallID(tool), Kind: ledger.ShellCall, Reach: tool.Reach}
 	call.Reach.Writes, call.Reach.Removes = t.within(tool.Reach.Writes), t.within(tool.Reach.Removes)
+	call.Reach.RemovesWorktree = tool.Reach.RemovesWorktree || t.namesWorktree(tool.Reach.Removes)
 	for _, place := range tool.Paths {
 		// Most words of a command line are no paths, and must not be stored.
 		for _, file := range existing(filters.Absolute(t.Session.Dir, place)) {
@@ -27,6 +30,16 @@ func (t *Tracker) CallOf(tool session.Tool) *ledger.Call {
 		}
 	}
 	return call
+}
+
+// namesWorktree reports whether a target is another of the repository's worktrees, or a folder above one.
+func (t *Tracker) namesWorktree(targets []ledger.Path) bool {
+	return len(targets) > 0 && slices.ContainsFunc(t.Tree.Repo.OtherWorktrees(), func(other *git.Repo) bool {
+		return slices.ContainsFunc(targets, func(target ledger.Path) bool {
+			rest, reaches := below(other.Top, filters.RealPath(filters.Absolute(t.Session.Dir, string(target))))
+			return reaches && rest == "."
+		})
+	})
 }
 
 func existing(place string) []string {

@@ -31,7 +31,7 @@ func (t *Tracker) BeginShell(ctx context.Context, turn ledger.Turn, call *ledger
 	}
 	return t.Tree.SaveSnapshot(ctx, call.Snapshot, func(snapshot *ledger.Snapshot) error {
 		_, err := t.completeSnapshot(ctx, atStart, snapshot, ledger.View{})
-		t.Recorder.BeforeCommand(ctx, snapshot)
+		t.Recorder.BeforeCommand(ctx, turn, call.Reach, snapshot)
 		if err != nil || snapshot.Refs[git.StashRef] == "" {
 			return err
 		}
@@ -147,7 +147,7 @@ func (t *Tracker) readCommand(ctx context.Context, atStart *ledger.Ledger, call 
 		}
 	}
 	t.Recorder.AfterCommand(ctx, record.Command{
-		Turn: command.Turn, Call: call, Ledger: command.Ledger, Before: command.Before, After: command.After, Edits: did.Edits, Made: did.Made,
+		Turn: command.Turn, Call: call, Ledger: command.Ledger, Before: command.Before, After: command.After, Edits: did.Edits, Made: did.Made, Started: ran.Started,
 	})
 	_, err = t.updateView(ctx, view, func(b *claims.Book) error {
 		if i := slices.IndexFunc(b.Calls, func(other *ledger.Call) bool { return other.Snapshot == call.Snapshot }); i >= 0 {

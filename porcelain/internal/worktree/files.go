@@ -24,6 +24,16 @@ func (w *Worktree) Relative(file string) (string, bool) {
 		!slices.ContainsFunc(strings.Split(path, "/"), func(part string) bool { return part == ".." || strings.EqualFold(part, ".git") })
 }
 
+// InNested reports whether a path lies in a submodule or a nested repository.
+func (w *Worktree) InNested(path string) bool {
+	for dir := filepath.Dir(path); dir != "."; dir = filepath.Dir(dir) {
+		if _, nested := w.Repo.Nested(dir); nested {
+			return true
+		}
+	}
+	return false
+}
+
 // ReadFile images a path as git sees it: a nested repository is its HEAD, and
 // nothing lies beyond a symlink.
 func (w *Worktree) ReadFile(ctx context.Context, path string, known ledger.Image, limit int64) (ledger.Image, error) {

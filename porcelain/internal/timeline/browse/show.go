@@ -17,16 +17,26 @@ func (b *Browser) Show(ctx context.Context, entry *Entry, diffs bool) (Turn, err
 	if !diffs {
 		return b.describe(ctx, entry), nil
 	}
-	net, err := finalize.Compute(ctx, b.Tree, b.Store, entry.Record, b.draftsOf(entry.ID))
-	if err != nil {
-		return Turn{}, err
+	read := func(path string, version timeline.Version) (timeline.Content, bool) {
+		return b.Store.Content(ctx, entry.Origin, path, version)
 	}
-	defer net.Close()
-	turn := b.describe(ctx, &Entry{entry.Record, entry.Place, net.Files})
-	for i, file := range net.Files {
-		before, _ := net.Content(string(file.Path), file.Before)
-		after, _ := net.Content(string(file.Path), file.After)
-		turn.Files[i].Diff = header(string(turn.Files[i].Path), file) + body(turn.Files[i], file, before.Data, after.Data)
+	if drafts := b.draftsOf(entry.ID); len(drafts) > 0 {
+		net, err := finalize.Compute(ctx, b.Tree, b.Store, entry.Record, drafts)
+		if err != nil {
+			return Turn{}, err
+		}
+		defer net.Close()
+		entry, read = &Entry{entry.Record, entry.Place, net.Files}, net.Content
+	}
+	turn := b.describe(ctx, entry)
+	for i, file := range entry.Files {
+		shown := &turn.Files[i]
+		before, hasBefore := read(string(file.Path), file.Before)
+		after, hasAfter := read(string(file.Path), file.After)
+		if shown.NoCopy == "" && !(hasBefore && hasAfter) {
+			shown.NoCopy = timeline.Unreadable.Explain()
+		}
+		shown.Diff = header(string(shown.Path), file) + body(*shown, file, before.Data, after.Data)
 	}
 	return turn, nil
 }
@@ -50,10 +60,16 @@ func body(shown File, file timeline.File, before, after []byte) string {
 	switch {
 	case shown.NoCopy != "":
 		return "No copy: " + shown.NoCopy + "\n"
+	case file.Before.OtherPerm(file.After) && bytes.Equal(before, after):
+		return fmt.Sprintf("Permissions %o became %o\n", file.Before.Perm, file.After.Perm)
 	case file.Before.Same(file.After):
 		return "Only what was staged has changed\n"
 	case bytes.Equal(before, after):
 		return ""
+	case file.Private:
+		return "Private file, not shown\n"
+	case max(len(before), len(after)) > timeline.LargestCopy:
+		return "Large files differ\n"
 	case timeline.IsBinary(before) || timeline.IsBinary(after):
 		return "Binary files differ\n"
 	}

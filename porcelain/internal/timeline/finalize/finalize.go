@@ -111,6 +111,10 @@ func (s *Finalizer) finalize(ctx context.Context, draft timeline.Draft) error {
 	if s.Store.IsHere(record.Origin) {
 		s.warn(ctx, record, net, losses)
 	}
+	// A late event may have begun another draft, which has its copies in the same vault.
+	if len(s.Store.DraftsOf(record.ID)) == 1 {
+		net.vault.Prune(&timeline.Changes{Files: net.Files})
+	}
 	if !net.Whole {
 		unknown = errors.Join(unknown, fmt.Errorf("part of the record of turn %s is %w", record.ID, timeline.ErrDamaged))
 	}
@@ -120,12 +124,16 @@ func (s *Finalizer) finalize(ctx context.Context, draft timeline.Draft) error {
 func (s *Finalizer) archive(record *timeline.Record, net *NetChanges, losses timeline.Losses, ended time.Time) error {
 	var total int64
 	for _, file := range net.Files {
-		for _, name := range file.Contents() {
+		keep := s.Store.Archive.Keep
+		if file.Private {
+			keep = net.vault.Keep
+		}
+		for _, name := range file.Copies() {
 			content, ok := net.Content(string(file.Path), timeline.Version{Mode: git.Regular, Digest: name})
 			if !ok {
 				continue
 			}
-			added, err := s.Store.Archive.Keep(name, content.Data)
+			added, err := keep(name, content.Data)
 			if err != nil {
 				return err
 			}

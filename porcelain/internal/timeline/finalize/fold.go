@@ -11,7 +11,7 @@ type fileEdits struct {
 	before timeline.Source
 	after  timeline.Version
 	index  *timeline.IndexChange
-	// gaps are where someone else changed the file between two of the turn's edits.
+	// gaps are others' changes to it, oldest first.
 	gaps   []*gap
 	theirs *timeline.Theirs
 	// replaced are the lines that file tools took out.
@@ -19,12 +19,19 @@ type fileEdits struct {
 	by       map[timeline.Kind]bool
 	clean    bool
 	// ignored is true if git ignored the file at first, and unnamed if a command changed it without giving its name.
-	ignored, unnamed bool
+	ignored, unnamed     bool
+	private, firstByTool bool
 }
 
-type gap struct {
-	left  timeline.Version
-	found timeline.Source
+// sources lists the versions that may have to come from git.
+func (s *fileEdits) sources() []*timeline.Source {
+	sources := []*timeline.Source{&s.before}
+	for _, g := range s.gaps {
+		if sources = append(sources, &g.to); g.brought {
+			sources = append(sources, &g.from)
+		}
+	}
+	return sources
 }
 
 // only reports whether all of the file's edits were of one kind.
@@ -41,7 +48,7 @@ func fold(sealed []timeline.File, steps []timeline.Step) editsByPath {
 	all := editsByPath{files: ledger.ByPath[*fileEdits]{}}
 	for _, file := range sealed {
 		all.files[string(file.Path)] = &fileEdits{
-			before: timeline.Source{Version: file.Before}, after: file.After, index: file.Index,
+			before: timeline.Source{Version: file.Before}, after: file.After, index: file.Index, private: file.Private,
 			replaced: timeline.Lines{}, by: map[timeline.Kind]bool{},
 		}
 	}
@@ -50,7 +57,7 @@ func fold(sealed []timeline.File, steps []timeline.Step) editsByPath {
 		for _, edit := range step.Edits {
 			path := string(edit.Path)
 			if all.files[path] == nil {
-				all.files[path] = &fileEdits{before: edit.Before, theirs: edit.Theirs, ignored: edit.Ignored, replaced: timeline.Lines{}, by: map[timeline.Kind]bool{}}
+				all.files[path] = &fileEdits{before: edit.Before, theirs: edit.Theirs, ignored: edit.Ignored, firstByTool: step.Kind == timeline.ByTool, replaced: timeline.Lines{}, by: map[timeline.Kind]bool{}}
 				edit.Resumes = false
 			}
 			all.files[path].add(step.Kind, edit)
@@ -61,11 +68,15 @@ func fold(sealed []timeline.File, steps []timeline.Step) editsByPath {
 
 func (s *fileEdits) add(kind timeline.Kind, edit timeline.Edit) {
 	if edit.Resumes {
-		s.gaps = append(s.gaps, &gap{s.after, edit.Before})
+		s.gaps = append(s.gaps, &gap{from: timeline.Source{Version: s.after}, to: edit.Before})
 		if edit.Theirs != nil {
 			s.theirs = edit.Theirs
 		}
 	}
+	for _, change := range edit.Brought {
+		s.gaps = append(s.gaps, &gap{from: timeline.Source{Blob: change.From}, to: timeline.Source{Blob: change.To}, brought: true})
+	}
+	s.private = s.private || edit.Private
 	s.after, s.clean, s.by[kind] = edit.After, edit.Clean, true
 	s.unnamed = s.unnamed || kind != timeline.ByTool && !edit.Named
 	for _, line := range edit.Replaced {

@@ -2,12 +2,11 @@ package finalize
 
 import (
 	"context"
-	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
@@ -24,6 +23,7 @@ type NetChanges struct {
 	editsByPath
 	tree   *worktree.Worktree
 	store  *timeline.Store
+	vault  timeline.Vault
 	drafts []timeline.Draft
 	// scratch has the contents that came from git or from a merge.
 	scratch blob.Dir
@@ -31,7 +31,7 @@ type NetChanges struct {
 
 // Compute works out a turn's net changes. It changes neither the drafts nor the record.
 func Compute(ctx context.Context, tree *worktree.Worktree, store *timeline.Store, record *timeline.Record, drafts []timeline.Draft) (*NetChanges, error) {
-	n := &NetChanges{Whole: true, tree: tree, store: store, drafts: drafts}
+	n := &NetChanges{Whole: true, tree: tree, store: store, vault: store.Vault(record.Origin), drafts: drafts}
 	var steps []timeline.Step
 	for _, draft := range drafts {
 		more, whole, err := draft.Steps()
@@ -41,7 +41,7 @@ func Compute(ctx context.Context, tree *worktree.Worktree, store *timeline.Store
 		steps, n.Whole = append(steps, more...), n.Whole && whole
 	}
 	n.editsByPath = fold(record.Files(), steps)
-	for _, step := range []func(context.Context) error{n.dropIgnored, n.hideCopiesOfSecrets, n.fetchCommitted, n.closeGaps, n.dropUnproven(record)} {
+	for _, step := range []func(context.Context) error{n.findIgnored, n.hideCopiesOfSecrets, n.fetchCommitted, n.closeGaps, n.dropHarmless, n.dropUnproven(record)} {
 		if err := step(ctx); err != nil {
 			n.Close()
 			return nil, err
@@ -69,14 +69,17 @@ func (n *NetChanges) Content(path string, version timeline.Version) (timeline.Co
 	}
 	for _, draft := range slices.Backward(n.drafts) {
 		if data, ok := draft.Content(path, version.Digest); ok {
-			return timeline.Content{Mode: version.Mode, Data: data}, true
+			return timeline.Content{Mode: version.Mode, Data: data, Perm: version.Perm}, true
 		}
 	}
 	data, ok := n.store.Archive.Get(version.Digest)
+	if !ok {
+		data, ok = n.vault.Get(version.Digest)
+	}
 	if !ok && n.scratch != "" {
 		data, ok = n.scratch.Get(version.Digest)
 	}
-	return timeline.Content{Mode: version.Mode, Data: data}, ok
+	return timeline.Content{Mode: version.Mode, Data: data, Perm: version.Perm}, ok
 }
 
 func (n *NetChanges) staged(path string, index *timeline.IndexChange) (timeline.Content, bool) {
@@ -88,11 +91,11 @@ func (n *NetChanges) staged(path string, index *timeline.IndexChange) (timeline.
 
 func (n *NetChanges) describe(path string) (file timeline.File, changed bool) {
 	s := n.files[path]
-	file = timeline.File{Path: ledger.Path(path), Before: s.before.Version, After: s.after}
+	file = timeline.File{Path: ledger.Path(path), Before: s.before.Version, After: s.after, Private: s.private || timeline.IsSecret(n.tree, path)}
 	if changesIndex(s.index) {
 		file.Index = s.index
 	}
-	if file.Before.Same(file.After) && file.Index == nil {
+	if file.Before.Same(file.After) && !file.Before.OtherPerm(file.After) && file.Index == nil {
 		return file, false
 	}
 	before, hasBefore := n.Content(path, file.Before)
@@ -105,39 +108,10 @@ func (n *NetChanges) describe(path string) (file timeline.File, changed bool) {
 }
 
 func unlessKept(version timeline.Version, kept bool) timeline.Version {
-	if !kept && version.NoCopy == "" {
+	if !kept && version.NoCopy == "" && version.InGit == "" {
 		version.NoCopy = timeline.Unreadable
 	}
 	return version
-}
-
-// dropIgnored leaves out the ignored files that a file tool wrote. It could not ask git at the time.
-func (n *NetChanges) dropIgnored(ctx context.Context) error {
-	var named []string
-	doubtful := map[string]bool{}
-	for path, s := range n.files {
-		if !s.only(timeline.ByTool) {
-			continue
-		}
-		if named = append(named, path); filters.Litter(path, false) {
-			doubtful[path] = true
-		}
-	}
-	// git refuses the whole question over one path beyond a link, and then nothing is left out.
-	ignored, _ := n.tree.Repo.Ignored(ctx, named)
-	for _, path := range ignored {
-		doubtful[path] = true
-	}
-	if len(doubtful) == 0 {
-		return nil
-	}
-	tracked, err := n.tree.Repo.LookUp(ctx, doubtful)
-	for path := range doubtful {
-		if !tracked[path].Exists() {
-			delete(n.files, path)
-		}
-	}
-	return err
 }
 
 // hideCopiesOfSecrets does for file tools what a command's snapshot does at once.
@@ -149,7 +123,7 @@ func (n *NetChanges) hideCopiesOfSecrets(ctx context.Context) error {
 				continue
 			}
 			if content, ok := n.Content(path, *version); ok && secrets.IsCopy(ledger.Image{Mode: version.Mode, Digest: version.Digest, Size: int64(len(content.Data))}) {
-				version.NoCopy = timeline.Secret
+				s.private = true
 			}
 		}
 	}
@@ -180,10 +154,8 @@ func (n *NetChanges) fetchCommitted(ctx context.Context) error {
 	for round := 0; ; round++ {
 		sources := ledger.ByPath[*timeline.Source]{}
 		for path, s := range n.files {
-			if round == 0 {
-				sources[path] = &s.before
-			} else if round <= len(s.gaps) {
-				sources[path] = &s.gaps[round-1].found
+			if all := s.sources(); round < len(all) {
+				sources[path] = all[round]
 			}
 		}
 		if len(sources) == 0 {
@@ -197,6 +169,10 @@ func (n *NetChanges) fetchCommitted(ctx context.Context) error {
 
 // fetch turns sources that lie in git into versions.
 func (n *NetChanges) fetch(ctx context.Context, sources ledger.ByPath[*timeline.Source]) error {
+	perms := map[string]fs.FileMode{}
+	for path, source := range sources {
+		perms[path] = source.Perm
+	}
 	n.findBlobs(ctx, sources)
 	entries := map[string]git.Entry{}
 	for path, source := range sources {
@@ -205,8 +181,8 @@ func (n *NetChanges) fetch(ctx context.Context, sources ledger.ByPath[*timeline.
 			continue
 		}
 		*source = timeline.Source{Version: timeline.Version{Mode: blob.Mode, NoCopy: timeline.Unreadable}}
-		if timeline.IsSecret(n.tree, path) {
-			source.NoCopy, source.Digest = timeline.Secret, blob.ID
+		if timeline.IsAgentState(n.tree, path) {
+			source.NoCopy, source.Digest = timeline.AgentState, blob.ID
 		} else {
 			entries[path] = blob
 		}
@@ -218,9 +194,10 @@ func (n *NetChanges) fetch(ctx context.Context, sources ledger.ByPath[*timeline.
 	if err == nil {
 		dir, err = n.tree.Repo.Export(ctx, entries, dir)
 	}
-	for path := range entries {
+	for path, entry := range entries {
 		if err == nil {
-			sources[path].Version, err = n.adopt(filepath.Join(dir, path), sources[path].Version)
+			sources[path].Version, err = n.adopt(filepath.Join(dir, path), entry.ID, sources[path].Version)
+			sources[path].Perm = perms[path]
 		}
 	}
 	return err
@@ -244,15 +221,15 @@ func (n *NetChanges) findBlobs(ctx context.Context, sources ledger.ByPath[*timel
 	}
 }
 
-// adopt puts a file that git has written on the scratch shelf.
-func (n *NetChanges) adopt(file string, version timeline.Version) (timeline.Version, error) {
+// adopt puts a file that git has written in the scratch folder. One that is too large stays in git.
+func (n *NetChanges) adopt(file string, id git.ID, version timeline.Version) (timeline.Version, error) {
 	info, err := os.Lstat(file)
 	if err != nil {
 		return version, nil
 	}
 	if info.Size() > timeline.LargestCopy {
-		version.NoCopy = timeline.TooLarge
-		return version, nil
+		image, err := ledger.Capture(file, ledger.Image{}, ledger.LargestImage)
+		return timeline.Version{Mode: version.Mode, Digest: image.Digest, InGit: id}, err
 	}
 	if info.Mode().IsRegular() && !version.Mode.IsFile() {
 		version.Mode = git.Regular // core.symlinks is off.
@@ -286,33 +263,6 @@ func (n *NetChanges) newFolder() (string, error) {
 		return "", err
 	}
 	return os.MkdirTemp(string(n.scratch), "export-")
-}
-
-// closeGaps moves what others did between the turn's edits into the file's earlier version, so that it is not the turn's.
-func (n *NetChanges) closeGaps(ctx context.Context) error {
-	for path, s := range n.files {
-		for _, g := range s.gaps {
-			found, hasFound := n.Content(path, g.found.Version)
-			left, hasLeft := n.Content(path, g.left)
-			before, hasBefore := n.Content(path, s.before.Version)
-			if !hasFound || !hasLeft || !hasBefore {
-				continue
-			}
-			merged, err := timeline.Merge(ctx, n.tree.Repo, found, left, before)
-			if errors.Is(err, git.ErrConflict) {
-				continue
-			} else if err != nil {
-				return err
-			}
-			if s.before.Version, err = n.keep(merged); err != nil {
-				return err
-			}
-		}
-		if len(s.gaps) > 0 && s.theirs != nil {
-			s.theirs.With = s.before.Version
-		}
-	}
-	return nil
 }
 
 // dropUnproven leaves out the changes since a command with no after-event, which are most likely

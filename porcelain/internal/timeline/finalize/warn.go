@@ -21,7 +21,7 @@ func (s *Finalizer) Destroyed(ctx context.Context, turn ledger.TurnID) (timeline
 		return nil, nil
 	}
 	id := s.Store.IDOf(turn)
-	drafts := slices.DeleteFunc(s.Store.Drafts(), func(draft timeline.Draft) bool { return draft.ID != id })
+	drafts := s.Store.DraftsOf(id)
 	record, err := s.Store.Read(id)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

@@ -8,9 +8,12 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/hidden"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -50,9 +53,14 @@ func backupName(image ledger.Image) git.ID {
 
 // BeforeCommand copies what a command could destroy for good, and that neither git nor the ledger will keep:
 // untracked files, links and staged contents. The copies last from call to call, so each is made once.
-func (r *Recorder) BeforeCommand(ctx context.Context, snapshot *ledger.Snapshot) {
+// Hidden and secret files go to the turn's vault instead, and the snapshot gets their list.
+func (r *Recorder) BeforeCommand(ctx context.Context, turn ledger.Turn, reach ledger.Reach, snapshot *ledger.Snapshot) {
 	if r.off() {
 		return
+	}
+	var err error
+	if snapshot.Hidden, err = hidden.Find(ctx, r.Tree, turn, reach, snapshot); err != nil {
+		r.Reporter.Log("cannot list all the files that git does not show: " + phrase.ErrorText(err))
 	}
 	unused := r.Store.Backups.Names()
 	present := maps.Clone(unused)
@@ -60,12 +68,17 @@ func (r *Recorder) BeforeCommand(ctx context.Context, snapshot *ledger.Snapshot)
 	for _, path := range r.atRisk(snapshot) {
 		image := snapshot.Dirty[path].Image
 		name := backupName(image)
-		if !present[name] && ctx.Err() == nil && !timeline.IsSecret(r.Tree, path) {
-			r.standBy(path, image, secrets)
+		switch {
+		case present[name] || ctx.Err() != nil || timeline.IsAgentState(r.Tree, path):
+		case filters.SecretName(path) || r.standBy(path, image, secrets):
+			image.Digest = ""
+			snapshot.Hidden[path] = ledger.HiddenFile{Kind: ledger.SecretFile, Image: image}
+		default:
 			present[name] = true
 		}
 		delete(unused, name)
 	}
+	r.copyHidden(ctx, turn, snapshot.Hidden)
 	var staged []git.ID
 	for path, file := range snapshot.Dirty {
 		if id := file.Index.ID; isStaged(file) && file.Index.Exists() && file.Index.Mode != git.Gitlink && id != file.Image.Digest {
@@ -113,15 +126,18 @@ func (r *Recorder) atRisk(snapshot *ledger.Snapshot) []string {
 	return paths
 }
 
-func (r *Recorder) standBy(path string, image ledger.Image, secrets *timeline.Secrets) {
+// standBy copies a file, unless it finds that to be a copy of a secret one.
+func (r *Recorder) standBy(path string, image ledger.Image, secrets *timeline.Secrets) (isSecret bool) {
 	content, err := blob.Read(r.Tree.File(path), image.Mode)
 	name, seen := backupName(image), image.Digest
 	if image.Digest = blob.Digest(content); err != nil || seen != "" && seen != image.Digest {
-		return // Someone is writing it.
+		return false // Someone is writing it.
 	}
-	if secrets == nil || !secrets.IsCopy(image) {
-		r.Failed(r.Store.Backups.Put(name, content))
+	if secrets != nil && secrets.IsCopy(image) {
+		return true
 	}
+	r.Failed(r.Store.Backups.Put(name, content))
+	return false
 }
 
 // standByStaged copies blobs that only the index has, since git gc prunes them once it has let go.

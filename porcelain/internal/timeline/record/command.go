@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
@@ -18,6 +19,8 @@ type Command struct {
 	Call          *ledger.Call
 	Ledger        *ledger.Ledger
 	Before, After *ledger.Snapshot
+	// Started is when the command itself began, if the host says so.
+	Started time.Time
 	// Edits are the changes to files that were or are dirty, and Made the command's own commits, newest first.
 	Edits []claims.Edit
 	Made  []git.Commit
@@ -32,20 +35,23 @@ func (r *Recorder) AfterCommand(ctx context.Context, command Command) {
 	if i := slices.IndexFunc(command.Ledger.Calls, func(call *ledger.Call) bool { return call.Snapshot == command.Call.Snapshot }); i >= 0 {
 		command.Call = command.Ledger.Calls[i]
 	}
-	c := &commandCopier{copier: r.copier(command.Turn, command.Ledger), Command: command, room: newAllowance(), edits: ledger.ByPath[timeline.Edit]{}}
+	c := r.commandCopier(command)
 	c.secrets = r.Store.Secrets(r.Tree, func() []*ledger.Snapshot { return []*ledger.Snapshot{command.Before, command.After} })
-	made := command.Made
-	r.Failed(c.readHistory(ctx))
+	c.began = r.turnsStart(command)
+	var err error
+	c.history, err = readHistory(ctx, r.Tree, command, c.turnsCommits)
+	r.Failed(err)
+	c.addHidden(ctx)
 	c.addEdits()
-	r.Failed(c.addCommitted(ctx))
-	c.addIndexChanges()
-	c.addLostSecrets()
-	step := timeline.Step{Kind: timeline.ByCommand, Made: git.IDs(made), Left: leftBehind(command)}
-	for _, path := range c.edits.Paths() {
-		step.Edits = append(step.Edits, c.edits[path])
+	c.addCommitted(ctx)
+	if c.Call.Reach.CanMoveGit() {
+		c.addIndexChanges()
 	}
+	c.addLostSecrets()
+	made := command.Made
+	step := timeline.Step{Kind: timeline.ByCommand, Edits: c.listEdits(), Made: git.IDs(made), Left: leftBehind(command)}
 	if len(step.Edits)+len(step.Left)+len(made) > 0 {
-		r.write(command.Turn, command.After.Head.Branch, step)
+		c.write(r.Tree.WorkBranch(command.After.Head), step)
 		// A hook that ran out of time leaves its command to be read after the turn.
 		if turn := command.Turn; turn.State != ledger.Open {
 			r.close(turn.ID, timeline.Ending{At: turn.Ended, Finished: turn.State == ledger.Finished}, unseen)
@@ -60,13 +66,39 @@ func (r *Recorder) AfterCommand(ctx context.Context, command Command) {
 	}
 }
 
+// commandCopier makes the step of one command. After is nil for one with no after-event.
 type commandCopier struct {
 	*copier
 	Command
-	room *allowance
-	// committed has the files that the command's commits changed, or those that it dropped, as they were before.
-	committed ledger.ByPath[timeline.Source]
-	edits     ledger.ByPath[timeline.Edit]
+	history
+	room  *allowance
+	edits ledger.ByPath[timeline.Edit]
+	// began is when the turn did, by the file system's clock.
+	began time.Time
+	// arrivals and departed are found on first use.
+	arrivals map[identity]string
+	departed *departures
+}
+
+func (r *Recorder) commandCopier(command Command) *commandCopier {
+	return &commandCopier{copier: r.copier(command.Turn, command.Ledger), Command: command, room: newAllowance(), edits: ledger.ByPath[timeline.Edit]{}}
+}
+
+func (c *commandCopier) turnsCommits() []git.ID {
+	record, err := c.Store.Read(c.draft.ID)
+	if err != nil {
+		return git.IDs(c.Made)
+	}
+	return append(record.CommitIDs(), git.IDs(c.Made)...)
+}
+
+func (c *commandCopier) listEdits() (edits []timeline.Edit) {
+	for _, path := range c.edits.Paths() {
+		edit := c.edits[path]
+		edit.Brought, edit.Named = c.brought[path], c.Call.Reach.NamesItself(path)
+		edits = append(edits, edit)
+	}
+	return edits
 }
 
 // addEdits takes the changes to dirty files that are not another's.
@@ -78,54 +110,90 @@ func (c *commandCopier) addEdits() {
 			return other.Kind == ledger.FileCall && c.Ledger.Turns[other.Turn].Session != c.Turn.Session
 		})
 		if !namedByAnother {
-			c.add(e.Path, e.After, e.Head.Commit)
+			c.add(e.Path, e.After)
 		}
 	}
 }
 
-// addCommitted takes the files that were clean before and after, but not the same.
-func (c *commandCopier) addCommitted(ctx context.Context) error {
-	for path := range c.committed {
+// addCommitted takes the files that have changed with the branch: by the command's commits, by those
+// that it dropped, or by those that it merged into a file of the turn.
+func (c *commandCopier) addCommitted(ctx context.Context) {
+	for path := range c.moved {
 		_, wasDirty := c.Before.Dirty[path]
-		if _, taken := c.edits[path]; taken || wasDirty {
-			continue
+		merged := len(c.brought[path]) > 0 && (!wasDirty || len(c.Made) > 0) && c.draft.Has(timeline.Slot(path))
+		if merged || !wasDirty && c.isOwn(path) {
+			c.addVisible(ctx, path)
 		}
-		now, err := c.Tree.ReadFile(ctx, path, ledger.Image{}, timeline.LargestCopy)
-		if err != nil {
-			return err
-		}
-		c.add(path, now, c.Before.Head.Commit)
 	}
-	return nil
+	if c.Before.Rebasing && !c.After.Rebasing {
+		// The picks may have changed any of the turn's files since it was last dirty.
+		steps, _, _ := c.draft.Steps()
+		for _, step := range steps {
+			for _, edit := range step.Edits {
+				c.addVisible(ctx, string(edit.Path))
+			}
+		}
+	}
 }
 
-func (c *commandCopier) add(path string, now ledger.Image, head git.ID) {
-	was, wasDirty := c.Before.Dirty[path]
-	is, isDirty := c.After.Dirty[path]
-	explained, isExplained := c.Call.Explained[path]
-	if now.Mode == git.Gitlink || was.Image.Mode == git.Gitlink || isExplained && explained.Same(now) && !c.Call.Touched[path] {
+func (c *commandCopier) addVisible(ctx context.Context, path string) {
+	if _, taken := c.edits[path]; taken {
 		return
 	}
-	ch := change{path: path, committed: c.asCommitted(path, head), noCopy: timeline.Unreadable, head: c.Before.Head.Commit}
-	switch {
+	now, err := c.Tree.ReadFile(ctx, path, ledger.Image{}, timeline.LargestCopy)
+	if c.Failed(err); err == nil {
+		c.add(path, now)
+	}
+}
+
+// isExplained reports whether a file is as another session's tool, or one of our verbs, has left it during the call.
+func (c *commandCopier) isExplained(path string, now ledger.Image) bool {
+	explained, isExplained := c.Call.Explained[path]
+	return isExplained && explained.Same(now) && !c.Call.Touched[path]
+}
+
+func (c *commandCopier) add(path string, now ledger.Image) {
+	was, wasDirty := c.Before.Dirty[path]
+	is, isDirty := c.After.Dirty[path]
+	if _, taken := c.edits[path]; taken || now.Mode == git.Gitlink || was.Image.Mode == git.Gitlink || c.isExplained(path, now) {
+		return
+	}
+	ch := change{path: path, committed: c.asCommitted(path), noCopy: timeline.Unreadable, head: c.Before.Head.Commit, continues: c.Before.Rebasing}
+	isNew := ch.committed.Commit == "" && !ch.committed.Blob.Exists()
+	explained, isExplained := c.Call.Explained[path]
+	switch covered := c.Before.Hidden[path]; {
 	case isExplained && !c.Call.Touched[path] && c.canFind(path, explained):
 		ch.before = &explained
+	case covered.Image.Digest != "" && !isAsCommitted(covered):
+		ch.before, c.private[path] = &covered.Image, true
 	case wasDirty:
 		if ch.before = &was.Image; !was.Tracked {
 			ch.noCopy = timeline.TooMany
 		}
-	case c.Before.WasIgnored(path) && (c.Before.Ignored[path].Exists() || !is.Tracked):
-		ch.before, ch.noCopy = &ledger.Image{Mode: git.Regular, Size: -1}, timeline.Ignored
+	case c.Before.Ignored[path].Exists():
+		ch.before, ch.noCopy = unknownFile(), timeline.Ignored
+	case isNew && now.Exists() && c.cameFromHiding(path, now):
+		ch.before, ch.noCopy = unknownFile(), timeline.Unseen
+	case isNew && c.Before.WasIgnored(path) && !is.Tracked:
+		ch.before, ch.noCopy = unknownFile(), timeline.Ignored
+	default:
+		ch.committed.Perm = covered.Image.Perm
 	}
 	edit := c.begin(ch)
 	after := c.describe(path, now)
 	if isDirty && !is.Tracked {
 		after = c.room.limit(after, now.Size)
 	}
-	edit.After, _ = c.keepPresent(path, after)
+	edit.After, _ = c.keepVersion(path, after)
 	edit.Clean = !isDirty || !now.Exists()
+	if ch.noCopy == timeline.Unseen {
+		edit.Theirs = nil
+	}
 	c.edits[path] = edit
 }
+
+// unknownFile stands for a file that was there, but that nobody looked at.
+func unknownFile() *ledger.Image { return &ledger.Image{Mode: git.Regular, Size: -1} }
 
 func (c *commandCopier) canFind(path string, image ledger.Image) bool {
 	_, found := c.earlier(path, image)
@@ -133,17 +201,24 @@ func (c *commandCopier) canFind(path string, image ledger.Image) bool {
 }
 
 // asCommitted is what a file was without anyone's uncommitted lines, and without the command's commits.
-func (c *commandCopier) asCommitted(path string, head git.ID) timeline.Source {
-	if was, dirty := c.Before.Dirty[path]; dirty {
+func (c *commandCopier) asCommitted(path string) timeline.Source {
+	was, wasDirty := c.Before.Dirty[path]
+	is, isDirty := c.After.Dirty[path]
+	change, moved := c.moved[path]
+	switch {
+	case wasDirty && !isUnmerged(was):
 		return timeline.Source{Blob: was.Head}
-	}
-	if source, changed := c.committed[path]; changed {
-		return source
-	}
-	if is, dirty := c.After.Dirty[path]; dirty && head == c.After.Head.Commit {
+	case moved:
+		return timeline.Source{Blob: change.Old}
+	case isDirty && !isUnmerged(is) && !c.After.Rebasing:
 		return timeline.Source{Blob: is.Head}
 	}
-	return timeline.Source{Commit: head}
+	return timeline.Source{Commit: c.start}
+}
+
+// isUnmerged is true for a file in conflict, of which a snapshot has no entries.
+func isUnmerged(file ledger.DirtyFile) bool {
+	return file.Tracked && !file.Head.Exists() && !file.Index.Exists()
 }
 
 // addIndexChanges notes what the command staged or unstaged. Our own commits move the index too, and are left out.
@@ -161,7 +236,7 @@ func (c *commandCopier) addIndexChanges() {
 		index := timeline.IndexChange{Before: stagedIn(c.Before, path), After: stagedIn(c.After, path)}
 		edit, edited := c.edits[path]
 		_, explained := c.Call.Explained[path]
-		_, committed := c.committed[path]
+		_, committed := c.moved[path]
 		if same := index.Before != nil && index.After != nil && *index.Before == *index.After; same {
 			continue
 		}
@@ -172,7 +247,7 @@ func (c *commandCopier) addIndexChanges() {
 			}
 			// The file itself is as it was, and only the staged copy has gone.
 			edit = c.begin(change{path: path, before: &was.Image, committed: timeline.Source{Blob: was.Head}, noCopy: timeline.Unreadable, head: c.Before.Head.Commit})
-			edit.After, _ = c.keepPresent(path, c.describe(path, was.Image))
+			edit.After, _ = c.keepPresent(path, was.Image)
 		}
 		if index.Before != nil && index.Before.Exists() && !c.keepStaged(path, index.Before.ID) {
 			index.Before = nil
@@ -204,29 +279,6 @@ func (c *commandCopier) keepStaged(path string, id git.ID) bool {
 	return true
 }
 
-// addLostSecrets names the ignored secrets that the command deleted, such as .env after git clean -x. Nothing can bring them back.
-func (c *commandCopier) addLostSecrets() {
-	for path, image := range c.Before.Ignored {
-		_, still := c.After.Ignored[path]
-		if _, dirty := c.After.Dirty[path]; still || dirty || !image.Exists() || !timeline.IsSecret(c.Tree, path) {
-			continue
-		}
-		if now, err := ledger.Capture(c.Tree.File(path), ledger.Image{}, 0); err == nil && !now.Exists() && !c.wasMoved(image) {
-			lost := timeline.Version{Mode: image.Mode, NoCopy: timeline.Secret}
-			c.edits[path] = timeline.Edit{Path: ledger.Path(path), Before: timeline.Source{Version: lost}, Theirs: &timeline.Theirs{With: lost}, Ignored: true, Clean: true}
-		}
-	}
-}
-
-func (c *commandCopier) wasMoved(image ledger.Image) bool {
-	for _, now := range timeline.UncommittedIn(c.After) {
-		if now.Stamp.Inode == image.Stamp.Inode && now.Stamp.Modified == image.Stamp.Modified {
-			return true
-		}
-	}
-	return false
-}
-
 // leftBehind lists the tips of branches and stashes that may no longer be reachable.
 func leftBehind(command Command) []git.ID {
 	var left []git.ID
@@ -250,22 +302,29 @@ func (r *Recorder) unanswered(ctx context.Context, l *ledger.Ledger, call *ledge
 	if err != nil {
 		return
 	}
-	c, step := r.copier(*l.Turns[call.Turn], l), timeline.Step{Kind: timeline.Unanswered}
+	c := r.commandCopier(Command{Turn: *l.Turns[call.Turn], Call: call, Ledger: l, Before: before})
+	c.addHidden(ctx)
 	for _, path := range before.Dirty.Paths() {
 		was := before.Dirty[path]
 		if _, explained := call.Explained[path]; explained || !isCopyable(was.Image) || c.draft.Has(timeline.Slot(path)) {
+			continue
+		}
+		if call.Reach.Class != ledger.Anything && !call.Reach.Covers(path) {
 			continue
 		}
 		now, err := r.Tree.ReadUnstashed(ctx, l, path, was.Image)
 		if err != nil || now.Same(was.Image) || now.Mode == git.Gitlink {
 			continue
 		}
+		if secret, isSecret := before.Hidden[path]; isSecret {
+			was.Image, c.private[path] = secret.Image, true
+		}
 		edit := c.begin(change{path: path, before: &was.Image, committed: timeline.Source{Blob: was.Head}, noCopy: timeline.TooMany})
-		edit.After, _ = c.keepPresent(path, c.describe(path, now))
+		edit.After, _ = c.keepPresent(path, now)
 		edit.Clean = !now.Exists()
-		step.Edits = append(step.Edits, edit)
+		c.edits[path] = edit
 	}
-	if len(step.Edits) > 0 {
-		r.write(c.turn, before.Head.Branch, step)
+	if len(c.edits) > 0 {
+		c.write(before.Head.Branch, timeline.Step{Kind: timeline.Unanswered, Edits: c.listEdits()})
 	}
 }

@@ -6,15 +6,22 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// BeforeFiles keeps those files of a tool call of which the ledger has no before-image, such as links.
-func (r *Recorder) BeforeFiles(files ledger.ByPath[ledger.Image]) {
+// BeforeFiles keeps those files of a tool call of which the ledger has no before-image, such as links and secrets.
+func (r *Recorder) BeforeFiles(turn ledger.Turn, files ledger.ByPath[ledger.Image]) {
 	for path, image := range files {
-		if !r.off() && isCopyable(image) && !r.ledgerKeeps(path, image) && !timeline.IsSecret(r.Tree, path) {
+		switch {
+		case r.off() || !isCopyable(image) || r.ledgerKeeps(path, image) || timeline.IsAgentState(r.Tree, path):
+		case filters.SecretName(path):
+			if content, err := blob.Read(r.Tree.File(path), image.Mode); err == nil {
+				r.keepPrivately(turn, content)
+			}
+		default:
 			r.standBy(path, image, nil)
 		}
 	}
@@ -36,7 +43,7 @@ func (r *Recorder) Edited(l *ledger.Ledger, id ledger.TurnID, e claims.Edit) {
 	c := r.copier(*l.Turns[id], l)
 	ch := change{path: e.Path, before: e.Before, committed: timeline.Source{Commit: e.Head.Commit}, noCopy: timeline.Unreadable, head: e.Head.Commit}
 	if e.Before == nil && e.Mixed != "" {
-		ch.before = &ledger.Image{Mode: git.Regular, Size: -1}
+		ch.before = unknownFile()
 	}
 	var before []byte
 	if e.Before != nil && isCopyable(*e.Before) {
@@ -44,13 +51,13 @@ func (r *Recorder) Edited(l *ledger.Ledger, id ledger.TurnID, e claims.Edit) {
 	}
 	edit := c.begin(ch)
 	var after []byte
-	edit.After, after = c.keepPresent(e.Path, c.describe(e.Path, e.After))
+	edit.After, after = c.keepPresent(e.Path, e.After)
 	for line, count := range timeline.Gained(after, before) {
 		for range count {
 			edit.Replaced = append(edit.Replaced, line)
 		}
 	}
-	r.write(c.turn, e.Head.Branch, timeline.Step{Kind: timeline.ByTool, Edits: []timeline.Edit{edit}})
+	c.write(e.Head.Branch, timeline.Step{Kind: timeline.ByTool, Edits: []timeline.Edit{edit}})
 }
 
 // Named records a turn that takes files whole, as they differ from HEAD. The ledger has their claims.
@@ -66,10 +73,10 @@ func (r *Recorder) Named(l *ledger.Ledger, turn ledger.Turn, paths []string) {
 			continue
 		}
 		edit := timeline.Edit{Path: ledger.Path(path), Before: timeline.Source{Commit: head.Commit}}
-		edit.After, _ = c.keepPresent(path, room.limit(c.describe(path, now), now.Size))
+		edit.After, _ = c.keepVersion(path, room.limit(c.describe(path, now), now.Size))
 		step.Edits = append(step.Edits, edit)
 	}
-	r.write(turn, head.Branch, step)
+	c.write(head.Branch, step)
 	r.close(turn.ID, timeline.Ending{At: time.Now(), Finished: true}, seen)
 }
 
@@ -103,6 +110,7 @@ func (r *Recorder) closeCalls(ctx context.Context, id ledger.TurnID) *ledger.Led
 		}
 	}
 	if r.draft(id).Written().IsZero() {
+		r.Store.ReleaseVault(id)
 		return nil
 	}
 	return l
@@ -120,11 +128,11 @@ func (r *Recorder) refresh(ctx context.Context, l *ledger.Ledger, turn ledger.Tu
 			continue
 		}
 		edit := timeline.Edit{Path: ledger.Path(path)}
-		edit.After, _ = c.keepPresent(path, c.describe(path, now))
+		edit.After, _ = c.keepPresent(path, now)
 		step.Edits = append(step.Edits, edit)
 	}
 	if len(step.Edits) > 0 {
-		r.Failed(c.draft.Add(step))
+		c.write("", step)
 	}
 }
 

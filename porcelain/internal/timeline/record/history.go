@@ -6,51 +6,132 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/origin"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-const maxDroppedCommits = 500
-
-// readHistory finds the files that a command changed through commits, made or dropped. What a pull or a switch brought is in neither.
-func (c *commandCopier) readHistory(ctx context.Context) error {
-	c.committed = ledger.ByPath[timeline.Source]{}
-	from, to := c.Before.Head, c.After.Head
-	if from.Commit == to.Commit {
-		return nil
-	}
-	elsewhere, err := c.Tree.Repo.Log(ctx, git.Range{From: git.IDs(c.Made), Not: []git.ID{to.Commit}, Limit: maxDroppedCommits})
-	if err != nil {
-		return err
-	}
-	here := slices.DeleteFunc(git.IDs(c.Made), func(id git.ID) bool { return slices.Contains(git.IDs(elsewhere), id) })
-	changes, err := c.Tree.Repo.CommitChanges(ctx, here, git.NoRenames)
-	for _, change := range changes {
-		c.committed[change.Path] = timeline.Source{Blob: change.Old}
-	}
-	builtUpon := slices.ContainsFunc(c.Made, func(commit git.Commit) bool { return commit.Parent() == from.Commit })
-	if err != nil || builtUpon || from.Branch != to.Branch || from.Commit == "" {
-		return err
-	}
-	return c.readDropped(ctx)
+// history is what a command did to the branch that it left checked out. A switch is no part of that.
+// A rebase counts as one move, by the command that ends it.
+type history struct {
+	// start is where the branch was, and moved how it differs now.
+	start git.ID
+	moved ledger.ByPath[git.Change]
+	// brought is what others' commits have added to that, oldest first.
+	brought ledger.ByPath[[]ledger.Transition]
 }
 
-// readDropped adds the files of the commits that a reset, an amend or a rebase took off the branch.
-func (c *commandCopier) readDropped(ctx context.Context) error {
-	from, to := c.Before.Head.Commit, c.After.Head.Commit
-	dropped, err := c.Tree.Repo.Log(ctx, git.Range{From: []git.ID{from}, Not: []git.ID{to}, Limit: maxDroppedCommits})
-	if err != nil || len(dropped) == 0 {
-		return err
+// isOwn reports whether a path has moved by more than what was brought.
+func (h history) isOwn(path string) bool {
+	change, moved := h.moved[path]
+	entry := change.Old
+	for _, step := range h.brought[path] {
+		if entry != step.From {
+			return moved
+		}
+		entry = step.To
 	}
-	changes, err := c.Tree.Repo.CommitChanges(ctx, git.IDs(dropped), git.NoRenames)
+	return entry != change.New
+}
+
+// readHistory takes the commits that the turn is known to have made. The command's own are among them.
+func readHistory(ctx context.Context, tree *worktree.Worktree, command Command, own func() []git.ID) (h history, err error) {
+	h.start = startOf(command)
+	tip := command.After.Head.Commit
+	if command.After.Rebasing || h.start == tip {
+		return h, nil
+	}
+	if h.moved, err = tree.Between(ctx, h.start, tip); err != nil || below(tip, command.Made) == h.start {
+		return h, err
+	}
+	arrived, err := tree.Repo.Log(ctx, git.Range{From: []git.ID{tip}, Not: []git.ID{h.start}, Limit: origin.MostCommits})
 	if err != nil {
-		return err
+		return h, err
 	}
-	for _, change := range changes {
-		c.committed[change.Path] = timeline.Source{Commit: from}
+	picked, err := pickedEarlier(ctx, tree, command)
+	if err != nil {
+		return h, err
 	}
-	return nil
+	h.brought = ledger.ByPath[[]ledger.Transition]{}
+	for _, merge := range mergesIn(arrived, slices.Concat(own(), picked)) {
+		var base git.ID
+		if h.start != "" {
+			if base, err = tree.Repo.CommonBase(ctx, merge.tip, h.start, merge.after); err != nil {
+				return h, err
+			}
+		}
+		changes, err := tree.Between(ctx, base, merge.tip)
+		if err != nil {
+			return h, err
+		}
+		for path, change := range changes {
+			h.brought[path] = append(h.brought[path], ledger.Transition{From: change.Old, To: change.New})
+		}
+	}
+	return h, nil
+}
+
+func startOf(command Command) git.ID {
+	from, to := command.Before.Head, command.After.Head
+	if from.Branch == to.Branch || command.After.Rebasing {
+		return from.Commit
+	}
+	if tip, existed := command.Before.Refs[git.BranchRef(to.Branch)]; existed {
+		return tip
+	}
+	return below(to.Commit, command.Made)
+}
+
+// below goes down from a commit for as long as it meets some commits, and stops at a merge.
+func below(tip git.ID, commits []git.Commit) git.ID {
+	for _, commit := range commits {
+		if commit.ID == tip && len(commit.Parents) < 2 {
+			tip = commit.Parent()
+		}
+	}
+	return tip
+}
+
+// pickedEarlier lists the commits that a rebase has made, in this command or in those before.
+func pickedEarlier(ctx context.Context, tree *worktree.Worktree, command Command) ([]git.ID, error) {
+	if !command.Before.Rebasing {
+		return nil, nil
+	}
+	span := git.Range{From: []git.ID{command.After.Head.Commit}, NotOnRemotes: "*", Limit: origin.MostCommits}
+	for _, tip := range command.Before.Refs {
+		span.Not = append(span.Not, tip)
+	}
+	picked, err := tree.Repo.Log(ctx, span)
+	return git.IDs(picked), err
+}
+
+// merge is one taking in of others' commits, by a merge, a rebase or a fast-forward.
+type merge struct {
+	tip git.ID
+	// after is the turn's newest commit by then, if it had one.
+	after git.ID
+}
+
+// mergesIn finds them, oldest first, among commits that are listed with children before parents.
+func mergesIn(arrived []git.Commit, own []git.ID) (merges []merge) {
+	isTip := map[git.ID]bool{}
+	for i, commit := range arrived {
+		if !slices.Contains(own, commit.ID) {
+			if i == 0 || isTip[commit.ID] {
+				merges = append(merges, merge{tip: commit.ID})
+			}
+			continue
+		}
+		for _, parent := range commit.Parents {
+			isTip[parent] = true
+		}
+		for j := len(merges) - 1; j >= 0 && merges[j].after == ""; j-- {
+			merges[j].after = commit.ID
+		}
+	}
+	slices.Reverse(merges)
+	return merges
 }
 
 func subjectOf(message string) string {

@@ -5,6 +5,7 @@ package record
 import (
 	"os"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
@@ -36,15 +37,6 @@ func (r *Recorder) Failed(err error) {
 		Hint("free some space, or delete " + phrase.ShellWord(r.Store.Dir()) + " to start the timeline afresh").Once("timeline"))
 }
 
-// write adds a step to a turn's draft. The first one starts the record.
-func (r *Recorder) write(turn ledger.Turn, branch string, step timeline.Step) {
-	draft := r.draft(turn.ID)
-	if draft.Written().IsZero() {
-		r.Failed(r.Store.Begin(draft.ID, timeline.Fact{Began: r.Store.Origin(turn, branch)}))
-	}
-	r.Failed(draft.Add(step))
-}
-
 func (r *Recorder) draft(turn ledger.TurnID) timeline.Draft { return r.Store.Draft(r.Store.IDOf(turn)) }
 
 // copier copies the contents of one step into a draft.
@@ -55,23 +47,37 @@ type copier struct {
 	ledger *ledger.Ledger
 	// secrets is nil where there is no snapshot to find them in. Sealing looks again.
 	secrets *timeline.Secrets
+	// private has the paths whose contents go to the vault.
+	private map[string]bool
 }
 
 func (r *Recorder) copier(turn ledger.Turn, l *ledger.Ledger) *copier {
-	return &copier{Recorder: r, turn: turn, draft: r.draft(turn.ID), ledger: l}
+	return &copier{Recorder: r, turn: turn, draft: r.draft(turn.ID), ledger: l, private: map[string]bool{}}
 }
 
-// describe returns an image as a version, with the reason if it must not be copied.
+// write adds a step to the draft. The first one starts the record.
+func (c *copier) write(branch string, step timeline.Step) {
+	if c.draft.Written().IsZero() {
+		c.Failed(c.Store.Begin(c.draft.ID, timeline.Fact{Began: c.Store.Origin(c.turn, branch)}))
+	}
+	for i, edit := range step.Edits {
+		step.Edits[i].Private = c.private[string(edit.Path)]
+	}
+	c.Failed(c.draft.Add(step))
+}
+
+// describe returns an image as a version, with the reason if it is not to be copied. It notes if the file is private.
 func (c *copier) describe(path string, image ledger.Image) timeline.Version {
-	version := timeline.Version{Mode: image.Mode, Digest: image.Digest}
+	version := timeline.VersionOf(image)
 	switch {
 	case !image.Exists():
-	case timeline.IsSecret(c.Tree, path):
-		version.NoCopy = timeline.Secret
+	case timeline.IsAgentState(c.Tree, path):
+		version.NoCopy = timeline.AgentState
 	case image.Size > timeline.LargestCopy:
 		version.NoCopy = timeline.TooLarge
-	case c.secrets != nil && image.Digest != "" && c.secrets.IsCopy(image):
-		version.NoCopy = timeline.Secret
+	}
+	if image.Exists() && !c.private[path] {
+		c.private[path] = filters.SecretName(path) || c.secrets != nil && image.Digest != "" && c.secrets.IsCopy(image)
 	}
 	return version
 }
@@ -91,6 +97,9 @@ func (c *copier) earlier(path string, image ledger.Image) ([]byte, bool) {
 	if content, ok := c.draft.Content(path, image.Digest); ok {
 		return content, true
 	}
+	if content, ok := c.vault(c.turn).Get(image.Digest); ok {
+		return content, true
+	}
 	return c.Store.Archive.Get(image.Digest)
 }
 
@@ -106,12 +115,21 @@ func (c *copier) keepEarlier(path string, image ledger.Image, ifMissing timeline
 		return version
 	}
 	version.Digest = blob.Digest(content)
-	c.Failed(c.draft.Put(version.Digest, content))
+	if c.private[path] {
+		c.keepPrivately(c.turn, content)
+	} else {
+		c.Failed(c.draft.Put(version.Digest, content))
+	}
 	return version
 }
 
-// keepPresent puts the file as it is now into its slot, and returns its content.
-func (c *copier) keepPresent(path string, version timeline.Version) (timeline.Version, []byte) {
+// keepPresent keeps the file as it is now, and returns its content.
+func (c *copier) keepPresent(path string, image ledger.Image) (timeline.Version, []byte) {
+	return c.keepVersion(path, c.describe(path, image))
+}
+
+// keepVersion puts a file's content into its slot. That of a private file gets only the digest.
+func (c *copier) keepVersion(path string, version timeline.Version) (timeline.Version, []byte) {
 	var content []byte
 	if version.Exists() && version.NoCopy == "" {
 		var err error
@@ -121,7 +139,12 @@ func (c *copier) keepPresent(path string, version timeline.Version) (timeline.Ve
 			version.Digest = blob.Digest(content)
 		}
 	}
-	c.Failed(c.draft.Put(timeline.Slot(path), content))
+	slot := content
+	if c.private[path] && version.Exists() && version.NoCopy == "" {
+		c.keepPrivately(c.turn, content)
+		slot = []byte(version.Digest)
+	}
+	c.Failed(c.draft.Put(timeline.Slot(path), slot))
 	return version, content
 }
 
@@ -134,6 +157,8 @@ type change struct {
 	// noCopy is why there would be no copy of before.
 	noCopy timeline.NoCopy
 	head   git.ID
+	// continues is true where nobody can have changed the file since the turn did, whatever it looks like.
+	continues bool
 }
 
 // begin starts the edit of a file, and keeps what it had, unless the draft has the turn's first version already.
@@ -141,7 +166,7 @@ func (c *copier) begin(ch change) timeline.Edit {
 	edit := timeline.Edit{Path: ledger.Path(ch.path), Before: ch.committed}
 	claim := c.ledger.Claims[ch.path]
 	if c.draft.Has(timeline.Slot(ch.path)) {
-		if edit.Resumes = c.othersMayHaveWritten(claim, ch.head) && c.keepSlot(ch); !edit.Resumes {
+		if edit.Resumes = !ch.continues && c.othersMayHaveWritten(claim, ch.head) && c.keepSlot(ch); !edit.Resumes {
 			return edit
 		}
 	}
@@ -180,7 +205,7 @@ func (c *copier) hasOtherSession(claim *ledger.Claim) bool {
 func (c *copier) keepSlot(ch change) bool {
 	last, err := os.ReadFile(c.draft.File(timeline.Slot(ch.path)))
 	digest := blob.Digest(last)
-	if err != nil || ch.before != nil && (ch.before.Digest == digest || ch.before.Digest == "" && ch.before.Size == int64(len(last))) {
+	if err != nil || ch.before != nil && (ch.before.Digest == digest || ch.before.Digest != "" && ch.before.Digest == git.ID(last) || ch.before.Digest == "" && ch.before.Size == int64(len(last))) {
 		return false
 	}
 	c.Failed(c.draft.Put(digest, last))

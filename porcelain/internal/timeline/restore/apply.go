@@ -30,12 +30,12 @@ func (r *Restorer) Finish(ctx context.Context) error {
 	if err := r.Mover.Finish(ctx, r.move(&p)); err != nil {
 		return err
 	}
-	return r.discardPlan()
+	return r.discardPlan(p.Origin.Turn.ID)
 }
 
 // move turns a stored plan into the Mover's.
 func (r *Restorer) move(p *plan) move.Plan {
-	step := &rawFiles{Restorer: r, changes: p.Changes.Files}
+	step := &rawFiles{Restorer: r, plan: p, changes: p.Changes.Files}
 	planned := move.Plan{Verb: "restore", Files: step, Index: move.Transitions{}}
 	planned.Conclude = func(ctx context.Context) (move.Record, error) { return r.conclude(ctx, p, step.left) }
 	for path, pair := range p.Index {
@@ -50,6 +50,7 @@ func (r *Restorer) move(p *plan) move.Plan {
 // rawFiles is the step that writes bytes from the shelf, which must stay out of git's objects.
 type rawFiles struct {
 	*Restorer
+	plan    *plan
 	changes []timeline.File
 	// left are the files that someone changed after a kill.
 	left []string
@@ -78,33 +79,33 @@ func reversed(files []timeline.File) []timeline.File {
 
 // write takes each file from its Before to its After, and returns those that are neither.
 // Deletions go first, to make room where a file becomes a folder.
-func (r *Restorer) write(ctx context.Context, changes []timeline.File) (changed []string, err error) {
-	root, err := os.OpenRoot(r.Tree.Repo.Top)
+func (s *rawFiles) write(ctx context.Context, changes []timeline.File) (changed []string, err error) {
+	root, err := os.OpenRoot(s.Tree.Repo.Top)
 	if err != nil {
 		return nil, err
 	}
 	defer root.Close()
-	f := files{root, r.Tree.Worktree, r.Dir}
+	f := files{root, s.Tree.Worktree, s.Dir}
 	for _, writing := range []bool{false, true} {
-		r.Tree.Forget()
+		s.Tree.Forget()
 		for _, file := range changes {
 			if file.After.Exists() != writing {
 				continue
 			}
 			path := string(file.Path)
-			image, err := r.Tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage)
-			switch now := (timeline.Version{Mode: image.Mode, Digest: image.Digest}); {
+			image, err := s.Tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage)
+			switch now := timeline.VersionOf(image); {
 			case err != nil:
 				return changed, err
-			case now.Same(file.After):
-			case !now.Same(file.Before):
+			case now.Same(file.After) && !now.OtherPerm(file.After):
+			case !now.Same(file.Before) && !now.Same(file.After):
 				changed = append(changed, path)
 			default:
-				content, intact := r.shelf().Get(file.After.Digest)
+				content, intact := s.placeFor(s.plan, file).Get(file.After.Digest)
 				if writing && !intact {
 					return changed, fmt.Errorf("the copy of %s is %w", phrase.Quote(path), timeline.ErrDamaged)
 				}
-				if err := f.set(path, timeline.Content{Mode: file.After.Mode, Data: content}); err != nil {
+				if err := f.set(path, timeline.Content{Mode: file.After.Mode, Data: content, Perm: file.After.Perm}); err != nil {
 					return changed, err
 				}
 			}

@@ -1,6 +1,7 @@
 package restore
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,7 +19,8 @@ import (
 const pendingName = ".hermes-tmp-restore"
 
 // blocked lists what is in the way of new files: a link, a file or a nested repository
-// above one, or a folder in its place. What the restore deletes first is not.
+// above one, or a folder in its place. What the restore deletes first is not,
+// and a private file may have been copied from a nested repository.
 func blocked(tree *worktree.Worktree, files []timeline.File) []string {
 	deleted := map[string]bool{}
 	for _, file := range files {
@@ -26,7 +28,7 @@ func blocked(tree *worktree.Worktree, files []timeline.File) []string {
 	}
 	var paths []string
 	for _, file := range files {
-		if name := string(file.Path); file.After.Exists() && (blockedAbove(tree, name, deleted) || holdsOtherFiles(tree, name, deleted)) {
+		if name := string(file.Path); file.After.Exists() && (blockedAbove(tree, name, deleted) || !file.Private && tree.InNested(name) || holdsOtherFiles(tree, name, deleted)) {
 			paths = append(paths, name)
 		}
 	}
@@ -41,7 +43,7 @@ func blockedAbove(tree *worktree.Worktree, name string, deleted map[string]bool)
 		if err != nil || deleted[dir] && !info.IsDir() {
 			return false
 		}
-		if _, nested := tree.Repo.Nested(dir); nested || !info.IsDir() {
+		if !info.IsDir() {
 			return true
 		}
 	}
@@ -82,7 +84,7 @@ func (f files) set(name string, content timeline.Content) error {
 	_ = f.Remove(pending)
 	err := f.MkdirAll(path.Dir(name), 0o777)
 	if err == nil {
-		err = f.write(pending, name, content)
+		err = f.write(pending, content)
 	}
 	if err == nil {
 		f.removeEmptyFolders(name)
@@ -94,26 +96,21 @@ func (f files) set(name string, content timeline.Content) error {
 	return err
 }
 
-// write keeps the permissions of the file that is replaced, but for whether it can be run.
-func (f files) write(pending, replaced string, content timeline.Content) error {
+// write gives a content with no permissions those of any new file.
+func (f files) write(pending string, content timeline.Content) error {
 	if content.Mode == git.Symlink {
 		return f.Symlink(string(content.Data), pending)
 	}
-	permissions := fs.FileMode(0o666)
-	old, err := f.Lstat(replaced)
-	exists := err == nil && old.Mode().IsRegular()
-	if exists {
-		permissions = old.Mode().Perm() &^ 0o111
-	}
+	usual := fs.FileMode(0o666)
 	if content.Mode == git.Executable {
-		permissions |= permissions & 0o444 >> 2
+		usual = 0o777
 	}
-	file, err := f.OpenFile(pending, os.O_WRONLY|os.O_CREATE|os.O_EXCL, permissions)
+	file, err := f.OpenFile(pending, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(content.Perm, usual))
 	if err != nil {
 		return err
 	}
-	if _, err = file.Write(content.Data); err == nil && exists {
-		err = file.Chmod(permissions)
+	if _, err = file.Write(content.Data); err == nil && content.Perm != 0 {
+		err = file.Chmod(content.Perm) // The umask may have taken some away.
 	}
 	return errors.Join(err, file.Close())
 }

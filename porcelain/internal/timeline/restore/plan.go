@@ -1,8 +1,10 @@
 package restore
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -101,14 +103,14 @@ func (p *planner) add(ctx context.Context, change timeline.File) error {
 		}
 		return nil
 	}
-	now := timeline.Content{Mode: image.Mode}
+	now := timeline.Content{Mode: image.Mode, Perm: image.Perm}
 	if image.Exists() {
 		if now.Data, err = blob.Read(p.Tree.File(path), image.Mode); err != nil {
 			return err
 		}
 	}
-	to, hasTo := p.content(change.Before)
-	from, hasFrom := p.content(change.After)
+	to, hasTo := p.Store.Content(ctx, p.Turn.Origin, path, change.Before)
+	from, hasFrom := p.Store.Content(ctx, p.Turn.Origin, path, change.After)
 	if now.Version().Same(change.After) {
 		from, hasFrom = now, true
 	}
@@ -123,12 +125,14 @@ func (p *planner) add(ctx context.Context, change timeline.File) error {
 	switch {
 	case errors.Is(err, git.ErrConflict) && p.Force:
 		result = to
+		p.Changes.Destroyed = append(p.Changes.Destroyed, timeline.Loss{Path: change.Path, Named: true})
 	case errors.Is(err, git.ErrConflict):
 		p.clashing = append(p.clashing, path)
 		return nil
 	case err != nil:
 		return err
 	}
+	result.Perm = permAfter(change, now, result.Mode)
 	return p.schedule(ctx, change, now, result, from, to)
 }
 
@@ -137,47 +141,83 @@ func (p *planner) whyNot(change timeline.File, now ledger.Image) timeline.NoCopy
 	switch {
 	case change.Before.NoCopy != "":
 		return change.Before.NoCopy
-	case now.Exists() && timeline.IsSecret(p.Tree.Worktree, string(change.Path)):
-		return timeline.Secret
+	case now.Exists() && timeline.IsAgentState(p.Tree.Worktree, string(change.Path)):
+		return timeline.AgentState
 	case now.Size > ledger.LargestImage:
 		return timeline.TooLarge
-	case now.Exists() && !change.Before.Exists() && !p.Force && (change.After.NoCopy == timeline.Secret || change.After.NoCopy == timeline.TooLarge):
+	case now.Exists() && !change.Before.Exists() && !p.Force && slices.Contains([]timeline.NoCopy{timeline.Secret, timeline.AgentState, timeline.TooLarge}, change.After.NoCopy):
 		return change.After.NoCopy
 	}
 	return ""
 }
 
-func (p *planner) content(version timeline.Version) (timeline.Content, bool) {
-	if !version.Exists() || version.NoCopy != "" {
-		return timeline.Content{}, !version.Exists()
+// permAfter returns the permissions that a file is to get, or zero for those of any new file. Someone's later chmod stays.
+func permAfter(change timeline.File, now timeline.Content, mode git.Mode) fs.FileMode {
+	perm := cmp.Or(change.Before.Perm, now.Perm)
+	if now.Version().OtherPerm(change.After) {
+		perm = now.Perm
 	}
-	data, ok := p.Store.Archive.Get(version.Digest)
-	return timeline.Content{Mode: version.Mode, Data: data}, ok
+	switch isExecutable := perm&0o100 != 0; {
+	case !mode.IsFile():
+		return 0
+	case mode == git.Executable && !isExecutable:
+		return perm | perm&0o444>>2
+	case mode == git.Regular && isExecutable:
+		return perm &^ 0o111
+	}
+	return perm
 }
 
 func (p *planner) schedule(ctx context.Context, change timeline.File, now, result, from, to timeline.Content) error {
 	path := string(change.Path)
 	file := timeline.File{Path: change.Path, Before: now.Version(), After: result.Version()}
 	index, err := p.planIndex(ctx, change, now.Equal(from))
-	if file.Index = index; err != nil || now.Equal(result) && index == nil {
+	if file.Index = index; err != nil || now.Equal(result) && !file.Before.OtherPerm(file.After) && index == nil {
 		return err
 	}
-	if file.Before.Exists() && p.Store.Refused.Has(file.Before.Digest) {
-		file.Before.NoCopy = timeline.Secret
+	file.Private = change.Private || timeline.IsSecret(p.Tree.Worktree, path) || p.Store.Refused.Has(file.Before.Digest)
+	if now.Equal(from) && file.Before.Digest == change.After.Digest {
+		file.Before.InGit = change.After.InGit
+	}
+	if file.After.Digest == change.Before.Digest {
+		file.After.InGit = change.Before.InGit
 	}
 	file.Added, file.Removed = timeline.CountLines(now.Data, result.Data)
 	p.Changes.Files = append(p.Changes.Files, file)
-	if err := errors.Join(p.keep(now), p.keep(result)); err != nil || now.Equal(result) {
+	place := p.placeFor(&p.plan, file)
+	if err := errors.Join(keep(place, now), keep(place, result)); err != nil {
 		return err
+	}
+	if index != nil {
+		if err := p.keepStaged(ctx, place, index.Before); err != nil {
+			return err
+		}
+	}
+	if now.Equal(result) || file.Private {
+		return nil
 	}
 	return p.rebaseClaim(ctx, path, from, to)
 }
 
-func (p *planner) keep(content timeline.Content) error {
+// contents is a place for a plan's contents.
+type contents interface {
+	Get(git.ID) ([]byte, bool)
+	Keep(git.ID, []byte) (int64, error)
+}
+
+// placeFor sends a private file's contents straight to the vault of the restore's own record.
+func (r *Restorer) placeFor(p *plan, file timeline.File) contents {
+	if file.Private {
+		return r.Store.Vault(*p.Origin)
+	}
+	return r.shelf()
+}
+
+func keep(place contents, content timeline.Content) error {
 	if content.Mode == 0 {
 		return nil
 	}
-	_, err := p.shelf().Keep(content.Version().Digest, content.Data)
+	_, err := place.Keep(blob.Digest(content.Data), content.Data)
 	return err
 }
 
@@ -213,17 +253,17 @@ func (p *planner) planIndex(ctx context.Context, change timeline.File, untouched
 		return nil, nil
 	}
 	if turn.Before != nil && wanted.Exists() {
-		data, ok := p.Store.Archive.Get(wanted.ID)
+		staged, ok := p.Store.Content(ctx, p.Turn.Origin, path, timeline.Version{Mode: wanted.Mode, Digest: wanted.ID})
 		if !ok {
 			p.damaged = append(p.damaged, path)
 			return nil, nil
 		}
-		if _, err := p.Tree.Repo.StoreBlob(ctx, data); err != nil {
+		if _, err := p.Tree.Repo.StoreBlob(ctx, staged.Data); err != nil {
 			return nil, err
 		}
 	}
 	p.Index[path] = [2]git.Entry{now.Index, wanted}
-	return record, p.keepStaged(ctx, record.Before)
+	return record, nil
 }
 
 func (p *planner) stagedByTurn(ctx context.Context, change timeline.File, now git.DirtyFile, untouched bool) (bool, error) {
@@ -246,7 +286,7 @@ func (p *planner) stagedByTurn(ctx context.Context, change timeline.File, now gi
 	return !slices.Contains(p.modified, now.Path), err
 }
 
-func (r *Restorer) keepStaged(ctx context.Context, entry *git.Entry) error {
+func (r *Restorer) keepStaged(ctx context.Context, place contents, entry *git.Entry) error {
 	if entry == nil || !entry.Exists() {
 		return nil
 	}
@@ -256,7 +296,7 @@ func (r *Restorer) keepStaged(ctx context.Context, entry *git.Entry) error {
 		data, err = r.Tree.Repo.Blob(ctx, entry.ID)
 	}
 	if err == nil {
-		_, err = r.shelf().Keep(entry.ID, data)
+		_, err = place.Keep(entry.ID, data)
 	}
 	return err
 }
@@ -286,5 +326,5 @@ func (p *planner) rebaseClaim(ctx context.Context, path string, from, to timelin
 		return err
 	}
 	p.Rebased[path] = new(rebased.Version())
-	return p.keep(rebased)
+	return keep(p.shelf(), rebased)
 }

@@ -53,7 +53,11 @@ func (r *Restorer) shelf() blob.Dir {
 	return blob.Dir(filepath.Join(r.Tree.Repo.Dir, "hermes-git", "restoring"))
 }
 
-func (r *Restorer) discardPlan() error { return os.RemoveAll(string(r.shelf())) }
+// discardPlan leaves of a restore's contents only what its record needs.
+func (r *Restorer) discardPlan(as ledger.TurnID) error {
+	r.Store.ReleaseVault(as)
+	return os.RemoveAll(string(r.shelf()))
+}
 
 // Restore carries out a request. What keeps it from that is a note.
 func (r *Restorer) Restore(ctx context.Context, request Request) error {
@@ -82,14 +86,14 @@ func (r *Restorer) Restore(ctx context.Context, request Request) error {
 	}
 	p, err := r.prepare(ctx, request, head)
 	if err != nil || r.refuse(p) {
-		return errors.Join(err, r.discardPlan())
+		return errors.Join(err, r.discardPlan(request.As.ID))
 	}
 	data, err := json.Marshal(p.plan)
 	if err == nil {
 		err = atomicfile.WriteDurably(r.shelf().File(planName), data)
 	}
 	if err != nil {
-		return errors.Join(err, r.discardPlan())
+		return errors.Join(err, r.discardPlan(request.As.ID))
 	}
 	err = r.Mover.Run(ctx, ledger.Intent{Restore: true}, r.move(&p.plan))
 	if failure, refused := errors.AsType[*move.Failure](err); refused {
@@ -99,11 +103,11 @@ func (r *Restorer) Restore(ctx context.Context, request Request) error {
 	} else {
 		r.tell(p)
 	}
-	return r.discardPlan()
+	return r.discardPlan(request.As.ID)
 }
 
 func (r *Restorer) prepare(ctx context.Context, request Request, head git.Head) (*planner, error) {
-	if err := r.discardPlan(); err != nil {
+	if err := r.discardPlan(request.As.ID); err != nil {
 		return nil, err
 	}
 	p := &planner{Restorer: r, Request: request, plan: plan{
@@ -185,6 +189,6 @@ func (r *Restorer) tell(p *planner) {
 	}
 	if commits := r.Browser.Commits(p.Turn.Record); len(commits) > 0 && !p.After && !p.Turn.Reverted {
 		r.Reporter.Note(report.Noticef("the turn's commits stay, up to %s", commits[len(commits)-1].ID.Short()).
-			Hint("to take back those instead, take back this restore, then run: " + r.Reporter.Hints.Command("undo "+string(id))))
+			Hint("to take those back too, run: " + r.Reporter.Hints.Command("undo "+string(id))))
 	}
 }

@@ -34,7 +34,7 @@ func (r *Restorer) RecordMove(ctx context.Context, planned Planned) (forget func
 	if r.Store.Off() {
 		return forget, nil
 	}
-	defer func() { err = errors.Join(err, r.discardPlan()) }()
+	defer func() { err = errors.Join(err, r.discardPlan(planned.As.ID)) }()
 	l, err := r.Tree.Store.Read(ctx)
 	if err != nil {
 		return forget, err
@@ -126,7 +126,7 @@ func (r *Restorer) describeMove(ctx context.Context, l *ledger.Ledger, head git.
 	staged, err := r.Tree.Repo.Staged(ctx, head.Commit, git.NoRenames)
 	for _, change := range staged {
 		if _, moves := index[change.Path]; err == nil && moves && change.New.Mode != git.Gitlink && change.New.Exists() && !timeline.IsSecret(r.Tree.Worktree, change.Path) {
-			move.Staged, err = append(move.Staged, change.New.ID), r.keepStaged(ctx, &change.New)
+			move.Staged, err = append(move.Staged, change.New.ID), r.keepStaged(ctx, r.shelf(), &change.New)
 		}
 	}
 	return move, err

@@ -1,0 +1,70 @@
+package finalize
+
+import (
+	"context"
+	"maps"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+)
+
+// findIgnored marks the ignored files among those that only file tools wrote, which could not ask git at the time.
+// It drops what is nobody's work.
+func (n *NetChanges) findIgnored(ctx context.Context) error {
+	var named []string
+	doubtful := map[string]bool{}
+	for path, edits := range n.files {
+		if !edits.firstByTool {
+			continue
+		}
+		if named = append(named, path); filters.Litter(path, false) {
+			doubtful[path] = true
+		}
+	}
+	// git refuses the whole question over one path beyond a link, and then nothing is left out.
+	ignored, _ := n.tree.Repo.Ignored(ctx, named)
+	for _, path := range ignored {
+		doubtful[path] = true
+	}
+	if len(doubtful) == 0 {
+		return nil
+	}
+	tracked, err := n.tree.Repo.LookUp(ctx, doubtful)
+	for path := range doubtful {
+		switch edits := n.files[path]; {
+		case tracked[path].Exists() || n.wasCommitted(ctx, path):
+		case filters.Disposable(path):
+			delete(n.files, path)
+		default:
+			edits.ignored, edits.private = true, true
+		}
+	}
+	return err
+}
+
+// wasCommitted is true for a file that the turn went on to take out of the index.
+func (n *NetChanges) wasCommitted(ctx context.Context, path string) bool {
+	edits := n.files[path]
+	if edits.only(timeline.ByTool) || edits.theirs == nil {
+		return false
+	}
+	entries, _ := n.tree.Repo.EntriesAt(ctx, edits.theirs.Committed.Commit, []string{path})
+	return len(entries) > 0
+}
+
+// dropHarmless keeps an ignored file only if it was deleted or, being text, lost lines.
+// So a database that a test wrote to is never rolled back.
+func (n *NetChanges) dropHarmless(context.Context) error {
+	maps.DeleteFunc(n.files, func(path string, edits *fileEdits) bool {
+		if !edits.ignored || !edits.after.Exists() {
+			return false
+		}
+		before, hasBefore := n.Content(path, edits.before.Version)
+		after, _ := n.Content(path, edits.after)
+		if !hasBefore {
+			return !edits.clean
+		}
+		return timeline.IsBinary(before.Data) || len(timeline.Gained(after.Data, before.Data)) == 0
+	})
+	return nil
+}

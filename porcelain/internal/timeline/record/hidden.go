@@ -1,0 +1,220 @@
+package record
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/hidden"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// copyHidden copies files into a turn's vault, within the limits, and gives those their digests.
+func (r *Recorder) copyHidden(ctx context.Context, turn ledger.Turn, files hidden.Files) {
+	// Settings and keys are small, and are often the oldest files there are.
+	first := map[string]int{}
+	for path := range files {
+		if len(files) > 1 && timeline.IsSecret(r.Tree, path) {
+			first[path] = 1
+		}
+	}
+	paths, room := files.Paths(), newAllowance()
+	slices.SortStableFunc(paths, func(a, b string) int {
+		return cmp.Or(first[b]-first[a], cmp.Compare(files[b].Image.Stamp.Modified, files[a].Image.Stamp.Modified))
+	})
+	for _, path := range paths {
+		file := files[path]
+		if file.Kind == ledger.PlainFile || !isCopyable(file.Image) || ctx.Err() != nil || !room.take(file.Image.Size) {
+			continue
+		}
+		content, err := blob.Read(r.Tree.File(path), file.Image.Mode)
+		if err != nil {
+			continue
+		}
+		file.Image.Digest = blob.Digest(content)
+		if isAsCommitted(file) || r.keepPrivately(turn, content) {
+			files[path] = file
+		}
+	}
+}
+
+func isAsCommitted(file ledger.HiddenFile) bool {
+	return file.Kind == ledger.OverlookedFile && file.Image.Digest == file.Committed.ID
+}
+
+func (r *Recorder) vault(turn ledger.Turn) timeline.Vault {
+	return r.Store.Vault(*r.Store.Origin(turn, ""))
+}
+
+func (r *Recorder) keepPrivately(turn ledger.Turn, content []byte) bool {
+	_, err := r.vault(turn).Keep(blob.Digest(content), content)
+	r.Failed(err)
+	return err == nil
+}
+
+// addHidden records what the command did to the files that git does not show.
+func (c *commandCopier) addHidden(ctx context.Context) {
+	for _, path := range c.Before.Hidden.Paths() {
+		file := c.Before.Hidden[path]
+		now, err := ledger.Capture(c.Tree.File(path), ledger.Image{}, 0)
+		if err != nil || file.Kind == ledger.SecretFile || now.Stamp == file.Image.Stamp && now.Perm == file.Image.Perm {
+			continue
+		}
+		if file.Kind == ledger.PlainFile {
+			if c.After != nil && now.Perm != file.Image.Perm && now.Stamp.Modified == file.Image.Stamp.Modified {
+				c.addVisible(ctx, path)
+			}
+			continue
+		}
+		now, _ = ledger.Capture(c.Tree.File(path), ledger.Image{}, timeline.LargestCopy)
+		switch {
+		case file.In != nil && file.In.Linked:
+			c.addLinked(ctx, path, file, now)
+		case c.isCommandsChange(path, file, now) && !c.isRecordedInside(path, file):
+			c.addHiddenChange(path, file, now)
+		}
+	}
+}
+
+// isCommandsChange tells a change of the command's from a touch, and from one that somebody made while it ran.
+func (c *commandCopier) isCommandsChange(path string, file ledger.HiddenFile, now ledger.Image) bool {
+	reach := c.Call.Reach
+	switch {
+	case c.isExplained(path, now) || now.Exists() && now.Stamp.Changed < c.Started.UnixNano() && !c.Started.IsZero():
+		return false
+	case now.Digest != "" && now.Same(file.Image):
+		return now.Perm != file.Image.Perm && reach.Covers(path)
+	case file.Image.Digest == "" && now.Exists():
+		// With no copy to compare, only a named file that has shrunk is known to have lost something.
+		return now.Size < file.Image.Size && reach.NamesItself(path)
+	case c.After != nil && (reach.Covers(path) || reach.Wipes || reach.Class == ledger.Anything):
+		return true
+	case reach.Class.Includes(ledger.Checking) || reach.Covers(path):
+		// People edit their settings while tests run, but they do not throw them away.
+		return c.lostMost(path, file.Image, now)
+	}
+	return false
+}
+
+func (c *commandCopier) lostMost(path string, was, now ledger.Image) bool {
+	before, _ := c.earlier(path, was)
+	after, _ := blob.Read(c.Tree.File(path), now.Mode)
+	return !now.Exists() || 2*len(timeline.Gained(after, before)) > len(timeline.Gained(nil, before))
+}
+
+// isRecordedInside is true where a nested worktree has seen the command for itself.
+func (c *commandCopier) isRecordedInside(path string, file ledger.HiddenFile) bool {
+	if file.In == nil {
+		return false
+	}
+	repo, alive := c.Tree.Repo.Nested(string(file.In.Top))
+	if !alive {
+		return false
+	}
+	store := timeline.New(repo, c.Store.Limits, "")
+	return store.Draft(store.IDOf(c.turn.ID)).Has(timeline.Slot(file.In.Inside(path)))
+}
+
+func (c *commandCopier) addHiddenChange(path string, file ledger.HiddenFile, now ledger.Image) {
+	ch := change{path: path, before: &file.Image, noCopy: timeline.TooMany, head: c.Before.Head.Commit}
+	if file.Kind == ledger.OverlookedFile {
+		ch.committed = timeline.Source{Blob: file.Committed, Version: timeline.Version{Perm: file.Image.Perm}}
+	}
+	if isAsCommitted(file) {
+		ch.before = nil
+	}
+	c.private[path] = true
+	edit := c.begin(ch)
+	edit.After, _ = c.keepPresent(path, now)
+	edit.Ignored, edit.Clean = file.Kind == ledger.IgnoredFile, !now.Exists() || file.Image.Digest == ""
+	movedTo, moved := c.findMoved(file.Image)
+	if file.Unowned || moved {
+		edit.Theirs = nil
+	}
+	c.edits[path] = edit
+	// restore moves the file back, but it leaves a repository as it is.
+	if _, isOurs := c.Tree.Relative(c.Tree.File(movedTo)); moved && isOurs && file.In == nil && file.Image.Digest != "" {
+		c.addArrival(movedTo)
+	}
+}
+
+// addArrival records a file that was hidden, under the name that it was moved to.
+func (c *commandCopier) addArrival(path string) {
+	_, wasDirty := c.Before.Dirty[path]
+	_, wasHidden := c.Before.Hidden[path]
+	now, err := ledger.Capture(c.Tree.File(path), ledger.Image{}, timeline.LargestCopy)
+	if wasDirty || wasHidden || c.After == nil || c.After.Dirty[path].Head.Exists() || err != nil {
+		return
+	}
+	c.private[path] = true
+	edit := c.begin(change{path: path, head: c.Before.Head.Commit})
+	edit.After, _ = c.keepPresent(path, now)
+	c.edits[path] = edit
+}
+
+// identity stays with a file that is moved.
+type identity struct {
+	inode    uint64
+	modified int64
+}
+
+func identityOf(image ledger.Image) identity {
+	return identity{image.Stamp.Inode, image.Stamp.Modified}
+}
+
+// findMoved looks for a file among those that the command may have put in place.
+func (c *commandCopier) findMoved(image ledger.Image) (path string, found bool) {
+	if c.arrivals == nil {
+		c.arrivals = map[identity]string{}
+		places := hidden.Expand(c.Tree, c.Call.Reach.Writes)
+		if c.After != nil {
+			places = append(places, newPlaces(c.Before, c.After)...)
+		}
+		for _, place := range places {
+			for path := range hidden.Walk(c.Tree, place) {
+				now, _ := ledger.Capture(c.Tree.File(path), ledger.Image{}, 0)
+				if now.Exists() && identityOf(now) != identityOf(c.Before.Hidden[path].Image) {
+					c.arrivals[identityOf(now)] = path
+				}
+			}
+		}
+	}
+	path, found = c.arrivals[identityOf(image)]
+	return path, found
+}
+
+// newPlaces lists the dirty and ignored files and folders that a snapshot has and an earlier one lacks.
+func newPlaces(before, after *ledger.Snapshot) (places []string) {
+	for path, file := range after.Dirty {
+		if before.Dirty[path].Image.Stamp != file.Image.Stamp || file.Image.Mode == git.Gitlink {
+			places = append(places, path)
+		}
+	}
+	for path, image := range after.Ignored {
+		if was, known := before.Ignored[path]; (!known || was.Stamp != image.Stamp) && !filters.Disposable(path) {
+			places = append(places, strings.TrimSuffix(path, "/"))
+		}
+	}
+	return places
+}
+
+// addLostSecrets names the ignored secrets that a command deleted unannounced. Nothing can bring them back.
+func (c *commandCopier) addLostSecrets() {
+	for path, image := range c.Before.Ignored {
+		_, still := c.After.Ignored[path]
+		_, covered := c.Before.Hidden[path]
+		if _, dirty := c.After.Dirty[path]; still || dirty || covered || !image.Exists() || !timeline.IsSecret(c.Tree, path) {
+			continue
+		}
+		now, err := ledger.Capture(c.Tree.File(path), ledger.Image{}, 0)
+		if _, moved := c.findMoved(image); err == nil && !now.Exists() && !moved {
+			lost := timeline.Version{Mode: image.Mode, NoCopy: timeline.Secret}
+			c.edits[path] = timeline.Edit{Path: ledger.Path(path), Before: timeline.Source{Version: lost}, Theirs: &timeline.Theirs{With: lost}, Ignored: true, Clean: true}
+		}
+	}
+}

@@ -11,14 +11,14 @@ import (
 )
 
 // suggested picks, of what a conversation offers, the subject that the options ask for.
-func (o Options) suggested(offered ledger.Subjects) string {
+func (o Options) suggested(offered ledger.Subjects) (subject, reason string) {
 	switch o.SubjectFrom {
 	case SubjectFromAgent:
-		return offered.Reply
+		return offered.Reply, offered.Reason
 	case SubjectFromPrompt:
-		return offered.Prompt
+		return offered.Prompt, ""
 	}
-	return ""
+	return "", ""
 }
 
 // uses reports whether a subject from the source would ever be committed.
@@ -41,7 +41,7 @@ func (j *job) wantsSubjects(source SubjectSource) (*worktreeJob, bool) {
 	return nil, !inWorktree
 }
 
-// keepSubjects stores the one line of a prompt or a reply that is to be a subject, and only where that is asked for.
+// keepSubjects stores the lines of a prompt or a reply that are to be a subject and its reason, and only where that is asked for.
 func (j *job) keepSubjects(ctx context.Context, turn *ledger.SessionTurn, ev Event) error {
 	read := func(source SubjectSource, text string, subjectOf func(string) string) string {
 		if text == "" || turn == nil {
@@ -56,7 +56,10 @@ func (j *job) keepSubjects(ctx context.Context, turn *ledger.SessionTurn, ev Eve
 	if found == (ledger.Subjects{}) {
 		return nil
 	}
-	turn.Subjects = ledger.Subjects{Prompt: cmp.Or(turn.Subjects.Prompt, found.Prompt), Reply: cmp.Or(found.Reply, turn.Subjects.Reply)}
+	turn.Subjects.Prompt = cmp.Or(turn.Subjects.Prompt, found.Prompt)
+	if found.Reply != "" {
+		turn.Subjects.Reply, turn.Subjects.Reason = found.Reply, message.ReasonFromReply(ev.Reply)
+	}
 	return j.session.Change(ctx, func(stored *ledger.Session) {
 		for _, same := range stored.Turns {
 			if same.ID == turn.ID {

@@ -81,6 +81,8 @@ type SessionTurn struct {
 type Subjects struct {
 	Prompt string `json:"prompt,omitempty"`
 	Reply  string `json:"reply,omitempty"`
+	// Reason goes with Reply, and becomes the commit's body.
+	Reason string `json:"reason,omitempty"`
 }
 
 // Visit is what a session has done in one worktree.

@@ -62,9 +62,9 @@ func (s Style) Apply(subject string, paths []string) string {
 	case kind != "" && (kind == lower || slices.Contains(commonTypes, lower)):
 		return lower + subject[len(kind):]
 	case s.LowerCase:
-		return strings.TrimRight(cut(typeFor(paths)+": "+withoutCapital(subject)), ".")
+		return strings.TrimRight(cut(typeFor(paths)+": "+withoutCapital(subject), maxSubject), ".")
 	}
-	return cut(typeFor(paths) + ": " + subject)
+	return cut(typeFor(paths)+": "+subject, maxSubject)
 }
 
 // withoutCapital leaves a first word such as README or GitHub as it is.

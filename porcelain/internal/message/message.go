@@ -41,18 +41,23 @@ func WithPaths(subject string, paths []string) string {
 	}
 	lines := []string{subject, ""}
 	for _, path := range paths[:min(len(paths), maxPathsInMessage)] {
-		// A file's name must not pass for a trailer, or for the start of a patch.
-		if isTrailer(path) || strings.HasPrefix(path, "---") {
-			lines = append(lines, shortened(fmt.Sprintf("%q", path)))
-		} else {
-			lines = append(lines, shortened(phrase.Quote(path)))
-		}
+		lines = append(lines, listed(path))
 	}
 	if more := len(paths) - maxPathsInMessage; more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more", more))
 	}
 	return strings.Join(lines, "\n")
 }
+
+func listed(path string) string {
+	if passesForMore(path) {
+		return shortened(fmt.Sprintf("%q", path))
+	}
+	return shortened(phrase.Quote(path))
+}
+
+// passesForMore reports whether git would take a line of a body for a trailer, or for the start of a patch.
+func passesForMore(line string) bool { return isTrailer(line) || strings.HasPrefix(line, "---") }
 
 // shortened keeps the end of a long path, where the file's name is.
 func shortened(path string) string {

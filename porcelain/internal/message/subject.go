@@ -19,31 +19,40 @@ func Request(style Style) string {
 		manner = `as a conventional commit in lower case, such as "fix: round totals half up"`
 	}
 	return "Each turn's changes are committed for you. End every reply in which you changed files with one line, Commit: SUBJECT, " +
-		"where SUBJECT says what changed in at most 72 characters, " + manner + "."
+		"where SUBJECT says what changed in at most 72 characters, " + manner + ". " +
+		"Where the reason is not plain from that, add one more line, Why: REASON."
 }
 
 // FromReply returns the subject on a reply's last line of the form "Commit: SUBJECT", or "".
 func FromReply(reply string) string {
-	const label = "commit:"
 	last := ""
 	for line := range strings.Lines(reply) {
-		// Models like to set the line, or its label, in Markdown.
-		line = unwrapped(strings.TrimLeft(strings.TrimSpace(line), "\ufeff-># "))
-		bare := strings.TrimLeft(line, "*_")
-		if len(bare) >= len(label) && strings.EqualFold(bare[:len(label)], label) {
-			last = strings.TrimPrefix(bare[len(label):], line[:len(line)-len(bare)])
+		if text, ok := labelled(line, subjectLabel); ok {
+			last = text
 		}
 	}
-	if subject := fit(unwrapped(strings.TrimSpace(last))); subject != "SUBJECT" {
-		return subject
+	if last == "SUBJECT" {
+		return ""
 	}
-	return ""
+	return cut(cleaned(last), maxSubject)
+}
+
+const subjectLabel, reasonLabel = "commit:", "why:"
+
+// labelled returns what follows a label on a line. Models like to set the line, or its label, in Markdown.
+func labelled(line, label string) (text string, ok bool) {
+	line = unwrapped(strings.TrimLeft(strings.TrimSpace(line), "\ufeff-># "))
+	bare := strings.TrimLeft(line, "*_")
+	if len(bare) < len(label) || !strings.EqualFold(bare[:len(label)], label) {
+		return "", false
+	}
+	return unwrapped(strings.TrimSpace(strings.TrimPrefix(bare[len(label):], line[:len(line)-len(bare)]))), true
 }
 
 // FromPrompt returns a prompt's first line as a subject, or "".
 func FromPrompt(prompt string) string {
 	line, _, _ := strings.Cut(strings.TrimLeft(prompt, "\ufeff \t\r\n"), "\n")
-	return fit(line)
+	return cut(cleaned(line), maxSubject)
 }
 
 // unwrapped takes off quotes or emphasis that enclose the whole text.
@@ -57,8 +66,8 @@ func unwrapped(text string) string {
 	return text
 }
 
-// fit makes a line safe to store and show. One with a secret in it becomes "".
-func fit(line string) string {
+// cleaned makes a line safe to store and show. One with a secret in it becomes "".
+func cleaned(line string) string {
 	line = strings.ToValidUTF8(line[:min(len(line), longestScanned)], "")
 	line = strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) {
@@ -71,21 +80,21 @@ func fit(line string) string {
 	if line = strings.Join(strings.Fields(line), " "); scan.Redact(line) != line {
 		return ""
 	}
-	return cut(line)
+	return line
 }
 
-// cut shortens a subject at a word, or anywhere in text without spaces.
-func cut(subject string) string {
-	letters := []rune(subject)
-	if len(letters) <= maxSubject {
-		return subject
+// cut shortens a line at a word, or anywhere in text without spaces.
+func cut(line string, length int) string {
+	letters := []rune(line)
+	if len(letters) <= length {
+		return line
 	}
-	for end, letter := range slices.Backward(letters[:maxSubject+1]) {
+	for end, letter := range slices.Backward(letters[:length+1]) {
 		if letter == ' ' && end >= shortestCut {
 			return strings.TrimRight(string(letters[:end]), ",;: ")
 		}
 	}
-	return string(letters[:maxSubject])
+	return string(letters[:length])
 }
 
 // A cut leaves at least a type and one letter.

@@ -25,7 +25,7 @@ type Options struct {
 	// Subject replaces the default one, and Command prints the whole message.
 	Subject, Command string
 	// Suggested picks a subject from a turn's conversation.
-	Suggested func(ledger.Subjects) string
+	Suggested func(ledger.Subjects) (subject, reason string)
 	// FollowHistory takes the style of subjects from the latest commits too.
 	FollowHistory bool
 	Trailer       bool
@@ -61,7 +61,7 @@ type Message struct {
 	Suggestion string
 }
 
-// Compose prefers the given message, then the user's command's, then a subject over the paths.
+// Compose prefers the given message, then the user's command's, then a subject over its reason or the paths.
 func (c *Composer) Compose(ctx context.Context, work Work, policy *scan.Scanner) (m Message, err error) {
 	text := strings.TrimSpace(work.Given)
 	if text == "" && c.Command != "" {
@@ -71,12 +71,16 @@ func (c *Composer) Compose(ctx context.Context, work Work, policy *scan.Scanner)
 		}
 	}
 	if text == "" {
-		m.Suggestion = c.suggestion(policy, work.Turns)
+		var reason string
+		m.Suggestion, reason = c.suggestion(policy, work.Turns)
 		subject, err := c.subject(ctx, work.Head, m.Suggestion, work.Paths)
 		if err != nil {
 			return Message{}, err
 		}
 		text = message.WithPaths(subject, work.Paths)
+		if reason != "" {
+			text = message.WithReason(subject, reason)
+		}
 	}
 	var sessions, turns []string
 	if c.Trailer {

@@ -30,7 +30,8 @@ func (c *Composer) SubjectOf(ctx context.Context, turn *ledger.Turn, paths []str
 	if err != nil {
 		return "", err
 	}
-	return c.subject(ctx, head.Commit, c.suggestion(policy, []*ledger.Turn{turn}), paths)
+	suggestion, _ := c.suggestion(policy, []*ledger.Turn{turn})
+	return c.subject(ctx, head.Commit, suggestion, paths)
 }
 
 // subject prefers the configured one, then the suggestion, then the default.
@@ -45,23 +46,28 @@ func (c *Composer) subject(ctx context.Context, head git.ID, suggestion string, 
 	return style.Apply(suggestion, paths), err
 }
 
-// suggestion returns the subject of the newest turn that has one, unless the scan or a commit-msg hook objects to it.
-func (c *Composer) suggestion(policy *scan.Scanner, turns []*ledger.Turn) string {
+// suggestion returns the subject of the newest turn that has one, with its reason, unless the scan or a commit-msg hook objects.
+func (c *Composer) suggestion(policy *scan.Scanner, turns []*ledger.Turn) (subject, reason string) {
 	if c.Suggested == nil || strings.TrimSpace(c.Subject) != "" {
-		return ""
+		return "", ""
 	}
 	for _, turn := range slices.Backward(slices.SortedFunc(slices.Values(turns), func(a, b *ledger.Turn) int { return a.Ended.Compare(b.Ended) })) {
-		subject := c.Suggested(turn.Subjects)
-		if subject == "" {
-			continue
+		switch subject, reason := c.Suggested(turn.Subjects); {
+		case subject == "":
+		case hasFinding(policy, subject), slices.Contains(c.refusedSubjects, subject):
+			return "", ""
+		case reason == "", hasFinding(policy, reason):
+			return subject, ""
+		default:
+			return subject, reason
 		}
-		findings, err := policy.Added(scan.Source{}, nil, strings.NewReader(subject))
-		if err != nil || slices.ContainsFunc(findings, func(f scan.Finding) bool { return !f.Allowed }) || slices.Contains(c.refusedSubjects, subject) {
-			return ""
-		}
-		return subject
 	}
-	return ""
+	return "", ""
+}
+
+func hasFinding(policy *scan.Scanner, line string) bool {
+	findings, err := policy.Added(scan.Source{}, nil, strings.NewReader(line))
+	return err != nil || slices.ContainsFunc(findings, func(f scan.Finding) bool { return !f.Allowed })
 }
 
 func (c *Composer) style(ctx context.Context, head git.ID) (message.Style, error) {

@@ -36,6 +36,7 @@ linters:
           list-mode: lax
           deny: *this-module
           allow:
+            - github.com/hermes-git/hermes-git/filters
             - github.com/hermes-git/hermes-git/porcelain/git
             - github.com/hermes-git/hermes-git/porcelain/internal/atomicfile
             - github.com/hermes-git/hermes-git/porcelain/internal/blob

@@ -62,8 +62,8 @@ func (s Scope) VerdictOnWorktree(top, main string) ScopeVerdict {
 func (s Scope) excludes(dir string) bool {
 	return slices.ContainsFunc(s.Roots, func(root string) bool {
 		pattern, excludes := strings.CutPrefix(root, "!")
-		_, matches := matchAncestor(pattern, dir)
-		return excludes && matches
+		_, covers := matchAncestor(pattern, dir)
+		return excludes && covers
 	})
 }
 
@@ -94,13 +94,17 @@ func matchAncestor(pattern, dir string) (string, bool) {
 		return "", true
 	}
 	for ; ; dir = filepath.Dir(dir) {
-		if pattern == dir || doublestar.MatchUnvalidated(pattern, dir) {
+		if matches(pattern, dir) || matches(Fold(pattern), Fold(dir)) && foldsAbove(dir) {
 			return dir, true
 		}
 		if dir == filepath.Dir(dir) {
 			return "", false
 		}
 	}
+}
+
+func matches(pattern, dir string) bool {
+	return pattern == dir || doublestar.MatchUnvalidated(pattern, dir)
 }
 
 func within(parent, path string) bool {

@@ -5,47 +5,79 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
-// StoredPath is RealPath with each name in the letter case that its folder lists.
-// On a file system that ignores case, any other spelling opens the same file.
-func StoredPath(path string) string { return respell(RealPath(path), sameFile, listNames) }
+// Fold gives one form to all the spellings that macOS takes for one name: it ignores letter case and Unicode composition.
+func Fold(name string) string { return strings.ToLower(strings.ToUpper(norm.NFC.String(name))) }
 
-func respell(path string, same func(a, b string) bool, list func(dir string) []string) string {
+// Composed is a name as git has it under core.precomposeUnicode.
+func Composed(name string) string { return norm.NFC.String(name) }
+
+// Names are those in one folder, by their Fold.
+type Names map[string][]string
+
+// Add takes a name that it does not have yet.
+func (n Names) Add(name string) { n[Fold(name)] = append(n[Fold(name)], name) }
+
+// Spelling returns the name as the folder has it, or unchanged if it has none like it.
+func (n Names) Spelling(name string) string {
+	if alike := n[Fold(name)]; len(alike) > 0 && !slices.Contains(alike, name) {
+		return alike[0]
+	}
+	return name
+}
+
+// NamesIn lists a folder on disk.
+func NamesIn(dir string) Names {
+	names := Names{}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		names.Add(entry.Name())
+	}
+	return names
+}
+
+// Respell rebuilds a path name by name. The folder that spell is given has been respelled already.
+func Respell(path string, spell func(dir, name string) string) string {
 	if path == filepath.Dir(path) {
 		return path
 	}
-	dir, name := respell(filepath.Dir(path), same, list), filepath.Base(path)
-	other := strings.ToUpper(name)
-	if other == name {
-		other = strings.ToLower(name)
-	}
-	// Listing a folder is slow, and needless where case counts.
-	if ignoresCase := other != name && same(filepath.Join(dir, other), filepath.Join(dir, name)); ignoresCase {
-		names := list(dir)
-		listed := slices.IndexFunc(names, func(listed string) bool { return strings.EqualFold(listed, name) })
-		if listed >= 0 && !slices.Contains(names, name) {
-			name = names[listed]
-		}
-	}
-	return filepath.Join(dir, name)
+	dir := Respell(filepath.Dir(path), spell)
+	return filepath.Join(dir, spell(dir, filepath.Base(path)))
 }
 
-func sameFile(a, b string) bool {
+// StoredPath is RealPath with each name spelled as its folder lists it. Where the file system folds names, other spellings open the same file.
+func StoredPath(path string) string {
+	return Respell(RealPath(path), func(dir, name string) string {
+		// Listing a folder is slow, and needless where only one spelling opens a file.
+		if !hasOtherSpellings(dir, name) {
+			return name
+		}
+		return NamesIn(dir).Spelling(name)
+	})
+}
+
+func hasOtherSpellings(dir, name string) bool {
+	others := []string{strings.ToUpper(name), strings.ToLower(name), norm.NFC.String(name), norm.NFD.String(name)}
+	return slices.ContainsFunc(others, func(other string) bool {
+		return other != name && SameFile(filepath.Join(dir, other), filepath.Join(dir, name))
+	})
+}
+
+// foldsAbove reports whether the file system folds any name in a path.
+func foldsAbove(path string) bool {
+	dir := filepath.Dir(path)
+	return dir != path && (hasOtherSpellings(dir, filepath.Base(path)) || foldsAbove(dir))
+}
+
+// SameFile reports whether two names lead to one file, without following a symlink at the end.
+func SameFile(a, b string) bool {
 	first, err := os.Lstat(a)
 	if err != nil {
 		return false
 	}
 	second, err := os.Lstat(b)
 	return err == nil && os.SameFile(first, second)
-}
-
-func listNames(dir string) []string {
-	folder, err := os.Open(dir)
-	if err != nil {
-		return nil
-	}
-	defer folder.Close()
-	names, _ := folder.Readdirnames(0)
-	return names
 }

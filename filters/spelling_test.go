@@ -1,21 +1,22 @@
 package filters
 
-import (
-	"strings"
-	"testing"
-)
+import "testing"
 
 func TestRespell(t *testing.T) {
-	listed := map[string][]string{"/": {"Code"}, "/Code": {"shop"}, "/Code/shop": {"README.md", "7"}}
-	list := func(dir string) []string { return listed[dir] }
-	for path, want := range map[string]string{
-		"/code/SHOP/readme.md": "/Code/shop/README.md", "/CODE/shop/New/File": "/Code/shop/New/File", "/code/shop/7": "/Code/shop/7", "/": "/",
-	} {
-		if got := respell(path, strings.EqualFold, list); got != want {
-			t.Errorf("where case is ignored, %s is %s, want %s", path, got, want)
+	listed := map[string][]string{"/": {"Code"}, "/Code": {"shop", "both", "BOTH"}, "/Code/shop": {"README.md", "cafe\u0301", "\ud55c"}}
+	spell := func(dir, name string) string {
+		names := Names{}
+		for _, name := range listed[dir] {
+			names.Add(name)
 		}
-		if got := respell(path, func(a, b string) bool { return a == b }, list); got != path {
-			t.Errorf("where case counts, %s became %s", path, got)
+		return names.Spelling(name)
+	}
+	for path, want := range map[string]string{
+		"/code/SHOP/readme.md": "/Code/shop/README.md", "/CODE/shop/New/File": "/Code/shop/New/File", "/": "/", "/code/BOTH": "/Code/BOTH",
+		"/code/shop/CAF\u00c9": "/Code/shop/cafe\u0301", "/code/shop/\u1112\u1161\u11ab": "/Code/shop/\ud55c", "/code/shop/cafe": "/Code/shop/cafe",
+	} {
+		if got := Respell(path, spell); got != want {
+			t.Errorf("%+q is %+q, want %+q", path, got, want)
 		}
 	}
 }

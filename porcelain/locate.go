@@ -30,13 +30,13 @@ func (j *job) locate(ctx context.Context, files []string) map[*worktreeJob][]str
 		for _, resolved := range lists.AppendNew([]string{link}, filters.StoredPath(link)) {
 			if w := j.enabledAt(filepath.Dir(resolved)); w != nil {
 				if path, ok := w.tree.Relative(resolved); ok {
-					located[w] = append(located[w], path)
+					located[w] = append(located[w], w.tree.Names.AsTracked(ctx, path))
 				}
 			}
 		}
 	}
 	for w, paths := range located {
-		located[w] = lists.AppendNew(nil, w.tree.Repo.AsTracked(ctx, paths)...)
+		located[w] = lists.AppendNew(nil, paths...)
 	}
 	return located
 }

@@ -31,7 +31,7 @@ func TestScripts(t *testing.T) {
 		}
 	}
 	testscript.Run(t, testscript.Params{
-		Files: scriptFiles(t), Cmds: commands, Condition: scriptCondition, RequireExplicitExec: true,
+		Files: scriptFiles(t), Cmds: commands, Condition: scriptCondition, RequireExplicitExec: true, WorkdirRoot: *scriptsFolder,
 		Setup: func(env *testscript.Env) error {
 			w := newWorld(t, env.WorkDir)
 			env.Vars = slices.Concat(env.Vars, w.env, []string{"WORK=" + w.root, "TOKEN=" + madeUpToken(), "PROJECTS=" + w.project("")})
@@ -67,6 +67,8 @@ func scriptCondition(condition string) (bool, error) {
 	switch condition {
 	case "reftable":
 		return os.Getenv(refFormatVariable) == "reftable", nil
+	case "folding":
+		return foldsNames(), nil
 	case "mount":
 		return canMount(), nil
 	case "sha256":

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/manual"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
@@ -37,8 +36,8 @@ func (c rootArg) set(ctx context.Context, g *globals, enabled bool) error {
 	if err != nil {
 		return err
 	}
-	dir, err := filepath.EvalSymlinks(a.path(c.Target))
-	if info, statErr := os.Stat(dir); err != nil || statErr != nil || !info.IsDir() {
+	dir := filters.StoredPath(a.path(c.Target))
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a directory\nhint: name a worktree, or a directory that holds some", render.Name(a.path(c.Target)))
 	}
 	top, _ := a.top(dir)

@@ -43,10 +43,15 @@ func (c Config) Bool(key string) bool { return gitconfig.IsTrue(c.Get(key)) }
 
 // SetUpstream makes branch pull from upstream.
 func (r *Repo) SetUpstream(ctx context.Context, branch string, upstream RemoteBranch) error {
-	if err := r.write(ctx, command{args: []string{"config", "branch." + branch + ".remote", upstream.Remote}}); err != nil {
+	if err := r.configure(ctx, "branch."+branch+".remote", upstream.Remote); err != nil {
 		return err
 	}
-	return r.write(ctx, command{args: []string{"config", "branch." + branch + ".merge", BranchRef(upstream.Branch)}})
+	return r.configure(ctx, "branch."+branch+".merge", BranchRef(upstream.Branch))
+}
+
+// configure changes the repository's configuration. All worktrees share its lock, for which git does not wait.
+func (r *Repo) configure(ctx context.Context, args ...string) error {
+	return RetryOnLock(func() error { return r.write(ctx, command{args: append([]string{"config", "--local"}, args...)}) })
 }
 
 // LFSObject returns where Git LFS keeps the content with this SHA-256.

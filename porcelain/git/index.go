@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // UsingIndex returns a Repo that works on another index file.
@@ -106,8 +107,20 @@ func (r *Repo) TreeWith(ctx context.Context, entries map[string]Entry) (ID, erro
 	return r.WriteTree(ctx)
 }
 
+// LockPatience is how long another git's lock is waited for.
+const LockPatience = 2 * time.Second
+
+// RetryOnLock retries a step that fails because another git holds a lock.
+func RetryOnLock(step func() error) error {
+	err := step()
+	for deadline := time.Now().Add(LockPatience); IsLocked(err) && time.Now().Before(deadline); err = step() {
+		time.Sleep(20 * time.Millisecond)
+	}
+	return err
+}
+
 // IsLocked reports whether git failed because another process holds a lock file.
 func IsLocked(err error) bool {
 	failure, ok := errors.AsType[*Error](err)
-	return ok && strings.Contains(failure.Stderr, ".lock': File exists")
+	return ok && strings.Contains(failure.Stderr, "lock") && strings.Contains(failure.Stderr, ": File exists")
 }

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/gitconfig"
 )
 
 // Refs are read from their files where that is plain, since a process costs a hook more than all its other work.
@@ -32,6 +34,18 @@ func (r *Repo) hasRefFiles() bool {
 func (r *Repo) mentionsSetting(name string) bool {
 	config, _ := os.ReadFile(filepath.Join(r.commonDir, "config"))
 	return bytes.Contains(bytes.ToLower(config), []byte(name))
+}
+
+// ownSettingIsOn reads one of the switches that git itself writes into the repository's configuration. Its name is in lower case.
+func (r *Repo) ownSettingIsOn(name string) (on bool) {
+	for _, file := range []string{filepath.Join(r.commonDir, "config"), filepath.Join(r.Dir, "config.worktree")} {
+		for line := range strings.Lines(readLine(file)) {
+			if key, value, _ := strings.Cut(line, "="); strings.EqualFold(strings.TrimSpace(key), name) {
+				on = gitconfig.IsTrue(strings.TrimSpace(value))
+			}
+		}
+	}
+	return on
 }
 
 // readRefFile fails on a symlink, which is an old form of symbolic ref.

@@ -29,13 +29,16 @@ type Repo struct {
 func (r Runner) Discover(path string) (*Repo, bool) {
 	for dir := path; ; dir = filepath.Dir(dir) {
 		if repo, ok := r.Open(dir); ok {
-			return repo, true
+			return repo, !repo.isBare()
 		}
 		if dir == filepath.Dir(dir) {
 			return nil, false
 		}
 	}
 }
+
+// isBare is true for a folder whose .git is a bare clone, or names one. Its worktrees lie beside that.
+func (r *Repo) isBare() bool { return r.Dir == r.commonDir && r.ownSettingIsOn("bare") }
 
 // Open returns the worktree whose top directory is top.
 func (r Runner) Open(top string) (*Repo, bool) {

@@ -101,13 +101,13 @@ func (r *Repo) inWorktree(file string) bool {
 
 // SetSetting writes one entry of the hermes-git section into the repository's own configuration.
 func (r *Repo) SetSetting(ctx context.Context, name, value string) error {
-	return r.write(ctx, command{args: []string{"config", "--local", "--replace-all", "--", "hermes-git." + name, value}})
+	return r.configure(ctx, "--replace-all", "--", "hermes-git."+name, value)
 }
 
 // UnsetSetting undoes SetSetting. An entry that is not there is no error.
 func (r *Repo) UnsetSetting(ctx context.Context, name string) error {
 	const noSuchEntry = 5
-	err := r.write(ctx, command{args: []string{"config", "--local", "--unset-all", "--", "hermes-git." + name}})
+	err := r.configure(ctx, "--unset-all", "--", "hermes-git."+name)
 	if exitStatus(err) == noSuchEntry {
 		return nil
 	}

@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"golang.org/x/text/unicode/norm"
+
+	"github.com/hermes-git/hermes-git/filters"
 )
 
 // Class says which files a command can write, beyond those that it names.
@@ -96,12 +97,10 @@ func (r Reach) anyTarget(path string, fits func(target, path string) bool) bool 
 	if len(r.Writes)+len(r.Removes) == 0 {
 		return false
 	}
-	path = folded(path)
-	isTarget := func(target Path) bool { return fits(folded(string(target)), path) }
+	path = filters.Fold(path)
+	isTarget := func(target Path) bool { return fits(filters.Fold(string(target)), path) }
 	return slices.ContainsFunc(r.Writes, isTarget) || slices.ContainsFunc(r.Removes, isTarget)
 }
-
-func folded(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
 func matches(glob, path string) bool {
 	matched, _ := doublestar.Match(glob, path)

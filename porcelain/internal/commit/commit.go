@@ -12,7 +12,6 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
-	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -130,7 +129,7 @@ func (c *Committer) unstageLeftovers(ctx context.Context, b *batch) error {
 		return nil
 	}
 	c.state = nil
-	return worktree.RetryOnLock(func() error { return c.Tree.Repo.SetEntries(ctx, entries) })
+	return git.RetryOnLock(func() error { return c.Tree.Repo.SetEntries(ctx, entries) })
 }
 
 // adoptRewrites gives the turn what a failing hook has done to its files, as a formatter does.

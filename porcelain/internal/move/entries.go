@@ -8,7 +8,6 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -97,7 +96,7 @@ func (m *Mover) setIndex(ctx context.Context, steps Transitions, clashes onClash
 	if err != nil || len(entries) == 0 && clashes == leaveClashes {
 		return err
 	}
-	return worktree.RetryOnLock(func() error {
+	return git.RetryOnLock(func() error {
 		if err := m.Tree.Repo.SetEntries(ctx, entries); err != nil {
 			return err
 		}

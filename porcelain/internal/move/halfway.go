@@ -12,7 +12,6 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
-	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -25,7 +24,7 @@ func (m *Mover) Guarded(ctx context.Context, head git.Head, to git.ID, step func
 	if err := m.Tree.Update(ctx, func(l *ledger.Ledger) { l.HalfPull = &ledger.HalfPull{Head: head, To: to} }); err != nil {
 		return nil, err
 	}
-	if failure = worktree.RetryOnLock(step); failure == nil {
+	if failure = git.RetryOnLock(step); failure == nil {
 		return nil, m.Tree.Update(ctx, func(l *ledger.Ledger) { l.HalfPull = nil })
 	}
 	return failure, m.PutBack(ctx)

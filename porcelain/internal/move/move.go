@@ -151,7 +151,7 @@ func (m *Mover) forward(ctx context.Context, plan Plan, resumed bool) error {
 	if err := m.setIndex(ctx, plan.Index, refuseClashes); err != nil || plan.From == plan.To {
 		return err
 	}
-	return worktree.RetryOnLock(func() error {
+	return git.RetryOnLock(func() error {
 		return m.Tree.Repo.SwapRef(ctx, git.BranchRef(plan.Branch), plan.From, plan.To, plan.Verb)
 	})
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/protect"
 )
 
@@ -29,7 +28,7 @@ func (m *Mover) pin(ctx context.Context, objects []git.ID) error {
 	if err = errors.Join(anchorErr, err); err != nil {
 		return err
 	}
-	return worktree.RetryOnLock(func() error { return m.Tree.Repo.SwapRef(ctx, m.pinRef(), stale, anchor, "pin") })
+	return git.RetryOnLock(func() error { return m.Tree.Repo.SwapRef(ctx, m.pinRef(), stale, anchor, "pin") })
 }
 
 // unpin only logs a failure, since Expire tries again.
@@ -45,7 +44,7 @@ func (m *Mover) unpin(ctx context.Context) {
 
 // Keep makes a commit that is about to leave its branch reachable for 30 days.
 func (m *Mover) Keep(ctx context.Context, tip git.ID) error {
-	return errors.Join(m.Expire(ctx), worktree.RetryOnLock(func() error {
+	return errors.Join(m.Expire(ctx), git.RetryOnLock(func() error {
 		return m.Tree.Repo.SwapRef(ctx, protect.KeptRef(string(tip), time.Now()), "", tip, "keep")
 	}))
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
-	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -44,7 +43,7 @@ func (p *Proposer) switchTo(ctx context.Context, s *ledger.SwitchIntent) error {
 func (p *Proposer) checkOut(ctx context.Context, s *ledger.SwitchIntent) error {
 	step := func() error { return p.Tree.Repo.Switch(ctx, s.To, s.Task != nil) }
 	if s.From.Commit == s.To.Commit {
-		return worktree.RetryOnLock(step)
+		return git.RetryOnLock(step)
 	}
 	return errors.Join(p.Mover.Guarded(ctx, s.From, s.To.Commit, step))
 }
@@ -95,7 +94,7 @@ func (p *Proposer) moveUnused(ctx context.Context, branch git.Head, to git.ID, w
 	if holder, err := p.Tree.Repo.WorktreeOf(ctx, branch.Branch); err != nil || holder != "" {
 		return err
 	}
-	return worktree.RetryOnLock(func() error { return p.Tree.Repo.SwapRef(ctx, ref, branch.Commit, to, why) })
+	return git.RetryOnLock(func() error { return p.Tree.Repo.SwapRef(ctx, ref, branch.Commit, to, why) })
 }
 
 // trackNewBase gives an upstream to a base that had no local branch.

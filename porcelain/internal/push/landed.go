@@ -48,7 +48,10 @@ func (p *Pusher) recordLanded(ctx context.Context, o *Outgoing, ids []git.ID, on
 	config, err := p.Tree.Config(ctx)
 	if err == nil && config.Get("branch."+o.branch+".merge") == "" {
 		p.Tree.Forget()
-		err = p.Tree.Repo.SetUpstream(ctx, o.branch, o.To)
+		// The commits have landed all the same, and the next push tries this again.
+		if err := p.Tree.Repo.SetUpstream(ctx, o.branch, o.To); err != nil {
+			p.Reporter.Log("could not set the branch's upstream: " + phrase.ErrorText(err))
+		}
 	}
 	return errors.Join(err, p.Tree.Update(ctx, func(l *ledger.Ledger) {
 		delete(l.Deleted, o.To.Tracking)

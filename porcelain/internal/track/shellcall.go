@@ -107,6 +107,7 @@ func (t *Tracker) EndShell(ctx context.Context, turn ledger.Turn, id string, ran
 	if err != nil || call == nil {
 		return err
 	}
+	t.Reporter.Failed("tell git of a rename", t.Tree.StageRecased(ctx, call.Reach.Removes))
 	if err := t.readCommand(ctx, atStart, call, ran, nil); err != nil || !ran.InBackground {
 		return err
 	}

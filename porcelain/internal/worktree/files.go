@@ -34,11 +34,11 @@ func (w *Worktree) InNested(path string) bool {
 	return false
 }
 
-// ReadFile images a path as git sees it: a nested repository is its HEAD, and
-// nothing lies beyond a symlink.
+// ReadFile images a path as git sees it: a nested repository is its HEAD, nothing lies
+// beyond a symlink, and a file that was renamed to another letter case is gone from its old name.
 func (w *Worktree) ReadFile(ctx context.Context, path string, known ledger.Image, limit int64) (ledger.Image, error) {
 	file := w.File(path)
-	if !w.isReal(filepath.Dir(file)) {
+	if !w.isReal(filepath.Dir(file)) || w.Names.IsFormerName(ctx, path) {
 		return ledger.Image{}, nil
 	}
 	image, err := ledger.Capture(file, known, limit)

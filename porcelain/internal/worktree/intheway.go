@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -30,6 +31,12 @@ func (w *Worktree) InTheWay(incoming ledger.ByPath[git.Change], status git.Statu
 		ignored.Ignored[name] = ledger.Image{}
 	}
 
+	leaving := filters.Names{}
+	for name, change := range incoming {
+		if !change.New.Exists() {
+			leaving.Add(name)
+		}
+	}
 	blocked := ledger.ByPath[bool]{}
 	for name, change := range incoming {
 		if dirty[name] {
@@ -43,11 +50,17 @@ func (w *Worktree) InTheWay(incoming ledger.ByPath[git.Change], status git.Statu
 			info, err := os.Lstat(w.File(taken))
 			switch {
 			case err != nil:
-			case !info.IsDir() && !incoming[taken].Old.Exists(),
+			case !info.IsDir() && !incoming[taken].Old.Exists() && !w.isLeaving(taken, leaving),
 				info.IsDir() && taken == name && (holdsLocalFiles[name] || ignored.WasIgnored(name)):
 				blocked[taken] = true
 			}
 		}
 	}
 	return blocked.Paths()
+}
+
+// isLeaving reports whether the file that has a name is one that goes, under another spelling, as in a rename of letter case.
+func (w *Worktree) isLeaving(name string, leaving filters.Names) bool {
+	other := leaving.Spelling(name)
+	return other != name && filters.SameFile(w.File(name), w.File(other))
 }

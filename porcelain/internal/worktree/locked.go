@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -73,7 +74,9 @@ func (w *Worktree) Quarantine() (locked *Locked, discard func(), err error) {
 }
 
 func (w *Worktree) using(repo *git.Repo, scratch string) *Locked {
-	return &Locked{&Worktree{Repo: repo, Store: w.Store, Tasks: w.Tasks, Rules: w.Rules, cache: w.cache}, scratch, nil}
+	inside := *w
+	inside.Repo = repo
+	return &Locked{&inside, scratch, nil}
 }
 
 // Intend records a step before it is taken, so that the lock's next holder can finish it after a crash.
@@ -100,14 +103,7 @@ func (l *Locked) PinnedIndex() string { return l.Scratch("pinned") }
 
 // UnlockIndex removes index.lock if it is a link to the private index, made in this run or in one that was killed.
 func (l *Locked) UnlockIndex() {
-	if lock := l.RealIndex() + ".lock"; SameFile(lock, l.PrivateIndex()) {
+	if lock := l.RealIndex() + ".lock"; filters.SameFile(lock, l.PrivateIndex()) {
 		_ = os.Remove(lock)
 	}
-}
-
-// SameFile reports whether two names are links to one file.
-func SameFile(a, b string) bool {
-	infoA, errA := os.Lstat(a)
-	infoB, errB := os.Lstat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

@@ -12,8 +12,6 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-const lockPatience = 2 * time.Second
-
 // Obstacle says what stops any commit now, if anything does. It gives a lock time to go away.
 func (w *Worktree) Obstacle(ctx context.Context, head git.Head) (*hold.Hold, error) {
 	operation, err := w.Repo.Operation(ctx)
@@ -23,7 +21,7 @@ func (w *Worktree) Obstacle(ctx context.Context, head git.Head) (*hold.Hold, err
 	case head.Branch == "":
 		return hold.New(hold.Detached, "HEAD is on no branch"), nil
 	}
-	for deadline := time.Now().Add(lockPatience); ; time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(git.LockPatience); ; time.Sleep(20 * time.Millisecond) {
 		locks := w.Repo.Locks(head.Branch)
 		if len(locks) == 0 {
 			return nil, nil
@@ -32,15 +30,6 @@ func (w *Worktree) Obstacle(ctx context.Context, head git.Head) (*hold.Hold, err
 			return hold.New(hold.Busy, phrase.Quote(filepath.Base(locks[0]))+" exists, so another git is running or has crashed"), nil
 		}
 	}
-}
-
-// RetryOnLock retries a step that fails because another git holds a lock.
-func RetryOnLock(step func() error) error {
-	err := step()
-	for deadline := time.Now().Add(lockPatience); git.IsLocked(err) && time.Now().Before(deadline); err = step() {
-		time.Sleep(20 * time.Millisecond)
-	}
-	return err
 }
 
 // WorkBranch is the branch that an edit is meant for, even while a rebase has detached HEAD.

@@ -17,6 +17,7 @@ type Worktree struct {
 	// Tasks are shared with the repository's other worktrees.
 	Tasks *ledger.Tasks
 	Rules hold.Rules
+	Names *git.Speller
 	cache *cache
 }
 
@@ -32,7 +33,7 @@ type cache struct {
 // New returns a Worktree. It reads nothing yet.
 func New(repo *git.Repo, rules hold.Rules) *Worktree {
 	store := ledger.NewStore(repo.Dir)
-	return &Worktree{Repo: repo, Store: store, Tasks: ledger.NewTasks(repo, store), Rules: rules, cache: &cache{
+	return &Worktree{Repo: repo, Store: store, Tasks: ledger.NewTasks(repo, store), Rules: rules, Names: repo.NewSpeller(), cache: &cache{
 		snapshots: map[string]*ledger.Snapshot{}, diffs: map[[2]git.ID]ledger.ByPath[git.Change]{},
 	}}
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/index"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
@@ -29,7 +30,7 @@ func (r *Runner) updateRealIndex(ctx context.Context, intent *ledger.CommitInten
 		return nil, err
 	}
 	undone = map[string]bool{}
-	err = worktree.RetryOnLock(func() error {
+	err = git.RetryOnLock(func() error {
 		staged, err := r.Tree.Repo.Staged(ctx, commit.ID, git.NoRenames)
 		if err != nil {
 			return err
@@ -70,5 +71,5 @@ func (r *Runner) promoteIndex(ctx context.Context, commit git.ID, surveyed *inde
 		return false
 	}
 	defer r.Tree.UnlockIndex()
-	return worktree.SameFile(r.Tree.PinnedIndex(), r.Tree.RealIndex()) && surveyed.Current() && os.Rename(r.Tree.RealIndex()+".lock", r.Tree.RealIndex()) == nil
+	return filters.SameFile(r.Tree.PinnedIndex(), r.Tree.RealIndex()) && surveyed.Current() && os.Rename(r.Tree.RealIndex()+".lock", r.Tree.RealIndex()) == nil
 }

@@ -158,7 +158,7 @@ func (w *worktreeJob) describeFiles(ctx context.Context, l *ledger.Ledger, statu
 		case claim.Hold == nil:
 			status.Queued = append(status.Queued, ledger.Path(path))
 		default:
-			kind := hold.Stored(claim.Hold).Kind()
+			kind := hold.Stored(claim.Hold).Kind
 			w.reporter.Held(path, hold.Stored(claim.Hold))
 			kinds, byKind[kind] = lists.AppendNew(kinds, kind), append(byKind[kind], path)
 		}

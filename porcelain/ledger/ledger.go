@@ -195,6 +195,8 @@ func (c *Claim) Release(turns ...TurnID) {
 // Hold is why a file was left uncommitted.
 type Hold struct {
 	Reason string `json:"reason"`
+	// Cause is empty in a record that an earlier release wrote.
+	Cause  string `json:"cause,omitempty"`
 	Detail string `json:"detail"`
 	// At is the HEAD for which the reason was found. It is zero once the file has changed again.
 	At   git.Head     `json:"at,omitzero"`

@@ -80,7 +80,7 @@ func (c *Committer) attempt(ctx context.Context, b *batch) (planned.Result, erro
 	}
 	intent.Message, b.suggestion = composed.Text, composed.Suggestion
 	if secret, err := screen.SecretInMessage(policy, intent.Message); err != nil || secret != "" {
-		return planned.Result{Failure: hold.New(hold.SecretContent, secret)}, err
+		return planned.Result{Failure: hold.For(hold.SecretContent, hold.InMessage, secret)}, err
 	}
 	if c.Divert != nil {
 		result, err := c.Divert.take(ctx, intent.Message)

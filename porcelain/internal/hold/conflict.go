@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -38,23 +37,16 @@ type ConflictFile struct {
 	Changed int64
 }
 
-const (
-	stillMarked    = "resolve has left conflict markers there"
-	mendedByPerson = "its conflict markers are gone, but no turn removed them"
-	stillInUse     = "a turn that has not finished is at work on the conflict"
-	besideConflict = "it goes together with the conflict in "
-)
-
 // ByConflict returns a hold for each of the files, or none if they can all land.
 func ByConflict(files []ConflictFile) []*Hold {
-	causes := map[string]string{}
+	causes := map[string]*Hold{}
 	var last *ConflictFile
 	for i, file := range files {
 		if file.InUse {
-			causes[file.Path] = stillInUse
+			causes[file.Path] = For(Conflict, BesideConflict, "a turn that has not finished is at work on the conflict")
 		}
 		if file.Marked {
-			causes[file.Path] = stillMarked
+			causes[file.Path] = For(Conflict, Marked, "resolve has left conflict markers there")
 		}
 		if file.Part != ledger.BesideConflict && (last == nil || file.Changed > last.Changed) {
 			last = &files[i]
@@ -62,38 +54,26 @@ func ByConflict(files []ConflictFile) []*Hold {
 	}
 	// A person who has removed the last marker may not be done yet.
 	if len(causes) == 0 && last != nil && last.Part == ledger.MendedByPerson {
-		causes[last.Path] = mendedByPerson
+		causes[last.Path] = For(Conflict, MendedByPerson, "its conflict markers are gone, but no turn removed them")
 	}
 	if len(causes) == 0 {
 		return nil
 	}
-	beside := besideConflict + phrase.List(slices.Sorted(maps.Keys(causes)))
+	beside := For(Conflict, BesideConflict, "it goes together with the conflict in "+phrase.List(slices.Sorted(maps.Keys(causes))))
 	holds := make([]*Hold, len(files))
 	for i, file := range files {
-		holds[i] = New(Conflict, cmp.Or(causes[file.Path], beside))
+		holds[i] = cmp.Or(causes[file.Path], beside)
 	}
 	return holds
 }
 
-func (h Hold) conflictPart() ledger.ConflictPart {
-	switch {
-	case h.Detail == stillMarked:
-		return ledger.InConflict
-	case h.Detail == mendedByPerson:
-		return ledger.MendedByPerson
-	case h.Detail == stillInUse, strings.HasPrefix(h.Detail, besideConflict):
-		return ledger.BesideConflict
-	}
-	return ""
-}
-
-func conflictRemedy(part ledger.ConflictPart, commit string) string {
-	switch part {
-	case ledger.InConflict:
+func conflictRemedy(cause Cause, commit string) string {
+	switch cause {
+	case Marked:
 		return "keep what both sides meant, and remove the markers; it lands when the agent's turn ends, or after a person's edit with: " + commit
-	case ledger.MendedByPerson:
+	case MendedByPerson:
 		return "if it is ready, run: " + commit
-	case ledger.BesideConflict:
+	case BesideConflict:
 		return "it lands once the conflict is settled"
 	}
 	return "once the markers are gone, or if they are meant, run: " + commit

@@ -18,16 +18,16 @@ func TestConflictLandsTogether(t *testing.T) {
 	)
 	for name, c := range map[string]struct {
 		files []ConflictFile
-		want  []string
+		want  []Cause
 	}{
-		"one marker holds all":      {[]ConflictFile{marked, later}, []string{stillMarked, besideConflict + "marked"}},
+		"one marker holds all":      {[]ConflictFile{marked, later}, []Cause{Marked, BesideConflict}},
 		"a turn removed the last":   {[]ConflictFile{byPerson, later, beside}, nil},
-		"a person removed the last": {[]ConflictFile{byPerson, earlier}, []string{mendedByPerson, besideConflict + "person"}},
-		"a turn is still at it":     {[]ConflictFile{inUse, later}, []string{stillInUse, besideConflict + "used"}},
+		"a person removed the last": {[]ConflictFile{byPerson, earlier}, []Cause{MendedByPerson, BesideConflict}},
+		"a turn is still at it":     {[]ConflictFile{inUse, later}, []Cause{BesideConflict, BesideConflict}},
 	} {
-		var got []string
+		var got []Cause
 		for _, h := range ByConflict(c.files) {
-			got = append(got, h.Detail)
+			got = append(got, h.Cause)
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %q", name, got)

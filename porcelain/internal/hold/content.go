@@ -3,7 +3,6 @@ package hold
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
@@ -33,7 +32,7 @@ func ByMembers(findings []scan.Finding) *Hold {
 	case !found:
 		return nil
 	case first.Rule == scan.RuleUnreadArchive:
-		return New(TooLarge, "it is "+first.Summary)
+		return For(TooLarge, UnreadArchive, "it is "+first.Summary)
 	case first.Member != "":
 		return New(SecretName, "its member "+phrase.Quote(first.Member)+" looks like "+first.Summary)
 	}
@@ -48,17 +47,6 @@ func ByPeople(findings []scan.Finding) *Hold {
 		}
 	}
 	return nil
-}
-
-// Allowable reports whether a person's allow lifts the hold. It goes by the words, which are all that the ledger keeps.
-func (h Hold) Allowable() bool {
-	switch h.Reason {
-	case SecretContent:
-		return !strings.Contains(h.Detail, " of the commit message looks like ")
-	case TooLarge:
-		return strings.HasPrefix(h.Detail, "it is an archive")
-	}
-	return h.Reason == SecretName || h.Reason == PersonalData
 }
 
 func firstOf(findings []scan.Finding, category scan.Category) (scan.Finding, bool) {

@@ -2,7 +2,11 @@
 // what resolves it. It does no I/O.
 package hold
 
-import "github.com/hermes-git/hermes-git/porcelain/ledger"
+import (
+	"cmp"
+
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
 
 // Reason is why a file is held.
 type Reason string
@@ -41,15 +45,28 @@ func (r Reason) IsPersonsToLift() bool { return r == Mixed || r == TooLarge }
 // StopsAll reports whether the reason holds every file in the worktree alike.
 func (r Reason) StopsAll() bool { return r == Busy || r == Detached || r == Protected || r == Paused }
 
+// Kind is all of a Hold that its remedy depends on.
+type Kind struct {
+	Reason Reason
+	Cause  Cause
+}
+
 // Hold is why one file stays uncommitted.
 type Hold struct {
-	Reason Reason
+	Kind
 	// Detail is the cause, in words for a person.
 	Detail string
 }
 
-// New returns a Hold.
-func New(reason Reason, detail string) *Hold { return &Hold{reason, detail} }
+// New returns a Hold with its reason's usual remedy.
+func New(reason Reason, detail string) *Hold { return For(reason, Usual, detail) }
+
+// For returns a Hold with a cause of its own.
+func For(reason Reason, cause Cause, detail string) *Hold {
+	return &Hold{Kind{Reason: reason, Cause: cause}, detail}
+}
 
 // Stored reads a Hold from the ledger's record of it.
-func Stored(record *ledger.Hold) Hold { return Hold{Reason(record.Reason), record.Detail} }
+func Stored(record *ledger.Hold) Hold {
+	return Hold{Kind{Reason(record.Reason), cmp.Or(Cause(record.Cause), causeInWords(record))}, record.Detail}
+}

@@ -114,7 +114,7 @@ func TestEveryRemedyEndsInItsCommand(t *testing.T) {
 		New(Busy, ""):                  "flush",
 		New("of a later release", ""):  "status",
 	} {
-		if got := Remedy(h.Kind(), []string{"a b"}, phrase.Hints{Top: "/shop"}); !strings.HasSuffix(got, "cd /shop && hermes-git "+want) {
+		if got := Remedy(h.Kind, []string{"a b"}, phrase.Hints{Top: "/shop"}); !strings.HasSuffix(got, "cd /shop && hermes-git "+want) {
 			t.Errorf("%v: got %q, want it to end in %q", *h, got, want)
 		}
 	}
@@ -132,8 +132,28 @@ func TestTheRemedyForAHugeTurnIgnoresItsFolder(t *testing.T) {
 	for i := range 20 {
 		paths = append(paths, fmt.Sprintf("out/[id]/%d/page", i))
 	}
-	got := Remedy(ByCount(20_000).Kind(), paths, phrase.Hints{Top: "/shop"})
+	got := Remedy(ByCount(20_000).Kind, paths, phrase.Hints{Top: "/shop"})
 	if want := `cd /shop && printf '\n%s\n' '/out/\[id]/' >>.gitignore && hermes-git flush`; !strings.HasSuffix(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestWordsDecideOnlyInARecordWithNoCause(t *testing.T) {
+	for _, tt := range []struct {
+		record ledger.Hold
+		want   Cause
+	}{
+		{ledger.Hold{Reason: "too-large", Detail: "it is an archive of over 3 levels"}, UnreadArchive},
+		{ledger.Hold{Reason: "too-large", Detail: "it is an archive of over 3 levels", Cause: "usual"}, Usual},
+		{ledger.Hold{Reason: "too-large", Detail: "the turn changed 10001 files, and the limit is 10000"}, ManyFiles},
+		{ledger.Hold{Reason: "secret-content", Detail: "line 1 of the commit message looks like a token"}, InMessage},
+		{ledger.Hold{Reason: "conflict", Detail: "line 3 starts a set of conflict markers"}, Usual},
+		{ledger.Hold{Reason: "conflict", Detail: "resolve has left conflict markers there"}, Marked},
+		{ledger.Hold{Reason: "conflict", Detail: "its conflict markers are gone, but no turn removed them"}, MendedByPerson},
+		{ledger.Hold{Reason: "conflict", Detail: "it goes together with the conflict in a.py"}, BesideConflict},
+	} {
+		if got := Stored(&tt.record).Cause; got != tt.want {
+			t.Errorf("%+v: got %s", tt.record, got)
+		}
 	}
 }

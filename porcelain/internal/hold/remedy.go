@@ -5,23 +5,7 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
-
-// Kind is all of a Hold that its remedy depends on.
-type Kind struct {
-	Reason    Reason
-	Allowable bool
-	// Part is set for work that resolve holds.
-	Part ledger.ConflictPart
-	// TooManyFiles is true if the turn is over its limit of files.
-	TooManyFiles bool
-}
-
-// Kind sorts a hold by its remedy.
-func (h Hold) Kind() Kind {
-	return Kind{h.Reason, h.Allowable(), h.conflictPart(), h.Reason == TooLarge && strings.HasPrefix(h.Detail, tooManyFiles)}
-}
 
 // Remedy ends with the command that resolves a hold. Where a person must edit
 // the file, that is commit-turn, since their edit makes the work theirs.
@@ -34,22 +18,22 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 	case Artifact:
 		return "delete or ignore it; or, if it belongs in the repository, run: " + commit
 	case Conflict:
-		return conflictRemedy(kind.Part, commit)
+		return conflictRemedy(kind.Cause, commit)
 	case AgentState, Excluded:
 		return "it is never committed automatically; a person can ignore it, or run: " + hints.Shell("git add "+phrase.PathArguments(paths)+" && git commit")
 	case SecretContent:
-		if !kind.Allowable {
+		if !kind.Allowable() {
 			return "with no secret in the message, run: " + commit
 		}
 		return "remove the secret, then run: " + commit + "; or, if it is none, a person can run: " + allow
 	case PersonalData:
 		return "delete it, or move it out of the worktree; or, if it may be published, a person can run: " + allow
 	case TooLarge:
-		if kind.Allowable {
+		if kind.Allowable() {
 			return "ignore it; or, if it holds no secret, a person can run: " + allow
 		}
 		ifMeant := "check git status, and if that is meant, run: " + hints.Command("flush --all")
-		if folder := mainFolder(paths); kind.TooManyFiles && folder != "" {
+		if folder := mainFolder(paths); kind.Cause == ManyFiles && folder != "" {
 			ignore := `printf '\n%s\n' ` + phrase.ShellWord(ignoreRule(folder)) + " >>.gitignore && " + hints.Call("flush")
 			return ifMeant + "; or, to ignore the folder " + phrase.Quote(folder) + " and publish the rest, run: " + hints.Shell(ignore)
 		}

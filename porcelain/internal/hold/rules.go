@@ -66,7 +66,6 @@ const (
 	// MaxFilesOfTurn is the most files that a turn commits unasked.
 	MaxFilesOfTurn    = 10_000
 	maxQuietDeletions = 20
-	tooManyFiles      = "the turn changed"
 )
 
 // ByCount holds all files of a turn that has too many.
@@ -74,7 +73,7 @@ func ByCount(files int) *Hold {
 	if files <= MaxFilesOfTurn {
 		return nil
 	}
-	return New(TooLarge, fmt.Sprintf("%s %d files, and the limit is %d", tooManyFiles, files, MaxFilesOfTurn))
+	return For(TooLarge, ManyFiles, fmt.Sprintf("the turn changed %d files, and the limit is %d", files, MaxFilesOfTurn))
 }
 
 // MassDeletion reports whether changes delete so much that a person should look first. Renames delete nothing.

@@ -65,7 +65,7 @@ func (r *Reporter) TellHeld(held HeldGroups, branch string) {
 		if group.Reason != "" {
 			what += " (" + string(group.Reason) + ")"
 		}
-		m := Problemf("%s: %s", what, group.Detail).Hint(hold.Remedy(group.Kind(), group.paths, r.Hints)).WhileHeld(group.paths)
+		m := Problemf("%s: %s", what, group.Detail).Hint(hold.Remedy(group.Kind, group.paths, r.Hints)).WhileHeld(group.paths)
 		if group.Reason == hold.Paused {
 			m.Kind = Success // It needs nobody, and is nothing to the model.
 		}

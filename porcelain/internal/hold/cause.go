@@ -1,0 +1,47 @@
+package hold
+
+import (
+	"strings"
+
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Cause tells apart the holds of one reason that are treated differently.
+type Cause string
+
+// The causes.
+const (
+	Usual          Cause = "usual"
+	InMessage      Cause = "message"
+	UnreadArchive  Cause = "archive"
+	ManyFiles      Cause = "many-files"
+	Marked         Cause = "marked"
+	MendedByPerson Cause = "mended"
+	BesideConflict Cause = "beside"
+)
+
+// Allowable reports whether a person's allow lifts the hold.
+func (k Kind) Allowable() bool {
+	return k.Reason == SecretContent && k.Cause != InMessage || k.Reason == SecretName || k.Reason == PersonalData || k.Cause == UnreadArchive
+}
+
+// causeInWords is for a record from before causes were stored. The words are those of that time.
+func causeInWords(record *ledger.Hold) Cause {
+	for _, old := range []struct {
+		reason Reason
+		words  string
+		cause  Cause
+	}{
+		{SecretContent, " of the commit message looks like ", InMessage},
+		{TooLarge, "it is an archive", UnreadArchive},
+		{TooLarge, "the turn changed", ManyFiles},
+		{Conflict, "resolve has left", Marked},
+		{Conflict, "but no turn removed them", MendedByPerson},
+		{Conflict, " the conflict", BesideConflict},
+	} {
+		if Reason(record.Reason) == old.reason && strings.Contains(record.Detail, old.words) {
+			return old.cause
+		}
+	}
+	return Usual
+}

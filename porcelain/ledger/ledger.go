@@ -275,6 +275,12 @@ func (l *Ledger) AllFinished(turns []TurnID) bool {
 	return !slices.ContainsFunc(turns, func(id TurnID) bool { return l.Turns[id].State != Finished })
 }
 
+// HasOpenOwner reports whether a turn that is under way has work in a claim.
+func (l *Ledger) HasOpenOwner(claim *Claim) bool { return len(l.OwnersIn(claim, Open)) > 0 }
+
+// HasUnfinishedOwner reports whether a turn that was cut short has work in a claim.
+func (l *Ledger) HasUnfinishedOwner(claim *Claim) bool { return len(l.OwnersIn(claim, Unfinished)) > 0 }
+
 // OwnersIn returns those of a claim's owners that are in one of the states.
 func (l *Ledger) OwnersIn(claim *Claim, states ...TurnState) []*Turn {
 	var turns []*Turn

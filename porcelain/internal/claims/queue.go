@@ -112,7 +112,7 @@ func Due(l *ledger.Ledger, head git.Head, closed bool) (untried, retries []*ledg
 			continue
 		}
 		// An unfinished turn's part may have been committed by hand, once HEAD has moved.
-		waiting := len(l.OwnersIn(claim, ledger.Open)) > 0 || len(l.OwnersIn(claim, ledger.Unfinished)) > 0 && claim.Hold != nil && claim.Hold.At == head
+		waiting := l.HasOpenOwner(claim) || l.HasUnfinishedOwner(claim) && claim.Hold != nil && claim.Hold.At == head
 		switch {
 		case hold.Untried(claim.Hold):
 			isUntried[turn] = true

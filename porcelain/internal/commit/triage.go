@@ -9,7 +9,6 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
-	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // triage skips and holds what it can before any file is staged.
@@ -37,7 +36,7 @@ func (c *Committer) triage(ctx context.Context, b *batch) error {
 	}
 	whyClosed := c.Divert.whyClosed(c.Branches, b.head.Branch)
 	for _, it := range b.pending() {
-		if len(b.ledger.OwnersIn(it.claim, ledger.Unfinished)) > 0 {
+		if b.ledger.HasUnfinishedOwner(it.claim) {
 			if it.headDigests, err = c.Tree.Digests(ctx, it.path, it.head); err != nil {
 				return err
 			}

@@ -92,7 +92,7 @@ func (x *examiner) keptStarts(ctx context.Context) (kept map[git.ID]bool, err er
 }
 
 func (x *examiner) isOpen(claim *ledger.Claim) bool {
-	return claim != nil && len(x.Ledger.OwnersIn(claim, ledger.Open)) > 0
+	return claim != nil && x.Ledger.HasOpenOwner(claim)
 }
 
 // uncommit makes an edit start from the new HEAD, so that the work of a dropped commit is still a turn's.

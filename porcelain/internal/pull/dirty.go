@@ -58,7 +58,7 @@ func (p *Puller) dirtyPaths(ctx context.Context, head git.Head, status git.Statu
 
 func isHeld(l *ledger.Ledger, path string) bool {
 	if claim := l.Claims[path]; claim != nil {
-		return claim.Hold != nil && len(l.OwnersIn(claim, ledger.Open)) == 0
+		return claim.Hold != nil && !l.HasOpenOwner(claim)
 	}
 	return l.Withheld[path] != nil
 }

@@ -55,26 +55,26 @@ linters:
           files: ["**/porcelain/internal/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain$}]
         pure-packages-do-no-io:
-          files: ["**/porcelain/internal/{claims,whole,message,hold,phrase,lists}/**", "!$test"]
+          files: ["**/porcelain/internal/{claims,message,hold,phrase,lists}/**", "!$test"]
           deny: [{pkg: os}, {pkg: syscall}, {pkg: net}]
         # One rule for each row of the table of steps. It lists the packages below that row, which must not import it.
         below-propose:
-          files: ["**/porcelain/internal/{task,push,commit,pull,move,track,effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{task,push,commit,pull,move,whole,track,effects,check,timeline,origin,screen,worktree,report,session,claims,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/propose
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/resolve
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/undo
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/review
         below-task:
-          files: ["**/porcelain/internal/{push,commit,pull,move,track,effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{push,commit,pull,move,whole,track,effects,check,timeline,origin,screen,worktree,report,session,claims,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/task
         below-push:
-          files: ["**/porcelain/internal/{commit,pull,move,track,effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{commit,pull,move,whole,track,effects,check,timeline,origin,screen,worktree,report,session,claims,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/push
         below-commit:
-          files: ["**/porcelain/internal/{move,track,effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{move,whole,track,effects,check,timeline,origin,screen,worktree,report,session,claims,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/commit
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/pull
@@ -82,38 +82,41 @@ linters:
           files: ["**/porcelain/internal/**", "!**/porcelain/internal/{propose,resolve,undo,push,commit,pull,move}/**", "!**/timeline/restore/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/move
+        below-whole:
+          files: ["**/porcelain/internal/**", "!**/porcelain/internal/{propose,resolve,undo,push,commit,whole}/**"]
+          deny:
+            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/whole
         below-track:
-          files: ["**/porcelain/internal/{effects,check,timeline,origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{effects,check,timeline,origin,screen,worktree,report,session,claims,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/track
         below-effects:
-          files: ["**/porcelain/internal/{origin,screen,worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{origin,screen,worktree,report,session,claims,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/effects
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/check
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/timeline
         below-origin:
-          files: ["**/porcelain/internal/{worktree,report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{worktree,report,session,claims,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/origin
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/screen
         below-worktree:
-          files: ["**/porcelain/internal/{report,session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{report,session,claims,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/worktree
         below-report:
-          files: ["**/porcelain/internal/{session,claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{session,claims,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/report
         below-session:
-          files: ["**/porcelain/internal/{claims,whole,message,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{claims,message,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/session
         below-claims:
           files: ["**/porcelain/internal/{hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/claims
-            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/whole
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/message
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/forge
         below-hold:

@@ -29,7 +29,7 @@ func (w *worktreeJob) check() check.Check {
 }
 
 func (w *lockedJob) conditions() push.Conditions {
-	return push.Conditions{Paused: w.paused, Awaited: w.incompleteTurns().Awaited, Check: w.check(), Interactive: w.interactive, Unlocked: w.unlocked}
+	return push.Conditions{Paused: w.paused, Whole: w.wholeTurns(), Check: w.check(), Interactive: w.interactive, Unlocked: w.unlocked}
 }
 
 // pushIsDue reports, without starting git, whether there are commits that a push could take further.

@@ -40,7 +40,7 @@ func (w *lockedJob) commitAndPush(ctx context.Context, p publishing) (push.Outco
 	defer w.reporter.TellCommits()
 	resumeErr := w.tracker().CatchUp(ctx)
 	if w.overrides.wholeTurns {
-		resumeErr = errors.Join(resumeErr, w.incompleteTurns().Waive(ctx))
+		resumeErr = errors.Join(resumeErr, w.wholeTurns().Waive(ctx))
 	}
 	committer, err := flowOf(w.opts).committer(ctx, w)
 	if err != nil {
@@ -55,7 +55,7 @@ func (w *lockedJob) commitAndPush(ctx context.Context, p publishing) (push.Outco
 	if made.ID != "" {
 		w.maintain(ctx)
 	}
-	return outcome, errors.Join(resumeErr, commitErr, pushErr, w.incompleteTurns().RememberHeld(ctx), w.tree.Update(ctx, w.tree.Store.Sweep))
+	return outcome, errors.Join(resumeErr, commitErr, pushErr, w.wholeTurns().RememberHeld(ctx), w.tree.Update(ctx, w.tree.Store.Sweep))
 }
 
 // maintain makes up for the maintenance that a commit from a private index must not start.

@@ -13,6 +13,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/record"
 	"github.com/hermes-git/hermes-git/porcelain/internal/track"
+	"github.com/hermes-git/hermes-git/porcelain/internal/whole"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 )
 
@@ -67,7 +68,7 @@ func (w *worktreeJob) with(locked *worktree.Locked) *lockedJob {
 func (w *lockedJob) committer() *commit.Committer {
 	return &commit.Committer{
 		Tree: w.locked, Tracker: w.tracker(), Screener: w.screener, Reporter: w.reporter, Branches: w.branches(),
-		Composer: w.composer(), Runner: w.commitRunner(), IncompleteTurns: w.incompleteTurns(),
+		Composer: w.composer(), Runner: w.commitRunner(), Whole: w.wholeTurns(),
 		Options: commit.Options{MixedWhole: w.opts.MixedWhole, Paused: w.paused(), Interactive: w.interactive},
 	}
 }
@@ -83,8 +84,8 @@ func (w *lockedJob) commitRunner() *planned.Runner {
 	return &planned.Runner{Tree: w.locked, Screener: w.screener, Reporter: w.reporter, Timeout: w.opts.CommitTimeout, Signoff: w.opts.Signoff}
 }
 
-func (w *lockedJob) incompleteTurns() commit.IncompleteTurns {
-	return commit.IncompleteTurns{Tree: w.locked, WholeTurns: w.opts.WholeTurns}
+func (w *lockedJob) wholeTurns() whole.Turns {
+	return whole.Turns{Tree: w.locked, Enabled: w.opts.WholeTurns}
 }
 
 func (w *lockedJob) mover() *move.Mover {

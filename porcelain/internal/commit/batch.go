@@ -13,6 +13,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/origin"
 	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
+	"github.com/hermes-git/hermes-git/porcelain/internal/whole"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -33,8 +34,8 @@ type batch struct {
 	remarks []string
 	// suggestion is the agent's or the prompt's subject, if the message has that.
 	suggestion string
-	// together is set if the batch must land whole.
-	together *together
+	// together is the work that the batch must land whole.
+	together whole.Group
 }
 
 // item is one file of a batch. It is skipped, held or pending.

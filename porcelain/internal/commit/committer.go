@@ -8,6 +8,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/track"
+	"github.com/hermes-git/hermes-git/porcelain/internal/whole"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -26,18 +27,18 @@ type Options struct {
 // stand, so a step that moves either of them needs a new Committer afterwards.
 type Committer struct {
 	Options
-	Tree            *worktree.Locked
-	Tracker         *track.Tracker
-	Screener        *screen.Screener
-	Reporter        *report.Reporter
-	Branches        session.Branches
-	Composer        *compose.Composer
-	Runner          *planned.Runner
-	IncompleteTurns IncompleteTurns
+	Tree     *worktree.Locked
+	Tracker  *track.Tracker
+	Screener *screen.Screener
+	Reporter *report.Reporter
+	Branches session.Branches
+	Composer *compose.Composer
+	Runner   *planned.Runner
+	Whole    whole.Turns
 	// Divert is set where what is checked out takes no commit, and a new branch is to get them.
 	Divert Diversion
 
 	state *indexState
-	// triedWith maps a turn to the one whose batch has taken its work along.
-	triedWith map[ledger.TurnID]ledger.TurnID
+	// tried are the turns whose work has been in a batch.
+	tried map[ledger.TurnID]bool
 }

@@ -24,7 +24,8 @@ func (c *Committer) Queue(ctx context.Context, reach Reach) (last git.Commit, fa
 	if err := c.Tree.Update(ctx, claims.UniteConflict); err != nil {
 		return last, err
 	}
-	tried, retryFailed := map[ledger.TurnID]bool{}, false
+	c.tried = map[ledger.TurnID]bool{}
+	retryFailed := false
 	for {
 		turns, retries, err := c.queued(ctx, reach)
 		if err != nil {
@@ -33,11 +34,11 @@ func (c *Committer) Queue(ctx context.Context, reach Reach) (last git.Commit, fa
 		if !retryFailed {
 			turns = slices.Concat(retries, turns)
 		}
-		i := slices.IndexFunc(turns, func(turn *ledger.Turn) bool { return !tried[turn.ID] && (reach.Only == "" || turn.ID == reach.Only) })
+		i := slices.IndexFunc(turns, func(turn *ledger.Turn) bool { return !c.tried[turn.ID] && (reach.Only == "" || turn.ID == reach.Only) })
 		if i < 0 {
 			return last, failures
 		}
-		tried[turns[i].ID] = true
+		c.tried[turns[i].ID] = true
 		made, err := c.commitTurn(ctx, turns[i].ID)
 		if failures = errors.Join(failures, err); made.ID != "" {
 			last = made

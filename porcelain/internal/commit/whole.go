@@ -11,41 +11,21 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// together is the work that a batch must land whole, and the book that it was read from.
-type together struct {
-	whole.Queue
-	book whole.State
-}
-
 // widen gives a batch all the work that must land with its turn's.
-func (c *Committer) widen(ctx context.Context, b *batch) error {
-	if !c.IncompleteTurns.WholeTurns || b.turn == nil {
+func (c *Committer) widen(ctx context.Context, b *batch) (err error) {
+	if b.turn == nil {
 		return nil
 	}
-	if first, tried := c.triedWith[b.turn.ID]; tried && first != b.turn.ID {
-		b.items = nil
-		return nil
-	}
-	book, err := c.IncompleteTurns.readState(ctx, b.ledger)
-	if err != nil {
+	if b.together, err = c.Whole.Together(ctx, b.ledger, b.turn.ID); len(b.together.Queue) == 0 {
 		return err
 	}
-	group := book.Queue().Together(b.turn.ID)
-	if len(group) == 0 {
-		return nil
-	}
-	if c.triedWith == nil {
-		c.triedWith = map[ledger.TurnID]ledger.TurnID{}
-	}
-	mended := false
-	for id, work := range group {
-		c.triedWith[id], mended = b.turn.ID, mended || work.Mended()
-	}
-	b.together, b.items = &together{group, book}, nil
+	b.items = nil
+	mended := b.together.Mended()
 	var turns []*ledger.Turn
 	for _, path := range b.ledger.Claims.Paths() {
 		claim := b.ledger.Claims[path]
-		if turn := claims.CommittingTurn(b.ledger, claim); turn != nil && group[turn.ID] != nil {
+		if turn := claims.CommittingTurn(b.ledger, claim); turn != nil && b.together.Queue[turn.ID] != nil {
+			c.tried[turn.ID] = true
 			b.items, turns = append(b.items, &item{path: path, claim: claim}), lists.AppendNew(turns, turn)
 			if mended {
 				claim.Refused = ""
@@ -70,24 +50,13 @@ func asOne(turns []*ledger.Turn) *ledger.Turn {
 
 // holdIncomplete holds what could be committed, if that would be part of a turn.
 func (c *Committer) holdIncomplete(b *batch) error {
-	if b.together == nil {
-		return nil
-	}
 	var files []whole.File
 	for _, it := range b.items {
 		if !it.skipped {
 			files = append(files, whole.File{Path: it.path, Hold: it.hold, Tracked: it.head.Exists(), Separated: it.separated})
 		}
 	}
-	incomplete := b.together.Verdict(files)
-	if incomplete == nil {
-		return nil
-	}
+	incomplete, err := c.Whole.Judge(b.together, files, b.head.Commit)
 	b.holdPending(incomplete)
-	for _, file := range files {
-		if file.Counts() {
-			b.together.book.Remember(file.Path, b.head.Commit)
-		}
-	}
-	return c.Tree.Store.SaveStalled(b.together.book.Stalled)
+	return err
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/check"
 	"github.com/hermes-git/hermes-git/porcelain/internal/whole"
-	"github.com/hermes-git/hermes-git/porcelain/ledger"
 	"github.com/hermes-git/hermes-git/protect"
 )
 
@@ -17,9 +16,8 @@ const maxChecks = 5
 // Conditions is what the user wants to be true of every push.
 type Conditions struct {
 	Paused func() bool
-	// Awaited lists the uncommitted files without which the turns' commits would be part of a turn.
-	Awaited func(context.Context, *ledger.Ledger, []ledger.TurnID) ([]string, error)
-	Check   check.Check
+	Whole  whole.Turns
+	Check  check.Check
 	// Interactive is true if a person waits, also for a check that another call runs.
 	Interactive bool
 	// Unlocked runs work without the repository's lock, and takes that again.
@@ -31,12 +29,12 @@ func (a *attempts) pushIfAdmitted(ctx context.Context, o *Outgoing) (again bool,
 	if a.Conditions.Paused() {
 		return false, nil
 	}
-	awaited, err := a.Conditions.Awaited(ctx, o.ledger, o.turns())
+	awaited, err := a.Conditions.Whole.Awaited(ctx, o.ledger, o.turns())
 	if err != nil {
 		return false, err
 	}
-	if len(awaited) > 0 && o.request.Confirmed == nil {
-		return false, a.pushProblem(ctx, o, "", a.kept(o, whole.WaitsFor(awaited)).
+	if awaited != nil && o.request.Confirmed == nil {
+		return false, a.pushProblem(ctx, o, "", a.kept(o, awaited.Detail).
 			hint("it is pushed with that; to push it without, run: "+a.Reporter.Hints.Command("flush --all")))
 	}
 	switch result := a.Conditions.Check.ResultOf(o.Commits[0].ID, o.ledger); result.State {

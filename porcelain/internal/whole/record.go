@@ -16,20 +16,20 @@ func sessionOf(turn *ledger.Turn) ledger.SessionKey {
 	return turn.Listener
 }
 
-// State is a ledger with the record of its stalled turns.
-type State struct {
+// state is a ledger with the record of its stalled turns.
+type state struct {
 	Ledger  *ledger.Ledger
 	Stalled *ledger.Stalled
 }
 
 // waived ends when a turn that was taken while open goes on, and finishes again.
-func (s State) waived(turn *ledger.Turn) bool {
+func (s state) waived(turn *ledger.Turn) bool {
 	record := s.Stalled.Turns[turn.ID]
 	return record != nil && record.Waived && record.Ended.Equal(turn.Ended)
 }
 
 // Queue lists the work that has yet to land whole.
-func (s State) Queue() Queue {
+func (s state) Queue() Queue {
 	queue := Queue{}
 	for path, claim := range s.Ledger.Claims {
 		for _, turn := range s.Ledger.OwnersIn(claim, ledger.Finished) {
@@ -62,7 +62,7 @@ func (w *Work) add(path string, claim *ledger.Claim) {
 }
 
 // Unclaimed lists, for each recorded turn, the files that it no longer has a claim on.
-func (s State) Unclaimed() map[ledger.TurnID][]string {
+func (s state) Unclaimed() map[ledger.TurnID][]string {
 	loose := map[ledger.TurnID][]string{}
 	for id, record := range s.Stalled.Turns {
 		for path := range record.Parts {
@@ -75,7 +75,7 @@ func (s State) Unclaimed() map[ledger.TurnID][]string {
 }
 
 // Remember records a claimed file that stays out of a commit on head as a part of its finished turns.
-func (s State) Remember(path string, head git.ID) {
+func (s state) Remember(path string, head git.ID) {
 	claim := s.Ledger.Claims[path]
 	for _, turn := range s.Ledger.OwnersIn(claim, ledger.Finished) {
 		if s.waived(turn) {
@@ -89,7 +89,7 @@ func (s State) Remember(path string, head git.ID) {
 }
 
 // Waive lets every finished turn land in parts, and hold up nothing.
-func (s State) Waive() {
+func (s state) Waive() {
 	clear(s.Stalled.Turns)
 	for id, turn := range s.Ledger.Turns {
 		if turn.State == ledger.Finished {
@@ -99,7 +99,7 @@ func (s State) Waive() {
 }
 
 // Tidy forgets the turns that nothing is left to know of.
-func (s State) Tidy() {
+func (s state) Tidy() {
 	maps.DeleteFunc(s.Stalled.Turns, func(id ledger.TurnID, record *ledger.StalledTurn) bool {
 		return len(record.Parts) == 0 && (!record.Waived || s.Ledger.Turns[id] == nil)
 	})

@@ -1,4 +1,3 @@
-// Package whole decides which work must land together, so that the remote never has half a turn. It does no I/O.
 package whole
 
 import (
@@ -29,9 +28,6 @@ type Work struct {
 // Stalled reports whether the turn is waiting for one of its own files.
 func (w *Work) Stalled() bool { return len(w.Held)+len(w.Unclaimed) > 0 }
 
-// Mended reports whether a turn that the remote refused has changed since, so that all of it is worth another push.
-func (w *Work) Mended() bool { return w.Refused > 0 && w.Refused < len(w.Claimed)+len(w.Unclaimed) }
-
 // holdsUp reports whether a turn is later work of a stalled turn's session.
 func (w *Work) holdsUp(other *Work) bool {
 	return w.Stalled() && w.Session != "" && w.Session == other.Session && !other.Ended.Before(w.Ended)
@@ -39,6 +35,11 @@ func (w *Work) holdsUp(other *Work) bool {
 
 // Queue is all the work that has yet to land.
 type Queue map[ledger.TurnID]*Work
+
+// Mended reports whether a turn that the remote refused has changed since, so that all of it is worth another push.
+func (q Queue) Mended() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(q)), func(w *Work) bool { return w.Refused > 0 && w.Refused < len(w.Claimed)+len(w.Unclaimed) })
+}
 
 // Together returns the work that must land in one commit with a turn's: that of the
 // turns which share a file with it, and of those that one session's stalled turn holds up.
@@ -70,16 +71,13 @@ func (q Queue) Together(id ledger.TurnID) Queue {
 }
 
 // Awaited lists the files for which a commit that a turn has already made must wait.
-func (q Queue) Awaited(id ledger.TurnID, turn *ledger.Turn) []string {
-	awaited := map[string]bool{}
+func (q Queue) Awaited(id ledger.TurnID, turn *ledger.Turn) (paths []string) {
 	for otherID, work := range q {
 		if otherID == id || work.holdsUp(&Work{Session: sessionOf(turn), Ended: turn.Ended}) {
-			for _, path := range slices.Concat(work.Held, work.Unclaimed) {
-				awaited[path] = true
-			}
+			paths = slices.Concat(paths, work.Held, work.Unclaimed)
 		}
 	}
-	return slices.Sorted(maps.Keys(awaited))
+	return paths
 }
 
 // File is a changed file of work that is about to be committed.
@@ -111,13 +109,14 @@ func (q Queue) Verdict(files []File) *hold.Hold {
 			delete(missing, file.Path)
 		}
 	}
-	if len(missing) == 0 {
-		return nil
-	}
-	return hold.New(hold.Incomplete, WaitsFor(slices.Sorted(maps.Keys(missing))))
+	return waitsFor(slices.Collect(maps.Keys(missing)))
 }
 
-// WaitsFor says why work stays where it is. A file may be held for a secret in its name.
-func WaitsFor(paths []string) string {
-	return "it goes together with " + scan.Redact(phrase.List(paths)) + ", which must first be committed or reverted"
+// waitsFor is nil for no paths. A file may be held for a secret in its name.
+func waitsFor(paths []string) *hold.Hold {
+	if len(paths) == 0 {
+		return nil
+	}
+	slices.Sort(paths)
+	return hold.New(hold.Incomplete, "it goes together with "+scan.Redact(phrase.List(slices.Compact(paths)))+", which must first be committed or reverted")
 }

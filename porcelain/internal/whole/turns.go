@@ -1,0 +1,156 @@
+// Package whole decides which work must land together, so that the remote never has half a turn.
+package whole
+
+import (
+	"context"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// Turns keeps the book of turns that wait for a held file, so that each lands whole.
+type Turns struct {
+	Tree *worktree.Locked
+	// Enabled is the setting. Without it no turn waits.
+	Enabled bool
+}
+
+// RememberHeld records the turns whose commit failed or was refused, before a person's edit can end a claim.
+func (t Turns) RememberHeld(ctx context.Context) error {
+	if !t.Enabled {
+		return nil
+	}
+	return t.changeState(ctx, func(book state, head git.ID) {
+		for path, claim := range book.Ledger.Claims {
+			if claim.Hold != nil {
+				book.Remember(path, head)
+			}
+		}
+	})
+}
+
+// Waive lets the finished turns land without their held files.
+func (t Turns) Waive(ctx context.Context) error {
+	if !t.Enabled {
+		return nil
+	}
+	return t.changeState(ctx, func(book state, _ git.ID) { book.Waive() })
+}
+
+// Together returns the work that must land in one commit with a turn's.
+func (t Turns) Together(ctx context.Context, l *ledger.Ledger, id ledger.TurnID) (Group, error) {
+	if !t.Enabled {
+		return Group{}, nil
+	}
+	book, err := t.readState(ctx, l)
+	if err != nil {
+		return Group{}, err
+	}
+	return Group{book.Queue().Together(id), book}, nil
+}
+
+// Group is work that must land whole. The zero Group has none.
+type Group struct {
+	Queue
+	book state
+}
+
+// Judge returns the hold for those of a group's files that could be committed on head, or nil if they make it whole.
+func (t Turns) Judge(group Group, files []File, head git.ID) (*hold.Hold, error) {
+	if len(group.Queue) == 0 {
+		return nil, nil
+	}
+	incomplete := group.Verdict(files)
+	if incomplete == nil {
+		return nil, nil
+	}
+	for _, file := range files {
+		if file.Counts() {
+			group.book.Remember(file.Path, head)
+		}
+	}
+	return incomplete, t.Tree.Store.SaveStalled(group.book.Stalled)
+}
+
+// Awaited says why the commits that some turns have made may not be pushed yet, or is nil.
+func (t Turns) Awaited(ctx context.Context, l *ledger.Ledger, turns []ledger.TurnID) (*hold.Hold, error) {
+	if !t.Enabled {
+		return nil, nil
+	}
+	book, err := t.readState(ctx, l)
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	queue := book.Queue()
+	for _, id := range turns {
+		paths = append(paths, queue.Awaited(id, l.Turns[id])...)
+	}
+	return waitsFor(paths), nil
+}
+
+func (t Turns) changeState(ctx context.Context, change func(state, git.ID)) error {
+	l, err := t.Tree.Store.Read(ctx)
+	if err != nil {
+		return err
+	}
+	head, err := t.Tree.Repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	book, err := t.readState(ctx, l)
+	if err != nil {
+		return err
+	}
+	change(book, head.Commit)
+	return t.Tree.Store.SaveStalled(book.Stalled)
+}
+
+// readState leaves out the files that have been committed or reverted. It starts git only if a turn has lost a claim.
+func (t Turns) readState(ctx context.Context, l *ledger.Ledger) (state, error) {
+	stalled, err := t.Tree.Store.Stalled()
+	book := state{Ledger: l, Stalled: stalled}
+	if err != nil {
+		return book, err
+	}
+	defer book.Tidy()
+	unclaimed := book.Unclaimed()
+	if len(unclaimed) == 0 {
+		return book, nil
+	}
+	head, err := t.Tree.Repo.Head(ctx)
+	if err != nil {
+		return book, err
+	}
+	status, err := t.Tree.Repo.Status(ctx)
+	if err != nil {
+		return book, err
+	}
+	uncommitted := map[string]bool{}
+	for _, file := range status.Dirty {
+		uncommitted[file.Path] = file.Head.Exists() || l.Withheld[file.Path] == nil
+	}
+	for id, paths := range unclaimed {
+		parts := stalled.Turns[id].Parts
+		for _, path := range paths {
+			if !uncommitted[path] || t.settledUnderOtherLines(ctx, path, parts[path], head.Commit) {
+				delete(parts, path)
+			}
+		}
+	}
+	return book, nil
+}
+
+// settledUnderOtherLines reports whether a file that is still dirty has been committed, or put back as the turn found it. In doubt it has not.
+func (t Turns) settledUnderOtherLines(ctx context.Context, path string, part ledger.Part, head git.ID) bool {
+	if changes, err := t.Tree.Between(ctx, part.Head, head); err == nil && changes[path].Path != "" {
+		return true
+	}
+	if part.Before == nil {
+		return false
+	}
+	now, err := t.Tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage)
+	return err == nil && now.Same(*part.Before)
+}

@@ -316,7 +316,7 @@ func (r *Recorder) unanswered(ctx context.Context, l *ledger.Ledger, call *ledge
 		if err != nil || now.Same(was.Image) || now.Mode == git.Gitlink {
 			continue
 		}
-		if secret, isSecret := before.Hidden[path]; isSecret {
+		if secret := before.Hidden[path]; secret.Kind == ledger.SecretFile {
 			was.Image, c.private[path] = secret.Image, true
 		}
 		edit := c.begin(change{path: path, before: &was.Image, committed: timeline.Source{Blob: was.Head}, noCopy: timeline.TooMany})

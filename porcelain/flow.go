@@ -12,7 +12,7 @@ import (
 )
 
 func (w *worktreeJob) tasks() *task.Watcher {
-	return &task.Watcher{Tree: w.tree, Planner: w.planner(), Fetcher: w.fetcher(), Reporter: w.reporter, Options: task.Options{
+	return &task.Watcher{Tree: w.tree, Planner: w.planner(), Fetcher: w.fetcher(), Reporter: w.reporter, Branches: w.branches(), Options: task.Options{
 		BaseRemote: w.opts.BaseRemote, BaseBranch: w.opts.BaseBranch, Timeout: w.opts.PullTimeout,
 		Forge: forge.Kind(w.opts.Forge), ForgeURL: w.opts.ForgeURL, Connect: w.opts.ConnectForge,
 	}}
@@ -20,8 +20,8 @@ func (w *worktreeJob) tasks() *task.Watcher {
 
 func (w *lockedJob) proposer() *propose.Proposer {
 	return &propose.Proposer{
-		Tree: w.locked, Tasks: w.tasks(), Puller: w.puller(), Mover: w.mover(), Pusher: w.pusher(), Reporter: w.reporter, Branches: w.branches(),
-		Pattern: w.opts.Branch, WithRequest: w.opts.Flow == PRFlow,
+		Tree: w.locked, Tasks: w.tasks(), Puller: w.puller(), Mover: w.mover(), Planner: w.planner(), Fetcher: w.fetcher(),
+		Reporter: w.reporter, Branches: w.branches(), Pattern: w.opts.Branch, WithRequest: w.opts.Flow == PRFlow,
 	}
 }
 
@@ -65,41 +65,6 @@ func (directFlow) committer(_ context.Context, w *lockedJob) (*commit.Committer,
 func (directFlow) push(ctx context.Context, w *lockedJob, request push.Request) (push.Outcome, error) {
 	outcome, err := w.pusher().All(ctx, request)
 	if w.reporter.Report.Pushed {
-		err = errors.Join(err, w.tree.Store.MarkReached())
-	}
-	return outcome, err
-}
-
-type prFlow struct{}
-
-func (prFlow) fetch(ctx context.Context, w *worktreeJob) (answered, news bool, err error) {
-	return w.tasks().Refresh(ctx)
-}
-
-func (prFlow) move(ctx context.Context, w *lockedJob) (bool, error) {
-	if stuck, err := w.proposer().MoveOn(ctx); err != nil || stuck {
-		return true, err
-	}
-	return w.puller().Pull(ctx)
-}
-
-func (prFlow) committer(ctx context.Context, w *lockedJob) (*commit.Committer, error) {
-	// Away from a task's branch, the commit itself may have to wait for the remote.
-	if current, err := w.tasks().Current(ctx); err == nil && !current.IsTask {
-		w.releaseHook()
-	}
-	route, err := w.proposer().Route(ctx)
-	committer := w.committer()
-	if committer.Branches.Base = route.Base; route.NeedsTask {
-		committer.Divert = w.proposer().Start
-	}
-	return committer, err
-}
-
-func (prFlow) push(ctx context.Context, w *lockedJob, request push.Request) (push.Outcome, error) {
-	outcome, err := w.proposer().Push(ctx, request)
-	// A push says nothing about a task's base, so it does not put off the next fetch.
-	if current, _ := w.tasks().Current(ctx); w.reporter.Report.Pushed && !current.IsTask {
 		err = errors.Join(err, w.tree.Store.MarkReached())
 	}
 	return outcome, err

@@ -80,6 +80,9 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 			}
 		}
 	}
+	if !outcome.Hidden {
+		j.tellTasks(ctx, ev)
+	}
 	if !outcome.Hidden && j.mayNeedRequest(ev) {
 		if err := j.askForSubjects(ctx, ev); err != nil {
 			e.Log("cannot ask for subjects: " + err.Error())

@@ -31,13 +31,14 @@ func (e *Engine) Propose(ctx context.Context, c Caller, opts ProposeOptions) (Re
 		return Result{}, errCommitsOff
 	}
 	var outcome push.Outcome
+	started := false
 	err = w.withRepoLock(ctx, true, func(w *lockedJob) (err error) {
-		if err = w.switchToProposal(ctx, opts); err == nil {
+		if started, err = w.switchToProposal(ctx, opts); err == nil && started {
 			outcome, err = w.commitAndPush(ctx, publishing{})
 		}
 		return err
 	})
-	if err == nil {
+	if err == nil && started {
 		err = w.tasks().OpenRequest(ctx, task.Asking{ServerLines: outcome.ServerLines, ByHand: true})
 	}
 	if err != nil {
@@ -49,18 +50,19 @@ func (e *Engine) Propose(ctx context.Context, c Caller, opts ProposeOptions) (Re
 	return j.result(ctx), nil
 }
 
-func (w *lockedJob) switchToProposal(ctx context.Context, opts ProposeOptions) error {
+func (w *lockedJob) switchToProposal(ctx context.Context, opts ProposeOptions) (started bool, err error) {
 	proposer := w.proposer()
 	proposer.WithRequest = proposer.WithRequest || opts.PullRequest
 	if err := proposer.Ready(ctx, opts.command()); err != nil {
-		return err
+		return false, err
 	}
+	w.tasks().Reconsider(ctx)
 	l, err := w.tree.Store.Read(ctx)
 	if err != nil {
-		return err
+		return false, err
 	}
 	var subject string
-	if queued := claims.Queued(l); len(queued) > 0 && opts.Branch == "" {
+	if queued := claims.Queued(l); len(queued) > 0 {
 		var paths []string
 		for _, path := range l.Claims.Paths() {
 			if claims.CommittingTurn(l, l.Claims[path]) == queued[0] {
@@ -68,7 +70,7 @@ func (w *lockedJob) switchToProposal(ctx context.Context, opts ProposeOptions) e
 			}
 		}
 		if subject, err = w.composer().SubjectOf(ctx, queued[0], paths); err != nil {
-			return err
+			return false, err
 		}
 	}
 	return proposer.AtHead(ctx, opts.Branch, subject)

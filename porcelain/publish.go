@@ -88,6 +88,6 @@ func (w *worktreeJob) due(ctx context.Context) bool {
 	if err != nil {
 		return true
 	}
-	untried, retries := claims.Due(l, head, w.branches().WhyClosed(head.Branch) != "")
+	untried, retries := claims.Due(l, head, w.opts.Flow == DirectFlow && w.branches().WhyClosed(head.Branch) != "")
 	return len(untried) > 0 || len(retries) > 0 && !w.paused()
 }

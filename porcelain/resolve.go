@@ -11,7 +11,8 @@ import (
 )
 
 // Resolve moves the branch to the remote's tip, and puts the unpushed turns' changes and everyone's uncommitted
-// ones back on top. It publishes the turns' work, unless that has got conflict markers.
+// ones back on top. Where a task's own branch has nothing new, it merges the task's target. It publishes
+// the turns' work, unless that has got conflict markers.
 func (e *Engine) Resolve(ctx context.Context, c Caller) (Result, error) {
 	j, w, err := e.begin(c)
 	if err != nil {
@@ -19,8 +20,9 @@ func (e *Engine) Resolve(ctx context.Context, c Caller) (Result, error) {
 	}
 	resolved := false
 	err = w.withRepoLock(ctx, true, func(w *lockedJob) error {
-		planned, err := w.resolver().Plan(ctx)
+		planned, possible, err := w.resolver().Plan(ctx)
 		if err != nil || planned == nil {
+			resolved = possible
 			return err
 		}
 		forget := w.recordResolve(ctx, planned.Intent)
@@ -36,7 +38,7 @@ func (e *Engine) Resolve(ctx context.Context, c Caller) (Result, error) {
 }
 
 func (w *lockedJob) resolver() *resolve.Resolver {
-	return &resolve.Resolver{Tree: w.locked, Planner: w.planner(), Fetcher: w.fetcher(), Mover: w.mover(), Tracker: w.tracker(), Reporter: w.reporter}
+	return &resolve.Resolver{Tree: w.locked, Planner: w.planner(), Fetcher: w.fetcher(), Mover: w.mover(), Tracker: w.tracker(), Reporter: w.reporter, Tasks: w.tasks()}
 }
 
 // recordResolve lets restore put back the files, the index, the branch and the commits.

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/admit"
 	"github.com/hermes-git/hermes-git/porcelain/internal/message"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
@@ -75,9 +77,9 @@ func (w *lockedJob) safePush(ctx context.Context, c Confirmation, shown Review) 
 	if err != nil || all.Confirm != c.ID {
 		return cmp.Or(err, errStale)
 	}
-	if why := w.branches().WhyClosed(all.Head.Branch); why != "" {
-		w.reporter.Note(report.Problemf("%s, so nothing was committed or pushed. Run: %s", why, w.reporter.Hints.Shell("git switch -c BRANCH && "+w.reporter.Hints.Call("safe-push"))))
-		return nil
+	personsOwn, admitted, err := w.admitsSafePush(ctx, all)
+	if err != nil || !admitted {
+		return err
 	}
 	if shown.Verdict == Blocked {
 		w.reporter.Note(report.Noticef("[OVERRIDE] publishing despite the findings: %s", phrase.Excerpt(c.Override)))
@@ -93,12 +95,39 @@ func (w *lockedJob) safePush(ctx context.Context, c Confirmation, shown Review) 
 		return err
 	}
 	// The confirmation covers this push. It must not let a later turn end publish a person's commits.
-	request := push.Request{Confirmed: map[git.ID]bool{}, OnRemote: all.OnRemote}
+	request := push.Request{Confirmed: map[git.ID]bool{}, OnRemote: all.OnRemote, PersonsOwn: personsOwn}
 	for _, commit := range all.Unpushed.Commits {
 		request.Confirmed[commit.ID] = true
 	}
 	_, err = w.pusher().Branch(ctx, all.Head.Branch, all.Unpushed.To, request)
 	return errors.Join(err, w.planner().ForgetSolved(ctx))
+}
+
+// admitsSafePush asks before anything is committed. A person may push to a shared branch, but not a turn's work.
+func (w *lockedJob) admitsSafePush(ctx context.Context, all review.Unpublished) (personsOwn, admitted bool, err error) {
+	w.tasks().Reconsider(ctx)
+	_, facts, factsErr := w.tasks().Standing(ctx)
+	l, err := w.tree.Store.Read(ctx)
+	if err = errors.Join(factsErr, err); err != nil {
+		return false, false, err
+	}
+	isClaimed := func(change git.Change) bool { return l.Claims[change.Path] != nil }
+	isATurns := func(commit git.Commit) bool {
+		record := l.Commit(commit.ID, all.Head.Branch)
+		return record != nil && len(record.Turns) > 0
+	}
+	facts.PersonsOwn = !slices.ContainsFunc(all.Changes, isClaimed) && !slices.ContainsFunc(all.Unpushed.Commits, isATurns)
+	first := w.reporter.Hints.Call("propose")
+	switch verdict := admit.Judge(facts); {
+	case verdict == admit.Admitted:
+		return facts.PersonsOwn, true, nil
+	case verdict == admit.Merging:
+		first = w.reporter.Hints.Call("flush")
+	case verdict.NeedsAnother():
+		first = "git switch -c BRANCH"
+	}
+	w.reporter.Note(report.Problemf("%s, so nothing was committed or pushed. Run: %s", facts.Why(), w.reporter.Hints.Shell(first+" && "+w.reporter.Hints.Call("safe-push"))))
+	return false, false, nil
 }
 
 func (w *lockedJob) commitEverything(ctx context.Context, all review.Unpublished, message string) (kept bool, err error) {

@@ -49,7 +49,10 @@ func (w *worktreeJob) planner() push.Planner {
 }
 
 func (w *worktreeJob) branches() session.Branches {
-	return session.Branches{Session: w.session, Top: w.tree.Repo.Top, Protected: w.opts.Protected}
+	return session.Branches{
+		Session: w.session, Top: w.tree.Repo.Top, Protected: w.opts.Protected,
+		PRFlow: w.opts.Flow == PRFlow, Base: w.opts.BaseBranch, Store: w.tree.Store, Tasks: w.tree.Tasks,
+	}
 }
 
 // lockedJob is a worktreeJob whose repository is locked. It hands out the steps that change the repository.

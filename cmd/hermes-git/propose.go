@@ -13,7 +13,7 @@ type proposeCmd struct {
 }
 
 func (proposeCmd) Help() string {
-	return manual.Help("It creates the branch at HEAD, switches to it, and prints the pull request link if there is one. The old branch gives up the turns' unpushed commits, and never a person's.",
+	return manual.Help("It creates the branch at HEAD, switches to it, and prints the pull request link if there is one. The old branch gives up the turns' unpushed commits, and never a person's. In the pr flow, from a task that is pushed and open, the new one is stacked on it.",
 		"hermes-git propose fix/totals", "hermes-git propose --pr")
 }
 
@@ -26,7 +26,7 @@ func (c proposeCmd) Run(ctx context.Context, g *globals) error {
 type nextCmd struct{}
 
 func (nextCmd) Help() string {
-	return manual.Help("It fetches the default branch and switches to it, with the uncommitted work and no commit. Unpushed commits stop it, unless the branch is merged or gone from the remote.",
+	return manual.Help("It fetches the default branch and switches to it, with the uncommitted work and no commit. Unpushed commits stop it, unless the task is merged, closed or gone from the remote.",
 		"hermes-git next")
 }
 

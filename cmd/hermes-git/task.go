@@ -10,8 +10,9 @@ import (
 )
 
 type taskCmd struct {
-	Show taskShowCmd `cmd:"" default:"1" help:"Show the task that is checked out."`
-	List taskListCmd `cmd:"" help:"List the repository's open tasks."`
+	Show   taskShowCmd   `cmd:"" default:"1" help:"Show the task that is checked out."`
+	List   taskListCmd   `cmd:"" help:"List the repository's open tasks."`
+	Switch taskSwitchCmd `cmd:"" help:"Go to another task."`
 }
 
 func (taskCmd) Help() string {

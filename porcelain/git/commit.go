@@ -84,6 +84,11 @@ func (r *Repo) Rewrite(ctx context.Context, config Config, commit Commit, tree, 
 	return r.commitTree(ctx, commit, config.Bool("commit.gpgsign") || bytes.Contains(header, []byte("\ngpgsig")))
 }
 
+// NewCommit makes a commit from a tree, signed if the user signs all. With no Author it is the user's. No hook runs.
+func (r *Repo) NewCommit(ctx context.Context, config Config, commit Commit) (ID, error) {
+	return r.commitTree(ctx, commit, config.Bool("commit.gpgsign"))
+}
+
 func (r *Repo) commitTree(ctx context.Context, commit Commit, sign bool) (ID, error) {
 	args := []string{"commit-tree", string(commit.Tree)}
 	for _, parent := range commit.Parents {
@@ -92,13 +97,10 @@ func (r *Repo) commitTree(ctx context.Context, commit Commit, sign bool) (ID, er
 	if sign {
 		args = slices.Insert(args, 1, "--gpg-sign")
 	}
-	out, err := r.run(ctx, command{
-		args:   args,
-		config: append(r.identitySettings(ctx), "i18n.commitEncoding=UTF-8"),
-		env: []string{
-			"GIT_AUTHOR_NAME=" + commit.Author.Name, "GIT_AUTHOR_EMAIL=" + commit.Author.Email, "GIT_AUTHOR_DATE=@" + commit.Author.Date,
-		},
-		stdin: []byte(commit.Message),
-	})
+	call := command{args: args, config: append(r.identitySettings(ctx), "i18n.commitEncoding=UTF-8"), stdin: []byte(commit.Message)}
+	if author := commit.Author; author != (Author{}) {
+		call.env = []string{"GIT_AUTHOR_NAME=" + author.Name, "GIT_AUTHOR_EMAIL=" + author.Email, "GIT_AUTHOR_DATE=@" + author.Date}
+	}
+	out, err := r.run(ctx, call)
 	return ID(bytes.TrimSpace(out.stdout)), err
 }

@@ -39,7 +39,7 @@ func (r *Repo) listIndex(ctx context.Context, wanted map[string]bool, pathspecs 
 		listing.Unmerged = listing.Unmerged || !bytes.HasSuffix(info, []byte(" 0"))
 		if wanted[string(path)] {
 			fields := strings.Fields(string(info))
-			listing.Entries[string(path)] = IndexEntry{parseEntry(fields[1], fields[2]), fields[0] != "H"}
+			listing.Entries[string(path)] = IndexEntry{parseEntry(fields[1], fields[2]), fields[0] != "H" && fields[0] != "M"}
 		}
 	}
 	return listing, err

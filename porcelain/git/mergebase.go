@@ -27,21 +27,11 @@ func (r *Repo) CommonBase(ctx context.Context, ours, theirs, taken ID) (ID, erro
 			return "", err
 		}
 		tree, _, _ := strings.Cut(string(merged), "\n")
-		commit, err := r.Throwaway(ctx, ID(tree), ID(base), ID(other))
+		commit, err := r.throwaway(ctx, "base", ID(tree), ID(base), ID(other))
 		if err != nil {
 			return "", err
 		}
 		base = string(commit)
 	}
 	return ID(base), nil
-}
-
-// Throwaway makes a commit that no branch is to get, and so needs no identity of the user's.
-func (r *Repo) Throwaway(ctx context.Context, tree ID, parents ...ID) (ID, error) {
-	args := []string{"commit-tree", "--no-gpg-sign", "-m", "throwaway", string(tree)}
-	for _, parent := range parents {
-		args = append(args, "-p", string(parent))
-	}
-	out, err := r.run(ctx, command{args: args, config: []string{"user.name=merge", "user.email=merge@localhost"}})
-	return ID(strings.TrimSpace(string(out.stdout))), err
 }

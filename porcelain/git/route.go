@@ -73,14 +73,20 @@ func (c Config) Upstream(branch string) (RemoteBranch, bool) {
 	return c.RemoteBranch(remote, name), isBranch && (c.RemoteURL(remote) != "" || strings.ContainsAny(remote, "/:"))
 }
 
-// DefaultRemote is origin, else the only remote, else "".
-func (c Config) DefaultRemote() string {
-	var names []string
+// Remotes lists the remotes' names, in order.
+func (c Config) Remotes() (names []string) {
 	for key := range c.values {
 		if name, ok := mapRef("remote.*.url:*", key); ok {
 			names = append(names, name)
 		}
 	}
+	slices.Sort(names)
+	return names
+}
+
+// DefaultRemote is origin, else the only remote, else "".
+func (c Config) DefaultRemote() string {
+	names := c.Remotes()
 	switch {
 	case c.RemoteURL("origin") != "":
 		return "origin"

@@ -15,7 +15,7 @@ func (l Ledger) clone() *Ledger {
 	l.Rewritten, l.Retired = maps.Clone(l.Rewritten), slices.Clone(l.Retired)
 	l.PushProblem, l.Intent = shallow(l.PushProblem), l.Intent.clone()
 	l.HalfPull = l.HalfPull.clone()
-	l.Flow.OldTasks = maps.Clone(l.Flow.OldTasks)
+	l.Flow.OldTasks, l.Flow.Offered = cloneMap(l.Flow.OldTasks, func(t Task) Task { return *t.clone() }), slices.Clone(l.Flow.Offered)
 	l.active.read, l.oversized.read = maps.Clone(l.active.read), maps.Clone(l.oversized.read)
 	return &l
 }

@@ -87,7 +87,8 @@ type Subjects struct {
 
 // Visit is what a session has done in one worktree.
 type Visit struct {
-	Fetched bool `json:"fetched,omitempty"`
+	Tasks   KnownTasks `json:"tasks,omitzero"`
+	Fetched bool       `json:"fetched,omitempty"`
 	// Behind is true while a fast-forward is still owed.
 	Behind bool `json:"behind,omitempty"`
 	// Arrived is true between a fetch that brought something and the try at moving the files.

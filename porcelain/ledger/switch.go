@@ -33,7 +33,7 @@ func (s *SwitchIntent) AdvancesBase() bool {
 
 func (s *SwitchIntent) clone() *SwitchIntent {
 	if s = shallow(s); s != nil {
-		s.Task, s.Renamed = shallow(s.Task), maps.Clone(s.Renamed)
+		s.Task, s.Renamed = s.Task.clone(), maps.Clone(s.Renamed)
 		s.Replaced, s.Commits = slices.Clone(s.Replaced), cloneCommits(s.Commits)
 	}
 	return s

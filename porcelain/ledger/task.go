@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -18,8 +19,8 @@ type Flow struct {
 	OldTasks ByPath[Task] `json:"tasks,omitempty"`
 	// Parked is where a detached HEAD was last put in place of a base.
 	Parked Parked `json:"parked,omitzero"`
-	// Offered is the last branch that was found to be no task, and offered a pull request.
-	Offered Path `json:"offered,omitempty"`
+	// Offered are the latest branches that were found to be no task, and were offered a pull request.
+	Offered []Path `json:"offered,omitempty"`
 }
 
 // Base is a branch that pull requests ask to be merged into.
@@ -65,13 +66,22 @@ type Task struct {
 	Request Request `json:"request,omitzero"`
 }
 
+func (t *Task) clone() *Task {
+	if t = shallow(t); t != nil {
+		t.Earlier, t.Drift.Conflicts = slices.Clone(t.Earlier), slices.Clone(t.Drift.Conflicts)
+	}
+	return t
+}
+
 // Over reports whether the branch takes no more pushes. Only a merge is final.
-func (t Task) Over() bool { return t.Merged != "" || t.Gone || t.Request.State == Closed }
+func (t Task) Over() bool {
+	return t.Merged != "" || t.Gone || t.Request.State == Closed || t.Request.State == Merged
+}
 
 // State says how far the task has come.
 func (t Task) State() TaskState {
 	switch {
-	case t.Merged != "":
+	case t.Merged != "", t.Request.State == Merged:
 		return Merged
 	case t.Gone:
 		return Closed
@@ -125,6 +135,12 @@ type Request struct {
 	Title string    `json:"title,omitempty"`
 	// Note says why there is none yet.
 	Note string `json:"note,omitempty"`
+}
+
+// KnownTasks are the branches of the task that a session last worked on in a worktree, and of the one that it was last told of.
+type KnownTasks struct {
+	Worked Path `json:"worked,omitempty"`
+	Told   Path `json:"told,omitempty"`
 }
 
 // LockForge keeps two turn ends from opening one pull request each. It does not wait.

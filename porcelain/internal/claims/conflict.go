@@ -52,3 +52,13 @@ func UniteConflict(l *ledger.Ledger) {
 		}
 	}
 }
+
+// AnyInConflict reports whether resolve holds any work.
+func AnyInConflict(l *ledger.Ledger) bool {
+	for _, claim := range l.Claims {
+		if claim.Conflict != "" {
+			return true
+		}
+	}
+	return false
+}

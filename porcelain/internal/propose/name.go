@@ -3,14 +3,14 @@ package propose
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
-	"github.com/hermes-git/hermes-git/filters"
-	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/admit"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 )
 
@@ -56,27 +56,36 @@ func collide(a, b string) bool {
 	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
 }
 
-// pickName names a task's branch after its subject.
-func (p *Proposer) pickName(ctx context.Context, subject string) (string, error) {
-	subject = scan.Redact(subject)
-	taken, err := p.takenNames(ctx, freeName(p.Pattern, subject, nil))
+// pickName names a task's branch after its subject. It avoids the names that are known here, and the remote's.
+func (p *Proposer) pickName(ctx context.Context, subject string, onRemote []string) (string, error) {
+	taken, err := p.namesHere(ctx, subject)
 	if err != nil {
 		return "", err
 	}
+	taken = append(taken, onRemote...)
 	name := freeName(p.Pattern, subject, taken)
 	if name == "" {
 		// A branch called "agent" rules out every "agent/…".
 		name = freeName(strings.ReplaceAll(p.Pattern, "/", "-"), subject, taken)
 	}
-	if filters.MatchBranch(p.Branches.Protected, name) {
-		return "", phrase.Problemf("the new branch %s would match GIT_HOOK_PROTECTED", phrase.Quote(name)).Hint(p.Reporter.Hints.Command("config branch PATTERN"))
+	if why := p.whyShared(ctx, name); why != "" {
+		return "", phrase.Problemf("a task cannot have its branch: %s", why).Hint(p.Reporter.Hints.Command("config branch PATTERN"))
 	}
 	return name, nil
 }
 
-// takenNames lists the branches here, and on the remote that a new one would be pushed to. If that is out of reach, the last fetch has to do.
-func (p *Proposer) takenNames(ctx context.Context, likely string) (taken []string, err error) {
-	to, pushes, err := p.Tasks.Planner.Target(ctx, likely)
+// whyShared is empty for a name that a task can have.
+func (p *Proposer) whyShared(ctx context.Context, name string) string {
+	facts, _ := p.Branches.Facts(ctx, name)
+	if verdict := admit.Judge(facts); verdict != admit.Protected && verdict != admit.Shared {
+		return ""
+	}
+	return facts.Why()
+}
+
+// namesHere lists the local branches, and those of the push remote as last fetched.
+func (p *Proposer) namesHere(ctx context.Context, subject string) (names []string, err error) {
+	to, _, err := p.Planner.Target(ctx, freeName(p.Pattern, subject, nil))
 	if err != nil {
 		return nil, err
 	}
@@ -86,19 +95,22 @@ func (p *Proposer) takenNames(ctx context.Context, likely string) (taken []strin
 			return nil, err
 		}
 		for _, ref := range refs {
-			taken = append(taken, strings.TrimPrefix(ref.Name, prefix))
+			names = append(names, strings.TrimPrefix(ref.Name, prefix))
 		}
 	}
-	if !pushes {
-		return taken, nil
+	return names, nil
+}
+
+// namesOnRemote asks the remote that a new branch would be pushed to. If that is out of reach, the first push finds out.
+func (p *Proposer) namesOnRemote(ctx context.Context, subject string) ([]string, error) {
+	to, pushes, err := p.Planner.Target(ctx, freeName(p.Pattern, subject, nil))
+	if err != nil || !pushes {
+		return nil, err
 	}
-	limited, end := p.Reporter.Step(ctx, p.Tasks.Timeout, "asking "+to.Label()+" for its branches")
+	limited, end := p.Reporter.Step(ctx, p.Fetcher.Timeout, "asking "+to.Label()+" for its branches")
 	defer end()
 	theirs, _ := p.Tree.Repo.RemoteBranches(limited, to.Remote)
-	for name := range theirs {
-		taken = append(taken, name)
-	}
-	return taken, nil
+	return slices.Collect(maps.Keys(theirs)), nil
 }
 
 // checkName refuses a name that a person has chosen, if it cannot be used.
@@ -111,20 +123,20 @@ func (p *Proposer) checkName(ctx context.Context, branch string) error {
 	} else if !valid {
 		return refuse(phrase.Quote(branch) + " is not a valid branch name")
 	}
-	if filters.MatchBranch(p.Branches.Protected, branch) {
-		return refuse(phrase.Quote(branch) + " matches GIT_HOOK_PROTECTED")
-	}
 	if local, err := p.Tree.Repo.Resolve(ctx, git.BranchRef(branch)); err != nil {
 		return err
 	} else if local != "" {
 		return refuse("the branch " + phrase.Quote(branch) + " already exists")
 	}
-	to, pushes, err := p.Tasks.Planner.Target(ctx, branch)
+	if why := p.whyShared(ctx, branch); why != "" {
+		return refuse(why)
+	}
+	to, pushes, err := p.Planner.Target(ctx, branch)
 	if err != nil || !pushes {
 		return err
 	}
 	// Someone else's branch must not get our commits. If the remote is out of reach, the last fetch has to do.
-	_, _ = p.Tasks.Fetcher.FetchTip(ctx, to)
+	_, _ = p.Fetcher.FetchTip(ctx, to)
 	if theirs, err := p.Tree.Repo.Resolve(ctx, to.Tracking); err != nil || theirs == "" {
 		return err
 	}

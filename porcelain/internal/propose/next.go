@@ -3,13 +3,13 @@ package propose
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
-	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -23,26 +23,14 @@ func (p *Proposer) Next(ctx context.Context) error {
 		p.Reporter.Note(report.Problemf("there is no fresh base to go to: %s", phrase.ErrorText(failure)).Hint(p.Reporter.Hints.Command("doctor")))
 		return nil
 	}
-	c, left, err := p.unpushed(ctx)
-	if err == nil && base.Remote == "" {
-		// With no remote, a commit is safe if a branch keeps it.
-		left, err = p.stackOf(ctx, c.Head, git.Range{NotOnBranches: true})
-	}
-	if err != nil {
+	intent, err := p.leaving(ctx)
+	if err != nil || intent == nil {
 		return err
 	}
-	where, unpushed := phrase.Quote(cmp.Or(c.Head.Branch, "HEAD")), phrase.Count(len(left.commits), "unpushed commit")
-	intent := &ledger.SwitchIntent{From: c.Head, To: git.Head{Commit: tip}, Keeps: c.Head.Commit, Replaced: git.IDs(left.commits)}
-	if len(left.commits) > 0 {
-		intent.Because = where + " keeps its " + unpushed
-	}
-	if len(left.commits) > 0 && !c.Over() {
-		p.Reporter.Note(report.Problemf("%s has %s, so it was not left", where, unpushed).Hint("first run: " + p.Reporter.Hints.Command(left.pushedBy())))
-		return nil
-	}
-	if c.Head.Branch == base.Branch {
+	if intent.From.Branch == base.Branch {
 		return p.pullBase(ctx, base, tip)
 	}
+	intent.To.Commit = tip
 	obstacle, err := p.inTheWay(ctx, intent)
 	if err != nil {
 		return err
@@ -53,18 +41,47 @@ func (p *Proposer) Next(ctx context.Context) error {
 	return p.toBase(ctx, intent, base)
 }
 
-// fetchForNext also finds out whether the task's branch is still there.
-func (p *Proposer) fetchForNext(ctx context.Context) (base ledger.Base, tip git.ID, err error) {
-	c, err := p.Tasks.Current(ctx)
+// leaving begins the plan of a switch that takes no commit along. It returns nil, and says why, if commits must be pushed first.
+func (p *Proposer) leaving(ctx context.Context) (*ledger.SwitchIntent, error) {
+	c, left, err := p.unpushed(ctx)
 	if err != nil {
+		return nil, err
+	}
+	config, err := p.Tree.Config(ctx)
+	if err == nil && len(config.Remotes()) == 0 {
+		// With no remote, a commit is safe if a branch keeps it.
+		left, err = p.stackOf(ctx, c.Head, git.Range{NotOnBranches: true})
+	}
+	if err != nil {
+		return nil, err
+	}
+	where, unpushed := phrase.Quote(cmp.Or(c.Head.Branch, "HEAD")), phrase.Count(len(left.commits), "unpushed commit")
+	intent := &ledger.SwitchIntent{From: c.Head, Keeps: c.Head.Commit, Replaced: git.IDs(left.commits)}
+	switch {
+	case p.Tasks.InMerge(ctx, c):
+		p.Reporter.Note(report.Problemf("%s was not left: %s", where, inMerge).Hint("to see the files, run: " + p.Reporter.Hints.Command("status")))
+		return nil, nil
+	case len(left.commits) == 0:
+	case c.Over():
+		intent.Because = where + " keeps its " + unpushed
+	default:
+		p.Reporter.Note(report.Problemf("%s has %s, so it was not left", where, unpushed).Hint("first run: " + p.Reporter.Hints.Command(left.pushedBy())))
+		return nil, nil
+	}
+	return intent, nil
+}
+
+// fetchForNext also finds out whether the task is over.
+func (p *Proposer) fetchForNext(ctx context.Context) (base ledger.Base, tip git.ID, err error) {
+	if err := p.Tasks.Look(ctx); err != nil {
 		return base, "", err
 	}
-	if c.IsTask {
-		if err := p.Tasks.Look(ctx, task.PushWaits); err != nil {
-			return base, "", err
-		}
+	if _, err = p.Tasks.AskDefault(ctx); err != nil {
+		return base, "", err
 	}
-	if base, err = p.Tasks.Default(ctx); err != nil {
+	c, currentErr := p.Tasks.Current(ctx)
+	base, err = p.Tasks.Default(ctx)
+	if err = errors.Join(currentErr, err); err != nil {
 		return base, "", err
 	}
 	if fetched := c.IsTask && c.Base == base; !fetched {
@@ -92,8 +109,12 @@ func (p *Proposer) pullBase(ctx context.Context, base ledger.Base, tip git.ID) e
 }
 
 func (p *Proposer) refuseNext(base ledger.Base, obstacle string) {
-	p.Reporter.Note(report.Problemf("nothing was moved to a fresh %s: %s", phrase.Quote(base.Branch), obstacle).
-		Hint("commit that work or put it aside, then run: " + p.Reporter.Hints.Command("next")))
+	p.refuse("a fresh "+phrase.Quote(base.Branch), obstacle, "next")
+}
+
+func (p *Proposer) refuse(goal, obstacle, command string) {
+	p.Reporter.Note(report.Problemf("nothing was moved to %s: %s", goal, obstacle).
+		Hint("commit that work or put it aside, then run: " + p.Reporter.Hints.Command(command)))
 }
 
 // pushedBy names the verb that publishes the stack.

@@ -23,7 +23,8 @@ import (
 type Proposer struct {
 	Tree     *worktree.Locked
 	Tasks    *task.Watcher
-	Pusher   *push.Pusher
+	Planner  push.Planner
+	Fetcher  *pull.Fetcher
 	Puller   *pull.Puller
 	Mover    *move.Mover
 	Reporter *report.Reporter
@@ -55,19 +56,39 @@ func (p *Proposer) busy(ctx context.Context) (string, error) {
 	return obstacle.Detail, nil
 }
 
-// AtHead switches to a new branch at HEAD, with everyone's uncommitted work and the turns' unpushed commits.
-// If it is given no name, the first of those commits provides one, or else the subject.
-func (p *Proposer) AtHead(ctx context.Context, branch, subject string) error {
+const inMerge = "the merge of its target waits for the conflict markers to be removed"
+
+// cannotLeave says what must end before a task's branch can be left, if anything.
+func (p *Proposer) cannotLeave(ctx context.Context, c task.Current) (string, error) {
+	if p.Tasks.InMerge(ctx, c) {
+		return inMerge, nil
+	}
+	return p.busy(ctx)
+}
+
+// AtHead switches to a new branch at HEAD, with everyone's uncommitted work and the turns' unpushed commits. If it is
+// given no name, the first of those commits provides one, or else the subject. From a merged task it takes only the later work.
+func (p *Proposer) AtHead(ctx context.Context, branch, subject string) (started bool, err error) {
 	if branch != "" {
 		if err := p.checkName(ctx, branch); err != nil {
-			return err
+			return false, err
 		}
 	}
 	from, unpushed, err := p.unpushed(ctx)
-	if err != nil {
-		return err
+	switch {
+	case err != nil:
+		return false, err
+	case p.Tasks.InMerge(ctx, from):
+		p.Reporter.Note(report.Problemf("%s was not left: %s", phrase.Quote(from.Head.Branch), inMerge).Hint("to see the files, run: " + p.Reporter.Hints.Command("status")))
+		return false, nil
+	case from.State() != ledger.Merged:
+		return true, p.begin(ctx, from, unpushed.handOver(), branch, unpushed.subject(subject))
 	}
-	return p.begin(ctx, from, unpushed.handOver(), branch, unpushed.subject(subject))
+	why, err := p.leaveMerged(ctx, from, &named{branch, subject})
+	if err != nil || why.What == "" {
+		return err == nil, err
+	}
+	return false, p.stay(ctx, from, why)
 }
 
 // Start begins a task for work that has this subject. The branch starts below a person's
@@ -105,8 +126,8 @@ func (p *Proposer) leavePersonsBehind(ctx context.Context, unpushed stack, botto
 	return intent, obstacle, err
 }
 
-// startForCommits begins a task if finished turns have made commits of their own on the branch.
-func (p *Proposer) startForCommits(ctx context.Context) error {
+// StartForCommits begins a task if finished turns have made commits of their own on the branch.
+func (p *Proposer) StartForCommits(ctx context.Context) error {
 	_, unpushed, err := p.unpushed(ctx)
 	if err != nil || !slices.ContainsFunc(unpushed.turns(), unpushed.isFinished) {
 		return err
@@ -122,19 +143,36 @@ func (p *Proposer) startForCommits(ctx context.Context) error {
 }
 
 // begin completes the plan of a switch to a new branch, and carries it out.
-func (p *Proposer) begin(ctx context.Context, from task.Current, intent *ledger.SwitchIntent, branch, subject string) (err error) {
+func (p *Proposer) begin(ctx context.Context, from task.Current, intent *ledger.SwitchIntent, branch, subject string) error {
+	next, err := p.Tasks.Successor(ctx, from)
+	if err != nil {
+		return err
+	}
+	subject = scan.Redact(subject)
+	var onRemote []string
 	if branch == "" {
-		if branch, err = p.pickName(ctx, subject); err != nil {
+		if onRemote, err = p.namesOnRemote(ctx, subject); err != nil {
 			return err
 		}
 	}
-	intent.To.Branch, intent.Task.Created, intent.Task.Request.Wanted = branch, intent.To.Commit, p.WithRequest
-	intent.Task.Subject = scan.Redact(subject)
+	unlock, err := p.Tree.Tasks.LockNames(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := p.Tasks.Prune(ctx); err != nil {
+		return err
+	}
+	if branch == "" {
+		if branch, err = p.pickName(ctx, subject, onRemote); err != nil {
+			return err
+		}
+	}
+	next.Start, next.Created, next.Merging = intent.Task.Start, intent.To.Commit, intent.Task.Merging
+	next.Subject, next.Request.Wanted = subject, p.WithRequest
+	intent.To.Branch, intent.Task = branch, &next
 	for i := range intent.Commits {
 		intent.Commits[i].Branch, intent.Commits[i].Pushed = branch, false
-	}
-	if intent.Task.Base, err = p.Tasks.BaseFor(ctx, from); err != nil {
-		return err
 	}
 	return p.switchTo(ctx, intent)
 }

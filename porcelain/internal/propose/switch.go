@@ -79,6 +79,9 @@ func (p *Proposer) FinishSwitch(ctx context.Context, s *ledger.SwitchIntent) (sw
 	})
 	p.Reporter.Renamed(s.Renamed)
 	p.Reporter.Tell(listeners, describe(s))
+	if s.Task != nil {
+		p.Tasks.TellOfSubmodule(listeners, s.To.Branch)
+	}
 	return true, err
 }
 
@@ -108,7 +111,14 @@ func (p *Proposer) trackNewBase(ctx context.Context, s *ledger.SwitchIntent) err
 
 // recordTasks can be repeated, since nothing is pushed while the intent lasts.
 func (p *Proposer) recordTasks(ctx context.Context, s *ledger.SwitchIntent) error {
-	err := p.Tasks.Change(ctx, s.From.Branch, func(task *ledger.Task) { task.Stuck = "" })
+	left, wasTask, err := p.Tree.Tasks.Get(s.From.Branch)
+	switch gaveUpAll := s.Task != nil && left.Pushed == "" && (s.Keeps == "" || s.Keeps == left.Start); {
+	case err != nil, !wasTask:
+	case gaveUpAll:
+		err = p.Tree.Tasks.Forget(ctx, s.From.Branch)
+	default:
+		err = p.Tasks.Change(ctx, s.From.Branch, func(task *ledger.Task) { task.Stuck, task.Merging = "", "" })
+	}
 	if err != nil || s.Task == nil {
 		return err
 	}
@@ -144,12 +154,14 @@ func describe(s *ledger.SwitchIntent) report.Message {
 	switch {
 	case leavesCommits:
 		what = "switched to the new branch " + phrase.Quote(s.To.Branch) + ", which starts below a person's unpushed commits, and so lacks their changes"
+	case s.Task != nil && s.Task.Parent != "" && string(s.Task.Parent) == s.Task.Base.Branch:
+		what = "switched to the new branch " + phrase.Quote(s.To.Branch) + ", which is to be merged into the task " + phrase.Quote(s.Task.Base.Branch)
 	case s.Task != nil:
 		what = "switched to the new branch " + phrase.Quote(s.To.Branch)
 	case s.To.Branch != "":
 		what = "switched to " + phrase.Quote(s.To.Branch) + ", which is now at " + s.To.Commit.Short()
 	default:
-		what = "HEAD is now detached at " + s.To.Commit.Short() + ", the tip of " + phrase.Quote(s.Base.Branch) + " on the remote, since the local branch is in use or has diverged"
+		what = "HEAD is now detached at " + s.To.Commit.Short() + ", the tip of " + phrase.Quote(s.Base.Branch) + " on the remote, where the next task will start"
 	}
 	if s.Because != "" {
 		what = s.Because + "; " + what

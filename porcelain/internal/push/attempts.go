@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/admit"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/protect"
@@ -19,6 +20,7 @@ const maxContendedPushes = 4
 type attempts struct {
 	*Pusher
 	config   git.Config
+	branch   admit.Branch
 	deadline time.Time
 	// fetched is true once the remote has been asked, and gone if it had removed the branch then.
 	fetched, gone bool
@@ -49,13 +51,12 @@ func (p *Pusher) Branch(ctx context.Context, branch string, to git.RemoteBranch,
 
 // next takes one step: a fetch, a replay or a push. It reports whether there is reason for another.
 func (a *attempts) next(ctx context.Context, o *Outgoing) (again bool, err error) {
-	task, isTask, err := a.Tree.Tasks.Get(o.branch)
-	if err != nil {
+	if a.branch, err = a.facts(ctx, o); err != nil {
 		return false, err
 	}
-	if isTask = isTask && o.branch == o.request.Task; isTask && task.Over() {
-		a.outcome.Gone = append(a.outcome.Gone, o.branch)
-		return false, nil
+	admission := admit.Judge(a.branch)
+	if admission != admit.Admitted && !admission.NeedsAnother() {
+		return false, a.stopAtTask(ctx, o, a.branch)
 	}
 	v, err := a.verdictOn(ctx, o, a.gone)
 	if err != nil {
@@ -70,19 +71,16 @@ func (a *attempts) next(ctx context.Context, o *Outgoing) (again bool, err error
 	} else if doubt {
 		return a.fetch(ctx, o)
 	}
-	if v.objection == branchGone {
-		a.outcome.Gone = append(a.outcome.Gone, o.branch)
-		if isTask {
-			return false, nil // It may have been merged, which is for the caller to find out and tell.
-		}
+	if mayBeMerged := v.objection == branchGone && a.branch.Task != nil; mayBeMerged && a.reroute(o) {
+		return false, nil
 	}
 	if blocker, err := a.pushBlocker(ctx, o, v); err != nil {
 		return false, err
 	} else if blocker != nil {
 		return false, a.pushProblem(ctx, o, "", *blocker)
 	}
-	if why := a.Branches.WhyClosed(o.branch); why != "" {
-		return false, a.strandedOnClosed(ctx, o, why, phrase.Count(len(o.Commits), "commit")+" cannot be pushed")
+	if admission.NeedsAnother() {
+		return false, a.strandedOnClosed(ctx, o, a.branch.Why(), phrase.Count(len(o.Commits), "commit")+" cannot be pushed")
 	}
 	if a.deadline.IsZero() {
 		a.deadline = time.Now().Add(a.Timeout)
@@ -110,7 +108,7 @@ func (a *attempts) descends(ctx context.Context, o *Outgoing) (bool, error) {
 // needsFreshLook reports whether what is known of the remote is too little, or too old, to act on.
 func (a *attempts) needsFreshLook(ctx context.Context, o *Outgoing, v verdict, level bool) (bool, error) {
 	switch {
-	case a.fetched, v.objection == branchDiverted, a.Branches.WhyClosed(o.branch) != "":
+	case a.fetched, v.objection == branchDiverted, admit.Judge(a.branch) != admit.Admitted:
 		return false, nil
 	case !level, v.objection == commitRemoved, o.ledger.Deleted[o.To.Tracking], a.severalURLs(o):
 		return true, nil
@@ -172,8 +170,8 @@ func (a *attempts) push(ctx context.Context, o *Outgoing) (again bool, err error
 // answer reacts to a push that did not land.
 func (a *attempts) answer(ctx context.Context, o *Outgoing, said protect.Push) (again bool, err error) {
 	switch class := protect.Classify(said, o.branch); {
-	case class == protect.Protected && o.request.MayLeaveClosed:
-		a.outcome.Closed = append(a.outcome.Closed, o.branch)
+	case class == protect.Protected && !a.isSettledTask(o) && a.reroute(o):
+		a.outcome.Refusing = append(a.outcome.Refusing, o.branch)
 		return false, a.Branches.Close(ctx, o.branch, whyProtected(o, said), o.listeners())
 	case class == protect.Protected, class == protect.Content:
 		return false, a.guard(ctx, o, class, said)

@@ -70,5 +70,6 @@ func (a *attempts) runCheck(ctx context.Context, o *Outgoing) (again bool, err e
 	started := time.Now()
 	err = a.Conditions.Unlocked(ctx, func() error { return a.Conditions.Check.Run(ctx, o.Commits[0].ID, head) })
 	a.deadline = a.deadline.Add(time.Since(started))
-	return err == nil, err
+	mayBeMerged := err == nil && a.branch.Task != nil && a.reroute(o)
+	return err == nil && !mayBeMerged, err
 }

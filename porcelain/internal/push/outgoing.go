@@ -80,18 +80,6 @@ func (p Planner) Unpushed(ctx context.Context, branch string, to git.RemoteBranc
 			o.upstreamTip = pulled
 		}
 	}
-	// A task's branch has no upstream at its first push, and may have started from a remote that a fork lags behind.
-	task, _, err := p.Tree.Tasks.Get(branch)
-	if err != nil {
-		return nil, err
-	}
-	if start := task.Start; start != "" && o.theirs == "" && o.upstreamTip == "" {
-		if private, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{start}, NotOnRemotes: "*", Limit: 1}); err != nil {
-			return nil, err
-		} else if len(private) == 0 {
-			span.Not, o.upstreamTip = append(span.Not, start), start
-		}
-	}
 	if request.OnRemote != nil {
 		span.Not, span.NotOnRemotes, o.upstreamTip = request.OnRemote, "", ""
 	}
@@ -99,6 +87,11 @@ func (p Planner) Unpushed(ctx context.Context, branch string, to git.RemoteBranc
 	if made := request.JustMade; made.ID == o.tip && len(made.Parents) == 1 && span.NotOnRemotes == "" && slices.Equal(span.Not, made.Parents) {
 		o.Commits = []git.Commit{made}
 		return o, nil
+	}
+	if request.OnRemote == nil {
+		if err := p.withoutTarget(ctx, o, config, &span); err != nil {
+			return nil, err
+		}
 	}
 	o.Commits, err = p.Tree.Repo.Log(ctx, span)
 	return o, err

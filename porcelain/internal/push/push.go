@@ -43,8 +43,8 @@ func (p *Pusher) All(ctx context.Context, request Request) (outcome Outcome, err
 			var pushed Outcome
 			pushed, err = p.Branch(ctx, branch, to, request)
 			outcome.ServerLines = append(outcome.ServerLines, pushed.ServerLines...)
-			outcome.Gone = append(outcome.Gone, pushed.Gone...)
-			outcome.Closed = append(outcome.Closed, pushed.Closed...)
+			outcome.Refusing = append(outcome.Refusing, pushed.Refusing...)
+			outcome.Reroute = outcome.Reroute || pushed.Reroute
 		}
 		if err != nil {
 			return outcome, err

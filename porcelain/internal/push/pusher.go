@@ -48,10 +48,11 @@ type Request struct {
 	// KeepLocal marks the commits as unpushed by choice.
 	KeepLocal bool
 	MayReplay bool
-	// MayLeaveClosed keeps the commits that a protected branch refuses, for the caller to take elsewhere.
-	MayLeaveClosed bool
-	// Task names a task's branch, which is not pushed once the ledger says that it is over. It then counts as gone.
-	Task string
+	// MayReroute has the push return to a caller that can take commits elsewhere: when a branch that is no task's
+	// refuses them, when a fetch has news of a task, and after a run of the check, during which a task may have been merged.
+	MayReroute bool
+	// PersonsOwn is true if no turn has a part in the Confirmed commits.
+	PersonsOwn bool
 	// JustMade is the commit that the caller has just made, if any, which can spare a git.
 	JustMade git.Commit
 	// Confirmed are the commits that a person has just chosen to publish.
@@ -64,8 +65,8 @@ type Request struct {
 type Outcome struct {
 	// ServerLines are what the server said about a push that landed.
 	ServerLines []string
-	// Gone lists the local branches that were not pushed because the remote has removed theirs.
-	Gone []string
-	// Closed lists those that refused, and were left as they are because of MayLeaveClosed.
-	Closed []string
+	// Reroute is true if the push has returned early because of MayReroute, and is to be called again.
+	Reroute bool
+	// Refusing lists the branches among those that have refused their commits.
+	Refusing []string
 }

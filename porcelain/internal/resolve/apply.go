@@ -22,6 +22,12 @@ func (r *Resolver) Apply(ctx context.Context, planned *Resolution) (done bool, e
 			return false, err
 		}
 	}
+	// This comes first, so that no kill leaves a merge that could be pushed unsettled. It lapses if the branch never gets there.
+	if step := planned.Intent.Move; planned.waits {
+		if err := r.Tasks.Change(ctx, step.Branch, func(task *ledger.Task) { task.Merging = step.To }); err != nil {
+			return false, err
+		}
+	}
 	err = r.Mover.Run(ctx, ledger.Intent{Resolve: planned.Intent}, r.Move(planned.Intent))
 	if failure, refused := errors.AsType[*move.Failure](err); refused {
 		return false, r.explain(r.notNow(failure.Error()))

@@ -66,7 +66,11 @@ func (m *merger) carry(ctx context.Context, base git.ID, v version) (merged, err
 	if err != nil {
 		return merged{}, err
 	}
-	var result merged
+	return m.labelled(ctx, merge)
+}
+
+// labelled reads the outcome of a merge.
+func (m *merger) labelled(ctx context.Context, merge git.Merged) (result merged, err error) {
 	if result.version, err = m.read(ctx, merge.Tree); err != nil {
 		return merged{}, err
 	}

@@ -37,6 +37,7 @@ func (p *planner) moveClaims(ctx context.Context, intent *ledger.ResolveIntent, 
 			return err
 		}
 	}
+	p.addClashes(owned)
 	if len(owned) == 0 {
 		return nil
 	}
@@ -73,13 +74,15 @@ func (p *planner) moveClaims(ctx context.Context, intent *ledger.ResolveIntent, 
 
 // addAuthors makes claims of what the unpushed commits have changed, for the turns that made them.
 func (p *planner) addAuthors(ctx context.Context, owned ledger.ByPath[*ledger.Claim]) error {
+	for path := range p.committed {
+		if owned[path] == nil {
+			owned[path] = &ledger.Claim{Head: p.divergence.head}
+		}
+	}
 	changes, err := p.Tree.Repo.CommitChanges(ctx, git.IDs(p.own), git.NoRenames)
 	for _, change := range changes {
 		if _, lasting := p.committed[change.Path]; !lasting {
 			continue
-		}
-		if owned[change.Path] == nil {
-			owned[change.Path] = &ledger.Claim{Head: p.divergence.head}
 		}
 		claim, turns := owned[change.Path], p.ledger.Commit(change.Commit, p.divergence.head.Branch).Turns
 		for _, turn := range turns {
@@ -89,4 +92,17 @@ func (p *planner) addAuthors(ctx context.Context, owned ledger.ByPath[*ledger.Cl
 		}
 	}
 	return err
+}
+
+// addClashes makes claims of the files in which a merge leaves markers, so that they land once those are gone.
+func (p *planner) addClashes(owned ledger.ByPath[*ledger.Claim]) {
+	claimed := map[string]bool{}
+	for path := range owned {
+		claimed[p.nameAfter(path)] = true
+	}
+	for _, path := range p.clashes.paths {
+		if !claimed[path] {
+			owned[path] = &ledger.Claim{Head: p.divergence.head}
+		}
+	}
 }

@@ -22,6 +22,8 @@ type Resolution struct {
 	marked []string
 	// uncommits is true if the turns' commits become held work again, and are not replayed.
 	uncommits bool
+	// waits is true if the branch moves to a merge commit that is not settled.
+	waits bool
 }
 
 // planner plans a move to one commit.
@@ -37,6 +39,8 @@ type planner struct {
 	committed, incoming ledger.ByPath[git.Change]
 	// renamed maps the paths that the remote has renamed to their new names.
 	renamed map[string]string
+	// clashes are those of a merge commit that the branch moves to.
+	clashes clashes
 	// The versions before the move, and the new tip's.
 	inHead, inIndex, onDisk, inTip version
 }
@@ -48,7 +52,7 @@ func (r *Resolver) plan(ctx context.Context, d *divergence) (*Resolution, error)
 		return nil, err
 	}
 	for _, commit := range d.own {
-		if record := l.Commit(commit.ID, d.head.Branch); record == nil || record.Pushed || record.Blocked != "" {
+		if record := l.Commit(commit.ID, d.head.Branch); record == nil || record.Pushed && !d.merged || record.Blocked != "" {
 			return nil, r.byGit(d, fmt.Sprintf("%s %s is not a turn's to move", commit.ID.Short(), phrase.Excerpt(commit.Subject())))
 		}
 	}
@@ -59,12 +63,17 @@ func (r *Resolver) plan(ctx context.Context, d *divergence) (*Resolution, error)
 	if slices.ContainsFunc(status.Dirty, func(file git.DirtyFile) bool { return file.Unmerged }) {
 		return nil, r.notNow("the index has unmerged paths")
 	}
-	committed, err := r.Tree.Between(ctx, d.base, d.head.Commit)
-	if err != nil {
+	p := planner{Resolver: r, divergence: d, ledger: l, status: status}
+	if d.byMerge {
+		return p.planMerge(ctx)
+	}
+	if p.committed, err = r.Tree.Between(ctx, d.base, d.head.Commit); err != nil {
 		return nil, err
 	}
-	p := planner{Resolver: r, divergence: d, ledger: l, status: status, committed: committed}
 	bare := ledger.MoveIntent{Branch: d.head.Branch, From: d.head.Commit, To: d.theirs.Commit, Replaced: git.IDs(d.own)}
+	if hasMerge(d.own) {
+		return p.planMove(ctx, bare, true)
+	}
 	replayed := bare
 	if _, _, err = r.Mover.Rebuild(ctx, d.own, l, &replayed); errors.Is(err, git.ErrConflict) {
 		return p.planMove(ctx, bare, true)
@@ -75,7 +84,7 @@ func (r *Resolver) plan(ctx context.Context, d *divergence) (*Resolution, error)
 	if err != nil {
 		return nil, err
 	}
-	for path := range committed {
+	for path := range p.committed {
 		if slices.Contains(kept.marked, p.nameAfter(path)) {
 			return p.planMove(ctx, bare, true)
 		}
@@ -93,7 +102,7 @@ func (p *planner) planMove(ctx context.Context, step ledger.MoveIntent, uncommit
 	if err := p.survey(ctx, step); err != nil {
 		return nil, err
 	}
-	files, err := p.carry(ctx, p.base, p.onDisk)
+	files, err := p.carryFiles(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -101,8 +110,8 @@ func (p *planner) planMove(ctx context.Context, step ledger.MoveIntent, uncommit
 	if err != nil {
 		return nil, err
 	}
-	if clashes := lists.AppendNew(files.unmarkable, index.unmarkable...); len(clashes) > 0 {
-		return nil, p.byGit(p.divergence, "the changes to "+phrase.List(clashes)+" clash, and a binary, a deletion or a link can take no markers")
+	if paths := lists.AppendNew(files.unmarkable, index.unmarkable...); len(paths) > 0 {
+		return nil, p.cannotMark(paths)
 	}
 	intent := &ledger.ResolveIntent{Move: step, Files: transitions(p.onDisk, files.version)}
 	if err := p.checkWay(intent.Files); err != nil {
@@ -115,7 +124,20 @@ func (p *planner) planMove(ctx context.Context, step ledger.MoveIntent, uncommit
 		return nil, err
 	}
 	intent.Index = transitions(p.inIndex, index.version)
-	return &Resolution{intent, p.divergence, files.marked, uncommits}, nil
+	return &Resolution{intent, p.divergence, files.marked, uncommits, len(p.clashes.paths) > 0}, nil
+}
+
+func (p *planner) cannotMark(paths []string) *refusal {
+	return p.byGit(p.divergence, "the changes to "+phrase.List(paths)+" clash, and a binary, a deletion or a link can take no markers")
+}
+
+// carryFiles puts everyone's changes on the new tip, or on the markers that a merge commit is to get.
+func (p *planner) carryFiles(ctx context.Context) (merged, error) {
+	onMarkers := p.merger
+	onMarkers.onto = cmp.Or(p.clashes.tree, p.onto)
+	files, err := onMarkers.carry(ctx, p.base, p.onDisk)
+	files.marked = lists.AppendNew(files.marked, p.clashes.paths...)
+	return files, err
 }
 
 // survey reads the versions of the paths that the move changes, and of those that are staged, which may be their new names.
@@ -124,7 +146,7 @@ func (p *planner) survey(ctx context.Context, step ledger.MoveIntent) (err error
 	if p.incoming, err = p.Tree.Between(ctx, step.From, step.To); err != nil {
 		return err
 	}
-	for _, path := range slices.Concat(p.incoming.Paths(), p.committed.Paths()) {
+	for _, path := range slices.Concat(p.incoming.Paths(), p.committed.Paths(), p.clashes.paths) {
 		p.paths[path] = true
 	}
 	var dirty []string

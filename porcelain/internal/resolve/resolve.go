@@ -14,8 +14,10 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 	"github.com/hermes-git/hermes-git/porcelain/internal/track"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // Resolver resolves in one worktree.
@@ -26,6 +28,7 @@ type Resolver struct {
 	Mover    *move.Mover
 	Tracker  *track.Tracker
 	Reporter *report.Reporter
+	Tasks    *task.Watcher
 }
 
 // divergence is how the checked-out branch stands to the remote's.
@@ -39,6 +42,11 @@ type divergence struct {
 	removed bool
 	// branchIsNew is true if the remote lacks the branch, so that theirs is only a commit.
 	branchIsNew bool
+	// byMerge is true if theirs is to be merged in. No commit is then replayed.
+	byMerge bool
+	// taken is a commit of the branch whose work theirs has, and merged is true if that has ended the task.
+	taken  git.ID
+	merged bool
 }
 
 // newBase names the commit that the branch moves to, for a person and for git.
@@ -54,23 +62,37 @@ type refusal struct{ why, remedy string }
 
 func (r *refusal) Error() string { return r.why }
 
-// Plan fetches, and works out how the branch can move with everyone's changes. It returns nil if there is no need, or after saying why it cannot.
-func (r *Resolver) Plan(ctx context.Context) (*Resolution, error) {
-	head, err := r.Tree.Repo.Head(ctx)
+// Plan fetches, and works out how the branch can move with everyone's changes. The plan is nil
+// if there is no need. If it cannot move, Plan says why and returns false.
+func (r *Resolver) Plan(ctx context.Context) (planned *Resolution, possible bool, err error) {
+	d, err := r.diverge(ctx)
+	if err == nil && d != nil {
+		planned, err = r.plan(ctx, d)
+	}
+	// status would otherwise go on naming resolve as the way off a merged task.
+	if refused, ok := errors.AsType[*refusal](err); ok && d != nil && d.merged {
+		stuck := report.Problemf("%s is merged, and resolve cannot move the later work: %s", phrase.Quote(d.head.Branch), refused.why).Hint(refused.remedy)
+		if err := r.Tasks.Change(ctx, d.head.Branch, func(task *ledger.Task) { task.Stuck = stuck.Text() }); err != nil {
+			return nil, false, err
+		}
+	}
+	return planned, err == nil, r.explain(err)
+}
+
+func (r *Resolver) diverge(ctx context.Context) (*divergence, error) {
+	c, err := r.Tasks.Current(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if busy, err := r.Tree.Obstacle(ctx, head); err != nil {
+	if busy, err := r.Tree.Obstacle(ctx, c.Head); err != nil {
 		return nil, err
 	} else if busy != nil {
-		return nil, r.explain(r.notNow(busy.Detail))
+		return nil, r.notNow(busy.Detail)
 	}
-	d, err := r.findDivergence(ctx, head)
-	if err != nil || d == nil {
-		return nil, r.explain(err)
+	if c.IsTask && r.Tasks.Branches.PRFlow {
+		return r.taskDivergence(ctx)
 	}
-	planned, err := r.plan(ctx, d)
-	return planned, r.explain(err)
+	return r.findDivergence(ctx, c.Head)
 }
 
 // explain makes a note of a refusal, and returns any other error.
@@ -89,7 +111,12 @@ func (r *Resolver) notNow(why string) *refusal {
 // byGit names the command that can do what resolve cannot.
 func (r *Resolver) byGit(d *divergence, why string) *refusal {
 	command := pull.RebaseCommand(d.head.Branch, d.theirs.RemoteBranch)
-	if d.removed {
+	switch {
+	case d.byMerge:
+		return &refusal{why, "run, settle and commit: " + r.Reporter.Hints.Shell("git merge --autostash "+phrase.ShellWord(d.theirs.Revision()))}
+	case d.merged:
+		return &refusal{why, task.LeaveByGit(d.head.Branch, d.theirs.Commit, d.taken, r.Reporter.Hints)}
+	case d.removed, d.taken != "":
 		command = fmt.Sprintf("git rebase --autostash --onto %s %s %s", phrase.ShellWord(d.newBase()), d.base.Short(), phrase.ShellWord(d.head.Branch))
 	}
 	return &refusal{why, "a person can run: " + r.Reporter.Hints.Shell(command+" && "+r.Reporter.Hints.Call("safe-push"))}
@@ -181,7 +208,15 @@ func (r *Resolver) compare(ctx context.Context, head git.Head, theirs pull.Tip) 
 	if err != nil {
 		return nil, err
 	}
-	if isMerge := func(commit git.Commit) bool { return len(commit.Parents) > 1 }; slices.ContainsFunc(d.own, isMerge) || !based && !d.removed {
+	if hasMerge(d.own) && !d.removed && r.Tasks.Branches.PRFlow {
+		// A task's merge of its target cannot be replayed, and one more merge does no harm there.
+		if c, err := r.Tasks.Current(ctx); err != nil {
+			return nil, err
+		} else if c.IsTask {
+			return r.along(ctx, c, task.Course{To: theirs.RemoteBranch, Tip: theirs.Commit, ByMerge: true})
+		}
+	}
+	if hasMerge(d.own) || !based && !d.removed {
 		merge := "git switch " + phrase.ShellWord(head.Branch) + " && git merge --autostash " + phrase.ShellWord(theirs.Revision())
 		return nil, &refusal{phrase.Quote(head.Branch) + " has commits from another branch", "a person can run: " + r.Reporter.Hints.Shell(merge+" && "+r.Reporter.Hints.Call("safe-push"))}
 	}
@@ -191,7 +226,10 @@ func (r *Resolver) compare(ctx context.Context, head git.Head, theirs pull.Tip) 
 func (r *Resolver) tell(p *Resolution) {
 	d := p.divergence
 	what := fmt.Sprintf("moved %s to %s, at %s, with everyone's changes on top", phrase.Quote(d.head.Branch), phrase.Quote(d.theirs.String()), d.theirs.Commit.Short())
-	if d.branchIsNew {
+	switch {
+	case d.byMerge:
+		what = fmt.Sprintf("merged %s, at %s, into %s", phrase.Quote(d.theirs.String()), d.theirs.Commit.Short(), phrase.Quote(d.head.Branch))
+	case d.branchIsNew:
 		what = fmt.Sprintf("moved %s back to %s, with everyone's changes on top", phrase.Quote(d.head.Branch), d.newBase())
 	}
 	if paths := p.Intent.Files.Paths(); len(paths) > 0 {

@@ -3,30 +3,51 @@ package session
 import (
 	"context"
 
-	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/internal/admit"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
-	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// Branches knows which branches of one worktree take no commits from a session.
+// Branches gathers what is known of the branches of one worktree, for the rule in package admit.
 type Branches struct {
 	Session *Current
 	Top     string
 	// Protected holds the globs of branches that are closed without asking the remote.
 	Protected []string
-	// Base is closed by the pr flow.
-	Base string
+	// The rest is for the pr flow, in which Base is the configured one.
+	PRFlow bool
+	Base   string
+	Store  *ledger.Store
+	Tasks  *ledger.Tasks
 }
 
-// WhyClosed is empty for a branch that takes commits.
+// Facts returns what is stored about a branch. It starts no git.
+func (b Branches) Facts(ctx context.Context, branch string) (admit.Branch, error) {
+	facts := admit.Branch{Name: branch, Protected: b.Protected, Refusal: b.refusal(branch), PRFlow: b.PRFlow}
+	if !b.PRFlow {
+		return facts, nil
+	}
+	l, err := b.Store.ReadView(ctx, ledger.View{})
+	if err != nil {
+		return facts, err
+	}
+	facts.Defaults = []string{b.Base, l.Flow.Default.Branch}
+	task, isTask, err := b.Tasks.Get(branch)
+	if isTask {
+		facts.Task = &task
+	}
+	return facts, err
+}
+
+// WhyClosed is empty for a branch that takes commits. The push reports a record that cannot be read.
 func (b Branches) WhyClosed(branch string) string {
-	if filters.MatchBranch(b.Protected, branch) {
-		return "the setting GIT_HOOK_PROTECTED rejects direct pushes to " + phrase.Quote(branch)
+	if facts, _ := b.Facts(context.Background(), branch); admit.Judge(facts).NeedsAnother() {
+		return facts.Why()
 	}
-	if branch != "" && branch == b.Base {
-		return "the pr flow rejects direct pushes to " + phrase.Quote(branch)
-	}
+	return ""
+}
+
+func (b Branches) refusal(branch string) string {
 	listener, err := b.Session.State.Session(b.Session.Listener())
 	if err != nil || b.Session.Sessionless {
 		return ""

@@ -8,39 +8,36 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
-	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // A squash is looked for among this many of the base's newest commits.
 const maxBaseCommits = 2000
 
-// judge records whether the current task is over, after a fetch of its branch and its base.
-func (w *Watcher) judge(ctx context.Context, base ledger.Base, gone bool, patience Patience) error {
-	local := context.WithoutCancel(ctx)
-	c, theirs, err := w.RecordPushed(local)
-	if err != nil || !c.IsTask || c.Pushed == "" && !gone {
+// judge records what a look has found.
+func (w *Watcher) judge(ctx context.Context, branch string, seen sighting) error {
+	c, theirs, err := w.RecordPushedOn(ctx, branch)
+	if isRemotesFirst := seen.target.Branch == branch; err != nil || !c.IsTask || isRemotesFirst {
 		return err
 	}
-	// A forge makes an empty repository's first branch its default one.
-	if base.Branch == c.Head.Branch {
-		return nil
+	if seen.gone && w.wasRecreated(ctx, c) {
+		return w.Tree.Tasks.Forget(ctx, branch)
+	}
+	parent, inherited, err := w.inherit(ctx, c, seen.target)
+	if err != nil {
+		return err
 	}
 	merged := c.Merged
 	if merged == "" && c.Pushed != "" {
-		if merged, err = w.mergedByHistory(local, c, base, cmp.Or(theirs, c.Pushed)); err != nil {
+		if merged, err = w.findMerge(ctx, c, theirs, seen); err != nil {
 			return err
 		}
 	}
-	if merged == "" && (patience == AskForge || gone) {
-		merged = w.mergedByForge(ctx, c)
-	}
-	if (merged != "" || gone) && w.wasRecreated(local, c) {
-		return w.Tree.Tasks.Forget(local, c.Head.Branch)
-	}
-	return w.Change(ctx, c.Head.Branch, func(task *ledger.Task) {
-		if task.Base, task.Merged, task.Gone = base, cmp.Or(task.Merged, merged), gone; !task.Over() {
+	return w.Change(ctx, branch, func(task *ledger.Task) {
+		task.Base, task.Parent, task.Inherited = seen.target, parent, inherited
+		task.Merged, task.Gone = cmp.Or(task.Merged, merged), seen.gone
+		task.Earlier = slices.DeleteFunc(task.Earlier, func(id git.ID) bool { return slices.Contains(c.Earlier, id) })
+		if !task.Over() {
 			task.Stuck = ""
 		}
 	})
@@ -49,33 +46,63 @@ func (w *Watcher) judge(ctx context.Context, base ledger.Base, gone bool, patien
 // wasRecreated reports whether someone has deleted the task's branch, and made one of their own with its name.
 func (w *Watcher) wasRecreated(ctx context.Context, c Current) bool {
 	moves, _ := w.Tree.Repo.Reflog(ctx, git.BranchRef(c.Head.Branch), maxBaseCommits)
-	if len(moves) == 0 {
+	if len(moves) == 0 || slices.Contains(git.IDs(moves), c.Pushed) {
 		return false
 	}
 	first := moves[len(moves)-1]
-	return strings.HasPrefix(first.Action, "branch: Created") && first.ID != c.Created
+	hasWork, _ := w.Tree.Repo.Contains(ctx, c.Head.Commit, c.Pushed)
+	return strings.HasPrefix(first.Action, "branch: Created") && (first.ID != c.Created || !hasWork)
 }
 
-// mergedByHistory returns the branch's commit that the base has taken in, or "". Only the pushed
-// tip counts, since a later commit that takes something back would pass for merged too.
-func (w *Watcher) mergedByHistory(ctx context.Context, c Current, base ledger.Base, pushed git.ID) (git.ID, error) {
-	baseTip, err := w.Tip(ctx, base)
-	if err != nil || baseTip == "" || baseTip == c.Start {
+// findMerge returns the newest of the branch's commits that its target has taken in, or "".
+func (w *Watcher) findMerge(ctx context.Context, c Current, theirs git.ID, seen sighting) (git.ID, error) {
+	// Only what was pushed counts, since a later commit that takes something back would pass for merged too.
+	tips := []git.ID{c.Pushed, cmp.Or(theirs, c.Pushed)}
+	// A merge may have come between two pushes. Where a forge answers, it says so.
+	if seen.request.Number == 0 {
+		tips = slices.Concat(c.Earlier, tips)
+	}
+	target, err := w.Tip(ctx, seen.target)
+	if err != nil {
 		return "", err
 	}
-	if merged, err := w.hasTakenIn(ctx, baseTip, pushed, c.Start); err != nil || merged {
-		return pushed, err
+	if target != "" && target != c.Start {
+		for _, tip := range slices.Backward(slices.Compact(tips)) {
+			if merged, err := w.hasTakenIn(ctx, target, tip, c.Start); err != nil || merged {
+				return tip, err
+			}
+		}
 	}
-	return "", nil
+	if c.Request.State != ledger.Merged {
+		return "", nil
+	}
+	// The forge knows of a merge that changed the work on its way in. A head that is not among ours is a reviewer's, on top of them.
+	ours, err := w.Tree.Repo.Log(ctx, git.Range{From: []git.ID{c.Head.Commit, c.Pushed}, Not: []git.ID{c.Start}, Limit: maxBaseCommits})
+	if slices.Contains(git.IDs(ours), seen.request.Head) {
+		return seen.request.Head, err
+	}
+	return c.Pushed, err
+}
+
+// LastMerged returns the commit of a merged task above which its later work starts.
+func (w *Watcher) LastMerged(ctx context.Context, c Current) (git.ID, error) {
+	// If a reviewer rewrote the branch or added to it, all that was pushed went in, perhaps under other ids.
+	if isOurs, err := w.Tree.Repo.Contains(ctx, c.Head.Commit, c.Merged); err != nil || !isOurs {
+		return c.Pushed, err
+	}
+	return c.Merged, nil
 }
 
 // hasTakenIn knows a merge by its ancestry, and a squash or a rebase by a commit that has the whole change.
 func (w *Watcher) hasTakenIn(ctx context.Context, baseTip, tip, start git.ID) (bool, error) {
 	repo := w.Tree.Repo
 	fork, err := repo.MergeBase(ctx, baseTip, tip)
-	if err != nil || fork == tip {
+	if err != nil || fork == "" {
+		return false, err
+	}
+	if fork == tip {
 		empty, _ := repo.Contains(ctx, start, tip)
-		return err == nil && !empty, err
+		return !empty, nil
 	}
 	since, err := repo.Log(ctx, git.Range{From: []git.ID{baseTip}, Not: []git.ID{fork}, Limit: maxBaseCommits})
 	if err != nil || len(since) == 0 {
@@ -116,32 +143,4 @@ func mayHaveChange(newestFirst []git.Commit, touched []git.Change, change ledger
 		}
 	}
 	return candidates
-}
-
-// mergedByForge finds a merge that changed the work on its way in. History alone must do if the forge fails.
-func (w *Watcher) mergedByForge(ctx context.Context, c Current) git.ID {
-	if c.Request.Number == 0 {
-		return ""
-	}
-	limited, end := w.Reporter.Step(ctx, min(w.Timeout, forgePatience), "asking whether the pull request is merged")
-	defer end()
-	_, client, err := w.connect(limited, c.Base, c.Head.Branch)
-	merged, head := false, git.ID("")
-	if err == nil {
-		var request forge.PullRequest
-		request, err = client.Get(limited, c.Request.Number)
-		merged, head = request.State == ledger.Merged, request.Head
-	}
-	if err != nil {
-		w.Reporter.Log("could not ask whether the pull request is merged: " + phrase.ErrorText(err))
-	}
-	if !merged {
-		return ""
-	}
-	// A head that was never fetched is a reviewer's, and lies on top of what was pushed.
-	ours, _ := w.Tree.Repo.Log(context.WithoutCancel(ctx), git.Range{From: []git.ID{c.Head.Commit}, Not: []git.ID{c.Start}, Limit: maxBaseCommits})
-	if !slices.Contains(git.IDs(ours), head) {
-		return c.Pushed
-	}
-	return head
 }

@@ -1,6 +1,13 @@
 package task
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 )
 
@@ -13,4 +20,48 @@ func (c Current) Notes() (notes []report.Message) {
 		notes = append(notes, report.Stored(report.Notice, c.Request.Note))
 	}
 	return notes
+}
+
+// InMerge reports whether a task waits for the markers of a merge to be removed, and so cannot be left.
+func (w *Watcher) InMerge(ctx context.Context, c Current) bool {
+	if c.Merging == "" {
+		return false
+	}
+	// A restore, or a reset, may have taken the merge back.
+	stands, _ := w.Tree.Repo.Contains(ctx, c.Head.Commit, c.Merging)
+	return stands
+}
+
+// Prune forgets the tasks that nothing leads to any more: no branch here, no open one on the remote, and no task on top.
+func (w *Watcher) Prune(ctx context.Context) error {
+	tasks, err := w.Tree.Tasks.All()
+	if err != nil {
+		return err
+	}
+	branches, err := w.Tree.Repo.Refs(ctx, git.BranchRef(""))
+	if err != nil {
+		return err
+	}
+	needed := map[string]bool{}
+	for _, ref := range branches {
+		needed[strings.TrimPrefix(ref.Name, git.BranchRef(""))] = true
+	}
+	for _, task := range tasks {
+		needed[string(task.Parent)], needed[task.Base.Branch] = true, true
+	}
+	for branch, task := range tasks {
+		// A branch that was merged and kept on the remote could be checked out again.
+		if onRemote := task.Pushed != "" && !task.Gone; !onRemote && !needed[branch] {
+			err = errors.Join(err, w.Tree.Tasks.Forget(ctx, branch))
+		}
+	}
+	return err
+}
+
+// LeaveByGit is the remedy where only git can take a merged task's later commits, those above bottom, to its target's tip.
+// The old branch gives them up, or they would go on waiting there.
+func LeaveByGit(branch string, tip, bottom git.ID, hints phrase.Hints) string {
+	command := fmt.Sprintf("git switch -c BRANCH && git branch -f %[1]s %[2]s && git rebase --autostash --onto %[3]s %[2]s && %[4]s",
+		phrase.ShellWord(branch), bottom.Short(), tip.Short(), hints.Call("safe-push"))
+	return "to take the later commits along by hand, run: " + hints.Shell(command) + "; to leave them here, run: " + hints.Command("next")
 }

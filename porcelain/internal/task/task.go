@@ -4,13 +4,17 @@ package task
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/admit"
 	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -26,13 +30,14 @@ type Options struct {
 	Timeout time.Duration
 }
 
-// Watcher follows the tasks of one worktree.
+// Watcher follows a repository's tasks from one of its worktrees.
 type Watcher struct {
 	Options
 	Tree     *worktree.Worktree
 	Planner  push.Planner
 	Fetcher  *pull.Fetcher
 	Reporter *report.Reporter
+	Branches session.Branches
 }
 
 // Current is what is checked out, with its record if it is a task's branch.
@@ -45,29 +50,57 @@ type Current struct {
 }
 
 // Current reads HEAD and its task. Where refs are plain files, it starts no git.
-func (w *Watcher) Current(ctx context.Context) (c Current, err error) {
-	if c.Head, err = w.Tree.Repo.Head(ctx); err != nil {
-		return c, err
+func (w *Watcher) Current(ctx context.Context) (Current, error) {
+	head, err := w.Tree.Repo.Head(ctx)
+	if err != nil {
+		return Current{}, err
 	}
-	if c.Head.Branch != "" {
-		c.Task, c.IsTask, err = w.Tree.Tasks.Get(c.Head.Branch)
-		return c, err
+	if head.Branch != "" {
+		return w.withTask(ctx, head)
 	}
 	l, err := w.Tree.Store.Read(ctx)
-	if err == nil && c.Head.Commit != "" && c.Head.Commit == l.Flow.Parked.Commit {
-		c.Base, c.IsParked = l.Flow.Parked.Base, true
+	if err != nil || head.Commit == "" || head.Commit != l.Flow.Parked.Commit {
+		return Current{Head: head}, err
 	}
-	return c, err
+	return Current{Head: head, Task: ledger.Task{Base: l.Flow.Parked.Base}, IsParked: true}, nil
 }
 
 // On is Current for a branch that need not be checked out. It has no commit if the branch has been deleted here.
-func (w *Watcher) On(ctx context.Context, branch string) (c Current, err error) {
-	c.Head.Branch = branch
-	if c.Head.Commit, err = w.Tree.Repo.Resolve(ctx, git.BranchRef(branch)); err != nil {
-		return c, err
+func (w *Watcher) On(ctx context.Context, branch string) (Current, error) {
+	tip, err := w.Tree.Repo.Resolve(ctx, git.BranchRef(branch))
+	if err != nil {
+		return Current{}, err
 	}
-	c.Task, c.IsTask, err = w.Tree.Tasks.Get(branch)
-	return c, err
+	return w.withTask(ctx, git.Head{Branch: branch, Commit: tip})
+}
+
+// withTask takes a branch that has become a shared one for no task.
+func (w *Watcher) withTask(ctx context.Context, head git.Head) (Current, error) {
+	task, isTask, err := w.Tree.Tasks.Get(head.Branch)
+	if err != nil || !isTask {
+		return Current{Head: head}, err
+	}
+	facts, err := w.Branches.Facts(ctx, head.Branch)
+	if verdict := admit.Judge(facts); err != nil || verdict == admit.Shared || verdict == admit.Protected {
+		return Current{Head: head}, err
+	}
+	return Current{Head: head, Task: task, IsTask: true}, nil
+}
+
+// Standing is Current, with what decides whether the branch takes a push.
+func (w *Watcher) Standing(ctx context.Context) (Current, admit.Branch, error) {
+	c, theirs, err := w.RecordPushed(ctx)
+	if err != nil {
+		return c, admit.Branch{}, err
+	}
+	facts, err := w.Branches.Facts(ctx, c.Head.Branch)
+	facts.OnRemote = theirs != ""
+	return c, facts, err
+}
+
+// NeedsTask reports whether work on what is checked out must start a task. A task that refuses pushes gets no successor, which would too.
+func (w *Watcher) NeedsTask(c Current) bool {
+	return !c.IsTask && (c.Head.Branch == "" || w.Branches.WhyClosed(c.Head.Branch) != "")
 }
 
 // Change updates the record of a branch, if it has one.
@@ -84,26 +117,68 @@ func (w *Watcher) RecordPushed(ctx context.Context) (c Current, theirs git.ID, e
 	return w.RecordPushedOn(ctx, c.Head.Branch)
 }
 
+// While the remote cannot be asked, this many pushes are remembered, any of which may be the one that was merged.
+const maxEarlier = 50
+
 // RecordPushedOn is RecordPushed for any branch.
 func (w *Watcher) RecordPushedOn(ctx context.Context, branch string) (c Current, theirs git.ID, err error) {
-	if c, err = w.On(ctx, branch); err != nil || !c.IsTask || c.Head.Commit == "" {
+	if c, err = w.On(ctx, branch); err != nil || !c.IsTask {
 		return c, "", err
 	}
-	to, _, err := w.Planner.Target(ctx, c.Head.Branch)
+	to, _, err := w.Planner.Target(ctx, branch)
 	if err != nil || to.Remote == "" {
 		return c, "", err
 	}
-	if theirs, err = w.Tree.Repo.Resolve(ctx, to.Tracking); err != nil || theirs == "" || theirs == c.Pushed {
+	theirs, err = w.Tree.Repo.Resolve(ctx, to.Tracking)
+	if err != nil || theirs == "" || theirs == c.Pushed || c.Head.Commit == "" || c.Merged != "" {
 		return c, theirs, err
 	}
-	shared := theirs
-	if theirs != c.Head.Commit {
-		shared, err = w.Tree.Repo.MergeBase(ctx, c.Head.Commit, theirs)
-	}
-	// A reviewer's rebase shares less than was pushed.
-	if grew, _ := w.Tree.Repo.Contains(ctx, shared, c.Pushed); err != nil || !grew && theirs != c.Head.Commit || shared == c.Start {
+	shared, err := w.sharedWork(ctx, c, theirs)
+	if err != nil || shared == "" || shared == c.Pushed {
 		return c, theirs, err
+	}
+	if c.Pushed != "" {
+		c.Earlier = lists.Latest(append(slices.Clone(c.Earlier), c.Pushed), maxEarlier)
 	}
 	c.Pushed = shared
-	return c, theirs, w.Change(ctx, c.Head.Branch, func(task *ledger.Task) { task.Pushed = shared })
+	return c, theirs, w.Change(ctx, branch, func(task *ledger.Task) { task.Pushed, task.Earlier = c.Pushed, c.Earlier })
+}
+
+// sharedWork returns the newest of a task's commits that the remote's branch has, or "" if that says nothing new.
+func (w *Watcher) sharedWork(ctx context.Context, c Current, theirs git.ID) (shared git.ID, err error) {
+	if shared = theirs; theirs != c.Head.Commit {
+		shared, err = w.Tree.Repo.MergeBase(ctx, c.Head.Commit, theirs)
+	}
+	var counts bool
+	switch {
+	case err != nil, shared == c.Start, shared == "":
+	case c.Pushed == "":
+		counts, err = w.isOwnWork(ctx, c, shared)
+	case shared == theirs:
+		counts = true
+	default:
+		// A reviewer's rebase shares less than was pushed.
+		counts, err = w.Tree.Repo.Contains(ctx, shared, c.Pushed)
+	}
+	if !counts {
+		return "", err
+	}
+	return shared, err
+}
+
+// isOwnWork tells a task's first push from another's branch of the same name, which shares only what both started from.
+func (w *Watcher) isOwnWork(ctx context.Context, c Current, commit git.ID) (bool, error) {
+	l, err := w.Tree.Store.Read(ctx)
+	if err != nil {
+		return false, err
+	}
+	if record := l.Commit(commit, c.Head.Branch); record != nil && record.Branch == c.Head.Branch {
+		return true, nil
+	}
+	target, err := w.Tip(ctx, c.Base)
+	if err != nil {
+		return false, err
+	}
+	own, err := w.Tree.Repo.Log(ctx, git.Range{From: []git.ID{commit}, Not: []git.ID{c.Start, target}, Limit: 1})
+	return len(own) > 0, err
 }

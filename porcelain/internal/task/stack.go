@@ -1,0 +1,126 @@
+package task
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
+
+// inherit returns a task's parent and inherited work as they stand once its target is this one.
+func (w *Watcher) inherit(ctx context.Context, c Current, target ledger.Base) (parent ledger.Path, inherited ledger.Inherited, err error) {
+	into, err := w.Tip(ctx, target)
+	if err != nil || into == "" {
+		return c.Parent, c.Inherited, err
+	}
+	parent, merged, err := w.pastMergedParents(ctx, c.Parent, target)
+	if err == nil && merged == "" && target != c.Base {
+		merged, err = w.formerTargetIn(ctx, c.Base, into)
+	}
+	if err != nil || merged == "" {
+		return parent, c.Inherited, err
+	}
+	return parent, ledger.Inherited{Commit: merged, Into: into}, nil
+}
+
+// pastMergedParents goes down a stack to the first task that is not merged. It also returns the newest commit that has reached target that way.
+func (w *Watcher) pastMergedParents(ctx context.Context, parent ledger.Path, target ledger.Base) (open ledger.Path, merged git.ID, err error) {
+	for depth := 0; parent != "" && depth < maxStack; depth++ {
+		below, err := w.On(ctx, string(parent))
+		if err != nil || below.Merged == "" {
+			return parent, merged, err
+		}
+		reached, err := w.pastMerged(ctx, below.Base)
+		if err != nil {
+			return parent, merged, err
+		}
+		if reached == target {
+			merged = cmp.Or(merged, below.Merged)
+		}
+		parent = below.Parent
+	}
+	return parent, merged, nil
+}
+
+// formerTargetIn serves where the task below is another clone's. It returns a former target's tip, if the new one has taken that in.
+func (w *Watcher) formerTargetIn(ctx context.Context, former ledger.Base, into git.ID) (git.ID, error) {
+	tip, err := w.Tip(ctx, former)
+	if err != nil || tip == "" {
+		return "", err
+	}
+	if taken, err := w.hasTakenIn(ctx, into, tip, ""); err != nil || !taken {
+		return "", err
+	}
+	return tip, nil
+}
+
+// Course is a move that a task's branch has to make.
+type Course struct {
+	// To is where it goes, at the commit Tip. Tip is empty if it need not move.
+	To  git.RemoteBranch
+	Tip git.ID
+	// Taken are the branch's commits that Tip has, with all below them, perhaps under other ids.
+	Taken git.ID
+	// ByMerge is true where the commits have been pushed, so that to replay them would take force.
+	ByMerge bool
+}
+
+// Course works out, from the last look, where the current task must move without being asked:
+// after a rebase of its branch on the remote, and after a merge of work that it starts with.
+func (w *Watcher) Course(ctx context.Context) (Course, error) {
+	c, theirs, err := w.RecordPushed(ctx)
+	if err != nil || !c.IsTask || c.Over() || c.Merging != "" {
+		return Course{}, err
+	}
+	if c.Pushed != "" {
+		if level, err := w.Tree.Repo.Contains(ctx, c.Head.Commit, theirs); err != nil {
+			return Course{}, err
+		} else if !level {
+			return w.afterRebase(ctx, c, theirs)
+		}
+	}
+	if taken, err := w.MergedWork(ctx, c); err != nil || taken == "" {
+		return Course{}, err
+	}
+	course, err := w.ToTarget(ctx, c)
+	course.ByMerge = c.Pushed != ""
+	return course, err
+}
+
+// afterRebase follows a branch that was rewritten on the remote, if it still has every change that was pushed.
+func (w *Watcher) afterRebase(ctx context.Context, c Current, theirs git.ID) (Course, error) {
+	if kept, err := w.Tree.Repo.Contains(ctx, theirs, c.Pushed); err != nil || kept {
+		return Course{}, err
+	}
+	if keptHere, err := w.Tree.Repo.Contains(ctx, c.Head.Commit, c.Pushed); err != nil || !keptHere {
+		return Course{}, err
+	}
+	if whole, err := w.hasTakenIn(ctx, theirs, c.Pushed, c.Start); err != nil || !whole {
+		return Course{}, err
+	}
+	to, _, err := w.Planner.Target(ctx, c.Head.Branch)
+	return Course{To: to, Tip: theirs, Taken: c.Pushed}, err
+}
+
+// ToTarget is the course that brings a task's target in: by a merge, or once the task is merged by a replay of the later work.
+func (w *Watcher) ToTarget(ctx context.Context, c Current) (course Course, err error) {
+	config, err := w.Tree.Config(ctx)
+	if err != nil || c.Base.Remote == "" {
+		return course, err
+	}
+	tip, err := w.Tip(ctx, c.Base)
+	if err != nil {
+		return course, err
+	}
+	course = Course{To: config.RemoteBranch(c.Base.Remote, c.Base.Branch), Tip: tip, ByMerge: c.Merged == ""}
+	if !course.ByMerge && tip != c.Head.Commit {
+		course.Taken, err = w.LastMerged(ctx, c)
+		return course, err
+	}
+	if level, err := w.Tree.Repo.Contains(ctx, c.Head.Commit, tip); err != nil || level {
+		return Course{}, err
+	}
+	course.Taken, err = w.MergedWork(ctx, c)
+	return course, err
+}

@@ -31,7 +31,7 @@ func TestHoldsByContent(t *testing.T) {
 		{secret, New(SecretContent, "line 3 looks like a token")},
 		{inMember, New(SecretContent, "line 3 of its member a.txt looks like a token")},
 		{scan.Finding{Category: scan.SecretFile, Member: ".env", Summary: "a key"}, New(SecretName, "its member .env looks like a key")},
-		{scan.Finding{Category: scan.SecretFile, Rule: scan.RuleUnreadArchive, Summary: "an archive"}, New(TooLarge, "it is an archive")},
+		{scan.Finding{Category: scan.SecretFile, Rule: scan.RuleUnreadArchive, Summary: "an archive"}, For(TooLarge, UnreadArchive, "it is an archive")},
 		{known, nil},
 		{scan.Finding{Category: scan.Email, Line: 1}, nil},
 	} {

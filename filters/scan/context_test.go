@@ -62,6 +62,10 @@ func TestANameAndItsValueMayBeApart(t *testing.T) {
 			"add_argument(\n    \"--password\",\n    default=\"§\",\n)",
 			"Password:\n\n```\n§\n```",
 			"| password | § |",
+			`<string name="db_password">§</string>`,
+			"<password><![CDATA[§]]></password>",
+			"db.password=\\\n  §",
+			"variable \"password\" {\n  description = <<EOT\nfor the shop\nEOT\n  default = \"§\"\n}",
 		)
 	}
 }
@@ -108,7 +112,8 @@ func TestSavedLoginsAndSignedAddresses(t *testing.T) {
 		"https://shop.blob.core.windows.net/a?sv=2024&sig=§%3D",
 		"https://shop.s3.amazonaws.com/a?X-Amz-Expires=60&amp;X-Amz-Signature=§",
 		`"https://cdn.shop.io/a?Expires=1\u0026Signature=§"`,
-		"cache.shop.io:6380,password=§=,ssl=True",
+		"cache.shop.io:6380,password=§=,ssl=True", "Uid=app;Pwd={§};Encrypt=yes", "redis-cli -h shop.io -a § ping",
+		`[{"name": "a", "value": "§", "httpOnly": true}]`, "user ann, pwd: §",
 		"The wifi password is §.", "Wifi password: §, as before", "the password for the router is **§**",
 	)
 	expectInEach(t, "a.csv", madeUp(1, 14, alnum), "name,url,username,password\n\"a, b\",https://shop.io,ann,§")
@@ -132,7 +137,7 @@ func TestPublicKeysAndCiphertextAreNoSecrets(t *testing.T) {
 		"password: !vault |\n  $ANSIBLE_VAULT;1.1;AES256\n  "+madeUp(1, 80, digits), "password: '{cipher}§'", `API_KEY="encrypted:§§"`,
 	)
 	expectInEach(t, "a.yaml", madeUp(1, 35, alnum),
-		"PUBLISHABLE_KEY=sk_live_§", "RECAPTCHA_SECRET_KEY=6L§", "apiKey: 'AIza§'", "a: ENC[x]\npassword: §", "encryptedData:\n  password: §",
+		"PUBLISHABLE_KEY=sk_live_§", "RECAPTCHA_SECRET_KEY=6L§", "apiKey: 'AIza§'", "a: ENC[x]\npassword: §", "encryptedData:\n  password: §", "encryptedData:\n  a: b\npassword: §§",
 	)
 	expectInEach(t, "a.yaml", jwt("service_role"), "ANON_KEY=§")
 }

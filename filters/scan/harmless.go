@@ -3,7 +3,6 @@ package scan
 import (
 	"bytes"
 	"encoding/base64"
-	"slices"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
@@ -59,13 +58,23 @@ func isCiphertext(h hit) bool {
 	return cipherStart().Match(h.text[h.value.start:]) || insideCipher().Match(h.text[start:h.value.start]) || isSealed(h)
 }
 
-// isSealed knows an entry of a Sealed Secret, which has an RSA block in it, and so is long.
+var sealedField = search.Lazy(`^\s*"?encryptedData"?:[\s{]*$`)
+
+// isSealed knows an entry of a Sealed Secret: long base64, right under the field "encryptedData".
 func isSealed(h hit) bool {
-	const shortest = 100
-	if !slices.ContainsFunc(base64Stretch().FindAll(h.line(), -1), func(stretch []byte) bool { return len(stretch) >= shortest }) {
+	const shortest = 40
+	start := max(h.value.start-farContext, 0)
+	field := bytes.LastIndex(h.text[start:h.value.start], []byte("encryptedData"))
+	if field < 0 || len(base64Stretch().Find(h.text[h.value.start:h.value.end+len(h.after())])) < shortest {
 		return false
 	}
-	above := h.text[max(h.value.start-farContext, 0):h.value.start]
-	field := bytes.LastIndex(above, []byte("encryptedData"))
-	return field >= 0 && !bytes.Contains(above[field:], []byte("\n---"))
+	block := h.text[start+bytes.LastIndexByte(h.text[start:start+field], '\n')+1 : h.value.end]
+	heading, entries, _ := bytes.Cut(block, []byte("\n"))
+	indent := func(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " \t")) }
+	for line := range bytes.Lines(entries) {
+		if indent(line) <= indent(heading) {
+			return false
+		}
+	}
+	return sealedField().Match(heading)
 }

@@ -33,7 +33,7 @@ func TestKnownValuesAreFoundHoweverTheyAreKept(t *testing.T) {
 		"PASSWORD=my-secret-garden-gate":                         "my-secret-garden-gate",
 		"STRIPE_KEY=" + random:                                   random,
 		"CHAT_WEBHOOK_URL=https://shop.io/in/" + random:          random,
-		"URL=redis://:pear%40ladder¦@cache.shop.io":              "pear@ladder",
+		"URL=redis:¦//:pear%40ladder@cache.shop.io":              "pear@ladder",
 		"DB=Server=db;Password=" + phrase + ";Encrypt=true":      phrase,
 		"SIGNING_KEY=\"-----BEGIN\n" + random + "\n-----END\"\n": random,
 	} {

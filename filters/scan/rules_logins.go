@@ -18,7 +18,7 @@ func loginRules() []*rule {
 	cookie := func(pattern *search.Pattern) *rule { return define("saved-cookie", "a saved login", pattern) }
 
 	// A cookie may have 4 KB, and a table's heading is far from its last row.
-	object := cookie(search.AtKeywords([]string{`domain"`, `domain'`, "domain:"}, cookieObjectAt))
+	object := cookie(search.AtKeywords([]string{`domain"`, `domain'`, "domain:", "httponly"}, cookieObjectAt))
 	export := define(genericRule, "a saved password", search.InWhole([]string{"pass", "pwd"}, passwordColumn))
 	object.far, export.far, export.path = true, true, search.Lazy(`(?i)\.[ct]sv$`)
 
@@ -30,16 +30,18 @@ func loginRules() []*rule {
 		object, export, signed,
 		cookie(search.AtKeywords([]string{"cookie", `-b '`, `-b "`}, cookieListAt)),
 		cookie(search.InWhole([]string{"\ttrue\t/", "\tfalse\t/"}, func(text []byte) [][]int { return secretCookies(jarLine().FindAllSubmatchIndex(text, -1), text) })),
-		cookie(search.InWhole([]string{`"localstorage"`}, func(text []byte) [][]int { return secretCookies(storedLogin().FindAllSubmatchIndex(text, -1), text) })),
+		cookie(search.InWhole([]string{`"localstorage"`, `"cookies"`}, func(text []byte) [][]int { return secretCookies(storedLogin().FindAllSubmatchIndex(text, -1), text) })),
 	}
 }
+
+const loginWords = `(?:auth|sess|jwt|sid|login)`
 
 // In each of these, the first group is a cookie's name and the second its value.
 var (
 	// The format of curl, wget and Netscape.
 	jarLine = search.Lazy(`\t(?:TRUE|FALSE)\t/\S*\t(?:TRUE|FALSE)\t\d*\t([^\t\n]+)\t(\S+)`)
-	// What Playwright saves beside the cookies.
-	storedLogin = search.Lazy(`(?i)"name":\s*"([^"]*(?:auth|sess|jwt|sid|login)[^"]*)",\s*"value":\s*"([^"\\]+)"`)
+	// What Playwright saves of a page's storage.
+	storedLogin = search.Lazy(`(?i)"name":\s*"([^"]*` + loginWords + `[^"]*)",\s*"value":\s*"([^"\\]+)"`)
 	headerPair  = search.Lazy(`([\w.%$-]+)=\\?"?([^\s;,"'\\\x60]+)`)
 	mapPair     = search.Lazy(`([\w.%$-]+)["']?: ?["']([^\s"']+)["']`)
 )
@@ -72,10 +74,11 @@ func secretCookies(pairs [][]int, text []byte) (matches [][]int) {
 var (
 	cookieName      = search.Lazy(`(?i)\bname["']?: ?["']([^"']*)`)
 	cookieValue     = search.Lazy(`(?i)\bvalue["']?: ?["']([^\s"'\\]+)`)
+	loginName       = search.Lazy(`(?i)` + loginWords)
 	cookieAttribute = search.Lazy(`(?i)\b(?:path|http_?only|secure|same_?site|expir\w+)["']?:`)
 )
 
-// cookieObjectAt matches the value in the object around a "domain" field, as browsers and their drivers save a cookie.
+// cookieObjectAt matches the value in the object around a field such as "domain", as browsers and their drivers save a cookie.
 func cookieObjectAt(text []byte, keyword int) []int {
 	const longestCookie = 5 << 10
 	start := keyword - search.Run(text[:keyword], longestCookie, func(b byte) bool { return b != '{' && b != '}' })
@@ -84,7 +87,7 @@ func cookieObjectAt(text []byte, keyword int) []int {
 		return nil
 	}
 	name, value := cookieName().FindSubmatch(object), cookieValue().FindSubmatchIndex(object)
-	if name == nil || value == nil || !cookieAttribute().Match(object) || !isSecretCookie(name[1], object[value[2]:value[3]]) {
+	if name == nil || value == nil || !cookieAttribute().Match(object) && !loginName().Match(name[1]) || !isSecretCookie(name[1], object[value[2]:value[3]]) {
 		return nil
 	}
 	return []int{start + value[2], start + value[3]}
@@ -117,8 +120,8 @@ func cookieListAt(text []byte, keyword int) []int {
 
 var (
 	parameterStart = search.Lazy(`(?:[?&]|&amp;|\\u0026)[\w-]+=$`)
-	// A search engine signs its links, and a manual shows made-up ones.
-	publicAddress = search.Lazy(`(?:\bgoogle\.[a-z.]+/(?:books|url)|[./]example\.(?:com|org|net)/)\S*$`)
+	// A search engine signs its links.
+	publicAddress = search.Lazy(`\bgoogle\.[a-z.]+/(?:books|url)`)
 )
 
 func isSignature(h hit) bool {

@@ -23,7 +23,7 @@ func passwordRules() []*rule {
 	}
 	// These two are looser, and so leave a value to any other rule.
 	neighbours := guess(genericRule, summarize(genericRule), search.AtKeywords(nameKeywords, neighbourAt), nil)
-	prose := guess(genericRule, summarize(genericRule), search.AtLiterals(labelledInProse, []string{"password", "passphrase", "passcode"}), isLabelledPassword)
+	prose := guess(genericRule, summarize(genericRule), search.AtLiterals(labelledInProse, []string{"pass", "pw"}), isLabelledPassword)
 	neighbours.rank, prose.rank = byNeighbours, byNeighbours
 	return []*rule{
 		neighbours, prose,
@@ -35,6 +35,7 @@ func passwordRules() []*rule {
 		password(`(?i)(?:password|secret|api_?key)\(`+quotedValue+`\)`, "password(", "secret(", "apikey(", "api_key("),
 		// The second of two arguments, after the user's name.
 		password(`(?:[lL]ogin|[aA]uth=?)\([^\s,()]{1,80}, ?`+quotedValue+`\)`, "login(", "auth(", "auth=("),
+		password(`redis-cli(?: [^\s|;]{1,40}){0,6}? -a (?:`+quotedValue+`|`+bareValue+`)`, "redis-cli "),
 		// A line of .netrc.
 		password(`login \S{1,80} password `+bareValue, "login "),
 		guess("bearer-token", "a bearer token",
@@ -44,7 +45,7 @@ func passwordRules() []*rule {
 		guess(urlPasswordRule, "a password in a connection string",
 			search.AtRuns(`[^:]*:(\S{8,100})@tcp\(`, []string{"@tcp("}, isUnquotedByte), isRandom),
 		guess(urlPasswordRule, "a password in a connection string",
-			search.AtLiterals(`jdbc:oracle:\w+:\w+/(\S{8,100})@`, []string{"jdbc:oracle:"}), isRandom),
+			search.AtLiterals(`(?:jdbc:oracle:\w+:|sqlplus )\w+/(\S{8,100})@`, []string{"jdbc:oracle:", "sqlplus "}), isRandom),
 	}
 }
 
@@ -69,8 +70,8 @@ func mayBeIdentifier(h hit, lead string) bool {
 	return !assigns().MatchString(lead) || !isQuoted && !isInString && filters.IsProgram(h.src.Path)
 }
 
-// The value may end a sentence, or stand in Markdown's emphasis.
-const labelledInProse = `(?i)pass(?:word|phrase|code)(?: (?:for|to|of) [^\n:]{1,40}?)?\**(?::| is:?| was)\** +["'\x60*]{0,2}([^\s"'\x60]{7,}[^\s"'\x60.,;:)*])`
+// The value may end a sentence, or stand in Markdown's emphasis. "PASS:" is a test's result.
+const labelledInProse = `(?i)\b(?:pass(?:word|phrase|code|wd)|(?-i:pass)|pwd?)(?: (?:for|to|of) [^\n:]{1,40}?)?\**(?::| is:?| was| -)\** +["'\x60*]{0,2}([^\s"'\x60]{7,}[^\s"'\x60.,;:)*])`
 
 var linkOrField = search.Lazy(`\]\(|^[a-z]\w*(?:\.[a-z]\w*){2,}\W*$`)
 
@@ -174,7 +175,7 @@ func nameAround(text []byte, keyword int) (start, end int) {
 func neighbourAt(text []byte, keyword int) []int {
 	start, end := nameAround(text, keyword)
 	name := string(text[start:end])
-	if end == len(text) || !strings.ContainsRune("\"'`]:=<>* \t\r\n", rune(text[end])) || !isSecretsName(name) {
+	if end == len(text) || !strings.ContainsRune("\"'`]:=<>* \t\r\n", rune(text[end])) || name != "--key" && !isSecretsName(name) {
 		return nil
 	}
 	found, ok := entry.ValueOf(text, start, end)
@@ -230,6 +231,10 @@ func bareValueIn(text []byte, name, value span) span {
 	// A connection string, a query or a command line goes on after the value.
 	if end := bytes.IndexByte(value.of(text), ';'); end >= 0 {
 		value.end = value.start + end
+		// ODBC quotes a value with braces.
+		if text[value.start] == '{' && text[value.end-1] == '}' {
+			value = span{value.start + 1, value.end - 1}
+		}
 	}
 	if end := nextParameter().FindIndex(value.of(text)); end != nil {
 		value.end = value.start + end[0]
@@ -249,7 +254,7 @@ func isDense(value string) bool {
 var (
 	// A badge's token is there to be published, and so is one in a manual's example.
 	publicQuery   = search.Lazy(`(?:\.svg|example\.(?:com|org)/\S*)[?#&]$`)
-	nextParameter = search.Lazy(`[&,]\w{3,}=`)
+	nextParameter = search.Lazy(`&\w{3,}=|,\w{2,}=`)
 	// A call, a subscript or a chain of fields, and what may end it in a list.
 	expression = search.Lazy(`^[!&*@$]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*(?:[(\[<].*[)\]>][,;:]?|[(\[]|\)*[,;]|\)+:?)$|^[(\[{].*[)\]}][,;]?$`)
 	minified   = search.Lazy(`[,(][\w$]{1,3}[=.(),]|\|\||&&|\(\)`)

@@ -25,13 +25,12 @@ const reach = 1000
 const literal = `(?:"([^\s"]{8,})"|'([^\s']{8,})'|\x60([^\s\x60]{8,})\x60|([^\s"'\x60<\\]{8,}))`
 
 var (
-	// Only punctuation and markup come between, and the value has its line or its element to itself.
-	nextThing = search.Lazy(`^(?:["'\x60*\]]{0,3}[ \t]*(?:=>|:?=|[:,>\\])?[* \t(]*\r?\n(?:\s*\x60{3}\w*\r?\n)?\s*(?:- )?|</\w+>\s*<(?:string|td|dd)>|[*\x60]* +\| +)` +
+	// Only punctuation and markup come between, and the value has its line, its element or its cell to itself.
+	nextThing = search.Lazy(`^(?:["'\x60*\]]{0,3}[ \t]*(?:=>|:?=|[:,>])?[* \t(\\]*\r?\n(?:\s*\x60{3}\w*\r?\n)?\s*(?:- )?` +
+		`|</\w+>\s*<(?:string|td|dd)>|["']?>(?:<!\[CDATA\[)?|[*\x60]* +\| +)` +
 		literal + `(?:</\w+>|[ \t]+[|\\]|[ \t,;)\]]*(?:\r?\n|$))`)
 	// A field that gives its entry a name, and one that gives it a value.
-	field = search.Lazy(`(?i)(?:^|[^\w/])(?:(name|(?:parameter)?key)|default(?:_?value)?|(?:parameter|string|secret|current)?_?value|secret_(?:string|data))["']?[ \t]*[=:>]`)
-	// A template's or a variable's braces end nothing.
-	entryEnd    = search.Lazy(`^(?:[^{}/]|/[^>]|\{[^{}]*\})*(\}|/>)`)
+	field       = search.Lazy(`(?i)(?:^|[^\w/])(?:(name|(?:parameter)?key)|default(?:_?value)?|(?:parameter|string|secret|current)?_?value)["']?[ \t]*[=:>]`)
 	fieldsValue = search.Lazy(`^[ \t]*` + literal)
 	nameLabel   = search.Lazy(`(?i)(?:name|key)["']?[ \t]*[=:>][ \t]*["']?[\w/:-]*$|^\[$`)
 	opensBlock  = search.Lazy(`^["']?[ \t]*(?::[ \t]*\r?\n|[^,;\n]{0,40}[{(])`)
@@ -53,61 +52,92 @@ type name struct {
 }
 
 func (n name) value() (Value, bool) {
-	before := n.text[lineStart(n.text, n.start):n.start]
-	if bytes.HasSuffix(before, []byte("</")) {
+	if bytes.HasSuffix(n.text[:n.start], []byte("</")) {
 		return Value{}, false
 	}
-	if match := nextThing().FindSubmatchIndex(n.text[n.end:]); match != nil {
-		value := literalIn(match, n.end)
-		value.Listed = !n.isOption() && !bytes.ContainsAny(n.text[n.end:value.Start], "=:>|")
-		if isKey := n.text[value.End-1] == ':'; !isKey && (!value.Listed || !value.Bare) {
-			return value, true
-		}
+	if value, found := n.nextValue(); found {
+		return value, true
 	}
-	// An entry is named by one of its fields, or else it is a block under its name.
-	isField := n.isOption() || nameLabel().Match(before)
-	if !isField && !opensBlock().Match(n.text[n.end:]) {
+	at, found := n.valueField()
+	if !found {
 		return Value{}, false
 	}
-	at, found := n.valueFieldAfter(isField)
-	if !found && isField {
-		at, found = n.valueFieldBefore()
+	if match := fieldsValue().FindSubmatchIndex(n.text[at:]); match != nil {
+		return literalIn(match, at), true
 	}
-	match := fieldsValue().FindSubmatchIndex(n.text[at:])
-	if !found || match == nil {
-		return Value{}, false
-	}
-	return literalIn(match, at), true
+	return Value{}, false
 }
 
 func (n name) isOption() bool { return bytes.HasPrefix(n.text[n.start:], []byte("--")) }
 
-// valueFieldAfter returns the end of the first value field between the name and the end of its entry.
-func (n name) valueFieldAfter(isField bool) (at int, found bool) {
-	shallowest := depth(n.text[lineStart(n.text, n.start):])
-	if !isField {
-		shallowest++
+func (n name) nextValue() (Value, bool) {
+	const longestLink = 10
+	rest := n.text[n.end:]
+	if !bytes.ContainsAny(rest[:min(len(rest), longestLink)], "\n<>|") {
+		return Value{}, false
 	}
-	end := n.end
-	for line := range bytes.Lines(n.text[n.end:]) {
-		isBlank := len(bytes.TrimSpace(line)) == 0
-		if end > n.end && !isBlank && indent(line) < shallowest {
-			break
-		}
-		end += len(line)
+	match := nextThing().FindSubmatchIndex(rest)
+	if match == nil {
+		return Value{}, false
 	}
-	if match := entryEnd().FindSubmatchIndex(n.text[n.end:end]); match != nil {
-		end = n.end + match[2]
-	}
-	match := field().FindSubmatchIndex(n.text[n.end:end])
-	if match == nil || namesAnother(match) {
-		return 0, false
-	}
-	return n.end + match[1], true
+	value := literalIn(match, n.end)
+	value.End = len(bytes.TrimSuffix(n.text[:value.End], []byte("]]>")))
+	value.Listed = !n.isOption() && !bytes.ContainsAny(n.text[n.end:value.Start], "=:>|")
+	isKey := n.text[value.End-1] == ':'
+	return value, !isKey && (!value.Listed || !value.Bare)
 }
 
-// valueFieldBefore returns the end of the last value field between the start of the entry and the name.
-func (n name) valueFieldBefore() (at int, found bool) {
+// valueField returns where the value field of the name's entry ends. An entry is named by one of its fields, or else it is a block under its name.
+func (n name) valueField() (at int, found bool) {
+	const longestLabel = 60
+	start, end := n.entryStart(), n.entryEnd(true)
+	// This spares the expressions nearly all names.
+	if entry := bytes.ToLower(n.text[start:end]); !bytes.Contains(entry, []byte("value")) && !bytes.Contains(entry, []byte("default")) {
+		return 0, false
+	}
+	if n.isOption() || nameLabel().Match(n.text[max(lineStart(n.text, n.start), n.start-longestLabel):n.start]) {
+		if at, found = n.firstField(end); found {
+			return at, true
+		}
+		return n.fieldAbove(start)
+	}
+	if !opensBlock().Match(n.text[n.end:]) {
+		return 0, false
+	}
+	return n.firstField(n.entryEnd(false))
+}
+
+// entryEnd finds the end of the name's block, or with siblings, that of the entry which has the name in a field.
+func (n name) entryEnd(siblings bool) int {
+	shallowest := depth(n.text[lineStart(n.text, n.start):])
+	if !siblings {
+		shallowest++
+	}
+	braces, onFirstLine, opensWithBrace := 0, true, false
+	for at := n.end; at < len(n.text); at++ {
+		switch rest := n.text[at+1:]; n.text[at] {
+		case '{':
+			braces, opensWithBrace = braces+1, opensWithBrace || onFirstLine && !siblings
+		case '}':
+			if braces--; braces < 0 || braces == 0 && opensWithBrace {
+				return at
+			}
+		case '/':
+			if bytes.HasPrefix(rest, []byte(">")) {
+				return at
+			}
+		case '\n':
+			onFirstLine = false
+			if column := indent(rest); braces == 0 && column < shallowest && column < len(rest) && rest[column] > ' ' {
+				return at
+			}
+		}
+	}
+	return len(n.text)
+}
+
+// entryStart finds the start of the entry which has the name in a field.
+func (n name) entryStart() int {
 	start := lineStart(n.text, n.start)
 	own := depth(n.text[start:])
 	for start > 0 && indent(n.text[start:]) == own {
@@ -117,9 +147,20 @@ func (n name) valueFieldBefore() (at int, found bool) {
 		}
 		start = above
 	}
-	start += bytes.LastIndexAny(n.text[start:n.start], "{}") + 1
-	fields := field().FindAllSubmatchIndex(n.text[start:n.start], -1)
-	// The last is the name's own field.
+	return start + bytes.LastIndexAny(n.text[start:n.start], "{}") + 1
+}
+
+func (n name) firstField(end int) (at int, found bool) {
+	match := field().FindSubmatchIndex(n.text[n.end:end])
+	if match == nil || namesAnother(match) {
+		return 0, false
+	}
+	return n.end + match[1], true
+}
+
+func (n name) fieldAbove(start int) (at int, found bool) {
+	// The second is the name's own field. With more, the lines are a list of entries.
+	fields := field().FindAllSubmatchIndex(n.text[start:n.start], 3)
 	if len(fields) != 2 || namesAnother(fields[0]) {
 		return 0, false
 	}

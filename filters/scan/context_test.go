@@ -118,7 +118,7 @@ func TestSavedLoginsAndSignedAddresses(t *testing.T) {
 	)
 	expectInEach(t, "a.csv", madeUp(1, 14, alnum), "name,url,username,password\n\"a, b\",https://shop.io,ann,§")
 	expectInNone(t, "a.txt", madeUp(1, 32, alnum),
-		`{"name": "www", "value": "§", "domain": "shop.io", "ttl": 60}`, "Cookie: _ga=§; csrf=§", "sig=§", `"cookie": ["cookie@1", "", {}, "sha512-§"]`,
+		`{"name": "www", "value": "§", "domain": "shop.io", "ttl": 60}`, "Cookie: _ga=§; csrf=§", "sig=§", "ok PASS: §", `"cookie": ["cookie@1", "", {}, "sha512-§"]`,
 		"https://books.google.com/books?id=a&sig=§", "The password is required. Password: Web3Auth checks it",
 	)
 }

@@ -70,15 +70,16 @@ func mayBeIdentifier(h hit, lead string) bool {
 	return !assigns().MatchString(lead) || !isQuoted && !isInString && filters.IsProgram(h.src.Path)
 }
 
-// The value may end a sentence, or stand in Markdown's emphasis. "PASS:" is a test's result.
-const labelledInProse = `(?i)\b(?:pass(?:word|phrase|code|wd)|(?-i:pass)|pwd?)(?: (?:for|to|of) [^\n:]{1,40}?)?\**(?::| is:?| was| -)\** +["'\x60*]{0,2}([^\s"'\x60]{7,}[^\s"'\x60.,;:)*])`
+// The value may end a sentence, or stand in Markdown's emphasis.
+const labelledInProse = `(?i)\b(?:pass(?:word|phrase|code|wd)?|pwd?)(?: (?:for|to|of) [^\n:]{1,40}?)?\**(?::| is:?| was| -)\** +["'\x60*]{0,2}([^\s"'\x60]{7,}[^\s"'\x60.,;:)*])`
 
 var linkOrField = search.Lazy(`\]\(|^[a-z]\w*(?:\.[a-z]\w*){2,}\W*$`)
 
 func isLabelledPassword(h hit) bool {
 	word, _, _ := bytes.Cut(h.text[h.value.start:h.value.end+len(h.after())], []byte(" "))
 	isCode := filters.IsProgram(h.src.Path) && isCodeOrMinified(word) || linkOrField().Match(word)
-	return looksRandom(h.String()) && !isCode
+	isTestResult := bytes.HasPrefix(h.match.of(h.text), []byte("PASS:"))
+	return looksRandom(h.String()) && !isCode && !isTestResult
 }
 
 func isUnquotedByte(b byte) bool { return b > ' ' && b != '"' && b != '\'' && b != '`' }

@@ -11,6 +11,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/message"
+	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -60,12 +61,13 @@ func (r *Reviewer) Report(ctx context.Context, all Unpublished, text string) (Re
 	if err != nil {
 		return review, err
 	}
+	redact := screen.Redactor(ctx, r.Tree.Worktree)
 	for _, commit := range commits {
-		review.Commits = append(review.Commits, UnpushedCommit{commit.ID, scan.Redact(commit.Subject())})
+		review.Commits = append(review.Commits, UnpushedCommit{commit.ID, redact(commit.Subject())})
 	}
 	if changes = append(changes, all.Changes...); len(all.Changes) > 0 {
 		text = cmp.Or(strings.TrimSpace(text), message.Imperative(all.Changes))
-		review.Message, commits = scan.Redact(text), append(commits, git.Commit{Message: text})
+		review.Message, commits = redact(text), append(commits, git.Commit{Message: text})
 	}
 	if review.ScanReport, err = r.scanForPerson(ctx, changes, commits); err != nil {
 		return review, err
@@ -83,7 +85,7 @@ func (r *Reviewer) Report(ctx context.Context, all Unpublished, text string) (Re
 		return review, err
 	}
 	for _, stat := range stats {
-		review.Files = append(review.Files, FileStat{ledger.Path(scan.Redact(stat.Path)), stat.Added, stat.Deleted, stat.Binary})
+		review.Files = append(review.Files, FileStat{ledger.Path(redact(stat.Path)), stat.Added, stat.Deleted, stat.Binary})
 	}
 	base := all.Head.Commit
 	if n := len(all.Unpushed.Commits); n > 0 {

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/finalize"
 )
@@ -29,6 +29,7 @@ func (b *Browser) Show(ctx context.Context, entry *Entry, diffs bool) (Turn, err
 		entry, read = &Entry{entry.Record, entry.Place, net.Files}, net.Content
 	}
 	turn := b.describe(ctx, entry)
+	redact := screen.Redactor(ctx, b.Tree)
 	for i, file := range entry.Files {
 		shown := &turn.Files[i]
 		before, hasBefore := read(string(file.Path), file.Before)
@@ -36,7 +37,7 @@ func (b *Browser) Show(ctx context.Context, entry *Entry, diffs bool) (Turn, err
 		if shown.NoCopy == "" && !(hasBefore && hasAfter) {
 			shown.NoCopy = timeline.Unreadable.Explain()
 		}
-		shown.Diff = header(string(shown.Path), file) + body(*shown, file, before.Data, after.Data)
+		shown.Diff = header(string(shown.Path), file) + body(*shown, file, before.Data, after.Data, redact)
 	}
 	return turn, nil
 }
@@ -56,7 +57,7 @@ func header(path string, file timeline.File) string {
 }
 
 // body redacts both texts whole, since a hunk may hold the middle of a key, which nothing would recognise.
-func body(shown File, file timeline.File, before, after []byte) string {
+func body(shown File, file timeline.File, before, after []byte, redact func(string) string) string {
 	switch {
 	case shown.NoCopy != "":
 		return "No copy: " + shown.NoCopy + "\n"
@@ -73,7 +74,7 @@ func body(shown File, file timeline.File, before, after []byte) string {
 	case timeline.IsBinary(before) || timeline.IsBinary(after):
 		return "Binary files differ\n"
 	}
-	hunks := timeline.Hunks([]byte(scan.Redact(string(before))), []byte(scan.Redact(string(after))))
+	hunks := timeline.Hunks([]byte(redact(string(before))), []byte(redact(string(after))))
 	if len(hunks) == 0 {
 		return "Only a secret has changed\n"
 	}

@@ -38,7 +38,7 @@ func (a *attempts) stopAtTask(ctx context.Context, o *Outgoing, b admit.Branch) 
 	case admit.Outdated:
 		waits = waits.then("to move the later work to its target, with markers where they clash, run: ", "resolve")
 	case admit.Merging:
-		waits = waits.hint("the turn that removes the last one pushes it all")
+		waits = waits.then("it is pushed with the turn that removes the last one, or after that with: ", "flush")
 	default:
 		waits = waits.then("to move that work to a new task, run: ", "flush")
 	}

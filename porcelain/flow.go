@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/hermes-git/hermes-git/porcelain/internal/commit"
 	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
 	"github.com/hermes-git/hermes-git/porcelain/internal/propose"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
@@ -39,7 +38,8 @@ type flow interface {
 	fetch(context.Context, *worktreeJob) (answered, news bool, err error)
 	// move takes the files to what was fetched, and returns whether that is still owed.
 	move(context.Context, *lockedJob) (owed bool, err error)
-	committer(context.Context, *lockedJob) (*commit.Committer, error)
+	// needsBranch reports whether a commit must first get a branch of its own.
+	needsBranch(context.Context, *lockedJob) (bool, error)
 	push(context.Context, *lockedJob, push.Request) (push.Outcome, error)
 }
 
@@ -58,9 +58,7 @@ func (directFlow) fetch(ctx context.Context, w *worktreeJob) (answered, news boo
 
 func (directFlow) move(ctx context.Context, w *lockedJob) (bool, error) { return w.puller().Pull(ctx) }
 
-func (directFlow) committer(_ context.Context, w *lockedJob) (*commit.Committer, error) {
-	return w.committer(), nil
-}
+func (directFlow) needsBranch(context.Context, *lockedJob) (bool, error) { return false, nil }
 
 func (directFlow) push(ctx context.Context, w *lockedJob, request push.Request) (push.Outcome, error) {
 	outcome, err := w.pusher().All(ctx, request)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/hermes-git/hermes-git/porcelain/internal/commit"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 )
@@ -47,21 +46,18 @@ func (prFlow) catchUp(ctx context.Context, w *lockedJob) error {
 	return w.resolver().CatchUp(ctx, course)
 }
 
-func (prFlow) committer(ctx context.Context, w *lockedJob) (*commit.Committer, error) {
-	tasks, committer := w.tasks(), w.committer()
+func (prFlow) needsBranch(ctx context.Context, w *lockedJob) (bool, error) {
+	tasks := w.tasks()
 	current, err := tasks.Current(ctx)
 	if err != nil || current.IsTask {
-		return committer, err
+		return false, err
 	}
 	// Away from a task's branch, the commit itself may have to wait for the remote.
 	w.releaseHook()
 	if !tasks.NeedsTask(current) {
 		_, err = tasks.Default(ctx)
 	}
-	if tasks.NeedsTask(current) {
-		committer.Divert = w.proposer().Start
-	}
-	return committer, err
+	return tasks.NeedsTask(current), err
 }
 
 // Each round of a push may bring news that sends the commits elsewhere. The last one has to make do.

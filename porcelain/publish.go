@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 
+	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/commit"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
@@ -42,11 +44,11 @@ func (w *lockedJob) commitAndPush(ctx context.Context, p publishing) (push.Outco
 	if w.overrides.wholeTurns {
 		resumeErr = errors.Join(resumeErr, w.wholeTurns().Waive(ctx))
 	}
-	committer, err := flowOf(w.opts).committer(ctx, w)
+	needsBranch, err := flowOf(w.opts).needsBranch(ctx, w)
 	if err != nil {
 		return push.Outcome{}, err
 	}
-	made, commitErr := committer.Queue(ctx, commit.Reach{Only: p.only, TurnEnd: p.turnEnd})
+	made, commitErr := w.commitQueue(ctx, commit.Reach{Only: p.only, TurnEnd: p.turnEnd}, needsBranch)
 	if w.tree.Store.IsDryRun() {
 		return push.Outcome{}, errors.Join(resumeErr, commitErr)
 	}
@@ -56,6 +58,23 @@ func (w *lockedJob) commitAndPush(ctx context.Context, p publishing) (push.Outco
 		w.maintain(ctx)
 	}
 	return outcome, errors.Join(resumeErr, commitErr, pushErr, w.wholeTurns().RememberHeld(ctx), w.tree.Update(ctx, w.tree.Store.Sweep))
+}
+
+// commitQueue starts a task's branch on the way, if the first commit needs one.
+func (w *lockedJob) commitQueue(ctx context.Context, reach commit.Reach, needsBranch bool) (git.Commit, error) {
+	committer := w.committer()
+	committer.NeedsBranch = needsBranch
+	made, subject, queueErr := committer.Queue(ctx, reach)
+	if subject == "" {
+		return made, queueErr
+	}
+	obstacle, startErr := w.proposer().Start(ctx, subject)
+	if startErr != nil {
+		obstacle = hold.New(hold.CommitFailed, phrase.ErrorText(startErr))
+	}
+	committer.Branched(obstacle)
+	made, _, err := committer.Queue(ctx, reach)
+	return made, errors.Join(queueErr, startErr, err)
 }
 
 // maintain makes up for the maintenance that a commit from a private index must not start.

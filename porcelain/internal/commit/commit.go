@@ -37,6 +37,8 @@ func (c *Committer) commitTurn(ctx context.Context, id ledger.TurnID) (git.Commi
 			result = planned.Result{Stale: true}
 		}
 		switch {
+		case c.wantsBranchFor != "":
+			return git.Commit{}, nil
 		case err != nil:
 			b.holdPending(hold.New(hold.CommitFailed, phrase.ErrorText(err)))
 		case result.Stale && attempt < maxCommitAttempts:
@@ -82,12 +84,12 @@ func (c *Committer) attempt(ctx context.Context, b *batch) (planned.Result, erro
 	if secret, err := screen.SecretInMessage(policy, intent.Message); err != nil || secret != "" {
 		return planned.Result{Failure: hold.For(hold.SecretContent, hold.InMessage, secret)}, err
 	}
-	if c.Divert != nil {
-		result, err := c.Divert.take(ctx, intent.Message)
-		if switched := result.Stale; switched {
-			c.Divert, c.state = nil, nil
+	// This comes once a commit is certain, so that a turn whose files are all held gets no branch.
+	if c.NeedsBranch {
+		if c.noBranch == nil {
+			c.wantsBranchFor, _, _ = strings.Cut(intent.Message, "\n")
 		}
-		return result, err
+		return planned.Result{Failure: c.noBranch}, nil
 	}
 	replaceable := c.state.replaceable(intent.Files)
 	c.state = nil

@@ -4,6 +4,7 @@ package commit
 import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/commit/compose"
 	"github.com/hermes-git/hermes-git/porcelain/internal/commit/planned"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
@@ -35,10 +36,12 @@ type Committer struct {
 	Composer *compose.Composer
 	Runner   *planned.Runner
 	Whole    whole.Turns
-	// Divert is set where what is checked out takes no commit, and a new branch is to get them.
-	Divert Diversion
+	// NeedsBranch is true where what is checked out takes no commit, and a new branch is to get them.
+	NeedsBranch bool
 
-	state *indexState
+	wantsBranchFor string
+	noBranch       *hold.Hold
+	state          *indexState
 	// tried are the turns whose work has been in a batch.
-	tried map[ledger.TurnID]bool
+	tried []ledger.TurnID
 }

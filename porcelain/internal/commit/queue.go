@@ -20,26 +20,33 @@ type Reach struct {
 }
 
 // Queue commits finished turns' work, each in a commit of its own. It returns the last commit that it made.
-func (c *Committer) Queue(ctx context.Context, reach Reach) (last git.Commit, failures error) {
+// With NeedsBranch it stops before the first, and returns its subject, for the caller to start a branch and call again.
+func (c *Committer) Queue(ctx context.Context, reach Reach) (last git.Commit, wantsBranchFor string, failures error) {
 	if err := c.Tree.Update(ctx, claims.UniteConflict); err != nil {
-		return last, err
+		return last, "", err
 	}
-	c.tried = map[ledger.TurnID]bool{}
 	retryFailed := false
 	for {
 		turns, retries, err := c.queued(ctx, reach)
 		if err != nil {
-			return last, errors.Join(failures, err)
+			return last, "", errors.Join(failures, err)
 		}
 		if !retryFailed {
 			turns = slices.Concat(retries, turns)
 		}
-		i := slices.IndexFunc(turns, func(turn *ledger.Turn) bool { return !c.tried[turn.ID] && (reach.Only == "" || turn.ID == reach.Only) })
+		i := slices.IndexFunc(turns, func(turn *ledger.Turn) bool {
+			return !slices.Contains(c.tried, turn.ID) && (reach.Only == "" || turn.ID == reach.Only)
+		})
 		if i < 0 {
-			return last, failures
+			return last, "", failures
 		}
-		c.tried[turns[i].ID] = true
+		triedBefore := len(c.tried)
+		c.tried = append(c.tried, turns[i].ID)
 		made, err := c.commitTurn(ctx, turns[i].ID)
+		if c.wantsBranchFor != "" {
+			c.tried = c.tried[:triedBefore]
+			return last, c.wantsBranchFor, failures
+		}
 		if failures = errors.Join(failures, err); made.ID != "" {
 			last = made
 		} else if slices.Contains(retries, turns[i]) {
@@ -58,6 +65,6 @@ func (c *Committer) queued(ctx context.Context, reach Reach) (turns, retries []*
 		return claims.Queued(l), nil, nil
 	}
 	head, err := c.Tree.Repo.Head(ctx)
-	turns, retries = claims.Due(l, head, c.Divert.whyClosed(c.Branches, head.Branch) != "")
+	turns, retries = claims.Due(l, head, c.whyClosed(head.Branch) != "")
 	return turns, retries, err
 }

@@ -34,14 +34,14 @@ func (c *Committer) triage(ctx context.Context, b *batch) error {
 	if err := b.holdConflict(c.Tree); err != nil {
 		return err
 	}
-	whyClosed := c.Divert.whyClosed(c.Branches, b.head.Branch)
+	whyClosed := c.whyClosed(b.head.Branch)
 	for _, it := range b.pending() {
 		if b.ledger.HasUnfinishedOwner(it.claim) {
 			if it.headDigests, err = c.Tree.Digests(ctx, it.path, it.head); err != nil {
 				return err
 			}
 		}
-		if it.hold = hold.ByCircumstance(c.Divert.ignoreDetachedHead(b.circumstances(it, whyClosed, c.Paused))); it.hold != nil {
+		if it.hold = hold.ByCircumstance(c.ignoreDetachedHead(b.circumstances(it, whyClosed, c.Paused))); it.hold != nil {
 			// Staging shows which of the other files are unchanged, but a held one does not get that far.
 			it.skipped = !b.unmerged && c.isAsInHead(it)
 		} else if it.hold, err = c.bulkHold(ctx, it); err != nil {

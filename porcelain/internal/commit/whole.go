@@ -25,7 +25,6 @@ func (c *Committer) widen(ctx context.Context, b *batch) (err error) {
 	for _, path := range b.ledger.Claims.Paths() {
 		claim := b.ledger.Claims[path]
 		if turn := claims.CommittingTurn(b.ledger, claim); turn != nil && b.together.Queue[turn.ID] != nil {
-			c.tried[turn.ID] = true
 			b.items, turns = append(b.items, &item{path: path, claim: claim}), lists.AppendNew(turns, turn)
 			if mended {
 				claim.Refused = ""
@@ -33,6 +32,7 @@ func (c *Committer) widen(ctx context.Context, b *batch) (err error) {
 		}
 	}
 	if len(turns) > 0 {
+		c.tried = append(c.tried, claims.TurnIDs(turns)...)
 		b.turn = asOne(turns)
 	}
 	return nil

@@ -3,6 +3,8 @@ package porcelain
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -11,6 +13,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/blame"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/browse"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/finalize"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/record"
@@ -98,7 +101,7 @@ func (e *Engine) Turns(ctx context.Context, dir string, opts TurnsOptions) (Time
 	return list, nil
 }
 
-// Show returns the turn with an id, or LastTurn. With diffs, each of its files has one, with secrets redacted.
+// Show returns the turn with an id or a commit, or LastTurn. With diffs, each of its files has one, with secrets redacted.
 func (e *Engine) Show(ctx context.Context, c Caller, name string, diffs bool) (Turn, error) {
 	j, w, err := e.begin(c)
 	if err != nil {
@@ -113,6 +116,33 @@ func (e *Engine) Show(ctx context.Context, c Caller, name string, diffs bool) (T
 	shown, err := browser.Show(ctx, turn, diffs)
 	shown.Ended = shown.Ended.Truncate(time.Second)
 	return shown, err
+}
+
+// BlamedLine is a line of a file, with the turn or the person that wrote it.
+type BlamedLine = blame.Line
+
+// Blame is a file, line by line.
+type Blame struct {
+	Lines []BlamedLine `json:"lines"`
+}
+
+// Blame says who wrote each line of a file, or those in some ranges as git blame -L takes them. Secrets are redacted.
+// It changes nothing, and works in a repository that is not enabled.
+func (e *Engine) Blame(ctx context.Context, dir, file string, ranges []string) (Blame, error) {
+	repo, err := e.discover(filepath.Dir(storedLink(filters.Absolute(dir, file))))
+	if err != nil {
+		return Blame{}, err
+	}
+	w := e.newJob(dir).in(repo)
+	path, err := w.namedPath(ctx, file)
+	if err != nil {
+		return Blame{}, err
+	}
+	if info, err := os.Lstat(w.tree.File(path)); err != nil || info.IsDir() {
+		return Blame{}, phrase.Problemf("%s is no file of the worktree", phrase.Quote(file)).Hint("for the turns of a folder or a deleted file, run: hermes-git turns " + phrase.PathArguments([]string{file}))
+	}
+	lines, err := blame.File(ctx, w.browser(), path, ranges)
+	return Blame{lines}, err
 }
 
 // SameRepository returns a test for whether a worktree's top, even that of a deleted one, belongs to the repository that holds dir.

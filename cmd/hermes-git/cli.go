@@ -43,6 +43,7 @@ type grammar struct {
 
 	Turns   turnsCmd   `cmd:"" group:"Timeline" help:"List what each turn did."`
 	Show    showCmd    `cmd:"" group:"Timeline" help:"Show a turn's diff."`
+	Blame   blameCmd   `cmd:"" group:"Timeline" help:"Show which turn or person wrote each line of a file."`
 	Restore restoreCmd `cmd:"" group:"Timeline" help:"Take a turn's changes out of the worktree."`
 	Undo    undoCmd    `cmd:"" group:"Timeline" help:"Take back a turn's commits."`
 

@@ -73,7 +73,7 @@ func (c turnsCmd) Run(ctx context.Context, g *globals) error {
 }
 
 type showCmd struct {
-	Turn string `arg:"" optional:"" complete:"turn" help:"An id from turns, or last, the default: this worktree's newest."`
+	Turn string `arg:"" optional:"" complete:"turn" help:"An id from turns, one of its commits, or last, the default: this worktree's newest."`
 	Stat bool   `help:"Count each file's lines, and show no diff."`
 }
 
@@ -97,8 +97,34 @@ func (c showCmd) Run(ctx context.Context, g *globals) error {
 	return nil
 }
 
+type blameCmd struct {
+	File  string   `arg:"" complete:"file" help:"A file of the worktree."`
+	Lines []string `short:"L" name:"lines" sep:"none" placeholder:"START,END" help:"Blame only these lines, given as to git blame."`
+}
+
+func (blameCmd) Help() string {
+	return manual.Help("It reads the commits' trailers, so it works in any clone. In the clone that made a task, it also sees through a squash merge.",
+		"hermes-git blame src/app.py", "hermes-git blame -L 40,+10 src/app.py")
+}
+
+func (c blameCmd) Run(ctx context.Context, g *globals) error {
+	a, err := g.open()
+	if err != nil {
+		return err
+	}
+	blame, err := a.engine.Blame(ctx, a.dir, c.File, c.Lines)
+	if err != nil {
+		return err
+	}
+	if g.JSON {
+		return render.JSON(os.Stdout, blame)
+	}
+	a.page(ctx, func(w render.Writer) { render.Blame(w, blame.Lines) })
+	return nil
+}
+
 type restoreCmd struct {
-	Turn  string   `arg:"" complete:"turn" help:"An id from turns, or last: this worktree's newest."`
+	Turn  string   `arg:"" complete:"turn" help:"An id from turns, one of its commits, or last: this worktree's newest."`
 	Paths []string `arg:"" optional:"" name:"path" complete:"file" help:"Restore only these files or folders."`
 	After bool     `help:"Put the turn's changes in, as after its worktree was deleted."`
 	Force bool     `help:"Where a later change clashes, put back the whole file."`
@@ -122,7 +148,7 @@ func (c restoreCmd) Run(ctx context.Context, g *globals) error {
 var errNoTurn = errors.New("the turn is empty\nhint: name one by its id, or as last; hermes-git turns lists them")
 
 type undoCmd struct {
-	Turn *string `arg:"" optional:"" complete:"turn" help:"An id from turns, or last. Default: hermes-git's newest commit that is neither undone nor an undo."`
+	Turn *string `arg:"" optional:"" complete:"turn" help:"An id from turns, one of its commits, or last. Default: hermes-git's newest commit that is neither undone nor an undo."`
 }
 
 func (undoCmd) Help() string {

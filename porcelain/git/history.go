@@ -32,6 +32,13 @@ func (c Commit) Parent() ID {
 	return c.Parents[0]
 }
 
+// Authored is the author's date.
+func (c Commit) Authored() time.Time {
+	seconds, _, _ := strings.Cut(c.Author.Date, " ")
+	unix, _ := strconv.ParseInt(seconds, 10, 64)
+	return time.Unix(unix, 0)
+}
+
 // Subject returns the message's first line.
 func (c Commit) Subject() string {
 	subject, _, _ := strings.Cut(c.Message, "\n")

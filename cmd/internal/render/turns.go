@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -36,6 +37,7 @@ func stateColour(state porcelain.TurnState) colour {
 // A session's id is often a UUID, and a subject may be a whole paragraph.
 const (
 	longestSession = 24
+	longestBranch  = 30
 	longestSubject = 50
 )
 
@@ -51,12 +53,46 @@ func Turns(w Writer, turns []porcelain.Turn, now time.Time) {
 	for _, turn := range turns {
 		row := []cell{
 			{yellow, Name(turn.ID)}, {plain, when.Ago(turn.Ended, now)}, {plain, shorten(Name(turn.Session), longestSession)},
+			{cyan, shorten(Name(turn.Branch), longestBranch)}, {plain, lastCommit(turn)},
 			{stateColour(turn.State), string(turn.State)}, {plain, shorten(inert(turn.Subject), longestSubject)}, {plain, w.size(turn.Files)},
 		}
 		if several {
 			row = slices.Insert(row, 2, cell{plain, Name(filepath.Base(string(turn.Worktree)))})
 		}
 		rows = append(rows, row)
+	}
+	w.table(rows)
+}
+
+func lastCommit(turn porcelain.Turn) string {
+	if len(turn.Commits) == 0 {
+		return "-"
+	}
+	return Name(turn.Commits[len(turn.Commits)-1].Short())
+}
+
+// Blame writes a file as git blame does, with the turn in place of the commit, and the agent in place of the author.
+func Blame(w Writer, lines []porcelain.BlamedLine) {
+	const longestBlamed = 30
+	var rows [][]cell
+	for _, line := range lines {
+		id, who, date := cell{plain, "-"}, cmp.Or(line.Session, line.Author, "Not committed"), ""
+		switch {
+		case len(line.Among) > 0:
+			id = cell{yellow, Name(line.Turn) + "?"}
+		case line.Turn != "":
+			id = cell{yellow, Name(line.Turn)}
+		case line.Commit != "":
+			id.text = line.Commit.Short()
+		}
+		if !line.Date.IsZero() {
+			date = line.Date.Local().Format(time.DateOnly)
+		}
+		number := fmt.Sprintf("%*d) ", len(strconv.Itoa(lines[len(lines)-1].Line)), line.Line)
+		rows = append(rows, []cell{
+			id, {plain, shorten(inert(who), longestSession)}, {plain, date}, {cyan, shorten(inert(line.Subject), longestBlamed)},
+			{plain, number + inert(strings.TrimSuffix(line.Text, "\r"))},
+		})
 	}
 	w.table(rows)
 }
@@ -116,6 +152,9 @@ func (w Writer) lines(file porcelain.TurnFile) string {
 func Turn(w Writer, turn porcelain.Turn, stat bool, now time.Time) {
 	fmt.Fprintf(w.Out, "%s (%s)\n", w.paint(yellow, "turn "+Name(turn.ID)), w.paint(stateColour(turn.State), string(turn.State)))
 	fmt.Fprintf(w.Out, "Session:  %s\nWorktree: %s\n", Name(turn.Session), Name(turn.Worktree))
+	if turn.Branch != "" {
+		fmt.Fprintf(w.Out, "Branch:   %s\n", Name(turn.Branch))
+	}
 	fmt.Fprintf(w.Out, "Date:     %s (%s)\n", turn.Ended.Local().Format("Mon Jan 2 15:04:05 2006 -0700"), when.Ago(turn.Ended, now))
 	for _, commit := range turn.Commits {
 		fmt.Fprintf(w.Out, "Commit:   %s\n", Name(commit.Short()))

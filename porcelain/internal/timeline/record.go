@@ -6,6 +6,7 @@
 package timeline
 
 import (
+	"cmp"
 	"io/fs"
 	"slices"
 	"time"
@@ -140,10 +141,11 @@ type Restored struct {
 
 // Commit is a commit that holds work of a turn.
 type Commit struct {
-	ID      git.ID `json:"id"`
-	Subject string `json:"subject,omitempty"`
-	Own     bool   `json:"own,omitempty"`
-	Pushed  bool   `json:"pushed,omitempty"`
+	ID      git.ID      `json:"id"`
+	Subject string      `json:"subject,omitempty"`
+	Branch  ledger.Path `json:"branch,omitempty"`
+	Own     bool        `json:"own,omitempty"`
+	Pushed  bool        `json:"pushed,omitempty"`
 }
 
 // Fact is one thing that has become known about a turn. A record is stored as its facts, a line
@@ -264,7 +266,5 @@ func (r *Record) learnCommit(commit Commit) {
 	}
 	known := &r.Commits[i]
 	known.Own, known.Pushed = known.Own || commit.Own, known.Pushed || commit.Pushed
-	if commit.Subject != "" {
-		known.Subject = commit.Subject
-	}
+	known.Subject, known.Branch = cmp.Or(commit.Subject, known.Subject), cmp.Or(commit.Branch, known.Branch)
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/finalize"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
@@ -52,11 +51,22 @@ func (b *Browser) List(ctx context.Context, filter Filter) ([]Turn, error) {
 	err := b.each(ctx, filter.Since, func(entry *Entry) bool {
 		named := slices.ContainsFunc(entry.Files, func(file timeline.File) bool { return Covers(filter.Paths, file.Path) })
 		if named || len(filter.Paths) == 0 {
-			turns = append(turns, b.describe(ctx, entry))
+			turns = append(turns, b.Describe(ctx, entry))
 		}
 		return len(turns) != filter.Limit || filter.Limit == 0
 	})
 	return turns, err
+}
+
+// Touching returns the turns that changed a file, newest first.
+func (b *Browser) Touching(ctx context.Context, path string) (entries []*Entry, err error) {
+	err = b.each(ctx, time.Time{}, func(entry *Entry) bool {
+		if slices.ContainsFunc(entry.Files, func(file timeline.File) bool { return string(file.Path) == path }) {
+			entries = append(entries, entry)
+		}
+		return true
+	})
+	return entries, err
 }
 
 // Entry is a record with its files, which for an open turn come from its draft.
@@ -115,52 +125,6 @@ func (b *Browser) draftsOf(id timeline.ID) []timeline.Draft {
 		}
 	}
 	return b.drafts[id]
-}
-
-// Last names this worktree's newest record.
-const Last = "last"
-
-// An id may be cut to this length, as long as it stays unique.
-const shortestID = 4
-
-// Find returns the turn that a person names. The caller's own open turn is never the last.
-func (b *Browser) Find(ctx context.Context, name string, caller ledger.SessionKey) (*Entry, error) {
-	name = strings.ToLower(name)
-	if b.Store.Off() {
-		return nil, phrase.Problemf("no turn is kept, since GIT_HOOK_KEEP_DAYS is 0").Hint("to keep them from now on, run: hermes-git config keep-days 30")
-	}
-	if name == Last {
-		return b.last(ctx, caller)
-	}
-	places := slices.DeleteFunc(b.Store.Newest(), func(place timeline.Place) bool {
-		return len(name) < shortestID || !strings.HasPrefix(string(place.ID), name) || b.Store.Expired(place.At)
-	})
-	switch len(places) {
-	case 0:
-		return nil, phrase.Problemf("there is no turn %s in this repository", phrase.Quote(name)).Hint("hermes-git turns lists them")
-	case 1:
-		return b.open(ctx, places[0])
-	}
-	return nil, phrase.Problemf("%d turns start with %s", len(places), phrase.Quote(name)).Hint("give more of the id; hermes-git turns lists them")
-}
-
-func (b *Browser) last(ctx context.Context, caller ledger.SessionKey) (found *Entry, err error) {
-	err = b.each(ctx, time.Time{}, func(entry *Entry) bool {
-		callers := entry.Ended == nil && (entry.Turn.Session == caller || b.queueOf(ctx, entry.Origin).running[entry.Turn.ID])
-		if b.Store.IsHere(entry.Origin) && !callers {
-			found = entry
-		}
-		return found == nil
-	})
-	switch {
-	case err != nil:
-		return nil, err
-	case len(b.Damaged) > 0:
-		return nil, phrase.Problemf("the record of turn %s is damaged, and it may be the last", b.Damaged[0]).Hint("name a turn; hermes-git turns lists them")
-	case found == nil:
-		return nil, phrase.Problemf("no turn has changed a file in this worktree").Hint("hermes-git turns lists those of the whole repository")
-	}
-	return found, nil
 }
 
 // Lineage returns a turn, and then those that have taken over its work.

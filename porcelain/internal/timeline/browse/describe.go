@@ -1,6 +1,7 @@
 package browse
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -12,7 +13,8 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-func (b *Browser) describe(ctx context.Context, entry *Entry) Turn {
+// Describe returns what a person sees of a turn.
+func (b *Browser) Describe(ctx context.Context, entry *Entry) Turn {
 	turn := Turn{
 		ID: string(entry.ID), Session: entry.Turn.Name, Ended: entry.Place.At.UTC(), Branch: entry.Branch, rank: entry.Place.Rank, Worktree: entry.Top,
 		Commits: []git.ID{}, Files: []File{},
@@ -28,6 +30,7 @@ func (b *Browser) describe(ctx context.Context, entry *Entry) Turn {
 	}
 	commits := b.Commits(entry.Record)
 	for _, commit := range commits {
+		turn.Branch = cmp.Or(commit.Branch, turn.Branch)
 		if turn.Commits = append(turn.Commits, commit.ID); commit.Subject != "" {
 			turn.Subject = commit.Subject
 		}

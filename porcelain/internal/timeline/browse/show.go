@@ -12,24 +12,54 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/finalize"
 )
 
-// Show describes a turn, and with diffs also what it did to each file.
-func (b *Browser) Show(ctx context.Context, entry *Entry, diffs bool) (Turn, error) {
-	if !diffs {
-		return b.describe(ctx, entry), nil
+// reader returns a version of one of a turn's files, if there is a copy.
+type reader func(path string, version timeline.Version) (timeline.Content, bool)
+
+// read calls use with a turn as it is now, and a way to its contents.
+func (b *Browser) read(ctx context.Context, entry *Entry, use func(*Entry, reader)) error {
+	drafts := b.draftsOf(entry.ID)
+	if len(drafts) == 0 {
+		use(entry, func(path string, version timeline.Version) (timeline.Content, bool) {
+			return b.Store.Content(ctx, entry.Origin, path, version)
+		})
+		return nil
 	}
-	read := func(path string, version timeline.Version) (timeline.Content, bool) {
-		return b.Store.Content(ctx, entry.Origin, path, version)
+	net, err := finalize.Compute(ctx, b.Tree, b.Store, entry.Record, drafts)
+	if err != nil {
+		return err
 	}
-	if drafts := b.draftsOf(entry.ID); len(drafts) > 0 {
-		net, err := finalize.Compute(ctx, b.Tree, b.Store, entry.Record, drafts)
-		if err != nil {
-			return Turn{}, err
+	defer net.Close()
+	use(&Entry{entry.Record, entry.Place, net.Files}, net.Content)
+	return nil
+}
+
+// Added returns the lines that a turn added to a file, or nil if that is not known.
+func (b *Browser) Added(ctx context.Context, entry *Entry, path string) (lines timeline.Lines) {
+	_ = b.read(ctx, entry, func(entry *Entry, read reader) {
+		for _, file := range entry.Files {
+			if string(file.Path) != path {
+				continue
+			}
+			before, hasBefore := read(path, file.Before)
+			if after, hasAfter := read(path, file.After); hasBefore && hasAfter {
+				lines = timeline.Gained(before.Data, after.Data)
+			}
 		}
-		defer net.Close()
-		entry, read = &Entry{entry.Record, entry.Place, net.Files}, net.Content
+	})
+	return lines
+}
+
+// Show describes a turn, and with diffs also what it did to each file.
+func (b *Browser) Show(ctx context.Context, entry *Entry, diffs bool) (turn Turn, err error) {
+	if !diffs {
+		return b.Describe(ctx, entry), nil
 	}
-	turn := b.describe(ctx, entry)
-	redact := screen.Redactor(ctx, b.Tree)
+	err = b.read(ctx, entry, func(entry *Entry, read reader) { turn = b.withDiffs(ctx, entry, read) })
+	return turn, err
+}
+
+func (b *Browser) withDiffs(ctx context.Context, entry *Entry, read reader) Turn {
+	turn, redact := b.Describe(ctx, entry), screen.Redactor(ctx, b.Tree)
 	for i, file := range entry.Files {
 		shown := &turn.Files[i]
 		before, hasBefore := read(string(file.Path), file.Before)
@@ -39,7 +69,7 @@ func (b *Browser) Show(ctx context.Context, entry *Entry, diffs bool) (Turn, err
 		}
 		shown.Diff = header(string(shown.Path), file) + body(*shown, file, before.Data, after.Data, redact)
 	}
-	return turn, nil
+	return turn
 }
 
 func header(path string, file timeline.File) string {

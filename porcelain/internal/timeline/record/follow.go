@@ -68,7 +68,7 @@ func followCommits(facts newsByTurn, before, after *ledger.Ledger) {
 		for _, id := range is.Turns {
 			if was == nil || !slices.Contains(was.Turns, id) {
 				fact := facts.of(id)
-				fact.Commits = append(fact.Commits, timeline.Commit{ID: is.ID, Subject: plannedSubject(before, is), Own: is.Own})
+				fact.Commits = append(fact.Commits, timeline.Commit{ID: is.ID, Subject: plannedSubject(before, is), Branch: ledger.Path(is.Branch), Own: is.Own})
 			}
 		}
 	}
@@ -82,7 +82,7 @@ func followCommits(facts newsByTurn, before, after *ledger.Ledger) {
 			case is == nil:
 				facts.of(id).Dropped = append(facts.of(id).Dropped, was.ID)
 			case is.Pushed:
-				facts.of(id).Commits = append(facts.of(id).Commits, timeline.Commit{ID: is.ID, Own: is.Own, Pushed: true})
+				facts.of(id).Commits = append(facts.of(id).Commits, timeline.Commit{ID: is.ID, Branch: ledger.Path(is.Branch), Own: is.Own, Pushed: true})
 			case len(is.Turns) > 0 && !slices.Contains(is.Turns, id):
 				facts.of(id).heir = is.Turns[len(is.Turns)-1]
 			}

@@ -175,7 +175,7 @@ func (p *planner) schedule(ctx context.Context, change timeline.File, now, resul
 	if file.Index = index; err != nil || now.Equal(result) && !file.Before.OtherPerm(file.After) && index == nil {
 		return err
 	}
-	file.Private = change.Private || timeline.IsSecret(p.Tree.Worktree, path) || p.Store.Refused.Has(file.Before.Digest)
+	file.Private = change.Private || p.isPrivate(path, file.Before.Digest)
 	if now.Equal(from) && file.Before.Digest == change.After.Digest {
 		file.Before.InGit = change.After.InGit
 	}
@@ -197,6 +197,10 @@ func (p *planner) schedule(ctx context.Context, change timeline.File, now, resul
 		return nil
 	}
 	return p.rebaseClaim(ctx, path, from, to)
+}
+
+func (r *Restorer) isPrivate(path string, digest git.ID) bool {
+	return timeline.IsSecret(r.Tree.Worktree, path) || r.Store.Refused.Has(digest)
 }
 
 // contents is a place for a plan's contents.

@@ -40,7 +40,7 @@ func (r *Restorer) RecordMove(ctx context.Context, planned Planned) (forget func
 		return forget, err
 	}
 	p := &plan{Origin: r.Store.Origin(planned.As, planned.Head.Branch), Changes: timeline.Changes{Subject: planned.Subject}}
-	if p.Changes.Files, err = r.describeFiles(ctx, planned.Files); err != nil {
+	if p.Changes.Files, err = r.describeFiles(ctx, p, planned.Files); err != nil {
 		return forget, err
 	}
 	paths := slices.Concat(ledger.ByPath[git.Entry](planned.Files).Paths(), planned.Claimed)
@@ -50,7 +50,7 @@ func (r *Restorer) RecordMove(ctx context.Context, planned Planned) (forget func
 	return forget, r.record(ctx, p)
 }
 
-func (r *Restorer) describeFiles(ctx context.Context, wanted map[string]git.Entry) (files []timeline.File, err error) {
+func (r *Restorer) describeFiles(ctx context.Context, p *plan, wanted map[string]git.Entry) (files []timeline.File, err error) {
 	dir, err := os.MkdirTemp(r.Tree.Scratch(""), "export-")
 	if err == nil {
 		dir, err = r.Tree.Repo.Export(ctx, wanted, dir)
@@ -62,12 +62,16 @@ func (r *Restorer) describeFiles(ctx context.Context, wanted map[string]git.Entr
 		if wanted[path].Mode == git.Gitlink {
 			continue
 		}
-		file := timeline.File{Path: ledger.Path(path)}
-		var before, after []byte
-		if file.Before, before, err = r.copyFile(path, r.Tree.File(path)); err != nil {
+		now, err := ledger.Capture(r.Tree.File(path), ledger.Image{}, timeline.LargestCopy)
+		if err != nil {
 			return nil, err
 		}
-		if file.After, after, err = r.copyFile(path, filepath.Join(dir, path)); err != nil {
+		file := timeline.File{Path: ledger.Path(path), Private: r.isPrivate(path, now.Digest)}
+		var before, after []byte
+		if file.Before, before, err = r.copyFile(r.placeFor(p, file), path, r.Tree.File(path)); err != nil {
+			return nil, err
+		}
+		if file.After, after, err = r.copyFile(r.placeFor(p, file), path, filepath.Join(dir, path)); err != nil {
 			return nil, err
 		}
 		file.Added, file.Removed = timeline.CountLines(before, after)
@@ -76,20 +80,20 @@ func (r *Restorer) describeFiles(ctx context.Context, wanted map[string]git.Entr
 	return files, nil
 }
 
-// copyFile puts a version of a path on the shelf, if it may be copied.
-func (r *Restorer) copyFile(path, file string) (timeline.Version, []byte, error) {
+// copyFile keeps a version of a path, if it may be copied.
+func (r *Restorer) copyFile(place contents, path, file string) (timeline.Version, []byte, error) {
 	image, err := ledger.Capture(file, ledger.Image{}, ledger.LargestImage)
 	version := timeline.Version{Mode: image.Mode, Digest: image.Digest}
 	switch {
 	case err != nil || !image.Exists():
-	case timeline.IsSecret(r.Tree.Worktree, path) || r.Store.Refused.Has(image.Digest):
-		version.NoCopy = timeline.Secret
+	case timeline.IsAgentState(r.Tree.Worktree, path):
+		version.NoCopy = timeline.AgentState
 	case image.Size > timeline.LargestCopy:
 		version.NoCopy = timeline.TooLarge
 	default:
 		data, err := blob.Read(file, image.Mode)
 		if version.Digest = blob.Digest(data); err == nil {
-			_, err = r.shelf().Keep(version.Digest, data)
+			_, err = place.Keep(version.Digest, data)
 		}
 		return version, data, err
 	}

@@ -2,6 +2,7 @@ package porcelain
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -29,7 +30,29 @@ func (w *worktreeJob) check() check.Check {
 }
 
 func (w *lockedJob) conditions() push.Conditions {
-	return push.Conditions{Paused: w.paused, Whole: w.wholeTurns(), Check: w.check(), Interactive: w.interactive, Unlocked: w.unlocked}
+	return push.Conditions{Paused: w.paused, Whole: w.wholeTurns(), Check: w.check(), Interactive: w.interactive}
+}
+
+// pushChecked pushes, and runs the check whenever that is what the push waits for. Others have the
+// repository meanwhile, so the next round looks at everything again.
+func (w *lockedJob) pushChecked(ctx context.Context, request push.Request, send func(push.Request) (push.Outcome, error)) (push.Outcome, error) {
+	var serverLines []string
+	for ; ; request.Checks++ {
+		outcome, err := send(request)
+		serverLines = append(serverLines, outcome.ServerLines...)
+		if err != nil || outcome.Unchecked == nil {
+			return push.Outcome{ServerLines: serverLines}, err
+		}
+		w.locked.Release()
+		failure := w.check().Run(ctx, outcome.Unchecked.Commit, outcome.Unchecked.Head)
+		if err := w.locked.Retake(ctx, w.opts.CommitTimeout); err != nil {
+			return outcome, errors.Join(failure, err)
+		}
+		w.tree.Forget()
+		if err := errors.Join(failure, w.tidyUp(ctx)); err != nil {
+			return outcome, err
+		}
+	}
 }
 
 // pushIsDue reports, without starting git, whether there are commits that a push could take further.

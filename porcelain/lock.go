@@ -35,17 +35,6 @@ func (w *worktreeJob) withRepoLock(ctx context.Context, wait bool, work func(*lo
 	return work(inside)
 }
 
-// unlocked lets others have the repository while work runs.
-func (w *lockedJob) unlocked(ctx context.Context, work func() error) error {
-	w.locked.Release()
-	failure := work()
-	if err := w.locked.Retake(ctx, w.opts.CommitTimeout); err != nil {
-		return errors.Join(failure, err)
-	}
-	w.tree.Forget()
-	return errors.Join(failure, w.tidyUp(ctx))
-}
-
 // tidyUp deals with whatever the lock's last holder left half done.
 func (w *lockedJob) tidyUp(ctx context.Context) error {
 	if err := w.finishInterrupted(context.WithoutCancel(ctx)); err != nil {

@@ -74,7 +74,7 @@ func (f prFlow) push(ctx context.Context, w *lockedJob, request push.Request) (a
 		request.MayReroute = round < maxRounds
 		var outcome push.Outcome
 		outcome, err = w.pusher().All(ctx, request)
-		all.ServerLines = append(all.ServerLines, outcome.ServerLines...)
+		all.ServerLines, all.Unchecked = append(all.ServerLines, outcome.ServerLines...), outcome.Unchecked
 		for _, branch := range outcome.Refusing {
 			err = errors.Join(err, w.tree.Tasks.Forget(ctx, branch))
 		}

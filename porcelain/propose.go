@@ -32,9 +32,13 @@ func (e *Engine) Propose(ctx context.Context, c Caller, opts ProposeOptions) (Re
 	}
 	var outcome push.Outcome
 	started := false
-	err = w.withRepoLock(ctx, true, func(w *lockedJob) (err error) {
+	err = w.withRepoLock(ctx, true, func(w *lockedJob) error {
+		confirmed, err := w.planner().Refused(ctx)
+		if err != nil {
+			return err
+		}
 		if started, err = w.switchToProposal(ctx, opts); err == nil && started {
-			outcome, err = w.commitAndPush(ctx, publishing{})
+			outcome, err = w.commitAndPush(ctx, publishing{confirmed: confirmed})
 		}
 		return err
 	})

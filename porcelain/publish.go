@@ -21,6 +21,8 @@ type publishing struct {
 	noPush bool
 	// turnEnd leaves out the held work that is not worth another try.
 	turnEnd bool
+	// confirmed are a person's commits that go along.
+	confirmed map[git.ID]bool
 }
 
 // publish commits every finished turn's work, oldest first, and pushes.
@@ -53,7 +55,8 @@ func (w *lockedJob) commitAndPush(ctx context.Context, p publishing) (push.Outco
 		return push.Outcome{}, errors.Join(resumeErr, commitErr)
 	}
 	w.releaseHook()
-	outcome, pushErr := flowOf(w.opts).push(ctx, w, push.Request{KeepLocal: p.noPush, MayReplay: w.opts.Replay, JustMade: made})
+	request := push.Request{KeepLocal: p.noPush, MayReplay: w.opts.Replay, JustMade: made, Confirmed: p.confirmed}
+	outcome, pushErr := w.pushChecked(ctx, request, func(r push.Request) (push.Outcome, error) { return flowOf(w.opts).push(ctx, w, r) })
 	if made.ID != "" {
 		w.maintain(ctx)
 	}

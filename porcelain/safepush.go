@@ -95,12 +95,9 @@ func (w *lockedJob) safePush(ctx context.Context, c Confirmation, shown Review) 
 		return err
 	}
 	// The confirmation covers this push. It must not let a later turn end publish a person's commits.
-	request := push.Request{Confirmed: map[git.ID]bool{}, OnRemote: all.OnRemote, PersonsOwn: personsOwn}
-	for _, commit := range all.Unpushed.Commits {
-		request.Confirmed[commit.ID] = true
-	}
-	_, err = w.pusher().Branch(ctx, all.Head.Branch, all.Unpushed.To, request)
-	return errors.Join(err, w.planner().ForgetSolved(ctx))
+	request := push.Request{Confirmed: push.Confirm(all.Unpushed.Commits), OnRemote: all.OnRemote, PersonsOwn: personsOwn}
+	_, err = w.pushChecked(ctx, request, func(r push.Request) (push.Outcome, error) { return w.pusher().All(ctx, r) })
+	return err
 }
 
 // admitsSafePush asks before anything is committed. A person may push to a shared branch, but not a turn's work.

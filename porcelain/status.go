@@ -183,7 +183,7 @@ func (w *worktreeJob) forgetPushed(ctx context.Context) error {
 	for _, commit := range l.Unpushed() {
 		branches = lists.AppendNew(branches, commit.Branch)
 	}
-	for _, branch := range slices.DeleteFunc(branches, func(branch string) bool { return branch == "" }) {
+	for _, branch := range branches {
 		to, _, err := w.planner().Target(ctx, branch)
 		if err != nil {
 			return err
@@ -221,14 +221,12 @@ func describeIntent(intent *ledger.Intent, status *Status) {
 func (w *worktreeJob) describeCommits(l *ledger.Ledger, status *Status) {
 	stuck := false
 	for _, commit := range l.Unpushed() {
-		if commit.Branch != "" {
-			status.Unpushed = lists.AppendNew(status.Unpushed, commit.ID)
-			stuck = stuck || !commit.Local && l.AllFinished(commit.Turns)
-			hasFinishedWork := slices.ContainsFunc(commit.Turns, func(id ledger.TurnID) bool { return l.Turns[id].State == ledger.Finished })
-			if hasFinishedWork && !l.AllFinished(commit.Turns) && !commit.Local && !status.Paused {
-				w.reporter.Note(report.Problemf("%s has finished work, and waits for another turn whose work it also has", commit.ID.Short()).
-					Hint(w.reporter.Hints.FlushAll()))
-			}
+		status.Unpushed = lists.AppendNew(status.Unpushed, commit.ID)
+		stuck = stuck || !commit.Local && l.AllFinished(commit.Turns)
+		hasFinishedWork := slices.ContainsFunc(commit.Turns, func(id ledger.TurnID) bool { return l.Turns[id].State == ledger.Finished })
+		if hasFinishedWork && !l.AllFinished(commit.Turns) && !commit.Local && !status.Paused {
+			w.reporter.Note(report.Problemf("%s has finished work, and waits for another turn whose work it also has", commit.ID.Short()).
+				Hint(w.reporter.Hints.FlushAll()))
 		}
 	}
 	var problem report.Message

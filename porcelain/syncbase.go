@@ -47,7 +47,7 @@ func (w *worktreeJob) syncBase(ctx context.Context) error {
 	base, theirs, err := w.fetcher().FetchBase(ctx, config, remote, w.opts.BaseBranch)
 	if err != nil {
 		w.reporter.Note(report.Problemf("could not fetch the default branch from %s: %s", phrase.Quote(remote), phrase.ErrorText(err)).
-			Hint(w.reporter.Hints.Command("sync-base")).Once("fetch base"))
+			Hint(w.reporter.Hints.Again(err, "", "sync-base")).Once("fetch base"))
 		return nil
 	}
 	ctx = context.WithoutCancel(ctx)

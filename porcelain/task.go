@@ -25,7 +25,7 @@ func (e *Engine) Task(ctx context.Context, c Caller) (*Task, Result, error) {
 
 func lookAtTask(ctx context.Context, tasks *task.Watcher) (*Task, error) {
 	if err := tasks.Look(ctx); err != nil {
-		tasks.Reporter.Note(report.Problemf("could not fetch, so this is what was last learned: %s", phrase.ErrorText(err)).Hint(tasks.Reporter.Hints.Command("doctor")))
+		tasks.Reporter.Note(report.Problemf("could not fetch, so this is what was last learned: %s", phrase.ErrorText(err)).Hint(tasks.Reporter.Hints.Again(err, "", "task")))
 	}
 	current, err := tasks.Current(ctx)
 	if err != nil {

@@ -112,6 +112,16 @@ func (c safePushCmd) present(review porcelain.Review) bool {
 	if review.Verdict == porcelain.Blocked {
 		argv, lead = append(argv, "--override", cmp.Or(c.Override, "REASON")), "Fix the findings; or, to publish them, run"
 	}
-	fmt.Printf("Nothing was committed or pushed. %s:\n\n    %s\n", lead, commandLine(argv))
+	fmt.Printf("Nothing was committed or pushed. %s:\n\n    %s%s\n", lead, timeoutsGiven(), commandLine(argv))
 	return false
+}
+
+// timeoutsGiven passes on the timeouts that this call's environment has lifted, since it is the next call that pushes.
+func timeoutsGiven() (assignments string) {
+	for _, name := range []string{"GIT_HOOK_PULL_TIMEOUT_S", "GIT_HOOK_PUSH_TIMEOUT_S"} {
+		if seconds := os.Getenv(name); seconds != "" {
+			assignments += name + "=" + commandLine([]string{seconds}) + " "
+		}
+	}
+	return assignments
 }

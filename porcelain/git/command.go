@@ -44,8 +44,11 @@ func (r *Repo) run(ctx context.Context, c command) (output, error) {
 	for _, setting := range c.config {
 		argv = append(argv, "-c", setting)
 	}
-	ctx, cancel := context.WithTimeout(ctx, longestRun)
-	defer cancel()
+	if _, limited := ctx.Deadline(); !limited {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, longestRun)
+		defer cancel()
+	}
 	p := process{
 		label: "git " + c.args[0], argv: slices.Concat(argv, c.args), dir: r.Top,
 		env: c.env, stdin: c.stdin, stream: c.stream, interruptFirst: c.args[0] == "commit", outlives: c.outlives,

@@ -34,6 +34,12 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s exited with status %d", e.Command, e.Exit)
 }
 
+// TimedOut reports whether a process was stopped at its deadline.
+func TimedOut(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && failure.TimedOut
+}
+
 // exitStatus is that of a process which ran to its end and failed, else 0.
 func exitStatus(err error) int {
 	if failure, ok := errors.AsType[*Error](err); ok && !failure.TimedOut {

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -28,6 +29,19 @@ func (h Hints) Call(command string) string {
 
 // Shell writes any command line.
 func (h Hints) Shell(command string) string { return "cd " + ShellWord(h.Top) + " && " + command }
+
+// Patiently offers a command with the timeouts lifted. They are there to protect an agent, and a large turn or a slow line may need longer.
+func (h Hints) Patiently(command string) string {
+	return "to give it all the time that it needs, run: " + h.Shell("GIT_HOOK_PULL_TIMEOUT_S=86400 GIT_HOOK_PUSH_TIMEOUT_S=86400 "+h.Call(command))
+}
+
+// Again offers a command that tries a failed step again: after a lead or, if the step has timed out, Patiently.
+func (h Hints) Again(failure error, lead, command string) string {
+	if git.TimedOut(failure) {
+		return h.Patiently(command)
+	}
+	return lead + h.Command(command)
+}
 
 // FlushAll offers flush --all, and warns that it takes more than the work in question.
 func (h Hints) FlushAll() string {

@@ -143,7 +143,7 @@ func (f *Fetcher) Refresh(ctx context.Context) (answered, news bool, err error) 
 		return false, false, err
 	case err != nil:
 		problem := report.Problemf("could not fetch %s, so the files may be out of date: %s", phrase.Quote(tip.String()), phrase.ErrorText(err)).
-			Hint("the next turn tries again, or run: " + f.Reporter.Hints.Command("resolve"))
+			Hint(f.Reporter.Hints.Again(err, "the next turn tries again, or run: ", "resolve"))
 		f.Reporter.Note(problem.Once("fetch " + tip.Tracking))
 		return false, false, f.Tree.Update(context.WithoutCancel(ctx), func(l *ledger.Ledger) { l.FetchProblem = problem.Text() })
 	case tip.Gone:

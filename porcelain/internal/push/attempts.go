@@ -28,16 +28,15 @@ type attempts struct {
 	overtaken bool
 	// unexplained counts the refusals that no fetch could account for.
 	unexplained int
-	checks      int
 	race        contention
 	pulled      replayed
-	outcome     Outcome
+	outcome     *Outcome
 }
 
-// Branch pushes until the commits land, the remote refuses them, or the time is up.
-func (p *Pusher) Branch(ctx context.Context, branch string, to git.RemoteBranch, request Request) (Outcome, error) {
+// pushBranch pushes until the commits land, the remote refuses them, or the time is up.
+func (p *Pusher) pushBranch(ctx context.Context, branch string, to git.RemoteBranch, request Request, outcome *Outcome) error {
 	config, err := p.Tree.Config(ctx)
-	a := &attempts{Pusher: p, config: config}
+	a := &attempts{Pusher: p, config: config, outcome: outcome}
 	defer p.reportReplays(&a.pulled, to)
 	for again := true; again && err == nil; {
 		var o *Outgoing
@@ -46,7 +45,7 @@ func (p *Pusher) Branch(ctx context.Context, branch string, to git.RemoteBranch,
 		}
 		again, err = a.next(ctx, o)
 	}
-	return a.outcome, err
+	return err
 }
 
 // next takes one step: a fetch, a replay or a push. It reports whether there is reason for another.
@@ -140,7 +139,11 @@ func (a *attempts) fetch(ctx context.Context, o *Outgoing) (again bool, err erro
 		class = protect.Classify(protect.Push{Local: []string{err.Error()}}, o.branch)
 		why = fmt.Sprintf("the remote could not be asked what it has (%s): ", class)
 	}
-	return false, a.pushProblem(ctx, o, class, a.kept(o, why+phrase.ErrorText(err)))
+	failed := a.kept(o, why+phrase.ErrorText(err))
+	if git.TimedOut(err) {
+		failed = a.withMoreTime(o, failed, "")
+	}
+	return false, a.pushProblem(ctx, o, class, failed)
 }
 
 // push is only for a commit that descends from the remote's tip, so its lease forces nothing.
@@ -161,7 +164,7 @@ func (a *attempts) push(ctx context.Context, o *Outgoing) (again bool, err error
 			Hint("the next push tries it again").Once("partly "+o.branch))
 	}
 	if result.Landed {
-		a.outcome.ServerLines = said.Remote
+		a.outcome.ServerLines = append(a.outcome.ServerLines, said.Remote...)
 		return false, a.landed(ctx, o, said, result.Partly)
 	}
 	return a.answer(ctx, o, said)
@@ -184,9 +187,14 @@ func (a *attempts) answer(ctx context.Context, o *Outgoing, said protect.Push) (
 		a.race.backOff(a.deadline)
 		return true, nil
 	case class == protect.LocalHook && said.TimedOut:
-		return false, a.pushProblem(ctx, o, class, a.slowHook(o))
+		stopped := a.kept(o, fmt.Sprintf("the pre-push hook was stopped at the push timeout of %gs (local-hook)", a.Timeout.Seconds()))
+		return false, a.pushProblem(ctx, o, class, a.withMoreTime(o, stopped, "move slow tests to GIT_HOOK_CHECK, which may take longer; or, "))
 	default:
-		return false, a.pushProblem(ctx, o, class, a.kept(o, fmt.Sprintf("the push failed (%s): %s", class, wordsOf(said))))
+		failed := a.kept(o, fmt.Sprintf("the push failed (%s): %s", class, wordsOf(said)))
+		if said.TimedOut {
+			failed = a.withMoreTime(o, failed, "")
+		}
+		return false, a.pushProblem(ctx, o, class, failed)
 	}
 }
 

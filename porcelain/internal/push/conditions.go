@@ -3,7 +3,6 @@ package push
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/check"
 	"github.com/hermes-git/hermes-git/porcelain/internal/whole"
@@ -20,8 +19,6 @@ type Conditions struct {
 	Check  check.Check
 	// Interactive is true if a person waits, also for a check that another call runs.
 	Interactive bool
-	// Unlocked runs work without the repository's lock, and takes that again.
-	Unlocked func(ctx context.Context, work func() error) error
 }
 
 // pushIfAdmitted pushes, unless a condition stops the commits, or has to run the check first.
@@ -52,24 +49,20 @@ func (a *attempts) pushIfAdmitted(ctx context.Context, o *Outgoing) (again bool,
 			return false, nil // Whoever runs it pushes.
 		}
 	}
-	return a.runCheck(ctx, o)
+	return false, a.askForCheck(ctx, o)
 }
 
-// runCheck gives up the lock meanwhile, so everything is looked at again after it.
-func (a *attempts) runCheck(ctx context.Context, o *Outgoing) (again bool, err error) {
+// askForCheck hands the check to the caller, since it must run without the repository's lock.
+func (a *attempts) askForCheck(ctx context.Context, o *Outgoing) error {
 	head, err := a.Tree.Repo.Head(ctx)
-	if err != nil {
-		return false, err
+	switch {
+	case err != nil:
+		return err
+	case head.Branch != o.branch:
+		return a.pushProblem(ctx, o, protect.Check, a.kept(o, "the check can only run where its branch is checked out").then("run: ", "flush"))
+	case o.request.Checks >= maxChecks:
+		return a.pushProblem(ctx, o, protect.Check, a.kept(o, "the files kept changing while the check ran"))
 	}
-	if head.Branch != o.branch {
-		return false, a.pushProblem(ctx, o, protect.Check, a.kept(o, "the check can only run where its branch is checked out").then("run: ", "flush"))
-	}
-	if a.checks++; a.checks > maxChecks {
-		return false, a.pushProblem(ctx, o, protect.Check, a.kept(o, "the files kept changing while the check ran"))
-	}
-	started := time.Now()
-	err = a.Conditions.Unlocked(ctx, func() error { return a.Conditions.Check.Run(ctx, o.Commits[0].ID, head) })
-	a.deadline = a.deadline.Add(time.Since(started))
-	mayBeMerged := err == nil && a.branch.Task != nil && a.reroute(o)
-	return err == nil && !mayBeMerged, err
+	a.outcome.Unchecked = &Unchecked{o.Commits[0].ID, head}
+	return nil
 }

@@ -44,6 +44,7 @@ func (p *Pusher) guard(ctx context.Context, o *Outgoing, class protect.Class, pu
 	}
 	stranded := o.Commits[len(dropped)].ID.Short() + " is stranded, unpushed: it is not hermes-git's to drop, or has other commits on top"
 	if class == protect.Protected {
+		o.Commits = o.Commits[len(dropped):]
 		return p.strandedOnClosed(ctx, o, h.Detail, stranded)
 	}
 	mend := "git rebase --interactive --autostash " + cmp.Or(o.Commits[len(o.Commits)-1].Parent().Short(), "--root") + " " + phrase.ShellWord(o.branch)

@@ -56,6 +56,10 @@ func (p Planner) Unpushed(ctx context.Context, branch string, to git.RemoteBranc
 	if o.ledger, err = p.Tree.Store.Read(ctx); err != nil {
 		return nil, err
 	}
+	if branch == "" {
+		o.Commits, err = p.onNoBranch(ctx, o)
+		return o, err
+	}
 	if o.tip, err = p.Tree.Repo.Resolve(ctx, git.BranchRef(branch)); err != nil {
 		return nil, err
 	}

@@ -55,17 +55,13 @@ func (p *Pusher) kept(o *Outgoing, why string) problem {
 	return kept.hint("the next turn end tries again, or run: " + p.Reporter.Hints.Command("flush"))
 }
 
-// A slow hook gets this long when a person asks for it.
-const patientPushSeconds = 900
-
-func (p *Pusher) slowHook(o *Outgoing) problem {
+// withMoreTime gives a timeout the one remedy that works if every try takes as long.
+func (p *Pusher) withMoreTime(o *Outgoing, timeout problem, lead string) problem {
 	verb := "flush"
 	if o.request.Confirmed != nil {
 		verb = "safe-push"
 	}
-	return p.kept(o, fmt.Sprintf("the pre-push hook was stopped at the push timeout of %gs (local-hook)", p.Timeout.Seconds())).
-		hint("move slow tests to GIT_HOOK_CHECK, which may take longer, or raise the timeout: " +
-			p.Reporter.Hints.Shell(fmt.Sprintf("GIT_HOOK_PUSH_TIMEOUT_S=%g %s", max(patientPushSeconds, 2*p.Timeout.Seconds()), p.Reporter.Hints.Call(verb))))
+	return timeout.hint(lead + p.Reporter.Hints.Patiently(verb))
 }
 
 // pushProblem records why commits stay unpushed. A session hears once of one cause for one oldest commit.
@@ -81,10 +77,7 @@ func (p *Pusher) pushProblem(ctx context.Context, o *Outgoing, class protect.Cla
 // strandedOnClosed reports commits that a closed branch will not take, and that the guard may not drop.
 func (p *Pusher) strandedOnClosed(ctx context.Context, o *Outgoing, why, consequence string) error {
 	p.Reporter.TellProtected(o.listeners(), o.branch, why, consequence)
-	stranded := problemf("%s, so %s", why, consequence).then("run: ", "propose BRANCH")
-	if o.request.Confirmed != nil {
-		stranded = stranded.hint(p.Reporter.Hints.Shell("git switch -c BRANCH " + phrase.ShellWord(o.branch) + " && " + p.Reporter.Hints.Call("safe-push")))
-	}
+	stranded := problemf("%s, so %s", why, consequence).then("run: ", "propose")
 	return p.record(ctx, o.stored(protect.Protected, stranded))
 }
 
@@ -128,4 +121,31 @@ func (p Planner) stillUnpushed(ctx context.Context, branch string, commit git.ID
 	}
 	unpushed, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{tip}, NotOnRemotes: "*", Limit: maxOutgoing})
 	return slices.Contains(git.IDs(unpushed), commit), err
+}
+
+// Refused returns the commits that a person has confirmed, and that the checked-out branch then turned out to be closed to.
+func (p Planner) Refused(ctx context.Context) (map[git.ID]bool, error) {
+	l, readErr := p.Tree.Store.Read(ctx)
+	head, err := p.Tree.Repo.Head(ctx)
+	if err = errors.Join(readErr, err); err != nil || l.PushProblem == nil {
+		return nil, err
+	}
+	if problem := l.PushProblem; problem.Confirmed == "" || problem.Branch != head.Branch || problem.Class != string(protect.Protected) {
+		return nil, nil
+	}
+	commits, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{head.Commit}, NotOnRemotes: "*", Limit: maxOutgoing})
+	refused := ancestorsOf(commits, head.Commit, func(id git.ID) bool { return id == l.PushProblem.Confirmed })
+	if len(refused) == 0 {
+		return nil, err
+	}
+	return Confirm(refused), nil
+}
+
+// Confirm makes a Request's Confirmed.
+func Confirm(commits []git.Commit) map[git.ID]bool {
+	confirmed := map[git.ID]bool{}
+	for _, commit := range commits {
+		confirmed[commit.ID] = true
+	}
+	return confirmed
 }

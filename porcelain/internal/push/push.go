@@ -6,50 +6,67 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // All pushes every branch that has finished turns' commits.
-func (p *Pusher) All(ctx context.Context, request Request) (outcome Outcome, err error) {
-	if p.Conditions.Paused() {
-		return outcome, nil
-	}
-	done := map[string]bool{}
-	for {
-		l, err := p.Tree.Store.Read(ctx)
+func (p *Pusher) All(ctx context.Context, request Request) (Outcome, error) {
+	var outcome Outcome
+	// Following a record may move it to another branch, so they are listed anew each time.
+	for done := map[string]bool{}; outcome.Unchecked == nil && !p.Conditions.Paused(); {
+		branches, err := p.waitingBranches(ctx, request)
 		if err != nil {
 			return outcome, err
 		}
-		unpushed := l.Unpushed()
-		i := slices.IndexFunc(unpushed, func(commit *ledger.Commit) bool { return !done[commit.Branch] })
+		i := slices.IndexFunc(branches, func(branch string) bool { return !done[branch] })
 		if i < 0 {
 			return outcome, p.ForgetSolved(ctx)
 		}
-		branch := unpushed[i].Branch
-		done[branch] = true
-		to, pushes, err := p.Target(ctx, branch)
-		if err != nil {
-			return outcome, err
-		}
-		pushes = pushes && !request.KeepLocal
-		err = p.Tree.Update(ctx, func(l *ledger.Ledger) {
-			for _, commit := range l.Unpushed() {
-				if commit.Branch == branch {
-					commit.Local = !pushes
-				}
-			}
-		})
-		if err == nil && pushes {
-			var pushed Outcome
-			pushed, err = p.Branch(ctx, branch, to, request)
-			outcome.ServerLines = append(outcome.ServerLines, pushed.ServerLines...)
-			outcome.Refusing = append(outcome.Refusing, pushed.Refusing...)
-			outcome.Reroute = outcome.Reroute || pushed.Reroute
-		}
-		if err != nil {
+		done[branches[i]] = true
+		if err := p.pushOrKeep(ctx, branches[i], request, &outcome); err != nil {
 			return outcome, err
 		}
 	}
+	return outcome, nil
+}
+
+// waitingBranches lists those with unpushed commits of turns. A person's confirmation is for the checked-out one alone.
+func (p *Pusher) waitingBranches(ctx context.Context, request Request) (branches []string, err error) {
+	if request.Confirmed != nil {
+		head, err := p.Tree.Repo.Head(ctx)
+		return []string{head.Branch}, err
+	}
+	l, err := p.Tree.Store.Read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, commit := range l.Unpushed() {
+		branches = lists.AppendNew(branches, commit.Branch)
+	}
+	return branches, nil
+}
+
+func (p *Pusher) pushOrKeep(ctx context.Context, branch string, request Request, outcome *Outcome) error {
+	if branch == "" {
+		return p.reportDetached(ctx)
+	}
+	to, pushes, err := p.Target(ctx, branch)
+	if err != nil {
+		return err
+	}
+	pushes = pushes && !request.KeepLocal
+	err = p.Tree.Update(ctx, func(l *ledger.Ledger) {
+		for _, commit := range l.Unpushed() {
+			if commit.Branch == branch {
+				commit.Local = !pushes
+			}
+		}
+	})
+	if err != nil || !pushes {
+		return err
+	}
+	return p.pushBranch(ctx, branch, to, request, outcome)
 }
 
 // Target reports false for a branch whose commits stay local by choice.

@@ -49,8 +49,10 @@ type Request struct {
 	KeepLocal bool
 	MayReplay bool
 	// MayReroute has the push return to a caller that can take commits elsewhere: when a branch that is no task's
-	// refuses them, when a fetch has news of a task, and after a run of the check, during which a task may have been merged.
+	// refuses them, and when a fetch has news of a task.
 	MayReroute bool
+	// Checks counts the runs of the check that the caller has made for this push.
+	Checks int
 	// PersonsOwn is true if no turn has a part in the Confirmed commits.
 	PersonsOwn bool
 	// JustMade is the commit that the caller has just made, if any, which can spare a git.
@@ -69,4 +71,12 @@ type Outcome struct {
 	Reroute bool
 	// Refusing lists the branches among those that have refused their commits.
 	Refusing []string
+	// Unchecked, if set, is what the push waits for. The caller runs the check, and calls again.
+	Unchecked *Unchecked
+}
+
+// Unchecked is a commit of Head that the check has not seen.
+type Unchecked struct {
+	Commit git.ID
+	Head   git.Head
 }

@@ -71,11 +71,13 @@ func (p Planner) FollowRecords(ctx context.Context, o *Outgoing) (landed []git.I
 	return landed, err
 }
 
-// stillWaiting lists the commits that have yet to be published. Where the branch is closed to
-// pushes, another branch of the remote is as far as they can get.
+// stillWaiting lists the commits that have yet to be published. Where no turn can push them to
+// their branch, another branch of the remote is as far as they can get.
 func (p Planner) stillWaiting(ctx context.Context, o *Outgoing) ([]git.ID, error) {
 	problem := o.ledger.PushProblem
-	if closed := problem != nil && problem.Branch == o.branch && problem.Class == string(protect.Protected); !closed {
+	closed := problem != nil && problem.Branch == o.branch && problem.Class == string(protect.Protected)
+	forReview := problem != nil && problem.Branch == o.branch && problem.Verb == "safe-push" && problem.Confirmed == ""
+	if !closed && !forReview && !o.ledger.Deleted[o.To.Tracking] || o.request.Confirmed != nil || o.branch == "" {
 		return git.IDs(o.Commits), nil
 	}
 	commits, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{o.tip}, NotOnRemotes: o.remoteGlob(), Limit: maxOutgoing})

@@ -38,7 +38,7 @@ func (p *Pusher) catchUp(ctx context.Context, o *Outgoing, deadline time.Time, p
 	case o.request.Confirmed != nil:
 		behind = behind.hint(p.Reporter.Hints.Shell(pull.RebaseCommand(o.branch, o.To) + " && " + p.Reporter.Hints.Call("safe-push")))
 	case late:
-		behind = behind.hint(p.Reporter.Hints.Command("flush"))
+		behind = p.withMoreTime(o, behind, "")
 	default:
 		behind = behind.then("to bring the remote's changes in, with markers where they clash, run: ", "resolve")
 	}

@@ -21,7 +21,7 @@ const maxOwn = 2000
 // Once it is merged, only its later work is left to move.
 func (r *Resolver) taskDivergence(ctx context.Context) (*divergence, error) {
 	if err := r.Tasks.Look(ctx); err != nil {
-		return nil, r.notNow("the fetch failed: " + phrase.ErrorText(err))
+		return nil, r.notFetched(err)
 	}
 	if err := r.ConcludeMerge(ctx); err != nil {
 		return nil, err

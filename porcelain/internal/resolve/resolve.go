@@ -108,6 +108,10 @@ func (r *Resolver) notNow(why string) *refusal {
 	return &refusal{why, "once that is mended, run: " + r.Reporter.Hints.Command("resolve")}
 }
 
+func (r *Resolver) notFetched(err error) *refusal {
+	return &refusal{"the fetch failed: " + phrase.ErrorText(err), r.Reporter.Hints.Again(err, "once that is mended, run: ", "resolve")}
+}
+
 // byGit names the command that can do what resolve cannot.
 func (r *Resolver) byGit(d *divergence, why string) *refusal {
 	command := pull.RebaseCommand(d.head.Branch, d.theirs.RemoteBranch)
@@ -130,7 +134,7 @@ func (r *Resolver) findDivergence(ctx context.Context, head git.Head) (*divergen
 	}
 	followed, err := r.Fetcher.FetchFollowed(ctx, head.Branch)
 	if err != nil {
-		return nil, r.notNow("the fetch failed: " + phrase.ErrorText(err))
+		return nil, r.notFetched(err)
 	}
 	tips := []pull.Tip{followed}
 	// Should the push remote be out of reach, the push says so.

@@ -37,7 +37,7 @@ func (w *Watcher) Refresh(ctx context.Context) (answered, news bool, err error) 
 		return true, true, w.Tree.Store.MarkReached()
 	}
 	problem := report.Problemf("could not fetch, so the files may be out of date: %s", phrase.ErrorText(failure)).
-		Hint("the next turn tries again; to see more, run: " + w.Reporter.Hints.Command("doctor"))
+		Hint(w.Reporter.Hints.Again(failure, "the next turn tries again, or run: ", "task"))
 	w.Reporter.Note(problem.Once("fetch " + c.Head.Branch))
 	return false, false, w.Tree.Update(context.WithoutCancel(ctx), func(l *ledger.Ledger) { l.FetchProblem = problem.Text() })
 }

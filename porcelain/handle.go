@@ -48,6 +48,12 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 		turn = current.ForLedger(s.Turn)
 	}
 	outcome := Outcome{Session: j.session.Key, Listener: j.session.Listener(), Dir: j.session.Dir, Hidden: s.Turn != nil && s.Turn.Hidden}
+	for w, paths := range j.locate(ctx, s.Formatted) {
+		w.reporter.Failed("take in a formatter's changes", w.tracker().TakeInFormatting(ctx, paths))
+	}
+	if ev.Late && s.Turn != nil && s.Turn.Open {
+		j.keepBaselines(ctx, turn, ev)
+	}
 	for _, id := range s.Abandoned {
 		for _, w := range j.visited() {
 			w.reporter.Failed("record an unfinished turn", w.tracker().Abandon(ctx, id))
@@ -131,8 +137,8 @@ func (j *job) beforeTool(ctx context.Context, turn ledger.Turn, ev Event) {
 		worktrees := j.sitesAt(append([]string{"."}, tool.Paths...))
 		pullEach(ctx, worktrees)
 		for _, w := range worktrees {
-			if w.opts.Commit {
-				err := w.tracker().BeginShell(ctx, turn, w.tracker().CallOf(tool))
+			if call := w.tracker().CallOf(tool); w.opts.Commit && !call.Reach.ChangesNothing() {
+				err := w.tracker().BeginShell(ctx, turn, call)
 				w.reporter.Failed("take a snapshot, so this command's changes will be held", w.markIfMissed(turn, j.session.CallID(tool), err))
 			}
 		}

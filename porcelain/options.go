@@ -8,6 +8,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/editor"
 )
 
 // Options are the settings that every verb shares. Start from DefaultOptions.
@@ -16,6 +17,8 @@ type Options struct {
 	Scope filters.Scope
 	// StateDir holds the session index and the log.
 	StateDir string
+	// Editors says where people's editors keep their traces of a save.
+	Editors EditorFolders
 	// Username is the login name that scans look for.
 	Username string
 	// Program is the path by which a note's commands call hermes-git. If it is empty, they rely on PATH.
@@ -66,6 +69,9 @@ type Options struct {
 	KeepFor   time.Duration
 	KeepBytes int64
 }
+
+// EditorFolders are the user's Home, and the XDG folders Config, Data and State.
+type EditorFolders = editor.Folders
 
 // Flow says where a turn's work is published.
 type Flow string

@@ -35,7 +35,7 @@ func (w *worktreeJob) dryRun() {
 }
 
 func (w *worktreeJob) tracker() *track.Tracker {
-	return &track.Tracker{Tree: w.tree, Session: w.session, Reporter: w.reporter, Recorder: w.recorder}
+	return &track.Tracker{Tree: w.tree, Session: w.session, Reporter: w.reporter, Recorder: w.recorder, Editors: w.opts.Editors}
 }
 
 func (w *worktreeJob) fetcher() *pull.Fetcher {

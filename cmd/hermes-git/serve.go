@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/hosts"
 	"github.com/hermes-git/hermes-git/cmd/internal/manual"
@@ -23,7 +24,7 @@ type serveCmd struct {
 }
 
 func (serveCmd) Help() string {
-	return manual.Help("It needs GIT_HOOK_WEBHOOK_SECRET. Events come after the fact, so it commits whole the files that file tools report, and leaves shell-made changes alone.",
+	return manual.Help("It needs GIT_HOOK_WEBHOOK_SECRET. Events come after the fact, so it publishes the turn's lines in the files that file tools report, and leaves shell-made changes alone.",
 		"hermes-git serve --listen 127.0.0.1:8787")
 }
 
@@ -69,7 +70,8 @@ func reduce(host hosts.Host, env hosts.Env, body []byte) (webhook.Delivery, erro
 	if err != nil || message.Ignore || ev.Kind == "" || ev.Session == "" {
 		return webhook.Delivery{}, err
 	}
-	if ev.Late = true; ev.Tool.Kind != porcelain.FileTool {
+	ev.Late, ev.Sent = true, sentAt(body, time.Now())
+	if ev.Tool.Line != "" || ev.Tool.Kind == porcelain.ShellTool {
 		ev.Tool.Paths = nil // Words of a command line.
 	}
 	delivery := webhook.Delivery{Session: ev.Session}
@@ -79,6 +81,15 @@ func reduce(host hosts.Host, env hosts.Env, body []byte) (webhook.Delivery, erro
 	}
 	delivery.Event, err = json.Marshal(ev)
 	return delivery, err
+}
+
+// sentAt trusts the sender's clock only as far as that is not ahead of ours.
+func sentAt(body []byte, arrived time.Time) time.Time {
+	var envelope struct{ Timestamp time.Time }
+	if json.Unmarshal(body, &envelope) != nil || envelope.Timestamp.IsZero() || envelope.Timestamp.After(arrived) {
+		return arrived
+	}
+	return envelope.Timestamp
 }
 
 func handleDelivery(ctx context.Context, stored []byte) error {

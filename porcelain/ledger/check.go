@@ -21,9 +21,6 @@ type Checks struct {
 	Command string `json:"command"`
 	// Runs are the latest few, oldest first.
 	Runs []CheckRun `json:"runs"`
-	// Writes are the files that it has been seen to write. Watched is true once a run has had the worktree to itself.
-	Writes  ByPath[bool] `json:"writes,omitempty"`
-	Watched bool         `json:"watched,omitempty"`
 }
 
 // CheckRun is one run of the check.

@@ -41,7 +41,7 @@ func (c *Call) clone() *Call {
 	c = shallow(c)
 	c.Before, c.Explained, c.Touched = maps.Clone(c.Before), maps.Clone(c.Explained), maps.Clone(c.Touched)
 	c.Reach.Writes, c.Reach.Removes = slices.Clone(c.Reach.Writes), slices.Clone(c.Reach.Removes)
-	c.Reach.Verbs, c.Mentions = slices.Clone(c.Reach.Verbs), slices.Clone(c.Mentions)
+	c.Reach.Verbs, c.Mentions, c.Doubted = slices.Clone(c.Reach.Verbs), slices.Clone(c.Mentions), maps.Clone(c.Doubted)
 	return c
 }
 

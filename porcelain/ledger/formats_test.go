@@ -14,7 +14,7 @@ func firstLoss(got, want any, at string) string {
 	case map[string]any:
 		got, _ := got.(map[string]any)
 		for key, value := range want {
-			if lost := firstLoss(got[key], value, at+"."+key); lost != "" && !retiredFields[lost] {
+			if lost := firstLoss(got[key], value, at+"."+key); lost != "" && !retiredFields[at+"."+key] {
 				return lost
 			}
 		}

@@ -92,6 +92,8 @@ const (
 	FileCall  CallKind = "file"  // names its files
 	ShellCall CallKind = "shell" // is compared with a snapshot
 	WatchCall CallKind = "watch" // a ShellCall that lasts a whole turn, and that nobody waits for
+	// BaselineCall only has the before-images of a turn whose events come after the fact.
+	BaselineCall CallKind = "baseline"
 )
 
 // Call is a tool call whose after-event has not come yet.
@@ -108,6 +110,8 @@ type Call struct {
 	Explained ByPath[Image] `json:"explained,omitempty"`
 	// Touched are the files that had changed since the call began when another call claimed them.
 	Touched ByPath[bool] `json:"touched,omitempty"`
+	// Doubted are the files that are held until the call returns, since it may have changed them between two other edits.
+	Doubted ByPath[bool] `json:"doubted,omitempty"`
 	// Finishing is when a WatchCall's turn was told to finish, so that a crash cannot leave it open.
 	Finishing time.Time `json:"finishing,omitzero"`
 	// Returned is when a ShellCall's after-event came. The call stays until its changes have been read.
@@ -144,6 +148,8 @@ type Claim struct {
 	Named bool `json:"named,omitempty"`
 	// ByCommand is true if only an agent's commands have changed the file, and no tool has named it.
 	ByCommand bool `json:"by_command,omitempty"`
+	// Unnamed is true if no call has named the file as what it writes.
+	Unnamed bool `json:"unnamed,omitempty"`
 	// Allows are the lines that a person has asked to add to the allowlist. They are all that is committed of it.
 	Allows []string `json:"allows,omitempty"`
 	// Mixed says why the owners' lines cannot be told from a person's.

@@ -70,6 +70,11 @@ func union[T comparable](a, b []T) []T {
 	return a
 }
 
+// ChangesNothing reports whether a call's command leaves its worktree and repository as they are.
+func (r Reach) ChangesNothing() bool {
+	return Naming.Includes(r.Class) && len(r.Writes)+len(r.Removes)+len(r.Verbs) == 0 && !r.MovesGit && !r.Wipes && !r.RemovesWorktree
+}
+
 // CanCommit reports whether a commit that was made during the command may be its own.
 func (r Reach) CanCommit() bool { return r.Commits || r.Class == Anything }
 

@@ -31,6 +31,8 @@ type Session struct {
 	Unanswered []NamedCall `json:"unanswered,omitempty"`
 	// Turns are the latest few, oldest first.
 	Turns []*SessionTurn `json:"turns,omitempty"`
+	// JustEdited are the files that the last event's tool wrote, by their absolute paths.
+	JustEdited ByPath[Image] `json:"just_edited,omitempty"`
 	// TurnsEnded lets a failed fetch wait for the next turn.
 	TurnsEnded int            `json:"turns_ended,omitempty"`
 	Worktrees  ByPath[*Visit] `json:"worktrees,omitempty"`
@@ -95,6 +97,8 @@ type Visit struct {
 	Arrived bool `json:"arrived,omitempty"`
 	// Deferred is the last turn, counted from 1, whose fetch was left to a worker.
 	Deferred int `json:"deferred,omitempty"`
+	// LeftOut are the files that changed during the turn's commands and were not claimed, to be told of at its end.
+	LeftOut []Path `json:"left_out,omitempty"`
 	// NextTry is the value of TurnsEnded from which a pull may be tried again.
 	NextTry int `json:"next_try,omitempty"`
 }
@@ -112,6 +116,8 @@ type Note struct {
 	Text      string `json:"text"`
 	ForPerson bool   `json:"for_person,omitempty"`
 	ForModel  bool   `json:"for_model,omitempty"`
+	// Relayed notes are for the person, and go to the model only in a host that can show nothing.
+	Relayed bool `json:"relayed,omitempty"`
 	// About is the problem that the note tells of, if that may pass before the note is read.
 	About *NoteTopic `json:"about,omitempty"`
 	// Topic is the note's entry in Said, if it has one.

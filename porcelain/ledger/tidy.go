@@ -28,6 +28,7 @@ func (l *Ledger) allocate() {
 	for _, call := range l.Calls {
 		allocate(&call.Explained)
 		allocate(&call.Touched)
+		allocate(&call.Doubted)
 	}
 }
 

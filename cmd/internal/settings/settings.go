@@ -51,11 +51,14 @@ func Load(environ []string) (*Settings, error) {
 	if s.Home = s.env["HOME"]; !filepath.IsAbs(s.Home) {
 		return nil, errors.New("HOME is not set to an absolute path")
 	}
-	s.File = filepath.Join(s.xdg("XDG_CONFIG_HOME", ".config"), "config.env")
+	s.File = filepath.Join(s.xdg("XDG_CONFIG_HOME", ".config"), "hermes-git", "config.env")
 	s.file, s.Problems = readFile(s.File, s.env)
 
 	o := &s.Options
-	o.StateDir = s.xdg("XDG_STATE_HOME", ".local/state")
+	o.Editors = porcelain.EditorFolders{
+		Home: s.Home, Config: s.xdg("XDG_CONFIG_HOME", ".config"), Data: s.xdg("XDG_DATA_HOME", ".local/share"), State: s.xdg("XDG_STATE_HOME", ".local/state"),
+	}
+	o.StateDir = filepath.Join(o.Editors.State, "hermes-git")
 	o.Git.Env, o.ForWorktree = environ, s.forWorktree
 	o.Username = cmp.Or(s.env["USER"], s.env["LOGNAME"])
 	table := s.table()
@@ -138,7 +141,7 @@ func ExpandHome(home, path string) string {
 
 func (s *Settings) xdg(name, fallback string) string {
 	if filepath.IsAbs(s.env[name]) {
-		return filepath.Join(s.env[name], "hermes-git")
+		return s.env[name]
 	}
-	return filepath.Join(s.Home, fallback, "hermes-git")
+	return filepath.Join(s.Home, fallback)
 }

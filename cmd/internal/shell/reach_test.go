@@ -112,7 +112,7 @@ func TestReach(t *testing.T) {
 
 func TestOnlyReads(t *testing.T) {
 	for line, want := range map[string]bool{
-		"git status": true, "hermes-git task wait": true, "git add a": false, "hermes-git allow a": false, "pytest": false, "ls >a": false,
+		"git status": true, "hermes-git status": true, "git add a": false, "hermes-git allow a": false, "pytest": false, "ls >a": false,
 	} {
 		if got := Analyze(line, "/work/shop", getenv).OnlyReads(); got != want {
 			t.Errorf("%s: got %v", line, got)
@@ -124,7 +124,7 @@ func TestEveryRowIsWellFormed(t *testing.T) {
 	keys := []key{
 		valueFlags, outputFlags, dirFlags, intoFlags, programFlags, fileFlags, workspaceFlags, wipeFlags, gitFlags, harmlessGoals, unlessPattern,
 		skipCount, takeCount, scriptName, manifestName, shortFlags, bundledFlags, commits, movesGit, wipes, locks, container, appends, siblings,
-		eachOperand, inWorkspaces,
+		eachOperand, inWorkspaces, unlinks,
 	}
 	seen := map[string]bool{}
 	for row := range strings.Lines(table) {

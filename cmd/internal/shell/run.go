@@ -193,7 +193,8 @@ func (a *analysis) copy(files, into []string, removesSources bool) {
 	for _, source := range sources {
 		// cp and rsync may copy a folder's contents in place of the folder.
 		mayBeContents := strings.HasSuffix(source, "/") || strings.ContainsAny(source, ":"+unknown)
-		if a.isFolder(destination) && !mayBeContents {
+		goesInto := path.Ext(source) != "" || path.Clean(destination) == "." || strings.HasSuffix(destination, "/")
+		if goesInto && a.isFolder(destination) && !mayBeContents {
 			a.writes(path.Join(destination, path.Base(source)))
 		} else {
 			a.writes(destination)

@@ -39,6 +39,6 @@ func verbIn(args []string) string {
 func verbMayAct(verb string) bool {
 	return !slices.Contains([]string{
 		"status", "log", "turns", "show", "blame", "scan", "doctor", "version", "completion", "help",
-		"task", "task show", "task list", "task wait",
+		"task", "task show", "task list",
 	}, verb)
 }

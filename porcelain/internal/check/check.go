@@ -1,4 +1,4 @@
-// Package check runs the command that must pass before a push, and remembers what it said and wrote.
+// Package check runs the command that must pass before a push, and remembers what it said.
 package check
 
 import (
@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -114,7 +115,7 @@ func digestOfWork(l *ledger.Ledger) string {
 	hash := sha256.New()
 	for _, path := range l.Claims.Paths() {
 		// What may be the check's own output must not make it run again.
-		if claim := l.Claims[path]; claim.Mixed != mayBeTheChecks {
+		if claim := l.Claims[path]; claim.Mixed != hold.ChangedDuringCheck {
 			fmt.Fprintf(hash, "%q %o %s %d\n", path, claim.After.Mode, claim.After.Digest, claim.After.Size)
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -32,31 +30,6 @@ func TestJudge(t *testing.T) {
 		{"killed", []ledger.CheckRun{running, other}, 0, "w", Unchecked},
 	} {
 		if got := judge(tt.runs, "c", at(tt.since), tt.work).State; got != tt.want {
-			t.Errorf("%s: got %d, want %d", tt.name, got, tt.want)
-		}
-	}
-}
-
-func TestAuthorOf(t *testing.T) {
-	for _, tt := range []struct {
-		name, path              string
-		changed                 int64
-		named, tracked, watched bool
-		want                    author
-	}{
-		{name: "before the run", path: "report", changed: 5, want: theCommand},
-		{name: "after the run", path: "report", changed: 25, want: theCommand},
-		{name: "known output", path: "report", changed: 15, want: theCheck},
-		{name: "named by the command", path: "report", changed: 15, named: true, want: theCommand},
-		{name: "a new file", path: "new", changed: 15, watched: true, want: either},
-		{name: "tracked, in the first run", path: "app", changed: 15, tracked: true, want: either},
-		{name: "tracked, and never seen written", path: "app", changed: 15, tracked: true, watched: true, want: theCommand},
-	} {
-		overlap := Overlap{ledger.Checks{
-			Runs: []ledger.CheckRun{{Started: at(10), Ended: at(20)}}, Writes: ledger.ByPath[bool]{"report": true}, Watched: tt.watched,
-		}}
-		after := ledger.Image{Mode: git.Regular, Stamp: ledger.Stamp{Changed: at(tt.changed).UnixNano()}}
-		if got := overlap.authorOf(Change{claims.Edit{Path: tt.path, After: after}, tt.named, tt.tracked}); got != tt.want {
 			t.Errorf("%s: got %d, want %d", tt.name, got, tt.want)
 		}
 	}

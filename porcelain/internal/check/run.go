@@ -9,17 +9,13 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-const (
-	keptRuns   = 8
-	keptWrites = 1000
-)
+const keptRuns = 8
 
 // Run waits for any other check, and then runs this one for a commit of head. It does nothing if the
 // commit has a result by then, or head has moved on. The caller must not hold the repository's lock.
@@ -40,10 +36,6 @@ func (c Check) Run(ctx context.Context, commit git.ID, head git.Head) error {
 	if now, err := c.Tree.Repo.Head(ctx); err != nil || now != head || state == Passed || state == Failed {
 		return err
 	}
-	before, err := c.Tree.Snapshot(ctx, &ledger.Snapshot{})
-	if err != nil {
-		return err
-	}
 	// A run that was killed would seem to go on for ever.
 	checks.Runs = slices.DeleteFunc(checks.Runs, func(run ledger.CheckRun) bool { return run.Ended.IsZero() })
 	checks.Runs = lists.Latest(append(checks.Runs, ledger.CheckRun{Commit: commit, Started: time.Now(), Work: work}), keptRuns)
@@ -58,14 +50,11 @@ func (c Check) Run(ctx context.Context, commit git.ID, head git.Head) error {
 	if err != nil {
 		return err
 	}
-	after, err := c.Tree.Snapshot(ctx, before)
+	after, err := c.Tree.Repo.Head(ctx)
 	if err != nil {
 		return err
 	}
-	run.Disturbed = c.Tree.Store.TakeDisturbance() || digestOfWork(atEnd) != work || after.Head != head
-	if !run.Disturbed && !commandRuns(atEnd, run.Ended) {
-		learnWrites(&checks, before, after)
-	}
+	run.Disturbed = c.Tree.Store.TakeDisturbance() || digestOfWork(atEnd) != work || after != head
 	return c.Tree.Store.SaveChecks(checks)
 }
 
@@ -94,18 +83,12 @@ func (c Check) execute(ctx context.Context) string {
 	return phrase.Excerpt(failure.Stderr)
 }
 
-func commandRuns(l *ledger.Ledger, now time.Time) bool {
-	return slices.ContainsFunc(l.Calls, func(call *ledger.Call) bool { return call.Kind == ledger.ShellCall && claims.Running(call, now) })
-}
-
-// learnWrites takes what changed during a run, in which no turn changed anything, for the check's output.
-func learnWrites(checks *ledger.Checks, before, after *ledger.Snapshot) {
-	if checks.Watched = true; checks.Writes == nil {
-		checks.Writes = ledger.ByPath[bool]{}
-	}
-	for path, file := range after.Dirty {
-		if was, dirty := before.Dirty[path]; (!dirty || was.Image.Stamp != file.Image.Stamp) && len(checks.Writes) < keptWrites {
-			checks.Writes[path] = true
+// RunsSince returns the runs that are under way, or have ended since a time.
+func RunsSince(store *ledger.Store, since time.Time) []ledger.CheckRun {
+	return slices.DeleteFunc(store.Checks().Runs, func(run ledger.CheckRun) bool {
+		if run.Ended.IsZero() {
+			return !store.Checking()
 		}
-	}
+		return run.Ended.Before(since)
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -56,12 +57,14 @@ func (b *Book) Claim(call *ledger.Call, e Edit) *ledger.Claim {
 	}
 	claim := b.Claims[e.Path]
 	if claim == nil || !b.continues(e.Path, claim, found) {
-		claim = &ledger.Claim{Head: e.Head, Before: e.Before, ByCommand: true}
+		claim = &ledger.Claim{Head: e.Head, Before: e.Before, ByCommand: true, Unnamed: true}
 		b.Claims[e.Path] = claim
 		b.markTouched(e.Path, found)
 	} else if call.Touched[e.Path] {
 		// The claim's before-image has this call's lines in it, as if they were a person's.
 		claim.Before, claim.Head.Commit = e.Before, e.Head.Commit
+	} else if found != nil && !found.Same(claim.After) && !call.Doubted[e.Path] && !e.Restarts && found.Mode != git.Gitlink {
+		b.doubt(e.Path, claim, *found)
 	}
 	if e.Restarts {
 		claim.Before, claim.Head = nil, e.Head
@@ -78,9 +81,32 @@ func (b *Book) Claim(call *ledger.Call, e Edit) *ledger.Claim {
 	claim.After, claim.Refused, claim.Mixed = e.After, "", cmp.Or(e.Mixed, claim.Mixed)
 	claim.ByCommand, claim.Named = claim.ByCommand && call.Kind == ledger.ShellCall, false
 	claim.Conflict = ConflictAfterEdit(claim)
+	claim.Unnamed = claim.Unnamed && call.Kind != ledger.FileCall && !call.Reach.Covers(e.Path)
 	claim.Join(call.Turn)
 	MarkAccountedFor(b.Ledger, e.Path, e.After)
 	return claim
+}
+
+// doubt holds a file that changed between two edits, in a way that could not be settled before the second.
+// If a running call may have made that change, the hold lasts only until the call returns and vouches for it.
+func (b *Book) doubt(path string, claim *ledger.Claim, found ledger.Image) {
+	writers := b.Writers(path, found)
+	if len(writers) == 0 {
+		claim.Mixed = cmp.Or(claim.Mixed, hold.ChangedDuringTurn)
+		return
+	}
+	claim.Mixed = cmp.Or(claim.Mixed, hold.DuringUnansweredCall)
+	for _, writer := range writers {
+		writer.Doubted[path] = true
+	}
+	presume(claim, writers, found)
+}
+
+// Vouch lifts the doubt about a file that a call has turned out to have changed.
+func (b *Book) Vouch(call *ledger.Call, path string) {
+	if claim := b.Claims[path]; claim != nil && call.Doubted[path] && claim.Mixed == hold.DuringUnansweredCall {
+		claim.Mixed = ""
+	}
 }
 
 // continues reports whether a new edit found the file as an earlier claim left it.
@@ -139,6 +165,23 @@ func (b *Book) ReleaseToPerson(paths []string) {
 	b.Released = append(b.Released, Release{released, Listeners(b.Ledger, turns)})
 }
 
+// ReleaseUndone lets go of an open turn's files that are back as they were.
+func (b *Book) ReleaseUndone(id ledger.TurnID, head git.Head) {
+	if turn := b.Turns[id]; turn == nil || turn.State != ledger.Open {
+		return
+	}
+	for _, claim := range b.Claims {
+		undone := claim.Before != nil && claim.Before.Same(claim.After) && claim.Head == head
+		if undone && !claim.Whole && claim.Staged == nil && hasEdited(claim, id) {
+			claim.Release(id)
+		}
+	}
+}
+
+func hasEdited(claim *ledger.Claim, id ledger.TurnID) bool {
+	return slices.ContainsFunc(claim.Owners, func(o ledger.Owner) bool { return o.Turn == id && o.Presumed == "" })
+}
+
 // Writers returns the running calls that may have made a file what it now is.
 func (b *Book) Writers(path string, now ledger.Image) []*ledger.Call {
 	return slices.DeleteFunc(slices.Clone(b.Calls), func(call *ledger.Call) bool {
@@ -159,7 +202,7 @@ func (b *Book) AsFound(path string, now ledger.Image) *ledger.Image {
 
 func (b *Book) mayHaveWritten(call *ledger.Call, path string, now ledger.Image) bool {
 	found, covered := b.foundBy(call, path)
-	return covered && (found == nil || !found.Same(now))
+	return covered && (found == nil || !found.Same(now)) && (call.Kind == ledger.FileCall || Whose(EvidenceOf(b.Ledger, call, path)).Author == Turn)
 }
 
 // foundBy returns the state that a call's changes to a file start from, or nil if that is HEAD's.

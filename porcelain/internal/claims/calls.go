@@ -31,10 +31,25 @@ func TakeCall(l *ledger.Ledger, id string) *ledger.Call {
 // WatchID names the call that watches the worktree for a turn that sync-read opened.
 func WatchID(turn ledger.TurnID) string { return "watch " + string(turn) }
 
+// BaselineID names the call that has the before-images of a turn whose events come after the fact.
+func BaselineID(turn ledger.TurnID) string { return "baseline " + string(turn) }
+
+// InBaseline returns a file as it was at a turn's first event, if it was uncommitted then.
+func InBaseline(l *ledger.Ledger, turn ledger.TurnID, path string) (image ledger.Image, found bool) {
+	if baseline := FindCall(l, BaselineID(turn)); baseline != nil {
+		image, found = baseline.Before[path]
+	}
+	return image, found
+}
+
+func lastsAllTurn(call *ledger.Call) bool {
+	return call.Kind == ledger.WatchCall || call.Kind == ledger.BaselineCall
+}
+
 // EndCalls stops a turn's calls from counting as running.
 func EndCalls(l *ledger.Ledger, id ledger.TurnID) {
 	l.Calls = slices.DeleteFunc(l.Calls, func(call *ledger.Call) bool {
-		return call.Turn == id && call.Kind == ledger.WatchCall && call.Returned.IsZero()
+		return call.Turn == id && lastsAllTurn(call) && call.Returned.IsZero()
 	})
 	for _, call := range l.Calls {
 		call.Over = call.Over || call.Turn == id
@@ -52,7 +67,7 @@ func MarkAccountedFor(l *ledger.Ledger, path string, image ledger.Image) {
 
 // Running reports whether a call may be changing files now. Nobody waits for the watch that sync-read opens.
 func Running(call *ledger.Call, now time.Time) bool {
-	return call.Kind != ledger.WatchCall && !call.Over && now.Sub(call.Started) < longestCall
+	return !lastsAllTurn(call) && !call.Over && now.Sub(call.Started) < longestCall
 }
 
 // MarkOpen records a turn as open, and returns the record.

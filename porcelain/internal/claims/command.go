@@ -13,6 +13,7 @@ import (
 func (b *Book) ClaimCommand(call *ledger.Call, edits []Edit) {
 	session := b.Turns[call.Turn].Session
 	for _, e := range edits {
+		b.Vouch(call, e.Path)
 		explained, known := call.Explained[e.Path]
 		if accountedFor := known && explained.Same(e.After) && !call.Touched[e.Path]; accountedFor && !e.Restarts {
 			continue
@@ -23,15 +24,40 @@ func (b *Book) ClaimCommand(call *ledger.Call, edits []Edit) {
 		}) {
 			continue
 		}
-		claim := b.Claim(call, e)
-		for _, other := range writers {
-			if !claim.OwnedBy(other.Turn) {
-				claim.Owners = append(claim.Owners, ledger.Owner{Turn: other.Turn, Left: e.After.Digest, Presumed: other.ID})
-				other.Presumed = true
-			}
-		}
+		presume(b.Claim(call, e), writers, e.After)
 	}
 	b.Confirm(call)
+}
+
+// presume makes the turns of running calls owners of a file that those may have changed.
+func presume(claim *ledger.Claim, writers []*ledger.Call, file ledger.Image) {
+	for _, other := range writers {
+		if !claim.OwnedBy(other.Turn) {
+			claim.Owners = append(claim.Owners, ledger.Owner{Turn: other.Turn, Left: file.Digest, Presumed: other.ID})
+			other.Presumed = true
+		}
+	}
+}
+
+// AccountsFor reports whether a change that is not a command's has been claimed by another call, or may yet be.
+func (b *Book) AccountsFor(call *ledger.Call, e Edit) bool {
+	explained, known := call.Explained[e.Path]
+	claim := b.Claims[e.Path]
+	byFormatter := claim != nil && claim.Owners[len(claim.Owners)-1].Left == e.After.Digest
+	return known && explained.Same(e.After) || byFormatter || len(b.Writers(e.Path, e.After)) > 0
+}
+
+// UnnamedFirst sorts a commit's files for its note. Those that no call named are the ones to look at.
+func UnnamedFirst(l *ledger.Ledger, paths []string) []string {
+	var unnamed, named []string
+	for _, path := range paths {
+		if claim := l.Claims[path]; claim != nil && claim.Unnamed {
+			unnamed = append(unnamed, path)
+		} else {
+			named = append(named, path)
+		}
+	}
+	return append(unnamed, named...)
 }
 
 // Confirm makes a turn a full owner of what changed during a call of its that has now returned.

@@ -98,7 +98,7 @@ func (x *examiner) findMergedIn(ctx context.Context) error {
 			x.Commits = append(x.Commits, ledger.Commit{ID: commit.ID, Parent: commit.Parent(), Branch: head.Branch, Turns: known.Turns, Blocked: known.Blocked})
 		}
 	}
-	if old == "" || recorded(head.Commit) {
+	if old == "" || recorded(head.Commit) || !x.Call.Reach.CanCommit() {
 		return nil
 	}
 	// A fast-forward to a person's commit makes none of its own, but its turn must hear why nothing is pushed.

@@ -33,7 +33,7 @@ func (x *examiner) findEdits(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if !changed || x.writtenAtPrompt(e.After) && move.uncommitted[path] == nil {
+		if !changed {
 			continue
 		}
 		if e.After.Exists() && e.After.Digest == "" {

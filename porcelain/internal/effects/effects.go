@@ -3,6 +3,7 @@ package effects
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -15,6 +16,7 @@ import (
 // Command is a shell call that has ended.
 type Command struct {
 	Turn          ledger.Turn
+	Call          *ledger.Call
 	Before, After *ledger.Snapshot
 	// Ledger is a copy from before the command's changes are claimed.
 	Ledger *ledger.Ledger
@@ -24,12 +26,16 @@ type Command struct {
 	Started time.Time
 	// Blind is true if Before was not taken in time, and is a guess.
 	Blind bool
+	// CheckRuns are those that overlapped with the command.
+	CheckRuns []ledger.CheckRun
+	Saves     origin.Saves
 }
 
 // Effects are what a command did.
 type Effects struct {
-	Edits   []claims.Edit
-	Commits []ledger.Commit
+	// Edits are its changes, and LeftOut those that happened meanwhile.
+	Edits, LeftOut []claims.Edit
+	Commits        []ledger.Commit
 	// Made are the commits that it made and did not go on to drop, pushed or not, newest first.
 	Made []git.Commit
 	// Rewritten maps a branch to the oldest pushed commit that the command took off it.
@@ -56,9 +62,15 @@ type examiner struct {
 // Of compares the worktree before and after a command.
 func Of(ctx context.Context, tree *worktree.Worktree, command Command) (Effects, error) {
 	x := &examiner{Command: command, tree: tree, origin: &origin.Finder{Tree: tree, Ledger: command.Ledger}}
-	for _, find := range []func(context.Context) error{
-		x.findTrail, x.findEdits, x.findCopies, x.findUnstaged, x.findOwnStashes, x.findInterim, x.findCommits, x.retireInterim,
-	} {
+	reach := command.Call.Reach
+	steps := []func(context.Context) error{x.findTrail, x.findEdits, x.sift, x.findCopies, x.findUnstaged}
+	switch {
+	case reach.CanCommit():
+		steps = slices.Insert(append(steps, x.findOwnStashes, x.findCommits, x.retireInterim), 0, x.findInterim)
+	case reach.MovesGit:
+		steps = append(steps, x.findMergedIn)
+	}
+	for _, find := range steps {
 		if err := find(ctx); err != nil {
 			return Effects{}, err
 		}
@@ -66,11 +78,12 @@ func Of(ctx context.Context, tree *worktree.Worktree, command Command) (Effects,
 	return x.Effects, nil
 }
 
+// A file's timestamps lag behind the clock, by up to a tick of the kernel's.
+const clockTick = 10 * time.Millisecond
+
 // atPrompt reports whether something happened while the command was waiting for permission.
 func (c Command) atPrompt(when time.Time) bool {
-	// A file's timestamps lag behind the clock, by up to a tick of the kernel's.
-	const tick = 10 * time.Millisecond
-	return when.After(c.Before.Taken.Add(-tick)) && when.Before(c.Started)
+	return when.After(c.Before.Taken.Add(-clockTick)) && when.Before(c.Started)
 }
 
 func (c Command) writtenAtPrompt(file ledger.Image) bool {
@@ -84,7 +97,7 @@ func (x *examiner) authorsOf(ctx context.Context, path string) ([]ledger.TurnID,
 	if claim == nil || claim.Mixed != "" || claim.CopyOf != "" {
 		return nil, nil
 	}
-	if changedByPerson := !x.isOpen(claim) && !claim.After.Same(file.Image); changedByPerson {
+	if changedByPerson := !claim.After.Same(file.Image) && !x.editedMeanwhile(path); changedByPerson {
 		return nil, nil
 	}
 	_, clean, err := x.tree.BeforeImage(ctx, path, claim, x.Before.Head.Commit, file.Head)
@@ -92,4 +105,10 @@ func (x *examiner) authorsOf(ctx context.Context, path string) ([]ledger.TurnID,
 		return nil, err
 	}
 	return claims.OwnerIDs(claim), nil
+}
+
+// editedMeanwhile reports whether an open turn's call has claimed a file since the command began.
+func (x *examiner) editedMeanwhile(path string) bool {
+	_, explained := x.Call.Explained[path]
+	return explained && x.isOpen(x.Ledger.Claims[path])
 }

@@ -45,6 +45,9 @@ func (x *examiner) judge(ctx context.Context, made []git.Commit, oldTip, tip git
 		if secret := secrets.OriginalOf(change.Path, file); secret != "" {
 			return "it holds a copy of " + phrase.Quote(secret), nil, nil
 		}
+		if x.savedMeanwhile(ctx, change.Path, file) {
+			return "it holds what an editor saved in " + phrase.Quote(change.Path) + " while the command ran", nil, nil
+		}
 		source := cmp.Or(x.uncommittedInPlace(change, file), uncommitted.Find(file))
 		if source == "" {
 			continue
@@ -95,7 +98,7 @@ func (x *examiner) uncommittedInPlace(change git.Change, file ledger.Image) stri
 	wasIgnored := x.Before.WasIgnored(change.Path) && !change.Old.Exists()
 	// Snapshots leave litter out, so it goes by its age.
 	oldLitter := filters.LitterIn(x.tree.Repo.Top)(change.Path, change.Old.Exists()) && file.Exists() && file.Stamp.Changed < x.Turn.Started.UnixNano()
-	if wasDirty || wasIgnored || oldLitter || x.writtenAtPrompt(file) {
+	if wasDirty || wasIgnored || x.inPersonsRepository(change.Path) || oldLitter || x.writtenAtPrompt(file) {
 		return change.Path
 	}
 	return ""

@@ -14,6 +14,9 @@ const MostStashes = 50
 // findTrail notes the stashes that the command made, and what it may have taken content from.
 func (x *examiner) findTrail(ctx context.Context) (err error) {
 	x.trail.ByGit = x.RanGit
+	if !x.RanGit && x.Call.Reach.Class != ledger.Anything {
+		return nil
+	}
 	for _, ref := range x.Before.Refs.Paths() {
 		if _, still := x.After.Refs[ref]; !still && ref != git.StashRef {
 			x.trail.Fleeting, x.removedRef = append(x.trail.Fleeting, x.Before.Refs[ref]), true
@@ -36,7 +39,7 @@ func (x *examiner) findTrail(ctx context.Context) (err error) {
 	}
 	// New stashes lie on top. Older ones that come into view below are not new.
 	for _, stash := range now {
-		if slices.Contains(x.Before.Stashes, stash) || x.Blind {
+		if slices.Contains(x.Before.Stashes, stash) || x.Blind || x.Call.Reach.Class != ledger.Anything {
 			break
 		}
 		x.trail.Stashed = append(x.trail.Stashed, stash.ID)

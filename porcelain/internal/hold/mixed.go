@@ -29,6 +29,9 @@ const (
 	DuringBackgroundCommand = "it changed while a background command was running, and no tool call accounts for that"
 	ChangedAfterTurn        = "it may have changed since the command ended"
 	ChangedDuringCheck      = "it changed while the check ran, and may be the check's output"
+	ChangedDuringTurn       = "someone else changed it during the turn, and their lines cannot be told from the turn's"
+	DuringUnansweredCall    = "it changed during a call that never returned"
+	SavedByEditor           = "it has lines that an editor saved while the command ran"
 	ChangedByPerson         = "someone has changed it since the turn"
 	StagedWholeByHook       = "a git hook stages the whole file, with lines that are not the turn's"
 )

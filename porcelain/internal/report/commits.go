@@ -65,6 +65,9 @@ func (r *Reporter) TellCommits() {
 		if commit.pushedTo != "" {
 			m.What += " and pushed to " + phrase.Quote(commit.pushedTo)
 		}
+		if len(commit.Paths) > 1 {
+			m.What += " (" + scan.Redact(phrase.List(commit.Paths)) + ")"
+		}
 		if len(commit.leftOut) > 0 {
 			m.What += ", without " + scan.Redact(phrase.List(commit.leftOut))
 		}

@@ -15,7 +15,7 @@ const (
 	maxSaidTopics   = 200
 )
 
-func leaveNote(session *ledger.Session, note Note, topic string, about *ledger.NoteTopic) {
+func leaveNote(session *ledger.Session, note Note, topic string, about *ledger.NoteTopic, relayed bool) {
 	hasHeard := topic != "" && slices.Contains(session.Said, topic)
 	if !hasReaders(session) || hasHeard {
 		return
@@ -26,7 +26,7 @@ func leaveNote(session *ledger.Session, note Note, topic string, about *ledger.N
 	if note.Kind == Success && len(session.Notes) >= maxWaitingNotes {
 		return
 	}
-	session.Notes = lists.Latest(append(session.Notes, ledger.Note{Text: note.Text, ForPerson: true, ForModel: note.Kind != Success, About: about, Topic: topic}), maxWaitingNotes)
+	session.Notes = lists.Latest(append(session.Notes, ledger.Note{Text: note.Text, ForPerson: true, ForModel: note.Kind != Success && !relayed, Relayed: relayed, About: about, Topic: topic}), maxWaitingNotes)
 }
 
 // hasReaders is false for a session by hand, whose calls print their own notes.
@@ -52,6 +52,7 @@ func TakeNotes(ctx context.Context, state *ledger.State, key ledger.SessionKey, 
 		session := tx.Session(key)
 		var kept []ledger.Note
 		for _, note := range session.Notes {
+			note.ForModel = note.ForModel || note.Relayed && note.ForPerson && readers.NoPerson
 			if note.ForPerson && readers.Person {
 				forPerson = append(forPerson, note.Text)
 			}

@@ -13,8 +13,9 @@ type Message struct {
 	Kind         NoteKind
 	What, Remedy string
 	// Topic, if set, spares a session that has heard of it already.
-	Topic string
-	about ledger.NoteTopic
+	Topic     string
+	about     ledger.NoteTopic
+	forPerson bool
 }
 
 // Successf tells the person of a commit or a push.
@@ -41,6 +42,12 @@ func Stored(kind NoteKind, text string) Message {
 // Hint returns the message with a remedy.
 func (m Message) Hint(remedy string) Message {
 	m.Remedy = remedy
+	return m
+}
+
+// ForPerson returns a message that is none of the model's business, unless only the model can pass it on.
+func (m Message) ForPerson() Message {
+	m.forPerson = true
 	return m
 }
 

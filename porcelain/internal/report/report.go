@@ -64,7 +64,7 @@ func (r *Reporter) Tell(listeners []ledger.SessionKey, m Message) {
 	defer cancel()
 	err := r.session.State.Update(ctx, func(tx *ledger.Tx) {
 		for _, key := range listeners {
-			leaveNote(tx.Session(key), note, r.topicID(m.Topic), r.subject(m))
+			leaveNote(tx.Session(key), note, r.topicID(m.Topic), r.subject(m), m.forPerson)
 		}
 	})
 	if err != nil {

@@ -17,6 +17,10 @@ func Enter(ctx context.Context, state *ledger.State, ev Event) (*Current, Step, 
 		current.Session, current.Dir = session, followShell(&session.Shell, ev)
 		ev = Interpret(session, ev)
 		step = Advance(session, ev, time.Now())
+		// After an interrupt, a change is more likely the person's who pressed the key.
+		if formatted := followEdits(session, ev, current.Dir); len(step.Abandoned) == 0 {
+			step.Formatted = formatted
+		}
 		followDecisions(session, step, time.Now())
 		switch {
 		case ev.Kind == SubagentStart:

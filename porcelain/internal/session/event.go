@@ -44,8 +44,9 @@ type Event struct {
 	DirIsOrigin bool `json:"dir_is_origin,omitempty"`
 	// Process is the host's process id, if known. The moves of a shell last only as long as that.
 	Process int `json:"process,omitempty"`
-	// Late events come after the fact, so there are no before-images.
-	Late bool `json:"late,omitempty"`
+	// Late events come after the fact. Sent is when the host sent such an event.
+	Late bool      `json:"late,omitempty"`
+	Sent time.Time `json:"sent,omitzero"`
 	// Prompt is the person's, and Reply the model's last. Neither is stored with the event.
 	Prompt string `json:"-"`
 	Reply  string `json:"-"`

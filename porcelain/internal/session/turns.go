@@ -22,6 +22,8 @@ type Step struct {
 	Abandoned []ledger.TurnID
 	// Turn is the one that the event belongs to, if any.
 	Turn *ledger.SessionTurn
+	// Formatted are the files, by their absolute paths, that changed straight after the last event's edit of them.
+	Formatted []string
 	// Latest is true if no turn of the conversation has started since then.
 	Latest bool
 }

@@ -61,9 +61,7 @@ func (t *Tracker) FinishAll(ctx context.Context) error {
 			if turn.Unlimited = true; turn.State == ledger.Finished {
 				continue
 			}
-			if err := t.finishClaims(ctx, t.Tree.Book(l), id, head); err != nil {
-				return err
-			}
+			t.Tree.Book(l).ReleaseUndone(id, head)
 			// The turn itself goes on, and its running calls are still its own.
 			turn.State, turn.Ended = ledger.Finished, time.Now()
 		}
@@ -82,6 +80,9 @@ func (t *Tracker) FinishSoFar(ctx context.Context, l *ledger.Ledger, call *ledge
 	if err := t.readSoFar(ctx, l, call); err != nil {
 		return err
 	}
+	if err := t.settleFiles(ctx, l, open.ID); err != nil {
+		return err
+	}
 	head, err := t.Tree.Repo.Head(ctx)
 	if err != nil {
 		return err
@@ -90,10 +91,10 @@ func (t *Tracker) FinishSoFar(ctx context.Context, l *ledger.Ledger, call *ledge
 		part := open
 		part.ID, part.State, part.Ended, part.Message = session.NewTurn().ID, ledger.Finished, b.Now, message
 		part.PartOf = open.ID
-		err := t.finishClaims(ctx, b, open.ID, head)
+		b.ReleaseUndone(open.ID, head)
 		claims.SplitOff(b.Ledger, open.ID, &part)
 		claims.Adopt(b.Ledger, &part)
-		return err
+		return nil
 	})
 	return err
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
@@ -23,8 +22,8 @@ type Ending struct {
 	RanGit bool
 }
 
-// EndTurn records the end of a turn. It starts git only for a turn that
-// sync-read opened, or that has left a command in the background.
+// EndTurn records the end of a turn. It starts git only for a turn that sync-read
+// opened, that has left a command in the background, or beside which a person has worked.
 func (t *Tracker) EndTurn(ctx context.Context, turn ledger.Turn, end Ending) error {
 	if !t.Tree.Store.Exists() {
 		return nil
@@ -42,9 +41,7 @@ func (t *Tracker) closeTurn(ctx context.Context, turn ledger.Turn, end Ending) e
 		return err
 	}
 	l, err := t.update(ctx, func(b *claims.Book) error {
-		if err := t.finishClaims(ctx, b, turn.ID, head); err != nil {
-			return err
-		}
+		b.ReleaseUndone(turn.ID, head)
 		b.Turns[turn.ID] = &turn
 		if b.End(turn.ID, ledger.Unfinished); end.Finished {
 			turn.State = ledger.Finished
@@ -52,28 +49,32 @@ func (t *Tracker) closeTurn(ctx context.Context, turn ledger.Turn, end Ending) e
 				return call.Over && call.Returned.IsZero() && b.Turns[call.Turn].Session == turn.Session
 			})
 		}
-		if err := t.settleTurns(ctx, b, head); err != nil {
-			return err
-		}
+		t.settleTurns(b, head)
 		if end.Finished && end.Adopts && !turn.Solo {
 			claims.Adopt(b.Ledger, &turn)
 		}
 		t.Tree.Store.Sweep(b.Ledger)
 		return nil
 	})
-	if err == nil {
-		t.tellUnfinished(l)
-	}
-	return err
-}
-
-// endWatches claims what has changed in a turn that sync-read opened, or since one of its commands went into the background.
-func (t *Tracker) endWatches(ctx context.Context, turn ledger.Turn, end Ending) error {
-	isWatch := func(call *ledger.Call) bool { return call.Turn == turn.ID && call.Kind == ledger.WatchCall }
-	if l, err := t.Tree.Store.Read(ctx); err != nil || !slices.ContainsFunc(l.Calls, isWatch) {
+	if err != nil {
 		return err
 	}
-	l, err := t.update(ctx, func(b *claims.Book) error {
+	t.tellUnfinished(l)
+	return t.tellAllLeftOut(ctx, l, turn)
+}
+
+// endWatches accounts for what has changed outside a turn's calls: in its own files, in all
+// files if sync-read opened it, and since one of its commands went into the background.
+func (t *Tracker) endWatches(ctx context.Context, turn ledger.Turn, end Ending) error {
+	isWatch := func(call *ledger.Call) bool { return call.Turn == turn.ID && call.Kind == ledger.WatchCall }
+	l, err := t.Tree.Store.Read(ctx)
+	if err != nil {
+		return err
+	}
+	if err := t.settleFiles(ctx, l, turn.ID); err != nil || !slices.ContainsFunc(l.Calls, isWatch) {
+		return err
+	}
+	l, err = t.update(ctx, func(b *claims.Book) error {
 		if call := claims.FindCall(b.Ledger, claims.WatchID(turn.ID)); call != nil && end.Finished {
 			call.Finishing = b.Now
 			claims.MarkOpen(b.Ledger, turn)
@@ -98,8 +99,6 @@ func (t *Tracker) endWatches(ctx context.Context, turn ledger.Turn, end Ending) 
 func doubtOf(call *ledger.Call, over time.Time) doubt {
 	return func(e claims.Edit) string {
 		switch {
-		case call.ID == claims.BackgroundID(call.Turn):
-			return hold.DuringBackgroundCommand
 		case !over.IsZero() && e.After.Exists() && changedSince(e.After, over):
 			return hold.ChangedAfterTurn
 		case !call.Returned.IsZero() && !over.IsZero() && !e.After.Exists():
@@ -135,33 +134,6 @@ func (t *Tracker) CatchUp(ctx context.Context) error {
 	return nil
 }
 
-// finishClaims takes in what a formatter has done to an open turn's files since
-// their edits, and lets go of those that are back as they were.
-func (t *Tracker) finishClaims(ctx context.Context, b *claims.Book, id ledger.TurnID, head git.Head) error {
-	if turn := b.Turns[id]; turn == nil || turn.State != ledger.Open {
-		return nil
-	}
-	for path, claim := range b.Claims {
-		if !slices.ContainsFunc(claim.Owners, func(o ledger.Owner) bool { return o.Turn == id && o.Presumed == "" }) {
-			continue
-		}
-		now, err := t.Tree.ReadUnstashed(ctx, b.Ledger, path, claim.After)
-		if err != nil {
-			return err
-		}
-		othersWriting := slices.ContainsFunc(b.Writers(path, now), func(call *ledger.Call) bool { return call.Turn != id })
-		if now.Same(claim.After) || !othersWriting {
-			claim.After = now
-			claim.Join(id)
-		}
-		undone := claim.Before != nil && claim.Before.Same(now) && claim.Head == head
-		if undone && !claim.Whole && claim.Staged == nil {
-			claim.Release(id)
-		}
-	}
-	return nil
-}
-
 // Abandon marks a turn that ended unseen. A person may have edited its files
 // since, so they are not looked at again.
 func (t *Tracker) Abandon(ctx context.Context, id ledger.TurnID) error {
@@ -170,10 +142,11 @@ func (t *Tracker) Abandon(ctx context.Context, id ledger.TurnID) error {
 	}
 	t.Recorder.Abandoned(ctx, id)
 	l, err := t.update(ctx, func(b *claims.Book) error { b.Abandon(id); return nil })
-	if err == nil {
-		t.tellUnfinished(l)
+	if err != nil {
+		return err
 	}
-	return err
+	t.tellUnfinished(l)
+	return t.tellAllLeftOut(ctx, l, ledger.Turn{ID: id, Listener: t.Session.Listener()})
 }
 
 // tellUnfinished tells an agent's session, once for each turn, of the work that waits for its next.

@@ -18,7 +18,7 @@ func (t *Tracker) BeginFiles(ctx context.Context, turn ledger.Turn, id string, p
 	if err != nil {
 		return err
 	}
-	_, err = t.Tree.Store.UpdateView(ctx, ledger.View{}, func(l *ledger.Ledger) error {
+	l, err := t.Tree.Store.UpdateView(ctx, ledger.View{Paths: paths}, func(l *ledger.Ledger) error {
 		call := &ledger.Call{ID: id, Kind: ledger.FileCall, Head: head, Before: ledger.ByPath[ledger.Image]{}}
 		for _, path := range paths {
 			image, err := t.Tree.ReadUnstashed(ctx, l, path, ledger.Image{})
@@ -34,7 +34,10 @@ func (t *Tracker) BeginFiles(ctx context.Context, turn ledger.Turn, id string, p
 		t.Tree.Book(l).OpenCall(turn, call)
 		return nil
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	return t.settle(ctx, l, paths, moment{})
 }
 
 // EndFiles claims the files that a tool named, and those that its result reports. A reported path comes with its earlier content, where the result has that.
@@ -73,8 +76,12 @@ func (t *Tracker) claimFile(ctx context.Context, b *claims.Book, call *ledger.Ca
 	}
 	e := claims.Edit{Path: path, Head: call.Head, Before: &before, After: after}
 	earlier := b.Claims[path]
+	baseline, inBaseline := claims.InBaseline(b.Ledger, call.Turn, path)
 	switch {
 	case known:
+	// A baseline that has the edit in it was taken too late.
+	case inBaseline && !baseline.Same(after) && (earlier == nil || !earlier.OwnedBy(call.Turn)):
+		before = baseline
 	case earlier != nil && (late || len(b.OwnersIn(earlier, ledger.Open)) > 0):
 		before = earlier.After
 	case original != nil && after.Mode.IsFile() && t.Tree.Rules.ByName(path, nil) == nil:
@@ -90,10 +97,10 @@ func (t *Tracker) claimFile(ctx context.Context, b *claims.Book, call *ledger.Ca
 		}
 	}
 	t.Recorder.Edited(b.Ledger, call.Turn, e)
+	b.Vouch(call, path)
 	claim := b.Claim(call, e)
-	claim.Whole = claim.Whole || late && claim != earlier
 	if claim != earlier && e.Before != nil && e.Before.Size == 0 {
 		claim.Created = after.Digest
 	}
-	return nil
+	return t.keepAsLeft(path, after)
 }

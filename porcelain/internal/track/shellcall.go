@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/check"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/effects"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
@@ -30,14 +31,30 @@ func (t *Tracker) BeginShell(ctx context.Context, turn ledger.Turn, call *ledger
 		return err
 	}
 	return t.Tree.SaveSnapshot(ctx, call.Snapshot, func(snapshot *ledger.Snapshot) error {
-		_, err := t.completeSnapshot(ctx, atStart, snapshot, ledger.View{})
-		t.Recorder.BeforeCommand(ctx, turn, call.Reach, snapshot)
-		if err != nil || snapshot.Refs[git.StashRef] == "" {
+		l, err := t.completeSnapshot(ctx, atStart, snapshot, ledger.View{Active: true})
+		if err != nil {
 			return err
+		}
+		if err := t.settle(ctx, l, changedSinceClaimed(l, snapshot), moment{}); err != nil {
+			return err
+		}
+		t.listNamedIgnored(snapshot, turn, call.Mentions)
+		t.Recorder.BeforeCommand(ctx, turn, call.Reach, snapshot)
+		if mayUseStashes := call.Reach.RunsGit || call.Reach.Class == ledger.Anything; !mayUseStashes || snapshot.Refs[git.StashRef] == "" {
+			return nil
 		}
 		snapshot.Stashes, err = t.Tree.Repo.Stashes(ctx, effects.MostStashes)
 		return err
 	})
+}
+
+func changedSinceClaimed(l *ledger.Ledger, snapshot *ledger.Snapshot) (paths []string) {
+	for path, claim := range l.Claims {
+		if file, dirty := snapshot.Dirty[path]; dirty && !file.Image.Same(claim.After) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // completeSnapshot adds what tells an agent's commits from older ones, and returns the ledger as it is now.
@@ -71,15 +88,13 @@ type Ran struct {
 	Started time.Time
 	// InBackground is true if it goes on.
 	InBackground bool
-	// Named are the paths in its command line.
-	Named []string
 }
 
 // RanAs reads a tool's after-event, which has just come.
 func RanAs(tool session.Tool, now time.Time) Ran {
 	// The host takes a while to start its hook.
 	const hookStart = 2 * time.Second
-	ran := Ran{Git: tool.Reach.RunsGit, InBackground: tool.Background && !tool.Failed, Named: tool.Paths}
+	ran := Ran{Git: tool.Reach.RunsGit, InBackground: tool.Background && !tool.Failed}
 	if tool.Duration > 0 {
 		ran.Started = now.Add(-tool.Duration - hookStart)
 	}
@@ -111,10 +126,26 @@ func (t *Tracker) EndShell(ctx context.Context, turn ledger.Turn, id string, ran
 	if err := t.readCommand(ctx, atStart, call, ran, nil); err != nil || !ran.InBackground {
 		return err
 	}
-	if claims.FindCall(atStart, claims.BackgroundID(turn.ID)) != nil {
-		return nil
+	return t.watchBackground(ctx, turn, call.Reach)
+}
+
+// watchBackground has the rest of a turn judged as a command's, since no host says when that ends.
+func (t *Tracker) watchBackground(ctx context.Context, turn ledger.Turn, reach ledger.Reach) error {
+	// Naming the whole worktree, as tar -x does, says nothing of any one change.
+	if slices.Contains(reach.Writes, ".") {
+		reach.Class, reach.Writes = ledger.Anything, nil
 	}
-	return t.BeginShell(ctx, turn, &ledger.Call{ID: claims.BackgroundID(turn.ID), Kind: ledger.WatchCall})
+	var watch *ledger.Call
+	_, err := t.updateView(ctx, ledger.View{}, func(b *claims.Book) error {
+		if watch = claims.FindCall(b.Ledger, claims.BackgroundID(turn.ID)); watch != nil {
+			watch.Reach = watch.Reach.With(reach)
+		}
+		return nil
+	})
+	if err != nil || watch != nil {
+		return err
+	}
+	return t.BeginShell(ctx, turn, &ledger.Call{ID: claims.BackgroundID(turn.ID), Kind: ledger.WatchCall, Reach: reach})
 }
 
 // doubt says why an edit may not be a command's, or is empty.
@@ -135,12 +166,18 @@ func (t *Tracker) readCommand(ctx context.Context, atStart *ledger.Ledger, call 
 	if command.Before, command.Blind = before, missing != nil; command.Blind {
 		command.Before = guessSnapshot(call, command.After)
 	}
+	// The ledger has the latest word on what others did during the call.
+	if i := slices.IndexFunc(command.Ledger.Calls, func(other *ledger.Call) bool { return other.Snapshot == call.Snapshot }); i >= 0 {
+		call = command.Ledger.Calls[i]
+	}
+	command.Call, command.CheckRuns, command.Saves = call, check.RunsSince(t.Tree.Store, call.Started), t.saves(call.Started)
 	did, err := effects.Of(ctx, t.Tree, command)
 	if err != nil {
 		return err
 	}
-	did.Edits = t.withoutHostsState(did.Edits, ran.Named)
-	did.Edits = t.withoutChecksOutput(did.Edits, call, command.After, ran.Named)
+	if call.ID == claims.BackgroundID(call.Turn) {
+		did = t.inBackground(command, did)
+	}
 	for i, e := range did.Edits {
 		view.Paths = append(view.Paths, e.Path)
 		if inDoubt != nil {
@@ -150,19 +187,47 @@ func (t *Tracker) readCommand(ctx context.Context, atStart *ledger.Ledger, call 
 	t.Recorder.AfterCommand(ctx, record.Command{
 		Turn: command.Turn, Call: call, Ledger: command.Ledger, Before: command.Before, After: command.After, Edits: did.Edits, Made: did.Made, Started: ran.Started,
 	})
-	_, err = t.updateView(ctx, view, func(b *claims.Book) error {
+	l, err := t.updateView(ctx, view, func(b *claims.Book) error {
 		if i := slices.IndexFunc(b.Calls, func(other *ledger.Call) bool { return other.Snapshot == call.Snapshot }); i >= 0 {
 			call := b.Calls[i]
 			b.Calls = slices.Delete(b.Calls, i, i+1)
 			t.recordEffects(b, call, command, did)
 			t.Tree.Store.Supersede(b.Ledger, command.Before.Images())
+			return t.keepEdited(did.Edits)
 		}
 		return nil
 	})
-	if err == nil && !command.Blind {
+	if err != nil {
+		return err
+	}
+	if !command.Blind {
 		t.Tree.Store.RetireSnapshot(call.Snapshot)
 	}
-	return err
+	return t.leaveOut(ctx, l, call, command.Turn, did.LeftOut)
+}
+
+// inBackground keeps, of a whole turn's changes, those that no other call accounts for.
+func (t *Tracker) inBackground(command effects.Command, did effects.Effects) effects.Effects {
+	book := t.Tree.Book(command.Ledger)
+	isAccountedFor := func(e claims.Edit) bool {
+		claim := book.Claims[e.Path]
+		return claim != nil && !command.Call.Touched[e.Path] && len(book.OwnersIn(claim, ledger.Open))+len(book.Writers(e.Path, e.After)) > 0
+	}
+	return effects.Effects{Edits: slices.DeleteFunc(did.Edits, isAccountedFor), LeftOut: slices.DeleteFunc(did.LeftOut, isAccountedFor)}
+}
+
+// keepEdited keeps the first of a command's files as it left them. One that copies a person's file, or a secret, is held anyway.
+func (t *Tracker) keepEdited(edits []claims.Edit) error {
+	const mostKept = 500
+	for _, e := range edits[:min(len(edits), mostKept)] {
+		if e.CopyOf != "" || e.Mixed != "" {
+			continue
+		}
+		if err := t.keepAsLeft(e.Path, e.After); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // guessSnapshot stands in for a snapshot that could not be taken, with the files that are older than the call.
@@ -180,16 +245,10 @@ func changedSince(file ledger.Image, when time.Time) bool {
 }
 
 func (t *Tracker) recordEffects(b *claims.Book, call *ledger.Call, command effects.Command, did effects.Effects) {
+	b.ClaimCommand(call, did.Edits)
 	if call.ID == claims.BackgroundID(call.Turn) {
-		// What the turn has edited is its own anyway, unless the command got there first.
-		did = effects.Effects{Edits: slices.DeleteFunc(did.Edits, func(e claims.Edit) bool {
-			claim := b.Claims[e.Path]
-			return claim != nil && !call.Touched[e.Path] && len(b.OwnersIn(claim, ledger.Open))+len(b.Writers(e.Path, e.After)) > 0
-		})}
-		b.ClaimCommand(call, did.Edits)
 		return
 	}
-	b.ClaimCommand(call, did.Edits)
 	before, after, session := command.Before, command.After, b.Turns[call.Turn].Session
 	for path, claim := range b.Claims {
 		if !slices.ContainsFunc(claim.Owners, func(o ledger.Owner) bool { return b.Turns[o.Turn].Session == session }) {
@@ -199,7 +258,9 @@ func (t *Tracker) recordEffects(b *claims.Book, call *ledger.Call, command effec
 			claim.Head.Branch = t.Tree.WorkBranch(after.Head)
 		}
 		earlier, wasDirty := before.Dirty[path]
-		if now := after.Dirty[path]; now.Index != now.Head && (!wasDirty || now.Index != earlier.Index || now.Head != earlier.Head && earlier.Index == earlier.Head) {
+		now := after.Dirty[path]
+		stagedMeanwhile := now.Index != now.Head && (!wasDirty || now.Index != earlier.Index || now.Head != earlier.Head && earlier.Index == earlier.Head)
+		if stagedMeanwhile && call.Reach.CanMoveGit() {
 			claim.Staged = &now.Index
 		}
 	}

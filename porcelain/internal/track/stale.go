@@ -19,9 +19,7 @@ func (t *Tracker) DropStaleClaims(ctx context.Context) (l *ledger.Ledger, beingW
 	}
 	beingWritten = map[string]bool{}
 	l, err = t.update(ctx, func(b *claims.Book) error {
-		if err := t.settleTurns(ctx, b, head); err != nil {
-			return err
-		}
+		t.settleTurns(b, head)
 		var theirs []string
 		for _, path := range b.Claims.Paths() {
 			claim := b.Claims[path]
@@ -51,7 +49,7 @@ func (t *Tracker) DropStaleClaims(ctx context.Context) (l *ledger.Ledger, beingW
 const endingTakes = time.Minute
 
 // settleTurns squares the ledger's turns with what their sessions say, so that no turn stays open for ever.
-func (t *Tracker) settleTurns(ctx context.Context, b *claims.Book, head git.Head) error {
+func (t *Tracker) settleTurns(b *claims.Book, head git.Head) {
 	b.DropPresumptions()
 	var orphans []ledger.TurnID
 	for id, turn := range b.Turns {
@@ -64,9 +62,7 @@ func (t *Tracker) settleTurns(ctx context.Context, b *claims.Book, head git.Head
 		}
 		if turn.State == ledger.Open && status.State != ledger.Open {
 			if status.State == ledger.Finished && b.Now.Sub(status.Seen) < endingTakes {
-				if err := t.finishClaims(ctx, b, id, head); err != nil {
-					return err
-				}
+				b.ReleaseUndone(id, head)
 			}
 			if background := claims.FindCall(b.Ledger, claims.BackgroundID(id)); background != nil && status.State == ledger.Finished {
 				background.Returned = status.Seen
@@ -78,5 +74,4 @@ func (t *Tracker) settleTurns(ctx context.Context, b *claims.Book, head git.Head
 		}
 	}
 	claims.TakeOverOrphans(b.Ledger, orphans)
-	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/editor"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
@@ -23,6 +24,8 @@ type Tracker struct {
 	Reporter *report.Reporter
 	// Recorder sees each call before its changes are claimed, and each turn before it ends.
 	Recorder *record.Recorder
+	Editors  editor.Folders
+	traces   *editor.Traces
 }
 
 // update changes the ledger by the rules of a Book, and then reports any work that a person has taken over.

@@ -133,6 +133,7 @@ func (r *Runner) keepCommit(ctx context.Context, intent *ledger.CommitIntent, co
 	}
 	paths := slices.DeleteFunc(intent.Files.Paths(), func(path string) bool { return intent.Files[path].New == intent.Files[path].Old })
 	return r.Tree.Update(ctx, func(l *ledger.Ledger) {
+		paths = claims.UnnamedFirst(l, paths)
 		l.Intent = nil
 		l.Record(ledger.Commit{ID: commit.ID, Parent: commit.Parent(), Branch: intent.Head.Branch, Turns: intent.Turns, Own: true})
 		if changesPolicy := slices.ContainsFunc(paths, func(path string) bool { return filters.Excluded(nil, path) }); !changesPolicy {

@@ -158,7 +158,7 @@ func (c *commandCopier) add(path string, now ledger.Image) {
 	if _, taken := c.edits[path]; taken || now.Mode == git.Gitlink || was.Image.Mode == git.Gitlink || c.isExplained(path, now) {
 		return
 	}
-	ch := change{path: path, committed: c.asCommitted(path), noCopy: timeline.Unreadable, head: c.Before.Head.Commit, continues: c.Before.Rebasing}
+	ch := change{path: path, committed: c.asCommitted(path), noCopy: timeline.Unreadable, continues: c.Before.Rebasing}
 	isNew := ch.committed.Commit == "" && !ch.committed.Blob.Exists()
 	explained, isExplained := c.Call.Explained[path]
 	switch covered := c.Before.Hidden[path]; {
@@ -246,7 +246,7 @@ func (c *commandCopier) addIndexChanges() {
 				continue
 			}
 			// The file itself is as it was, and only the staged copy has gone.
-			edit = c.begin(change{path: path, before: &was.Image, committed: timeline.Source{Blob: was.Head}, noCopy: timeline.Unreadable, head: c.Before.Head.Commit})
+			edit = c.begin(change{path: path, before: &was.Image, committed: timeline.Source{Blob: was.Head}, noCopy: timeline.Unreadable})
 			edit.After, _ = c.keepPresent(path, was.Image)
 		}
 		if index.Before != nil && index.Before.Exists() && !c.keepStaged(path, index.Before.ID) {

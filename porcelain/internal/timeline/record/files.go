@@ -41,7 +41,7 @@ func (r *Recorder) Edited(l *ledger.Ledger, id ledger.TurnID, e claims.Edit) {
 		return
 	}
 	c := r.copier(*l.Turns[id], l)
-	ch := change{path: e.Path, before: e.Before, committed: timeline.Source{Commit: e.Head.Commit}, noCopy: timeline.Unreadable, head: e.Head.Commit}
+	ch := change{path: e.Path, before: e.Before, committed: timeline.Source{Commit: e.Head.Commit}, noCopy: timeline.Unreadable}
 	if e.Before == nil && e.Mixed != "" {
 		ch.before = unknownFile()
 	}
@@ -82,8 +82,7 @@ func (r *Recorder) Named(l *ledger.Ledger, turn ledger.Turn, paths []string) {
 
 // Ended closes the draft of a turn that has just said that it is over. It must come before the ledger drops the turn's calls.
 func (r *Recorder) Ended(ctx context.Context, turn ledger.Turn, finished bool) {
-	if l := r.closeCalls(ctx, turn.ID); l != nil {
-		r.refresh(ctx, l, turn)
+	if r.closeCalls(ctx, turn.ID) != nil {
 		r.close(turn.ID, timeline.Ending{At: time.Now(), Finished: finished}, seen)
 	}
 }
@@ -114,26 +113,6 @@ func (r *Recorder) closeCalls(ctx context.Context, id ledger.TurnID) *ledger.Led
 		return nil
 	}
 	return l
-}
-
-// refresh takes in what a formatter has done to the turn's files since their edits.
-func (r *Recorder) refresh(ctx context.Context, l *ledger.Ledger, turn ledger.Turn) {
-	c, step := r.copier(turn, l), timeline.Step{Kind: timeline.ByTool}
-	for path, claim := range l.Claims {
-		if !claim.OwnedBy(turn.ID) || c.hasOtherSession(claim) {
-			continue
-		}
-		now, err := r.Tree.ReadUnstashed(ctx, l, path, claim.After)
-		if err != nil || now.Same(claim.After) || now.Mode == git.Gitlink || !c.draft.Has(timeline.Slot(path)) || len(r.Tree.Book(l).Writers(path, now)) > 0 {
-			continue
-		}
-		edit := timeline.Edit{Path: ledger.Path(path)}
-		edit.After, _ = c.keepPresent(path, now)
-		step.Edits = append(step.Edits, edit)
-	}
-	if len(step.Edits) > 0 {
-		c.write("", step)
-	}
 }
 
 // Whether a turn's end is seen as it happens. One that is not keeps its place in the timeline.

@@ -121,7 +121,7 @@ func (c *commandCopier) isRecordedInside(path string, file ledger.HiddenFile) bo
 }
 
 func (c *commandCopier) addHiddenChange(path string, file ledger.HiddenFile, now ledger.Image) {
-	ch := change{path: path, before: &file.Image, noCopy: timeline.TooMany, head: c.Before.Head.Commit}
+	ch := change{path: path, before: &file.Image, noCopy: timeline.TooMany}
 	if file.Kind == ledger.OverlookedFile {
 		ch.committed = timeline.Source{Blob: file.Committed, Version: timeline.Version{Perm: file.Image.Perm}}
 	}
@@ -152,7 +152,7 @@ func (c *commandCopier) addArrival(path string) {
 		return
 	}
 	c.private[path] = true
-	edit := c.begin(change{path: path, head: c.Before.Head.Commit})
+	edit := c.begin(change{path: path})
 	edit.After, _ = c.keepPresent(path, now)
 	c.edits[path] = edit
 }

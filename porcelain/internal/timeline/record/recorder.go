@@ -156,7 +156,6 @@ type change struct {
 	committed timeline.Source
 	// noCopy is why there would be no copy of before.
 	noCopy timeline.NoCopy
-	head   git.ID
 	// continues is true where nobody can have changed the file since the turn did, whatever it looks like.
 	continues bool
 }
@@ -166,7 +165,7 @@ func (c *copier) begin(ch change) timeline.Edit {
 	edit := timeline.Edit{Path: ledger.Path(ch.path), Before: ch.committed}
 	claim := c.ledger.Claims[ch.path]
 	if c.draft.Has(timeline.Slot(ch.path)) {
-		if edit.Resumes = !ch.continues && c.othersMayHaveWritten(claim, ch.head) && c.keepSlot(ch); !edit.Resumes {
+		if edit.Resumes = !ch.continues && c.keepSlot(ch); !edit.Resumes {
 			return edit
 		}
 	}
@@ -185,11 +184,6 @@ func (c *copier) begin(ch change) timeline.Edit {
 		edit.Theirs = &timeline.Theirs{Committed: ch.committed, With: theirs}
 	}
 	return edit
-}
-
-// othersMayHaveWritten is false where a change between two calls can only be a formatter's, which is the turn's.
-func (c *copier) othersMayHaveWritten(claim *ledger.Claim, head git.ID) bool {
-	return claim == nil || claim.Head.Commit != head || c.hasOtherSession(claim)
 }
 
 func (c *copier) hasOtherSession(claim *ledger.Claim) bool {

@@ -1,0 +1,108 @@
+package editor
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// VS Code and its forks keep a copy of each save in a folder of User/History, which is named by a hash of the file's URI.
+// A write from outside makes no copy. The folder's index may lag by minutes, so the copies are what counts.
+const historyIndex = "entries.json"
+
+// Copy is a content that an editor has saved.
+type Copy struct {
+	Content []byte
+	// Certain is false if it may be that of another file with the same ending.
+	Certain bool
+}
+
+// history is a folder of a remote window. Its URI has the name by which the person reaches this machine, so the hash is of no use.
+type history struct {
+	folder string
+	// uri is empty until the index has been written.
+	uri string
+}
+
+// Copies returns what VS Code or a fork has saved of a file since a time.
+func (t *Traces) Copies(file string, since time.Time) (copies []Copy) {
+	path := encodePath(file)
+	for _, root := range t.localHistories() {
+		copies = append(copies, copiesIn(filepath.Join(root, hashOf("file://"+path)), file, since, true)...)
+	}
+	for _, h := range t.remoteHistories() {
+		if h.uri == "" || strings.HasSuffix(h.uri, path) {
+			copies = append(copies, copiesIn(h.folder, file, since, h.uri != "")...)
+		}
+	}
+	return copies
+}
+
+func copiesIn(folder, file string, since time.Time, certain bool) (copies []Copy) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		name := filepath.Join(folder, entry.Name())
+		isCopy := entry.Type().IsRegular() && entry.Name() != historyIndex && (certain || filepath.Ext(name) == filepath.Ext(file))
+		if !isCopy || !modified(name).After(since) {
+			continue
+		}
+		if content, err := os.ReadFile(name); err == nil {
+			copies = append(copies, Copy{content, certain})
+		}
+	}
+	return copies
+}
+
+func (f Folders) localHistories() []string {
+	return slices.Concat(
+		find(f.Config, "*/User/History"),
+		find(f.Home, "Library/Application Support/*/User/History", ".var/app/*/config/*/User/History"),
+	)
+}
+
+// remoteHistories lists the folders that have been in use lately.
+func (f Folders) remoteHistories(earliest time.Time) (histories []history) {
+	// Saves in quick succession overwrite one copy, which need not touch its folder.
+	const longestRun = 10 * time.Minute
+	roots := slices.Concat(find(f.Home, ".*-server*/data/User/History", ".vscode-remote/data/User/History"), find(f.Data, "code-server/User/History"))
+	for _, root := range roots {
+		for _, folder := range find(root, "*") {
+			if modified(folder).Before(earliest.Add(-longestRun)) {
+				continue
+			}
+			var index struct{ Resource string }
+			data, _ := os.ReadFile(filepath.Join(folder, historyIndex))
+			_ = json.Unmarshal(data, &index) // Without it, the folder may be any file's.
+			histories = append(histories, history{folder, index.Resource})
+		}
+	}
+	return histories
+}
+
+// encodePath escapes more than net/url does: all but the unreserved characters and the slash.
+func encodePath(file string) string {
+	var encoded strings.Builder
+	for _, c := range []byte(file) {
+		isLetterOrDigit := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+		if isLetterOrDigit || strings.IndexByte("-._~/", c) >= 0 {
+			encoded.WriteByte(c)
+		} else {
+			fmt.Fprintf(&encoded, "%%%02X", c)
+		}
+	}
+	return encoded.String()
+}
+
+// hashOf is VS Code's hash of a string, for one that is ASCII.
+func hashOf(uri string) string {
+	hash := int32(149417)
+	for _, c := range []byte(uri) {
+		hash = 31*hash + int32(c)
+	}
+	return strconv.FormatInt(int64(hash), 16)
+}

@@ -112,7 +112,7 @@ func TestSharedWorktree(t *testing.T) {
 				return
 			}
 			if *shrinks {
-				o = h.shrink(o)
+				o = shrink(h.steps, o, func(steps []step) outcome { h.steps = steps; return h.play() })
 			}
 			t.Errorf("on %s:\n%s\n\n%s\n\nto repeat it: go test ./test -run SharedWorktree -seed=%d -histories=1",
 				h.hash, strings.Join(o.story, "\n"), o.fault.text, seed)
@@ -172,13 +172,12 @@ func (h history) play() (o outcome) {
 }
 
 // shrink tries without several steps at once first, since each try plays a whole history.
-func (h history) shrink(failed outcome) outcome {
+func shrink[S any](steps []S, failed outcome, play func([]S) outcome) outcome {
 	for _, atOnce := range []int{6, 2, 1} {
-		for end := len(h.steps); end > 0; end -= atOnce {
-			shorter := h
-			shorter.steps = slices.Delete(slices.Clone(h.steps), max(end-atOnce, 0), end)
-			if o := shorter.play(); o.fault != nil && o.fault.format == failed.fault.format {
-				h, failed = shorter, o
+		for end := len(steps); end > 0; end -= atOnce {
+			shorter := slices.Delete(slices.Clone(steps), max(end-atOnce, 0), end)
+			if o := play(shorter); o.fault != nil && o.fault.format == failed.fault.format {
+				steps, failed = shorter, o
 			}
 		}
 	}

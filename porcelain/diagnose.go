@@ -25,6 +25,9 @@ type Diagnosis struct {
 	Level  Level  `json:"level"`
 }
 
+// WorktreeCheck is the name of the check that fails in a worktree that is not enabled.
+const WorktreeCheck = "worktree"
+
 // Level is how bad a Diagnosis's outcome is.
 type Level string
 
@@ -49,7 +52,7 @@ func (e *Engine) Diagnose(ctx context.Context, dir string) []Diagnosis {
 	j, err := e.jobForStatus(dir)
 	if err != nil {
 		problem := phrase.ProblemOf(err)
-		return append(checks, identityCheck("identity", e.opts.Git.CheckIdentity(ctx)), Diagnosis{"worktree", problem.Err.Error(), problem.Remedy, Failure})
+		return append(checks, identityCheck("identity", e.opts.Git.CheckIdentity(ctx)), Diagnosis{WorktreeCheck, problem.Err.Error(), problem.Remedy, Failure})
 	}
 	if len(j.worktrees) == 0 {
 		checks = append(checks, identityCheck("identity", e.opts.Git.CheckIdentity(ctx)))
@@ -57,7 +60,7 @@ func (e *Engine) Diagnose(ctx context.Context, dir string) []Diagnosis {
 	for _, w := range j.worktrees {
 		name := phrase.Quote(filepath.Base(w.tree.Repo.Top))
 		checks = append(checks, identityCheck(name+": identity", w.tree.Repo.CheckIdentity(ctx)))
-		for _, check := range slices.Concat(w.checkWork(ctx), []Diagnosis{w.checkRemote(ctx)}, w.checkFlow(ctx)) {
+		for _, check := range slices.Concat(w.checkWork(ctx), w.checkHooksFolder(ctx), []Diagnosis{w.checkRemote(ctx)}, w.checkFlow(ctx)) {
 			check.Name = name + ": " + check.Name
 			checks = append(checks, check)
 		}
@@ -87,6 +90,19 @@ func (w *worktreeJob) checkRemote(ctx context.Context) Diagnosis {
 		return Diagnosis{"remote", phrase.Quote(to.Remote) + " cannot be reached without a terminal: " + phrase.ErrorText(err), w.reporter.Hints.Shell("git ls-remote " + phrase.ShellWord(to.Remote)), Failure}
 	}
 	return Diagnosis{Name: "remote", Detail: phrase.Quote(to.Remote) + " answers", Level: OK}
+}
+
+// checkHooksFolder speaks up where git would skip the user's hooks in silence, as in a new worktree of a project with husky.
+func (w *worktreeJob) checkHooksFolder(ctx context.Context) []Diagnosis {
+	if config, err := w.tree.Config(ctx); err != nil || config.Get("core.hookspath") == "" {
+		return nil
+	}
+	folder, err := w.tree.Repo.HooksFolder(ctx)
+	if _, statErr := os.Stat(folder); err != nil || statErr == nil {
+		return nil
+	}
+	return []Diagnosis{{"git hooks", "core.hooksPath is " + phrase.Quote(folder) + ", which does not exist, so no git hook checks a commit",
+		"run the project's set-up that makes it, such as npm install for husky; or remove core.hooksPath from git's configuration", Failure}}
 }
 
 func (w *worktreeJob) checkWork(ctx context.Context) []Diagnosis {

@@ -53,6 +53,7 @@ type grammar struct {
 	SafePush safePushCmd `cmd:"" group:"Inspect" help:"Scan everything, report, and publish it once confirmed."`
 	Doctor   doctorCmd   `cmd:"" group:"Inspect" help:"Say what is wrong, and how to fix it."`
 
+	Init       initCmd       `cmd:"" group:"Set up" help:"Set up your agents and this worktree."`
 	Install    installCmd    `cmd:"" group:"Set up" help:"Add the hooks and the skill to an agent, or to every one that is found."`
 	Uninstall  uninstallCmd  `cmd:"" group:"Set up" help:"Take the hooks and the skill out of an agent."`
 	Enable     enableCmd     `cmd:"" group:"Set up" help:"Sync the worktrees under a directory."`

@@ -24,19 +24,11 @@ func (doctorCmd) Run(ctx context.Context, g *globals) error {
 	if err != nil {
 		return err
 	}
-	binary, err := calledAs()
+	checks, err := a.diagnose(ctx)
 	if err != nil {
 		return err
 	}
-	project, _ := a.top(a.dir)
-	// Hooks have no terminal, so the remote is tried without one.
-	a.settings.Options.Git.Interactive = false
-	checks := slices.Concat(
-		doctor.Settings(a.here),
-		doctor.Hosts(hostEnv(a.settings, a.dir), install.Options{Binary: binary, NoSecret: a.settings.WebhookSecret == ""}, project, a.settings.Options.StateDir),
-		porcelain.New(a.settings.Options).Diagnose(ctx, a.dir),
-	)
-	healthy := !slices.ContainsFunc(checks, func(check porcelain.Diagnosis) bool { return check.Level == porcelain.Failure })
+	healthy := isHealthy(checks)
 	if !g.JSON {
 		render.Checks(styled(os.Stdout), checks)
 	} else if err := render.JSON(os.Stdout, struct {
@@ -46,4 +38,24 @@ func (doctorCmd) Run(ctx context.Context, g *globals) error {
 		return err
 	}
 	return needsPersonIf(!healthy)
+}
+
+func (a *app) diagnose(ctx context.Context) ([]porcelain.Diagnosis, error) {
+	binary, err := calledAs()
+	if err != nil {
+		return nil, err
+	}
+	project, _ := a.top(a.dir)
+	// Hooks have no terminal, so the remote is tried without one.
+	options := a.settings.Options
+	options.Git.Interactive = false
+	return slices.Concat(
+		doctor.Settings(a.here),
+		doctor.Hosts(hostEnv(a.settings, a.dir), install.Options{Binary: binary, NoSecret: a.settings.WebhookSecret == ""}, project, options.StateDir),
+		porcelain.New(options).Diagnose(ctx, a.dir),
+	), nil
+}
+
+func isHealthy(checks []porcelain.Diagnosis) bool {
+	return !slices.ContainsFunc(checks, func(check porcelain.Diagnosis) bool { return check.Level == porcelain.Failure })
 }

@@ -44,11 +44,8 @@ func (c rootArg) set(ctx context.Context, g *globals, enabled bool) error {
 	if c.Target == "" {
 		dir = top
 	}
-	scope := a.settings.Options.Scope
-	scope.Roots = []string{dir}
-	if enabled && scope.Verdict(dir) != filters.Enabled {
-		return fmt.Errorf("%s cannot be enabled: Hermes' plugins, and system and temporary directories, are never synced\n"+
-			"hint: for a trial outside the plugins, run with PROJECTS_ROOT=%s", render.Name(dir), commandLine([]string{dir}))
+	if err := a.mayEnable(dir); enabled && err != nil {
+		return err
 	}
 	if err := a.decideOnRoot(ctx, dir, enabled); err != nil {
 		return err
@@ -69,10 +66,24 @@ func (c rootArg) set(ctx context.Context, g *globals, enabled bool) error {
 	if top != dir {
 		outcome.say("warning: that applies to worktrees under it, not to %s, which it is part of", render.Name(top))
 	}
+	a.warnOfOverriddenRoots(outcome)
+	return outcome.print(g)
+}
+
+func (a *app) mayEnable(dir string) error {
+	scope := a.settings.Options.Scope
+	scope.Roots = []string{dir}
+	if scope.Verdict(dir) == filters.Enabled {
+		return nil
+	}
+	return fmt.Errorf("%s cannot be enabled: Hermes' plugins, and system and temporary directories, are never synced\n"+
+		"hint: for a trial outside the plugins, run with PROJECTS_ROOT=%s", render.Name(dir), commandLine([]string{dir}))
+}
+
+func (a *app) warnOfOverriddenRoots(outcome *setupOutcome) {
 	if a.settings.RootsOverridden() {
 		outcome.say("warning: GIT_HOOK_ROOTS is set in the environment, which overrides %s", render.Name(a.settings.File))
 	}
-	return outcome.print(g)
 }
 
 func (a *app) decideOnRoot(ctx context.Context, dir string, enabled bool) error {

@@ -35,16 +35,14 @@ func (c installCmd) Run(g *globals) error {
 		return err
 	}
 	outcome := &setupOutcome{Changed: []string{}, Roots: a.settings.Options.Scope.Roots}
+	plans, failures := c.plans(a, chosen)
 	var steps []string
-	var failures []error
-	// One agent's broken settings do not keep the others from being set up.
-	for _, host := range chosen {
-		next, err := c.install(a, host, outcome)
-		if err != nil {
+	for _, plan := range plans {
+		if err := c.apply(plan.changes, plan.target, outcome); err != nil {
 			failures = append(failures, err)
 			continue
 		}
-		outcome.Hosts, steps = append(outcome.Hosts, host.Name), append(steps, next...)
+		outcome.Hosts, steps = append(outcome.Hosts, plan.target.Host), append(steps, plan.next...)
 	}
 	if len(outcome.Hosts) == 0 {
 		return errors.Join(failures...)
@@ -52,10 +50,7 @@ func (c installCmd) Run(g *globals) error {
 	if !c.DryRun {
 		outcome.say("\nSet up: %s", strings.Join(outcome.Hosts, ", "))
 		outcome.say("Enabled directories: %s", describeRoots(outcome.Roots))
-		outcome.say("\nNext:\n  - To sync a worktree elsewhere, run there: hermes-git enable")
-		for _, step := range append(steps, "Check it all with: hermes-git doctor") {
-			outcome.say("  - %s", step)
-		}
+		outcome.next = slices.Concat([]string{"To sync a worktree elsewhere, run there: hermes-git enable"}, steps, []string{"Check it all with: hermes-git doctor"})
 	}
 	for _, failure := range failures {
 		outcome.say("error: %s", render.Error(failure))
@@ -66,28 +61,51 @@ func (c installCmd) Run(g *globals) error {
 	return needsPersonIf(len(failures) > 0)
 }
 
-// hosts returns the host that was named, or else those that are in use here and that the flags can apply to.
+// hosts returns the host that was named, or else those that are found.
 func (c installCmd) hosts(a *app) ([]hosts.Host, error) {
 	if c.Host != "" {
 		host, err := hosts.Find(c.Host)
 		return []hosts.Host{host}, err
 	}
-	found := slices.DeleteFunc(hosts.All(), func(host hosts.Host) bool {
+	if found := c.found(a); len(found) > 0 {
+		return found, nil
+	}
+	return nil, fmt.Errorf("found no agent to set up\nhint: name one: hermes-git install %s", strings.Join(hosts.Names(), "|"))
+}
+
+// found returns the hosts that are in use here, and that the flags can apply to.
+func (c installCmd) found(a *app) []hosts.Host {
+	return slices.DeleteFunc(hosts.All(), func(host hosts.Host) bool {
 		_, err := c.target(a, host)
 		return err != nil || !host.InUse(hostEnv(a.settings, a.dir))
 	})
-	if len(found) == 0 {
-		return nil, fmt.Errorf("found no agent to set up\nhint: name one: hermes-git install %s", strings.Join(hosts.Names(), "|"))
-	}
-	return found, nil
 }
 
-// install sets up one host, and returns what is left for the person to do.
-func (c installCmd) install(a *app, host hosts.Host, outcome *setupOutcome) (next []string, err error) {
+// hostPlan is what it takes to set up one host.
+type hostPlan struct {
+	target  install.Target
+	changes *install.Plan
+	// next is what is then left for the person to do.
+	next []string
+}
+
+// plans goes on after a failure, so that one agent's broken settings do not keep the others from being set up.
+func (c installCmd) plans(a *app, chosen []hosts.Host) (plans []hostPlan, failures []error) {
+	for _, host := range chosen {
+		if plan, err := c.plan(a, host); err != nil {
+			failures = append(failures, err)
+		} else {
+			plans = append(plans, plan)
+		}
+	}
+	return plans, failures
+}
+
+func (c installCmd) plan(a *app, host hosts.Host) (hostPlan, error) {
 	target, targetErr := c.target(a, host)
 	binary, binaryErr := calledAs()
 	if err := errors.Join(targetErr, binaryErr); err != nil {
-		return nil, err
+		return hostPlan{}, err
 	}
 	options := install.Options{Binary: binary}
 	isHermes := target.Layout == install.Hermes
@@ -95,16 +113,17 @@ func (c installCmd) install(a *app, host hosts.Host, outcome *setupOutcome) (nex
 		options.Plugin, options.Webhook = c.Plugin, c.Webhook
 	}
 	if c.Host == "" {
-		options = install.KeepMode(target, options)
+		options = install.DefaultMode(target, options)
 	}
-	plan, err := install.Install(target, options)
-	if err != nil {
-		return nil, err
-	}
+	var next []string
 	if isHermes {
 		next = c.hermesSteps(a, options)
 	}
-	return append(next, host.Next), c.apply(plan, target, outcome)
+	if target.Shared && !install.IsOnPath() {
+		next = append(next, "Put hermes-git on your PATH, where a project's settings look for it.")
+	}
+	changes, err := install.Install(target, options)
+	return hostPlan{target, changes, append(next, host.Next)}, err
 }
 
 func (c installCmd) hermesSteps(a *app, options install.Options) []string {

@@ -10,15 +10,21 @@ import (
 	"github.com/hermes-git/hermes-git/cmd/internal/hosts"
 	"github.com/hermes-git/hermes-git/cmd/internal/install"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
+	"github.com/hermes-git/hermes-git/porcelain"
 )
 
-// setupOutcome is what install, uninstall, enable and disable have to say.
+// setupOutcome is what init, install, uninstall, enable and disable have to say.
 type setupOutcome struct {
 	Changed []string `json:"changed"`
 	Hosts   []string `json:"hosts,omitempty"`
 	Diff    string   `json:"diff,omitempty"`
 	Roots   []string `json:"roots"`
 	Notes   []string `json:"notes"`
+	// Only init sets these.
+	Flow     porcelain.Flow        `json:"flow,omitempty"`
+	Problems []porcelain.Diagnosis `json:"problems,omitempty"`
+	// next is what is left for the person to do.
+	next []string
 }
 
 func (o *setupOutcome) say(format string, args ...any) {
@@ -26,16 +32,23 @@ func (o *setupOutcome) say(format string, args ...any) {
 }
 
 func (o *setupOutcome) print(g *globals) error {
+	if len(o.next) > 0 {
+		o.say("\nNext:\n  - %s", strings.Join(o.next, "\n  - "))
+	}
 	if g.JSON {
 		return render.JSON(os.Stdout, o)
 	}
 	_, err := fmt.Println(o.Diff + strings.Join(o.Notes, "\n"))
+	if len(o.Problems) > 0 {
+		fmt.Println()
+		render.Checks(styled(os.Stdout), o.Problems)
+	}
 	return err
 }
 
 type placeFlags struct {
 	DryRun  bool   `help:"Show the change as a diff, and write nothing."`
-	Project bool   `help:"Use this project's settings, not the user's."`
+	Project bool   `help:"Use this project's shared settings, which call hermes-git from PATH."`
 	Profile string `placeholder:"NAME" help:"Use a Hermes profile."`
 }
 

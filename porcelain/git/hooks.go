@@ -14,6 +14,11 @@ func (r *Repo) MayRunPreCommit(config Config) bool {
 	return r.mayRun(config, func(hook string) bool { return hook == "pre-commit" })
 }
 
+// HooksFolder returns where git looks for hooks.
+func (r *Repo) HooksFolder(ctx context.Context) (string, error) {
+	return r.line(ctx, "rev-parse", "--path-format=absolute", "--git-path", "hooks")
+}
+
 // MayRunHooks reports whether the repository may have a hook of any kind.
 func (r *Repo) MayRunHooks(config Config) bool {
 	return r.mayRun(config, func(hook string) bool { return !strings.HasSuffix(hook, ".sample") })

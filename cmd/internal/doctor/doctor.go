@@ -53,6 +53,9 @@ func writable(dir string) error {
 	return os.Remove(probe)
 }
 
+// RootsCheck is the name of the check that some directory is enabled.
+const RootsCheck = "roots"
+
 func roots(entries []string) porcelain.Diagnosis {
 	included := slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return strings.HasPrefix(entry, "!") })
 	if slices.ContainsFunc(included, func(entry string) bool {
@@ -60,7 +63,7 @@ func roots(entries []string) porcelain.Diagnosis {
 		_, err := os.Stat(fixed)
 		return err == nil
 	}) {
-		return passed("roots", render.Name(strings.Join(entries, ", ")))
+		return passed(RootsCheck, render.Name(strings.Join(entries, ", ")))
 	}
-	return found(porcelain.Failure, "roots", "no enabled directory exists (GIT_HOOK_ROOTS is "+render.Name(strings.Join(entries, ":"))+")", "hermes-git enable DIR")
+	return found(porcelain.Failure, RootsCheck, "no enabled directory exists (GIT_HOOK_ROOTS is "+render.Name(strings.Join(entries, ":"))+")", "in a project's worktree, run: hermes-git init")
 }

@@ -20,16 +20,16 @@ func Hosts(env hosts.Env, here install.Options, project, stateDir string) []porc
 		if installed {
 			wired = append(wired, host.Name)
 		} else if host.InUse(env) {
-			unwired = append(unwired, installCommand(host.Name))
+			unwired = append(unwired, host.Name)
 		}
 	}
 	switch {
 	case len(wired) == 0 && len(unwired) > 0:
-		checks = append(checks, found(porcelain.Failure, "hosts", "no agent calls hermes-git", strings.Join(unwired, ", or: ")))
+		checks = append(checks, found(porcelain.Failure, "hosts", "no agent calls hermes-git", installAll(unwired)))
 	case len(wired) == 0:
 		checks = append(checks, found(porcelain.Warning, "hosts", "no agent was found", installCommand(strings.Join(hosts.Names(), "|"))))
 	case len(unwired) > 0:
-		checks = append(checks, found(porcelain.Warning, "hosts", "not every agent here calls hermes-git", strings.Join(unwired, " && ")))
+		checks = append(checks, found(porcelain.Warning, "hosts", "not every agent here calls hermes-git", installAll(unwired)))
 	}
 	for _, stray := range hosts.Strays(stateDir) {
 		if !slices.Contains(wired, stray.Sender) {
@@ -40,6 +40,17 @@ func Hosts(env hosts.Env, here install.Options, project, stateDir string) []porc
 }
 
 func installCommand(host string) string { return "hermes-git install " + host }
+
+func installAll(names []string) string {
+	var commands []string
+	for _, name := range names {
+		if name == "hermes" {
+			name += " --plugin"
+		}
+		commands = append(commands, installCommand(name))
+	}
+	return strings.Join(commands, " && ")
+}
 
 func strayFix(sender string) string {
 	if slices.Contains(hosts.Names(), sender) {
@@ -75,6 +86,9 @@ func checkHost(host hosts.Host, env hosts.Env, here install.Options, project str
 		}
 		checks = append(checks, describe(host.Name, command, where, problems)...)
 		anyInstalled = anyInstalled || installed
+	}
+	if anyInstalled {
+		checks = append(checks, checkSwitch(host, env, project)...)
 	}
 	return checks, anyInstalled
 }

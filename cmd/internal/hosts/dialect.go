@@ -168,6 +168,7 @@ func (d *dialect) target(env Env, where Placement) (install.Target, error) {
 	}
 	t := d.settings
 	t.Host, t.Folder, t.Blank = d.name, folder, cmp.Or(t.Blank, "{}\n")
+	t.Shared = folder != d.userFolder(env)
 	t.Settings, t.SkillDir = filepath.Join(folder, t.Settings), filepath.Join(folder, "skills")
 	if wanted := entries(d.events, d.tools, d.timeout); d.script == "" {
 		t.Entries = wanted

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +17,12 @@ const (
 	// A missing binary exits 127 and a crashed one 2, which hosts read as "block".
 	neverBlock = " 2>/dev/null || true"
 )
+
+// IsOnPath reports whether shared settings would find the binary.
+func IsOnPath() bool {
+	_, err := exec.LookPath(program)
+	return err == nil
+}
 
 // command returns the hook command. Hermes splits it into words; the other hosts give it to a shell.
 func (t Target) command(binary string) string {

@@ -37,7 +37,6 @@ func Inspect(t Target, o Options) (installed bool, problems []Problem) {
 		installed = in.inspectHermes(settings.Root(), hooks)
 	} else if installed = len(hooks) > 0; installed {
 		in.checkEntries(hooks)
-		in.checkSwitches(settings.Root())
 	}
 	return installed, in.problems
 }
@@ -117,8 +116,14 @@ func (in *inspection) checkPlugin() {
 }
 
 func (in *inspection) checkBinary(path string) {
+	if path == program && !IsOnPath() {
+		in.warn("put it on the PATH that the agent starts with", "%s: the hooks call %s, which is not on PATH", in.Settings, program)
+	}
 	if !filepath.IsAbs(path) {
-		return // written by hand; what it names depends on the host's environment
+		return // what it names depends on the host's environment
+	}
+	if in.Shared {
+		in.warn(in.reinstall, "%s: the hooks run %s, which others who share that file may not have", in.Settings, path)
 	}
 	info, err := os.Stat(path)
 	switch {
@@ -130,15 +135,5 @@ func (in *inspection) checkBinary(path string) {
 		if self, err := os.Stat(in.here.Binary); err == nil && !os.SameFile(info, self) {
 			in.warn(in.reinstall, "%s: the hooks run %s, not this binary", in.Settings, path)
 		}
-	}
-}
-
-// checkSwitches looks for settings that turn the hooks off.
-func (in *inspection) checkSwitches(root *splice.Node) {
-	if root.Scalar("disableAllHooks") == "true" {
-		in.fail(`remove "disableAllHooks" from that file`, "%s: disableAllHooks is on, so no hook runs", in.Settings)
-	}
-	if root.Get("hooksConfig").Scalar("enabled") == "false" {
-		in.fail(`set "enabled" to true under "hooksConfig" in that file`, "%s: hooksConfig.enabled is off, so no hook runs", in.Settings)
 	}
 }

@@ -40,8 +40,6 @@ func TestInspect(t *testing.T) {
 		{"long timeout", splice.YAML, replace("timeout: 25", "timeout: 30"), "under 30 s", false},
 		{"binary gone", splice.JSON, func(t *testing.T, _ Target, o Options) { check(t, os.Remove(o.Binary)) }, "does not exist", false},
 		{"binary not executable", splice.JSON, func(t *testing.T, _ Target, o Options) { check(t, os.Chmod(o.Binary, 0o644)) }, "not executable", false},
-		{"hooks disabled", splice.JSON, replace("{", `{"disableAllHooks": true,`), "disableAllHooks", false},
-		{"hooks not enabled", splice.JSONWithComments, replace("{", `{"hooksConfig": {"enabled": false},`), "hooksConfig", false},
 		{"both modes", splice.YAML, replace("hooks:\n", "hooks:\n  outbound: [{name: hermes-git, url: x}]\n"), "both", false},
 		{"Python plugin", splice.YAML, replace("", "plugins: {enabled: [git-hook]}\n"), "git-hook", true},
 		{"Python plugin disabled", splice.YAML, replace("", "plugins: {enabled: [git-hook], disabled: [git-hook]}\n"), "TUI", true},

@@ -11,6 +11,7 @@ import (
 
 // wiring is all that should be there once a plan is applied. The zero value is nothing.
 type wiring struct {
+	binary string
 	hooks  []hook
 	plugin bool
 	skill  string
@@ -21,20 +22,26 @@ func Install(t Target, o Options) (*Plan, error) {
 	if err := o.validate(t); err != nil {
 		return nil, err
 	}
-	return plan(t, o, wiring{t.wantedHooks(o), t.usesPlugin(o), skillText(o.Binary)})
+	called := o
+	if t.Shared {
+		called.Binary = program
+	}
+	return plan(t, o, wiring{called.Binary, t.wantedHooks(called), t.usesPlugin(o), skillText(called.Binary)})
 }
 
 // Uninstall plans to take out all that Install added, in any mode.
 func Uninstall(t Target, o Options) (*Plan, error) { return plan(t, o, wiring{}) }
 
-// KeepMode returns the options with the plugin or webhook that the target has now, if any.
-func KeepMode(t Target, o Options) Options {
+// DefaultMode returns the options with the shell hooks or webhook that Hermes has now, and otherwise with the plugin.
+func DefaultMode(t Target, o Options) Options {
 	if t.Layout != Hermes || o.Plugin || o.Webhook != "" {
 		return o
 	}
 	if settings, _, err := load(t.Settings, t.Syntax); err == nil {
-		if o.Plugin = hermesLoads(settings.Root(), program); !o.Plugin {
-			o.Webhook = webhookURL(t.owner(o, "").hooks(settings))
+		skill, _ := t.readSkill() // Install reports one that cannot be read.
+		hooks := t.owner(o, skill.text).hooks(settings)
+		if o.Plugin = len(hooks) == 0 || hermesLoads(settings.Root(), program); !o.Plugin {
+			o.Webhook = webhookURL(hooks)
 		}
 	}
 	return o
@@ -46,7 +53,7 @@ func plan(t Target, o Options, want wiring) (*Plan, error) {
 		return nil, err
 	}
 	p := &Plan{}
-	if err := p.setPlugin(t.Plugin, o.Binary, want.plugin); err != nil {
+	if err := p.setPlugin(t.Plugin, want.binary, want.plugin); err != nil {
 		return nil, err
 	}
 	if err := p.setEntries(t, t.owner(o, skill.text), want); err != nil {

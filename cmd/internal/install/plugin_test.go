@@ -32,8 +32,8 @@ func TestThePluginAndTheHooksAreNeverThereTogether(t *testing.T) {
 			if strings.Contains(text, " hook agent") == o.Plugin || loads != o.Plugin || (target.Plugin.installedBinary() == o.Binary) != o.Plugin {
 				t.Fatalf("after installing %+v:\n%s", o, text)
 			}
-			if kept := KeepMode(target, Options{Binary: o.Binary}); kept != o {
-				t.Errorf("KeepMode = %+v, want %+v", kept, o)
+			if kept := DefaultMode(target, Options{Binary: o.Binary}); kept != o {
+				t.Errorf("DefaultMode = %+v, want %+v", kept, o)
 			}
 		}
 		write(t, filepath.Join(target.Plugin.Cache, "main.pyc"), "compiled")

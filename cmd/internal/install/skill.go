@@ -26,6 +26,9 @@ func (t Target) readSkill() (file, error) {
 }
 
 func skillText(binary string) string {
+	if binary == program {
+		return skillBody + skillMark + "\n"
+	}
 	return skillBody + skillBinary + quoteIfNeeded(binary) + "\n\n" + skillMark + "\n"
 }
 

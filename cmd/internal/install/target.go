@@ -53,8 +53,10 @@ type Target struct {
 	Folder, Settings string
 	Blank            string // what a new settings file starts as
 	SkillDir         string // the host's skills folder; empty for no skill
-	Entries          []Entry
-	Plugin           Plugin
+	// Shared settings are a project's, which others read too. So they call the binary from PATH.
+	Shared  bool
+	Entries []Entry
+	Plugin  Plugin
 }
 
 // Options say how the host reaches hermes-git.

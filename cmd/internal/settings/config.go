@@ -53,6 +53,9 @@ func (s *Settings) value(setting setting) Value {
 	return Value{setting.name(), setting.variable, text, s.place(setting, from), from}
 }
 
+// IsDefault reports whether nothing sets the value.
+func (v Value) IsDefault() bool { return v.from == byDefault }
+
 // Overrides reports whether the value hides one in config.env, or with inFile false, one in git's configuration.
 func (v Value) Overrides(inFile bool) bool {
 	return v.from == fromEnvironment || inFile && v.from == fromGit

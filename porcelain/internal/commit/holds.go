@@ -32,7 +32,8 @@ func (c *Committer) recordHolds(ctx context.Context, b *batch) error {
 			record.Told = lists.Latest(append(record.Told, untold...), maxTold)
 			if it.hold.Reason.ForName() {
 				claim.Release(finished...)
-				if oldNews := again && !claim.Whole && (c.Interactive || len(untold) == 0); oldNews {
+				// A call by hand hears each time, so that a script fails whenever it changes the file.
+				if oldNews := again && !claim.Whole && !c.Interactive && len(untold) == 0; oldNews {
 					continue
 				}
 			}

@@ -12,6 +12,7 @@ type Cause string
 // The causes.
 const (
 	Usual          Cause = "usual"
+	Tracked        Cause = "tracked"
 	InMessage      Cause = "message"
 	UnreadArchive  Cause = "archive"
 	ManyFiles      Cause = "many-files"

@@ -14,6 +14,9 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 	allow := hints.Command("allow " + phrase.PathArguments(paths))
 	switch kind.Reason {
 	case SecretName:
+		if kind.Cause == Tracked {
+			return "git tracks it, so keep secrets in a file that it ignores; or, if it holds none, a person can run: " + allow
+		}
 		return "add it to .gitignore; or, if it holds no secret, a person can run: " + allow
 	case Artifact:
 		return "delete or ignore it; or, if it belongs in the repository, run: " + commit

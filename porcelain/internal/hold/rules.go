@@ -28,7 +28,11 @@ func (r Rules) ByName(path string, policy *scan.Scanner) *Hold {
 // ByNameOf is ByName for a caller that knows whether the file is tracked.
 func (r Rules) ByNameOf(path string, tracked bool, policy *scan.Scanner) *Hold {
 	if filters.HoldsSecrets(path, tracked) && (policy == nil || !policy.AllowsName(path)) {
-		return New(SecretName, "files of that name hold secrets")
+		h := New(SecretName, "files of that name hold secrets")
+		if tracked {
+			h.Cause = Tracked
+		}
+		return h
 	}
 	return r.ByNameOfEncrypted(path, policy)
 }

@@ -76,13 +76,13 @@ func (w *Watcher) AskDefault(ctx context.Context) (base ledger.Base, err error) 
 	}
 	ctx, stands := context.WithoutCancel(ctx), answerStands
 	if base.Branch == "" {
-		base.Branch, stands = w.guessDefault(ctx, base.Remote), guessStands
+		base.Branch, stands = w.GuessDefault(ctx, base.Remote), guessStands
 	}
 	return base, w.Tree.Update(ctx, func(l *ledger.Ledger) { l.Flow.Default, l.Flow.Until = base, time.Now().Add(stands) })
 }
 
-// guessDefault serves where no remote answers, or the remote is empty.
-func (w *Watcher) guessDefault(ctx context.Context, remote string) string {
+// GuessDefault serves where no remote answers, or the remote is empty.
+func (w *Watcher) GuessDefault(ctx context.Context, remote string) string {
 	if l, err := w.Tree.Store.Read(ctx); err == nil && l.Flow.Default.Remote == remote && l.Flow.Default.Branch != "" {
 		return l.Flow.Default.Branch
 	}

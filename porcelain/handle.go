@@ -26,6 +26,8 @@ type Outcome struct {
 	Recorded bool
 	// Fetch lists the worktrees whose fetch can run while the model thinks.
 	Fetch []string
+	// Listen lists the worktrees whose task has just been fetched, and whose forge is still to be asked.
+	Listen []string
 	// Background is true if the hook is not to wait for those fetches at all.
 	Background bool
 }
@@ -88,6 +90,8 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 	}
 	if !outcome.Hidden {
 		j.tellTasks(ctx, ev)
+		j.passOnFeedback(ctx)
+		outcome.Listen = j.inReview(ctx)
 	}
 	if !outcome.Hidden && j.mayNeedRequest(ev) {
 		if err := j.askForSubjects(ctx, ev); err != nil {

@@ -34,6 +34,9 @@ func (e *Engine) passedTopics(ctx context.Context) func(ledger.NoteTopic) bool {
 		if subject.Kind == ledger.HeldFiles && e.heldAsBefore(ctx, subject) {
 			return false
 		}
+		if subject.Kind == ledger.FailedChecks {
+			return !e.stillFails(ctx, subject)
+		}
 		if _, read := statuses[subject.Worktree]; !read {
 			statuses[subject.Worktree], _ = e.Status(ctx, string(subject.Worktree))
 		}

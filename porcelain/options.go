@@ -54,6 +54,8 @@ type Options struct {
 	Branch string
 	// Forge is "github", "gitlab", "gitea" or "none", and ForgeURL the repository's web address. Empty ones are found from the remote.
 	Forge, ForgeURL string
+	// Reviewers are logins whose comments reach the model, whatever the forge says of their rights.
+	Reviewers []string
 	// ConnectForge returns a forge's client, or ErrNoToken. Without it, people get a link to open each pull request.
 	ConnectForge func(ctx context.Context, site ForgeSite, worktree *git.Repo) (Forge, error)
 

@@ -13,8 +13,14 @@ import (
 
 // Fetch makes the fetches that Handle left in Outcome.Fetch. It moves no file, so it can run while the
 // model thinks. Calling it is optional: the turn's first read or command fetches if nobody has.
-func (e *Engine) Fetch(ctx context.Context, outcome Outcome) error {
-	return e.eachStale(outcome, func(w *worktreeJob) error { return w.freshen(ctx, pullScope{fetch: true}) })
+// It returns what is left for Outcome.Listen.
+func (e *Engine) Fetch(ctx context.Context, outcome Outcome) (listen []string, err error) {
+	err = e.eachStale(outcome, func(w *worktreeJob) error {
+		err := w.freshen(ctx, pullScope{fetch: true})
+		listen = w.inReview(ctx)
+		return err
+	})
+	return listen, err
 }
 
 // Pull moves the files after a Fetch that has ended. Calling it is optional too.
@@ -113,6 +119,7 @@ func (w *worktreeJob) freshen(ctx context.Context, scope pullScope) error {
 
 func (w *worktreeJob) fetchStep(ctx context.Context, turn int) error {
 	answered, news, err := flowOf(w.opts).fetch(ctx, w)
+	w.fetched = answered
 	return errors.Join(err, w.changeVisit(ctx, func(visit *ledger.Visit) {
 		if visit.NextTry = turn; answered {
 			visit.Fetched, visit.Behind, visit.Arrived = true, news, news

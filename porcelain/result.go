@@ -5,6 +5,8 @@ import "slices"
 // Result is what a verb did.
 type Result struct {
 	Worktrees []*Report `json:"worktrees"`
+	// Listen is for Outcome.Listen, after a SyncRead that a hook has called.
+	Listen []string `json:"-"`
 }
 
 // NeedsPerson reports whether anything is left that only a person can resolve.

@@ -30,6 +30,9 @@ type Status struct {
 	Base string `json:"base,omitempty"`
 	// Conflict is true if the task was last found to conflict with Base.
 	Conflict bool `json:"conflict,omitempty"`
+	// Checks and Comments are those of the task's pull request, as last learned.
+	Checks   []ledger.ForgeCheck `json:"checks,omitempty"`
+	Comments []ledger.Comment    `json:"comments,omitempty"`
 	// Turns are the open and unfinished ones that have work here.
 	Turns []PendingTurn `json:"turns"`
 	// Queued files belong to finished turns, and have not been tried yet.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/internal/message"
+	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -47,10 +48,15 @@ func (j *job) keepSubjects(ctx context.Context, turn *ledger.SessionTurn, ev Eve
 		if text == "" || turn == nil {
 			return ""
 		}
-		if _, wanted := j.wantsSubjects(source); !wanted {
+		w, wanted := j.wantsSubjects(source)
+		if !wanted {
 			return ""
 		}
-		return subjectOf(text)
+		line := subjectOf(text)
+		if hasValueFromEnvFile := w != nil && line != "" && screen.Redactor(ctx, w.tree)(line) != line; hasValueFromEnvFile {
+			return ""
+		}
+		return line
 	}
 	found := ledger.Subjects{Prompt: read(SubjectFromPrompt, ev.Prompt, message.FromPrompt), Reply: read(SubjectFromAgent, ev.Reply, message.FromReply)}
 	if found == (ledger.Subjects{}) {
@@ -58,7 +64,7 @@ func (j *job) keepSubjects(ctx context.Context, turn *ledger.SessionTurn, ev Eve
 	}
 	turn.Subjects.Prompt = cmp.Or(turn.Subjects.Prompt, found.Prompt)
 	if found.Reply != "" {
-		turn.Subjects.Reply, turn.Subjects.Reason = found.Reply, message.ReasonFromReply(ev.Reply)
+		turn.Subjects.Reply, turn.Subjects.Reason = found.Reply, read(SubjectFromAgent, ev.Reply, message.ReasonFromReply)
 	}
 	return j.session.Change(ctx, func(stored *ledger.Session) {
 		for _, same := range stored.Turns {

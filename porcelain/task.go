@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/hermes-git/hermes-git/porcelain/internal/feedback"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 )
 
 // Task is a Branch that is to be merged into a Target. It has a Title, a State, the Number and link of
-// its PullRequest, how far it is Behind, whether and where it has a Conflict, and its Worktree if any.
+// its PullRequest, how far it is Behind, whether and where it has a Conflict, its Checks and Comments, and its Worktree if any.
 type Task = task.View
 
 // Task asks the remote and the forge about the task that is checked out. It is nil if there is none, and the result then says so.
@@ -19,24 +20,43 @@ func (e *Engine) Task(ctx context.Context, c Caller) (*Task, Result, error) {
 	if err != nil {
 		return nil, Result{}, err
 	}
-	view, err := lookAtTask(ctx, w.tasks())
+	current, err := w.lookAtTask(ctx)
+	if err != nil || !current.IsTask {
+		return nil, j.result(ctx), err
+	}
+	w.askForFeedback(ctx)
+	view, err := w.viewOf(ctx, current.Head.Branch)
 	return view, j.result(ctx), err
 }
 
-func lookAtTask(ctx context.Context, tasks *task.Watcher) (*Task, error) {
+// lookAtTask tells the caller if that fails, or if there is no task.
+func (w *worktreeJob) lookAtTask(ctx context.Context) (task.Current, error) {
+	tasks, hints := w.tasks(), w.reporter.Hints
 	if err := tasks.Look(ctx); err != nil {
-		tasks.Reporter.Note(report.Problemf("could not fetch, so this is what was last learned: %s", phrase.ErrorText(err)).Hint(tasks.Reporter.Hints.Again(err, "", "task")))
+		w.reporter.Answer(report.Problemf("could not fetch, so the task may have changed: %s", phrase.ErrorText(err)).Hint(hints.Again(err, "", "task")))
 	}
 	current, err := tasks.Current(ctx)
+	if err == nil && !current.IsTask {
+		w.reporter.Answer(report.Problemf("%s is no task's branch", phrase.Quote(cmp.Or(current.Head.Branch, "a detached HEAD"))).
+			Hint("to see the open tasks, run: " + hints.Command("task list")))
+	}
+	return current, err
+}
+
+func (w *worktreeJob) askForFeedback(ctx context.Context) {
+	w.reporter.Show(Progress{Doing: "asking for checks and comments"})
+	defer w.reporter.Show(Progress{})
+	if _, err := w.listener().Ask(ctx); err != nil {
+		w.reporter.Answer(feedback.Unfinished(err, w.reporter.Hints))
+	}
+}
+
+func (w *worktreeJob) viewOf(ctx context.Context, branch string) (*Task, error) {
+	c, err := w.tasks().On(ctx, branch)
 	if err != nil {
 		return nil, err
 	}
-	if !current.IsTask {
-		tasks.Reporter.Note(report.Problemf("%s is no task's branch", phrase.Quote(cmp.Or(current.Head.Branch, "a detached HEAD"))).
-			Hint("to see the open tasks, run: " + tasks.Reporter.Hints.Command("task list")))
-		return nil, nil
-	}
-	view, err := tasks.View(ctx, current, tasks.Tree.Repo.Top)
+	view, err := w.tasks().View(ctx, c, w.tree.Repo.Top)
 	return &view, err
 }
 
@@ -66,6 +86,7 @@ func (s *Status) describeTask(ctx context.Context, tasks *task.Watcher) {
 		return
 	}
 	s.Base, s.stuckOnTask = current.Base.Branch, current.Stuck != ""
+	s.Checks, s.Comments = current.Feedback().Checks, current.Feedback().Comments
 	for _, note := range current.Notes() {
 		tasks.Reporter.Note(note)
 	}

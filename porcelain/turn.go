@@ -43,12 +43,15 @@ func (e *Engine) SyncRead(ctx context.Context, c Caller) (Result, error) {
 	}
 	if c.Hook && !j.session.Sessionless {
 		w.reporter.Failed("ask for subjects", j.askForSubjects(ctx, Event{}))
+		j.passOnFeedback(ctx)
 	}
 	// A script that stops at the failure would not expect that.
 	if w.reporter.Report.NeedsPerson && !c.Hook && w.opts.Commit {
 		w.reporter.Note(report.Noticef("a turn is open all the same, and takes every change until commit-turn"))
 	}
-	return j.result(ctx), nil
+	result := j.result(ctx)
+	result.Listen = j.inReview(ctx)
+	return result, nil
 }
 
 func (w *worktreeJob) watch(ctx context.Context, activity string) error {
@@ -110,7 +113,7 @@ func (j *job) commitTurnByHand(ctx context.Context, w *worktreeJob, opts CommitO
 	}
 	open, err := j.endByHand(ctx, opts, end)
 	if err == nil && !open && j.session.Sessionless {
-		open, err = w.finishAgentsWork(ctx, opts.Message)
+		open, err = w.finishAgentsWork(ctx, "commit-turn", opts.Message)
 	}
 	if err == nil && !open {
 		w.reporter.Note(report.Noticef("no turn is open, so nothing was committed").
@@ -170,13 +173,13 @@ func (j *job) endByHand(ctx context.Context, opts CommitOptions, end track.Endin
 	return true, err
 }
 
-// finishAgentsWork lets a commit-turn in an agent's shell act for that agent's session. It reports false for any other call.
-func (w *worktreeJob) finishAgentsWork(ctx context.Context, message string) (bool, error) {
+// finishAgentsWork lets a verb in an agent's shell act for that agent's session. It reports false for any other call.
+func (w *worktreeJob) finishAgentsWork(ctx context.Context, verb, message string) (bool, error) {
 	l, err := w.tree.Store.Read(ctx)
 	if err != nil {
 		return false, err
 	}
-	call := claims.CommittingCall(l, time.Now())
+	call := claims.CommittingCall(l, verb, time.Now())
 	if call == nil {
 		return false, nil
 	}

@@ -26,6 +26,8 @@ type worktreeJob struct {
 	// opts are the Engine's, with this worktree's own settings. If those could not be read, unconfigured says why.
 	opts         Options
 	unconfigured error
+	// fetched is true once this job has made a turn's fetch here.
+	fetched bool
 }
 
 // dryRun keeps all that follows in memory.

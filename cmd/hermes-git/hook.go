@@ -134,6 +134,7 @@ func handleEvent(ctx context.Context, call hookCall) (person, model string, err 
 			call.engine.Log("cannot fetch ahead of the turn: " + err.Error())
 		}
 	}
+	call.listen(outcome)
 	if len(outcome.Due) > 0 || outcome.Recorded {
 		if err := awaitWorker(ctx, append([]string{publishVerb, string(outcome.Session), outcome.Dir}, outcome.Due...)); err != nil {
 			return call.breakdown(err)
@@ -143,6 +144,16 @@ func handleEvent(ctx context.Context, call hookCall) (person, model string, err 
 	// A sub-agent's notes are its parent's.
 	call.Readers.Model = call.Readers.Model && !outcome.Hidden && outcome.Listener == outcome.Session
 	return call.notes(ctx, outcome.Listener)
+}
+
+// listen leaves the forge to a worker that nobody waits for.
+func (call hookCall) listen(outcome porcelain.Outcome) {
+	if len(outcome.Listen) == 0 {
+		return
+	}
+	if err := startWorker(append([]string{listenVerb, string(outcome.Session), outcome.Dir}, outcome.Listen...)); err != nil {
+		call.engine.Log("cannot ask the forge: " + err.Error())
+	}
 }
 
 // breakdown puts a failure into the reply, since no note can be left. It speaks at the edges of a turn, and only where work is synced.

@@ -13,6 +13,9 @@ type taskCmd struct {
 	Show   taskShowCmd   `cmd:"" default:"1" help:"Show the task that is checked out."`
 	List   taskListCmd   `cmd:"" help:"List the repository's open tasks."`
 	Switch taskSwitchCmd `cmd:"" help:"Go to another task."`
+	Wait   taskWaitCmd   `cmd:"" help:"Wait for the checks, a comment or the task's end, and show the task."`
+	Ready  taskReadyCmd  `cmd:"" help:"Lift the draft, or open a pull request where there is none."`
+	Merge  taskMergeCmd  `cmd:"" help:"Merge the pull request, and go to a fresh base."`
 }
 
 func (taskCmd) Help() string {
@@ -43,12 +46,12 @@ func (g *globals) printTask(task *porcelain.Task, result porcelain.Result) error
 	if task == nil {
 		return g.print(os.Stdout, result)
 	}
-	render.Notes(styled(os.Stderr), styled(os.Stderr), result)
 	if !g.JSON {
 		render.Task(styled(os.Stdout), *task)
 	} else if err := render.JSON(os.Stdout, task); err != nil {
 		return err
 	}
+	render.Notes(styled(os.Stderr), styled(os.Stderr), result)
 	return needsPersonIf(result.NeedsPerson())
 }
 

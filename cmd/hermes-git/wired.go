@@ -49,6 +49,7 @@ func inHookProcess(verb func(*porcelain.Engine, context.Context, porcelain.Calle
 		}
 		if err == nil && call.Event.Session != "" {
 			call.passOnWords(ctx)
+			call.listen(porcelain.Outcome{Session: call.rootSession(), Dir: call.Event.Dir, Listen: result.Listen})
 			call.Readers.Model = call.Readers.Model && !call.Event.Hidden
 			return call.notes(ctx, call.rootSession())
 		}

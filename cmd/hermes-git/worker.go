@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime/debug"
+	"slices"
 	"syscall"
 	"time"
 
@@ -23,6 +24,7 @@ const (
 	workerFlag  = "--worker"
 	publishVerb = "publish"
 	fetchVerb   = "fetch"
+	listenVerb  = "listen"
 	// The hook waits for the end of a pipe that the worker holds as this descriptor.
 	doneDescriptor = 3
 )
@@ -40,14 +42,7 @@ const fetchPatience = 250 * time.Millisecond
 func fetchInWorker(ctx context.Context, call hookCall, outcome porcelain.Outcome) error {
 	args := append([]string{fetchVerb, string(outcome.Session), outcome.Dir}, outcome.Fetch...)
 	if outcome.Background {
-		// The hook is about to exit, which detaches the worker without a second fork.
-		nobody, err := os.Open(os.DevNull)
-		if err != nil {
-			return err
-		}
-		defer nobody.Close()
-		_, err = startSelf(workerFlag, args, nobody)
-		return err
+		return startWorker(args)
 	}
 	brief, cancel := context.WithTimeout(ctx, fetchPatience)
 	defer cancel()
@@ -55,6 +50,17 @@ func fetchInWorker(ctx context.Context, call hookCall, outcome porcelain.Outcome
 		return err
 	}
 	return call.engine.Pull(ctx, outcome)
+}
+
+// startWorker is for a hook that is about to exit, which detaches the worker without a second fork.
+func startWorker(args []string) error {
+	nobody, err := os.Open(os.DevNull)
+	if err != nil {
+		return err
+	}
+	defer nobody.Close()
+	_, err = startSelf(workerFlag, args, nobody)
+	return err
 }
 
 // awaitWorker starts a worker, and waits for it while there is time.
@@ -106,7 +112,7 @@ func runWorker(stage string, args []string) exitStatus {
 			logFromHook(fmt.Errorf("panic in the worker: %v %s", failure, debug.Stack()))
 		}
 	}()
-	if args[0] != publishVerb && args[0] != fetchVerb || len(args) < 3 {
+	if !slices.Contains([]string{publishVerb, fetchVerb, listenVerb}, args[0]) || len(args) < 3 {
 		return runCommand(args, true)
 	}
 	s, err := loadSettings()
@@ -116,10 +122,17 @@ func runWorker(stage string, args []string) exitStatus {
 	s.LookUpUsername()
 	engine, ctx := porcelain.New(s.Options), context.Background()
 	outcome := porcelain.Outcome{Session: ledger.SessionKey(args[1]), Dir: args[2]}
-	if args[0] == fetchVerb {
-		outcome.Fetch = args[3:]
-		if err := engine.Fetch(ctx, outcome); err != nil {
-			engine.Log("cannot fetch: " + err.Error())
+	if args[0] != publishVerb {
+		outcome.Listen = args[3:]
+		if args[0] == fetchVerb {
+			outcome.Fetch = args[3:]
+			if outcome.Listen, err = engine.Fetch(ctx, outcome); err != nil {
+				engine.Log("cannot fetch: " + err.Error())
+			}
+		}
+		finished.Close()
+		if err := engine.Listen(ctx, outcome); err != nil {
+			engine.Log("cannot ask the forge: " + err.Error())
 		}
 		return done
 	}

@@ -3,6 +3,8 @@ package ledger
 import (
 	"slices"
 	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
 )
 
 // SessionKey names a session among all hosts: "HOST/ID", or "HOST/ID/AGENT" for some sub-agents.
@@ -44,6 +46,8 @@ type Session struct {
 	Questions []Question `json:"questions,omitempty"`
 	// AskedForSubjects is true once the model has been asked to name its commits.
 	AskedForSubjects bool `json:"asked_for_subjects,omitempty"`
+	// Heard has a short key for each failed check and each comment that the model has been told of.
+	Heard []string `json:"heard,omitempty"`
 }
 
 // Shell follows a host whose working directory lasts from call to call.
@@ -128,6 +132,7 @@ type Note struct {
 type NoteTopic struct {
 	Worktree Path      `json:"worktree"`
 	Kind     TopicKind `json:"kind"`
+	Commit   git.ID    `json:"commit,omitempty"`
 	Paths    []Path    `json:"paths,omitempty"`
 	Turn     TurnID    `json:"turn,omitempty"`
 }
@@ -140,6 +145,7 @@ const (
 	HeldFiles       TopicKind = "held"
 	StuckTask       TopicKind = "task"
 	TaskConflict    TopicKind = "conflict"
+	FailedChecks    TopicKind = "checks"
 	UnfinishedTurn  TopicKind = "unfinished"
 	UnpushedCommits TopicKind = "unpushed"
 	ClosedToPushes  TopicKind = "closed"

@@ -49,6 +49,8 @@ type Task struct {
 	Created git.ID `json:"created,omitempty"`
 	// Pushed is the newest commit that the branch and its remote were seen to share.
 	Pushed git.ID `json:"pushed,omitempty"`
+	// PushedAt is when Pushed last changed.
+	PushedAt time.Time `json:"pushed_at,omitzero"`
 	// Earlier are the values that Pushed has had since the last look for a merge, oldest first.
 	Earlier []git.ID `json:"earlier,omitempty"`
 	// Merged is the newest of the branch's commits that its merge took in.
@@ -69,13 +71,15 @@ type Task struct {
 func (t *Task) clone() *Task {
 	if t = shallow(t); t != nil {
 		t.Earlier, t.Drift.Conflicts = slices.Clone(t.Earlier), slices.Clone(t.Drift.Conflicts)
+		feedback := &t.Request.Feedback
+		feedback.Checks, feedback.Comments = slices.Clone(feedback.Checks), slices.Clone(feedback.Comments)
 	}
 	return t
 }
 
 // Over reports whether the branch takes no more pushes. Only a merge is final.
 func (t Task) Over() bool {
-	return t.Merged != "" || t.Gone || t.Request.State == Closed || t.Request.State == Merged
+	return t.Merged != "" || t.Gone || t.Request.State.IsOver()
 }
 
 // State says how far the task has come.
@@ -107,6 +111,9 @@ const (
 	Closed   TaskState = "closed"
 )
 
+// IsOver reports whether the state is Merged or Closed.
+func (s TaskState) IsOver() bool { return s == Merged || s == Closed }
+
 // Inherited is work at the bottom of a branch that its target has taken in, perhaps as other commits.
 type Inherited struct {
 	// Commit is the newest of that work, and Into a commit of the target that has it.
@@ -135,6 +142,9 @@ type Request struct {
 	Title string    `json:"title,omitempty"`
 	// Note says why there is none yet.
 	Note string `json:"note,omitempty"`
+	// Described is the commit up to which the description lists the task's work.
+	Described git.ID `json:"described,omitempty"`
+	Feedback Feedback `json:"feedback,omitzero"`
 }
 
 // KnownTasks are the branches of the task that a session last worked on in a worktree, and of the one that it was last told of.
@@ -143,7 +153,7 @@ type KnownTasks struct {
 	Told   Path `json:"told,omitempty"`
 }
 
-// LockForge keeps two turn ends from opening one pull request each. It does not wait.
-func (s *Store) LockForge(ctx context.Context) (unlock func(), err error) {
-	return lock(ctx, filepath.Join(s.dir, "forge.lock"), false)
+// LockForge keeps two processes from writing one pull request at once.
+func (s *Store) LockForge(ctx context.Context, wait bool) (unlock func(), err error) {
+	return lock(ctx, filepath.Join(s.dir, "forge.lock"), wait)
 }

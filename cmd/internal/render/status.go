@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // Status writes how each worktree stands.
@@ -32,6 +33,7 @@ func Status(w Writer, statuses []porcelain.Status) {
 		if status.PullRequest != "" {
 			row(plain, "review at", "%s", Name(status.PullRequest))
 		}
+		feedbackRows(ledger.Feedback{Checks: status.Checks, Comments: status.Comments}, row)
 		for _, held := range status.Held {
 			row(red, "held", "%s (%s): %s", Name(held.Path), held.Reason, held.Detail)
 		}

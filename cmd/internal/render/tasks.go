@@ -22,6 +22,7 @@ func Tasks(w io.Writer, tasks []porcelain.Task) error {
 		if task.Conflict {
 			state += ", conflict"
 		}
+		state += feedbackInShort(task)
 		if task.Worktree != "" {
 			where = "\vin " + Name(task.Worktree)
 		}

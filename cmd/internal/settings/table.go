@@ -49,6 +49,7 @@ func (s *Settings) table() []setting {
 		{variable: "GIT_HOOK_BRANCH", kind: branchName(&o.Branch), fallback: "agent/{slug}"},
 		{variable: "GIT_HOOK_FORGE", kind: choice(&o.Forge, "github", "gitlab", "gitea", "none")},
 		{variable: "GIT_HOOK_FORGE_URL", kind: webAddress(&o.ForgeURL), reach: oneRepository},
+		{variable: "GIT_HOOK_REVIEWERS", kind: logins(&o.Reviewers)},
 		{variable: "GIT_HOOK_BASE_REMOTE", kind: anyText(&o.BaseRemote)},
 		{variable: "GIT_HOOK_BASE_BRANCH", kind: anyText(&o.BaseBranch)},
 

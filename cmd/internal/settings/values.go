@@ -146,6 +146,14 @@ func globs(field *[]string) kind {
 	}}
 }
 
+func logins(field *[]string) kind {
+	return kind{wanted: "logins, separated by colons", emptyIsValue: true, store: func(text string) bool {
+		// No login has a comma or a space, so those can only be meant to separate.
+		*field = split(strings.NewReplacer(",", ":", " ", ":").Replace(text))
+		return true
+	}}
+}
+
 func split(list string) []string {
 	var entries []string
 	for entry := range strings.SplitSeq(list, ":") {

@@ -92,10 +92,10 @@ func Unread(l *ledger.Ledger) []*ledger.Call {
 	})
 }
 
-// CommittingCall returns the newest running command whose line names commit-turn, or nil.
-func CommittingCall(l *ledger.Ledger, now time.Time) *ledger.Call {
+// CommittingCall returns the newest running command whose line names a verb that commits, or nil.
+func CommittingCall(l *ledger.Ledger, verb string, now time.Time) *ledger.Call {
 	for _, call := range slices.Backward(l.Calls) {
-		if slices.Contains(call.Reach.Verbs, "commit-turn") && call.Returned.IsZero() && Running(call, now) {
+		if slices.Contains(call.Reach.Verbs, verb) && call.Returned.IsZero() && Running(call, now) {
 			return call
 		}
 	}

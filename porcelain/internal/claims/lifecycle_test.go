@@ -59,10 +59,10 @@ func TestTheAgentsCommitTurn(t *testing.T) {
 	b := bookOf(open, open)
 	b.give("f", "a")
 	b.begin("b", ledger.ShellCall)
-	expect(t, "with no such command", CommittingCall(b.Ledger, start), nil)
+	expect(t, "with no such command", CommittingCall(b.Ledger, "commit-turn", start), nil)
 	call := b.begin("a", ledger.ShellCall)
 	call.Reach.Verbs = []string{"commit-turn"}
-	expect(t, "with one", CommittingCall(b.Ledger, start), call)
+	expect(t, "with one", CommittingCall(b.Ledger, "commit-turn", start), call)
 	SplitOff(b.Ledger, "a", &ledger.Turn{ID: "z", State: finished})
 	expect(t, "the work so far", b.owners("f"), "z")
 	expect(t, "the turn", b.Turns["a"].State, open)

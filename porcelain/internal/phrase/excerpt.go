@@ -59,3 +59,16 @@ func ErrorText(err error) string {
 	}
 	return Excerpt(err.Error())
 }
+
+// Visible keeps a text's lines and tabs, and drops whatever a reader could not see, so that nothing hides a secret from redaction.
+func Visible(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n', r == '\t', unicode.IsPrint(r):
+			return r
+		case unicode.IsSpace(r) && r != '\r':
+			return ' '
+		}
+		return -1
+	}, WithoutEscapes(strings.ToValidUTF8(text, "")))
+}

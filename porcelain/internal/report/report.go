@@ -48,6 +48,9 @@ func (r *Reporter) DryRun() { r.dryRun = true }
 // Note tells the caller's session, or the person who called by hand.
 func (r *Reporter) Note(m Message) { r.Tell([]ledger.SessionKey{r.session.Listener()}, m) }
 
+// Answer tells only whoever reads the result of a call by hand.
+func (r *Reporter) Answer(m Message) { r.Tell(nil, m) }
+
 // Tell reports and logs a message, and leaves it with the listeners.
 func (r *Reporter) Tell(listeners []ledger.SessionKey, m Message) {
 	top := string(r.Report.Path)

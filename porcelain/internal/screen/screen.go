@@ -96,10 +96,15 @@ func isWorthARemark(f scan.Finding) bool {
 
 // SecretInMessage says what a commit message must not contain, if it does.
 func SecretInMessage(policy *scan.Scanner, message string) (string, error) {
-	findings, err := policy.Added(scan.Source{}, nil, strings.NewReader(message))
+	return SecretIn(policy, "commit message", message)
+}
+
+// SecretIn is SecretInMessage for any text that is to be published.
+func SecretIn(policy *scan.Scanner, name, text string) (string, error) {
+	findings, err := policy.Added(scan.Source{}, nil, strings.NewReader(text))
 	for _, finding := range findings {
 		if finding.Category == scan.Secret && !finding.Allowed {
-			return fmt.Sprintf("line %d of the commit message looks like %s", finding.Line, finding.Summary), err
+			return fmt.Sprintf("line %d of the %s looks like %s", finding.Line, name, finding.Summary), err
 		}
 	}
 	return "", err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -38,13 +39,50 @@ func (w *Watcher) connect(ctx context.Context, base ledger.Base, branch string) 
 	return site, client, err
 }
 
-// RequestOwed reports whether a turn end has a pull request to open for the current task, even if it has no other work.
+// Client connects to the forge of a task.
+func (w *Watcher) Client(ctx context.Context, c Current) (forge.Site, forge.Forge, error) {
+	return w.connect(ctx, c.Base, c.Head.Branch)
+}
+
+// isPersonsJob reports whether a failure means that the user does without a forge, or without a token for it.
+func isPersonsJob(failure error) bool {
+	return errors.Is(failure, errNoForge) || errors.Is(failure, forge.ErrNoToken)
+}
+
+// failureTopic has a session told of one cause once, whichever question met it.
+func failureTopic(failure error) string {
+	if errors.Is(failure, forge.ErrUnavailable) {
+		return "forge"
+	}
+	return "forge " + failure.Error()
+}
+
+// TellFailure tells once of a forge's failure in a step that nobody has asked for.
+func (w *Watcher) TellFailure(consequence string, failure error) {
+	if failure != nil && !isPersonsJob(failure) {
+		w.Reporter.Note(report.Noticef("%s: %s", consequence, phrase.ErrorText(failure)).
+			Hint("a later turn tries again; to see more, run: " + w.Reporter.Hints.Command("doctor")).Once(failureTopic(failure)))
+	}
+}
+
+// RequestOwed reports whether a turn end has a pull request to open, even if it has no other work.
 func (w *Watcher) RequestOwed(ctx context.Context, l *ledger.Ledger) bool {
 	head, _ := w.Tree.Repo.Head(ctx)
-	branch := head.Branch
-	task, _, _ := w.Tree.Tasks.Get(branch)
-	pushed := task.Pushed != "" || slices.ContainsFunc(l.Commits, func(c *ledger.Commit) bool { return c.Pushed && c.Branch == branch })
-	return pushed && lacksRequest(task) && !task.Request.Offered
+	pushed := pushedFrom(l)
+	return slices.ContainsFunc(lists.AppendNew(slices.Clone(pushed), head.Branch), func(branch string) bool {
+		task, _, _ := w.Tree.Tasks.Get(branch)
+		return (task.Pushed != "" || slices.Contains(pushed, branch)) && lacksRequest(task) && !task.Request.Offered
+	})
+}
+
+// pushedFrom lists the branches to which a worktree's turns have lately pushed.
+func pushedFrom(l *ledger.Ledger) (branches []string) {
+	for _, commit := range l.Commits {
+		if commit.Pushed {
+			branches = lists.AppendNew(branches, commit.Branch)
+		}
+	}
+	return branches
 }
 
 func lacksRequest(task ledger.Task) bool {
@@ -59,20 +97,38 @@ type Asking struct {
 	ByHand bool
 }
 
-// OpenRequest gives the current task its pull request once it has been pushed, or else tells where to open one.
+// OpenRequest gives each task that has been pushed from here its pull request, or else tells where to open one.
+// Then it brings that of the current task up to date.
 func (w *Watcher) OpenRequest(ctx context.Context, asking Asking) error {
-	if c, err := w.Current(ctx); err != nil || !c.IsTask {
+	l, readErr := w.Tree.Store.Read(ctx)
+	c, err := w.Current(ctx)
+	if err = errors.Join(readErr, err); err != nil {
 		return err
 	}
-	unlock, err := w.Tree.Store.LockForge(ctx)
+	for _, branch := range pushedFrom(l) {
+		if task, _, _ := w.Tree.Tasks.Get(branch); branch != c.Head.Branch && lacksRequest(task) && !task.Request.Offered {
+			err = errors.Join(err, w.openFor(ctx, branch, Asking{}))
+		}
+	}
+	if !c.IsTask {
+		return err
+	}
+	return errors.Join(err, w.openFor(ctx, c.Head.Branch, asking), w.Describe(ctx))
+}
+
+func (w *Watcher) openFor(ctx context.Context, branch string, asking Asking) error {
+	if c, _, err := w.RecordPushedOn(ctx, branch); err != nil || c.Pushed == "" || !lacksRequest(c.Task) && !asking.ByHand {
+		return err
+	}
+	unlock, err := w.Tree.Store.LockForge(ctx, false)
 	if errors.Is(err, ledger.ErrLocked) {
 		return nil
 	} else if err != nil {
 		return err
 	}
 	defer unlock()
-	c, _, err := w.RecordPushed(ctx)
-	if err != nil || c.Pushed == "" || !lacksRequest(c.Task) && !asking.ByHand {
+	c, err := w.On(ctx, branch)
+	if err != nil || !lacksRequest(c.Task) && !asking.ByHand {
 		return err
 	}
 	site, opened, failure := w.findOrOpen(ctx, c)
@@ -90,61 +146,60 @@ func (w *Watcher) OpenRequest(ctx context.Context, asking Asking) error {
 	return nil
 }
 
-func (w *Watcher) findOrOpen(ctx context.Context, c Current) (site forge.Site, request forge.PullRequest, err error) {
+// opening is what came of asking for a pull request. One that was only found may not have been described.
+type opening struct {
+	forge.PullRequest
+	described git.ID
+}
+
+func (w *Watcher) findOrOpen(ctx context.Context, c Current) (site forge.Site, opened opening, err error) {
 	if !c.Request.Wanted {
 		linksOnly := *w
 		linksOnly.Connect = nil
-		site, _, err = linksOnly.connect(ctx, c.Base, c.Head.Branch)
-		return site, request, err
+		site, _, err = linksOnly.Client(ctx, c)
+		return site, opened, err
 	}
-	title, err := w.title(ctx, c)
-	if err != nil {
-		return site, request, err
-	}
-	ctx, end := w.Reporter.Step(ctx, w.Timeout, "opening a pull request")
+	limited, end := w.Reporter.Step(ctx, w.Timeout, "opening a pull request")
 	defer end()
-	site, client, err := w.connect(ctx, c.Base, c.Head.Branch)
+	site, client, err := w.Client(limited, c)
 	if err != nil {
-		return site, request, err
+		return site, opened, err
 	}
 	// A person may have been quicker, or an earlier try may have succeeded without its answer.
-	if request, err = client.Find(ctx, c.Head.Branch); err == nil && request.Number == 0 {
-		request, err = client.Open(ctx, forge.Proposal{Title: title, Branch: c.Head.Branch, Base: c.Base.Branch})
+	if opened.PullRequest, err = client.Find(limited, c.Head.Branch); err != nil || opened.Number != 0 {
+		return site, opened, err
 	}
-	return site, request, err
-}
-
-// title is the subject of the task's first commit, which has passed the scan and the user's hooks.
-func (w *Watcher) title(ctx context.Context, c Current) (string, error) {
-	baseTip, err := w.Tip(ctx, c.Base)
+	story, err := w.Story(ctx, c)
 	if err != nil {
-		return "", err
+		return site, opened, err
 	}
-	commits, err := w.Tree.Repo.Log(ctx, git.Range{From: []git.ID{c.Pushed}, Not: []git.ID{c.Start, baseTip}, Limit: maxBaseCommits})
-	if len(commits) == 0 {
-		return c.Head.Branch, err
+	proposal, err := w.Proposal(ctx, c, site.Kind, story)
+	if err != nil {
+		return site, opened, err
 	}
-	return commits[len(commits)-1].Subject(), err
+	request, err := client.Open(limited, proposal)
+	return site, opening{request, c.Pushed}, err
 }
 
 // outcome words the end of a try. The note is empty if there is nothing new to say.
-func outcome(c Current, opened forge.PullRequest, link string, failure error, hints phrase.Hints) (ledger.Request, report.Message) {
+func outcome(c Current, opened opening, link string, failure error, hints phrase.Hints) (ledger.Request, report.Message) {
 	request, branch := c.Request, phrase.Quote(c.Head.Branch)
 	if failure == nil {
 		kind := "pull request"
 		if opened.State == ledger.Draft {
 			kind = "draft pull request"
 		}
-		return ledger.Request{Wanted: true, Number: opened.Number, Link: opened.Link, State: opened.State, Title: opened.Title}, report.Noticef("the %s for %s is %s", kind, branch, phrase.Quote(opened.Link))
+		return ledger.Request{Wanted: true, Number: opened.Number, Link: opened.Link, State: opened.State, Title: opened.Title, Described: opened.described},
+			report.Noticef("the %s for %s is %s", kind, branch, phrase.Quote(opened.Link))
 	}
-	if personsJob := errors.Is(failure, errNoForge) || errors.Is(failure, forge.ErrNoToken); !personsJob {
+	if !isPersonsJob(failure) {
 		note := report.Noticef("%s is pushed, but its pull request could not be opened: %s", branch, phrase.ErrorText(failure)).
 			Hint("the next turn end tries again, or run: " + hints.Command("flush"))
 		if link != "" {
 			note.Remedy = "you can open it at " + phrase.Quote(link) + " yourself; " + note.Remedy
 		}
 		request.Offered, request.Note = false, note.Text()
-		return request, note.Once("pull request " + note.What)
+		return request, note.Once(failureTopic(failure) + " opening " + c.Head.Branch)
 	}
 	var note report.Message
 	switch {

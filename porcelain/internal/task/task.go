@@ -140,8 +140,8 @@ func (w *Watcher) RecordPushedOn(ctx context.Context, branch string) (c Current,
 	if c.Pushed != "" {
 		c.Earlier = lists.Latest(append(slices.Clone(c.Earlier), c.Pushed), maxEarlier)
 	}
-	c.Pushed = shared
-	return c, theirs, w.Change(ctx, branch, func(task *ledger.Task) { task.Pushed, task.Earlier = c.Pushed, c.Earlier })
+	c.Pushed, c.PushedAt = shared, time.Now()
+	return c, theirs, w.Change(ctx, branch, func(task *ledger.Task) { task.Pushed, task.PushedAt, task.Earlier = c.Pushed, c.PushedAt, c.Earlier })
 }
 
 // sharedWork returns the newest of a task's commits that the remote's branch has, or "" if that says nothing new.

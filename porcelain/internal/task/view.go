@@ -21,6 +21,9 @@ type View struct {
 	Behind    int           `json:"behind"`
 	Conflict  bool          `json:"conflict"`
 	Conflicts []ledger.Path `json:"conflicts,omitempty"`
+	// Checks are those of the pushed commit, and Comments the unresolved ones.
+	Checks   []ledger.ForgeCheck `json:"checks"`
+	Comments []ledger.Comment    `json:"comments"`
 	// Worktree is the one that has the branch checked out, if any.
 	Worktree ledger.Path `json:"worktree"`
 }
@@ -32,6 +35,7 @@ func (w *Watcher) View(ctx context.Context, c Current, worktree string) (View, e
 		Branch: ledger.Path(c.Head.Branch), Title: c.Title(), Target: ledger.Path(c.Base.Branch),
 		Number: c.Request.Number, PullRequest: c.Request.Link, State: c.State(),
 		Behind: drift.Behind, Conflict: len(drift.Conflicts) > 0, Conflicts: drift.Conflicts, Worktree: ledger.Path(worktree),
+		Checks: append([]ledger.ForgeCheck{}, c.Feedback().Checks...), Comments: append([]ledger.Comment{}, c.Feedback().Comments...),
 	}, err
 }
 

@@ -17,7 +17,7 @@ func (t *Tracker) BeyondOwn(ctx context.Context, listener ledger.SessionKey, pat
 	if err != nil {
 		return nil, err
 	}
-	if call := claims.CommittingCall(l, time.Now()); call != nil {
+	if call := claims.CommittingCall(l, "commit-turn", time.Now()); call != nil {
 		if err := t.readSoFar(ctx, l, call); err != nil {
 			return nil, err
 		}

@@ -1,0 +1,43 @@
+package git
+
+import (
+	"context"
+	"strconv"
+	"strings"
+)
+
+// CommitStat is the size of a commit.
+type CommitStat struct {
+	// Paths has both names of a renamed file.
+	Paths []string
+	// Lines counts those that are added or removed. A rename alone has none.
+	Lines int
+}
+
+// CommitStats measures commits that are no merges.
+func (r *Repo) CommitStats(ctx context.Context, commits []ID) (map[ID]CommitStat, error) {
+	out, err := r.run(ctx, command{args: []string{"diff-tree", "--stdin", "-r", "--root", "-z", "--numstat", "--find-renames"}, stdin: joinLines("", commits)})
+	stats := map[ID]CommitStat{}
+	var commit ID
+	for records := splitNUL(out.stdout); len(records) > 0; records = records[1:] {
+		fields := strings.SplitN(records[0], "\t", 3)
+		if len(fields) != 3 {
+			commit = ID(records[0])
+			continue
+		}
+		paths := fields[2:]
+		if isRename := fields[2] == "" && len(records) > 2; isRename {
+			paths, records = records[1:3], records[2:]
+		}
+		added, _ := strconv.Atoi(fields[0])
+		removed, _ := strconv.Atoi(fields[1])
+		stats[commit] = CommitStat{append(stats[commit].Paths, paths...), stats[commit].Lines + added + removed}
+	}
+	return stats, err
+}
+
+// NamesIn lists what is directly in some of a commit's folders. Each ends in a slash, but for "." as the top.
+func (r *Repo) NamesIn(ctx context.Context, commit ID, folders []string) ([]string, error) {
+	out, err := r.output(ctx, append([]string{"ls-tree", "-z", "--name-only", string(commit), "--"}, folders...)...)
+	return splitNUL(out), err
+}

@@ -143,8 +143,8 @@ type Request struct {
 	// Note says why there is none yet.
 	Note string `json:"note,omitempty"`
 	// Described is the commit up to which the description lists the task's work.
-	Described git.ID `json:"described,omitempty"`
-	Feedback Feedback `json:"feedback,omitzero"`
+	Described git.ID   `json:"described,omitempty"`
+	Feedback  Feedback `json:"feedback,omitzero"`
 }
 
 // KnownTasks are the branches of the task that a session last worked on in a worktree, and of the one that it was last told of.

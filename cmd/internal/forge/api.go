@@ -111,11 +111,7 @@ func search[T any](ctx context.Context, a *api, path string, filter url.Values, 
 }
 
 func (a *api) call(ctx context.Context, method, address string, body fields, into any) (answer, error) {
-	var kept answer
-	if method == http.MethodGet {
-		kept = a.cache.load(address, a.logins.current)
-	}
-	response, err := a.send(ctx, method, address, body, kept.ETag)
+	response, kept, err := a.send(ctx, method, address, body)
 	if err != nil {
 		return answer{}, err
 	}
@@ -155,23 +151,25 @@ func (a *api) refused(response *http.Response) error {
 	return r
 }
 
-// send tries the user's logins in turn, until the server knows one.
-func (a *api) send(ctx context.Context, method, address string, body fields, etag string) (*http.Response, error) {
+// send tries the user's logins in turn, until the server knows one. It also returns the answer that a 304 stands for.
+func (a *api) send(ctx context.Context, method, address string, body fields) (response *http.Response, kept answer, err error) {
 	if err := a.limit.check(); err != nil {
-		return nil, err
+		return nil, kept, err
 	}
 	for {
-		request, err := a.newRequest(ctx, method, address, body, etag)
-		if err != nil {
-			return nil, err
+		if method == http.MethodGet {
+			kept = a.cache.load(address, a.logins.current)
 		}
-		response, err := a.do(request)
+		request, err := a.newRequest(ctx, method, address, body, kept.ETag)
 		if err != nil {
-			return nil, err
+			return nil, kept, err
+		}
+		if response, err = a.do(request); err != nil {
+			return nil, kept, err
 		}
 		if response.StatusCode != http.StatusUnauthorized || !a.logins.next(ctx) {
 			a.limit.waitUntil(quotaRenewal(response.Header))
-			return response, nil
+			return response, kept, nil
 		}
 		response.Body.Close()
 	}

@@ -50,8 +50,11 @@ func (g gitHub) Get(ctx context.Context, number int) (porcelain.PullRequest, err
 	var p pull
 	err := g.get(ctx, pullPath(g.site, number), &p)
 	request := g.request(p)
-	if err == nil && request.State == ledger.InReview && g.mergeQueue(ctx, number).IsInMergeQueue {
-		request.State = ledger.Queued
+	if err == nil && request.State == ledger.InReview {
+		// The rest of the answer is worth having without this.
+		if queue, _ := g.mergeQueue(ctx, number); queue.IsInMergeQueue {
+			request.State = ledger.Queued
+		}
 	}
 	return g.checked(request, err)
 }
@@ -113,11 +116,15 @@ func (g gitHub) Methods(ctx context.Context, request porcelain.PullRequest) ([]p
 
 // Merge leaves the method to a queue, which has its own.
 func (g gitHub) Merge(ctx context.Context, request porcelain.PullRequest, commit git.ID, method porcelain.MergeMethod) (ledger.TaskState, error) {
-	if g.mergeQueue(ctx, request.Number).IsMergeQueueEnabled {
+	queue, err := g.mergeQueue(ctx, request.Number)
+	if err != nil {
+		return "", err
+	}
+	if queue.IsMergeQueueEnabled {
 		return ledger.Queued, g.mutate(ctx, enqueue, fields{"id": request.Node, "head": commit})
 	}
 	var result struct{ Merged bool }
-	err := g.write(ctx, http.MethodPut, pullPath(g.site, request.Number)+"/merge", fields{"sha": commit, "merge_method": method}, &result)
+	err = g.write(ctx, http.MethodPut, pullPath(g.site, request.Number)+"/merge", fields{"sha": commit, "merge_method": method}, &result)
 	if err == nil && !result.Merged {
 		err = errors.New("the forge took the request, but did not merge")
 	}

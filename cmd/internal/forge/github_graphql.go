@@ -75,8 +75,8 @@ func askAbout[T any](ctx context.Context, g gitHub, number int, query string, va
 
 type queueState struct{ IsInMergeQueue, IsMergeQueueEnabled bool }
 
-// mergeQueue takes a failure for no queue, since older servers have none.
-func (g gitHub) mergeQueue(ctx context.Context, number int) queueState {
-	state, _ := askAbout[queueState](ctx, g, number, queueQuery, fields{})
-	return state
+// mergeQueue takes an error in the query for no queue, since older servers have none.
+func (g gitHub) mergeQueue(ctx context.Context, number int) (queueState, error) {
+	state, err := askAbout[queueState](ctx, g, number, queueQuery, fields{})
+	return state, optional(err)
 }

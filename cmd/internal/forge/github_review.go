@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -11,6 +12,8 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
+
+const actionsApp = "github-actions"
 
 type checkRun struct {
 	ID                       int64
@@ -33,28 +36,69 @@ func (r checkRun) state() ledger.CheckState {
 
 // Checks reads both the runs of apps and the older statuses.
 func (g gitHub) Checks(ctx context.Context, _ porcelain.PullRequest, commit git.ID) (checks []porcelain.ForgeCheck, err error) {
-	type page struct {
-		Runs []checkRun `json:"check_runs"`
+	runs, err := g.checkRuns(ctx, repoPath(g.site)+"/commits/"+string(commit)+"/check-runs")
+	// A fine-grained token may not read check runs, but can be given Actions.
+	if refusedWith(err, http.StatusForbidden, "not accessible") {
+		runs, err = g.actionsJobs(ctx, commit)
 	}
-	err = eachPage(ctx, g.api, repoPath(g.site)+"/commits/"+string(commit)+"/check-runs", nil, func(p page) bool {
-		for _, run := range p.Runs {
-			check := porcelain.ForgeCheck{
-				Name: run.Name, State: run.state(), Link: cmp.Or(run.Details, run.Link), Commit: commit,
-				Summary: strings.TrimSpace(run.Output.Title + "\n" + run.Output.Summary + "\n" + run.Output.Text),
-			}
-			// A job of Actions has the id of its check run.
-			if run.App.Slug == "github-actions" {
-				check.LogPath = fmt.Sprintf("%s/actions/jobs/%d/logs", repoPath(g.site), run.ID)
-			}
-			checks = append(checks, check)
-		}
-		return true
-	})
 	if err != nil {
 		return nil, err
 	}
+	for _, run := range runs {
+		check := porcelain.ForgeCheck{
+			Name: run.Name, State: run.state(), Link: cmp.Or(run.Details, run.Link), Commit: commit,
+			Summary: strings.TrimSpace(run.Output.Title + "\n" + run.Output.Summary + "\n" + run.Output.Text),
+		}
+		// A job of Actions has the id of its check run, and names no app.
+		if cmp.Or(run.App.Slug, actionsApp) == actionsApp {
+			check.LogPath = fmt.Sprintf("%s/actions/jobs/%d/logs", repoPath(g.site), run.ID)
+		}
+		checks = append(checks, check)
+	}
 	others, err := statuses(ctx, g.api, g.site, commit)
 	return append(checks, others...), err
+}
+
+// checkRuns also reads a list of jobs, which are alike.
+func (g gitHub) checkRuns(ctx context.Context, path string) (runs []checkRun, err error) {
+	type page struct {
+		Runs []checkRun `json:"check_runs"`
+		Jobs []checkRun
+	}
+	err = eachPage(ctx, g.api, path, nil, func(p page) bool {
+		runs = slices.Concat(runs, p.Runs, p.Jobs)
+		return true
+	})
+	return runs, err
+}
+
+// actionsJobs lists those of each workflow's newest run for an event.
+func (g gitHub) actionsJobs(ctx context.Context, commit git.ID) (jobs []checkRun, err error) {
+	type trigger struct {
+		Workflow int64 `json:"workflow_id"`
+		Event    string
+	}
+	var newestFirst struct {
+		Runs []struct {
+			ID int64
+			trigger
+		} `json:"workflow_runs"`
+	}
+	if err := g.get(ctx, repoPath(g.site)+"/actions/runs?per_page=100&head_sha="+string(commit), &newestFirst); err != nil {
+		return nil, err
+	}
+	seen := map[trigger]bool{}
+	for _, run := range newestFirst.Runs {
+		if seen[run.trigger] {
+			continue
+		}
+		more, err := g.checkRuns(ctx, fmt.Sprintf("%s/actions/runs/%d/jobs", repoPath(g.site), run.ID))
+		if err != nil {
+			return nil, err
+		}
+		seen[run.trigger], jobs = true, append(jobs, more...)
+	}
+	return jobs, nil
 }
 
 func (g gitHub) Log(ctx context.Context, check porcelain.ForgeCheck) (string, error) {

@@ -21,7 +21,7 @@ func (a *api) log(ctx context.Context, path string) (string, error) {
 	if path == "" {
 		return "", nil
 	}
-	response, err := a.send(ctx, http.MethodGet, a.root+path, nil, "")
+	response, _, err := a.send(ctx, http.MethodGet, a.root+path, nil)
 	for hops := 0; err == nil && response.Header.Get("Location") != "" && hops < logRedirects; hops++ {
 		response.Body.Close()
 		response, err = a.follow(ctx, response)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -46,7 +47,7 @@ func (w *worktreeJob) noteUnfinished(ctx context.Context) error {
 	for _, work := range claims.Pending(l) {
 		if work.State == ledger.Unfinished {
 			w.reporter.Note(report.Noticef("left the unfinished turn of %s alone: %s", phrase.Quote(work.Session), claims.Describe(work)).
-				Hint(w.reporter.Hints.FlushAll()))
+				Hint(hold.KeepOrRestore(work.ID, w.reporter.Hints)))
 		}
 	}
 	return nil

@@ -10,6 +10,8 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -81,12 +83,32 @@ func (w *worktreeJob) decideOnNamed(ctx context.Context, agent *callingAgent, pa
 	d := Decision{Command: "commit-turn --all", Effect: "publish every changed file whole, with everyone's lines: " + phrase.List(paths)}
 	if !all {
 		beyond, err := w.tracker().BeyondOwn(ctx, agent.Listener(), paths)
-		if err != nil || len(beyond) == 0 {
+		if err != nil {
+			return false, err
+		}
+		if destructive, err := w.hasDestructiveWork(ctx, paths); err != nil || !destructive && len(beyond) == 0 {
 			return true, err
+		} else if destructive {
+			beyond = paths
 		}
 		d = Decision{Command: "commit-turn " + phrase.PathArguments(paths), Effect: "publish " + phrase.List(beyond) + " whole, whoever wrote it and whatever has held it"}
 	}
 	return false, w.decideOn(ctx, agent, d, paths)
+}
+
+// hasDestructiveWork also knows of a turn that is still open, and whose files have no hold yet.
+func (w *worktreeJob) hasDestructiveWork(ctx context.Context, paths []string) (bool, error) {
+	l, err := w.tree.Store.Read(ctx)
+	if err != nil {
+		return false, err
+	}
+	var turns []ledger.TurnID
+	for _, path := range paths {
+		if claim := l.Claims[path]; claim != nil {
+			turns = lists.AppendNew(turns, claims.OwnerIDs(claim)...)
+		}
+	}
+	return w.wholeTurns().Destructive(ctx, l, turns) != nil, nil
 }
 
 // commitOwn publishes some files of an agent's session. Their lines are checked as at a turn's end.

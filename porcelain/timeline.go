@@ -184,11 +184,14 @@ func (w *worktreeJob) browser() *browse.Browser {
 	return &browse.Browser{Tree: w.recorder.Tree, Store: w.recorder.Store}
 }
 
+func (w *worktreeJob) finalizer() *finalize.Finalizer {
+	return &finalize.Finalizer{Tree: w.tree, Store: w.recorder.Store, Reporter: w.reporter, Sessions: w.state}
+}
+
 // finalize completes the records of the turns that have ended.
 func (j *job) finalize(ctx context.Context, worktrees []*worktreeJob) {
 	for _, w := range worktrees {
-		finalizer := finalize.Finalizer{Tree: w.tree, Store: w.recorder.Store, Reporter: w.reporter, Sessions: j.state}
-		w.recorder.Failed(finalizer.All(ctx))
+		w.recorder.Failed(w.finalizer().All(ctx))
 	}
 }
 

@@ -89,8 +89,8 @@ func (w *lockedJob) commitRunner() *planned.Runner {
 	return &planned.Runner{Tree: w.locked, Screener: w.screener, Reporter: w.reporter, Timeout: w.opts.CommitTimeout, Signoff: w.opts.Signoff}
 }
 
-func (w *lockedJob) wholeTurns() whole.Turns {
-	return whole.Turns{Tree: w.locked, Enabled: w.opts.WholeTurns}
+func (w *worktreeJob) wholeTurns() whole.Turns {
+	return whole.Turns{Tree: w.tree, Timeline: w.finalizer(), Enabled: w.opts.WholeTurns}
 }
 
 func (w *lockedJob) mover() *move.Mover {

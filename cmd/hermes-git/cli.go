@@ -36,6 +36,7 @@ type grammar struct {
 	Resolve    resolveCmd    `cmd:"" group:"Sync" help:"Bring in the remote's commits under everyone's changes, with markers where they clash."`
 	Propose    proposeCmd    `cmd:"" group:"Sync" help:"Move work that a protected branch refused to a new branch, and push that."`
 	Allow      allowCmd      `cmd:"" group:"Sync" help:"Say that the findings in some files are false, and publish them."`
+	Keep       keepCmd       `cmd:"" group:"Sync" help:"Say that an interrupted or destructive turn's work is wanted, and publish it."`
 	Pause      pauseCmd      `cmd:"" group:"Sync" help:"Stop committing and pushing in this repository."`
 	Resume     resumeCmd     `cmd:"" group:"Sync" help:"End a pause, and publish the finished turns."`
 	Next       nextCmd       `cmd:"" group:"Sync" help:"Leave a task's branch for a fresh base."`

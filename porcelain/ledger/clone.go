@@ -9,7 +9,7 @@ import (
 
 // clone shares nothing with the original.
 func (l Ledger) clone() *Ledger {
-	l.Turns, l.Claims, l.Withheld = cloneMap(l.Turns, shallow), cloneMap(l.Claims, (*Claim).clone), cloneMap(l.Withheld, (*Hold).clone)
+	l.Turns, l.Claims, l.Withheld = cloneMap(l.Turns, (*Turn).clone), cloneMap(l.Claims, (*Claim).clone), cloneMap(l.Withheld, (*Hold).clone)
 	l.Calls, l.Commits = cloneSlice(l.Calls, (*Call).clone), cloneSlice(l.Commits, (*Commit).clone)
 	l.Removed, l.Deleted = cloneMap(l.Removed, slices.Clone[[]git.ID]), maps.Clone(l.Deleted)
 	l.Rewritten, l.Retired = maps.Clone(l.Rewritten), slices.Clone(l.Retired)
@@ -18,6 +18,12 @@ func (l Ledger) clone() *Ledger {
 	l.Flow.OldTasks, l.Flow.Offered = cloneMap(l.Flow.OldTasks, func(t Task) Task { return *t.clone() }), slices.Clone(l.Flow.Offered)
 	l.active.read, l.oversized.read = maps.Clone(l.active.read), maps.Clone(l.oversized.read)
 	return &l
+}
+
+func (t *Turn) clone() *Turn {
+	t = shallow(t)
+	t.Joined, t.Kept = slices.Clone(t.Joined), slices.Clone(t.Kept)
+	return t
 }
 
 func (c *Claim) clone() *Claim {

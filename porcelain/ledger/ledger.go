@@ -79,10 +79,16 @@ type Turn struct {
 	Solo bool `json:"solo,omitempty"`
 	// PartOf is the open turn whose work so far this one publishes.
 	PartOf TurnID `json:"part_of,omitempty"`
+	// Joined are the recorded turns whose work this one has taken over. A person wants the Kept ones, whatever they have destroyed.
+	Joined []TurnID `json:"joined,omitempty"`
+	Kept   []TurnID `json:"kept,omitempty"`
 }
 
 // Recorded is the turn under which the timeline has this one's work.
 func (t *Turn) Recorded() TurnID { return cmp.Or(t.PartOf, t.ID) }
+
+// Records are all the turns under which the timeline has work of this one's.
+func (t *Turn) Records() []TurnID { return append(slices.Clone(t.Joined), t.Recorded()) }
 
 // CallKind says how a call's changes are found.
 type CallKind string
@@ -204,6 +210,10 @@ type Hold struct {
 	// Cause is empty in a record that an earlier release wrote.
 	Cause  string `json:"cause,omitempty"`
 	Detail string `json:"detail"`
+	// Turn is the one that the remedy names, if any.
+	Turn TurnID `json:"turn,omitempty"`
+	// Apart is true if the rest of the file's turn does not wait for it.
+	Apart bool `json:"apart,omitempty"`
 	// At is the HEAD for which the reason was found. It is zero once the file has changed again.
 	At   git.Head     `json:"at,omitzero"`
 	Told []SessionKey `json:"told,omitempty"`

@@ -72,6 +72,9 @@ func Running(call *ledger.Call, now time.Time) bool {
 
 // MarkOpen records a turn as open, and returns the record.
 func MarkOpen(l *ledger.Ledger, turn ledger.Turn) *ledger.Turn {
+	if known := l.Turns[turn.ID]; known != nil {
+		turn.Joined, turn.Kept = known.Joined, known.Kept
+	}
 	l.Turns[turn.ID] = &turn
 	return &turn
 }

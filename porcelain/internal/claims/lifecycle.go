@@ -30,12 +30,15 @@ func HasWork(l *ledger.Ledger, id ledger.TurnID) bool {
 // an unfinished turn whose session is over, and will never finish it.
 func TakeOverOrphans(l *ledger.Ledger, orphans []ledger.TurnID) {
 	for _, claim := range l.Claims {
-		editedSince := false
+		var heir *ledger.Turn
 		for _, id := range slices.Backward(OwnerIDs(claim)) {
-			if editedSince && slices.Contains(orphans, id) {
+			if heir != nil && slices.Contains(orphans, id) {
 				claim.Release(id)
+				answerFor(l, heir, id)
 			}
-			editedSince = editedSince || l.Turns[id].State == ledger.Finished
+			if l.Turns[id].State == ledger.Finished {
+				heir = l.Turns[id]
+			}
 		}
 	}
 }
@@ -43,30 +46,89 @@ func TakeOverOrphans(l *ledger.Ledger, orphans []ledger.TurnID) {
 // SplitOff moves an open turn's work so far to a finished one, and leaves it open.
 func SplitOff(l *ledger.Ledger, open ledger.TurnID, finished *ledger.Turn) {
 	l.Turns[finished.ID] = finished
-	handOver(l, func(id ledger.TurnID) bool { return id == open }, finished.ID)
+	HandOver(l, []ledger.TurnID{open}, finished)
+	l.Turns[open].Joined = nil
 }
 
-// Adopt hands the unfinished work of a session's earlier turns to a later one, if that has work of its own.
-func Adopt(l *ledger.Ledger, turn *ledger.Turn) {
-	if HasWork(l, turn.ID) {
-		handOver(l, func(id ledger.TurnID) bool {
-			return l.Turns[id].Session == turn.Session && l.Turns[id].State == ledger.Unfinished
-		}, turn.ID)
+// CutShort lists the unfinished turns of a session, and of its sub-agents.
+func CutShort(l *ledger.Ledger, session ledger.SessionKey) (turns []*ledger.Turn) {
+	for _, turn := range l.Turns {
+		if turn.State == ledger.Unfinished && (turn.Session == session || turn.Listener == session) {
+			turns = append(turns, turn)
+		}
 	}
+	return turns
 }
 
-func handOver(l *ledger.Ledger, from func(ledger.TurnID) bool, to ledger.TurnID) {
+// Footprint is what a turn has done to files.
+type Footprint struct {
+	Paths map[string]bool
+	// Deletes is true if it has removed a file that it has not renamed.
+	Deletes bool
+}
+
+// Steered picks the unfinished turns whose work joins a turn's: those with a file in common, if they delete none.
+// People interrupt to steer, and to stop, and only an edit of the same file shows which it was.
+func Steered(later Footprint, unfinished map[ledger.TurnID]Footprint) (joining []ledger.TurnID) {
+	for reached := []Footprint{later}; len(reached) > 0; reached = reached[1:] {
+		for id, earlier := range unfinished {
+			if !earlier.Deletes && !slices.Contains(joining, id) && earlier.overlaps(reached[0]) {
+				joining, reached = append(joining, id), append(reached, earlier)
+			}
+		}
+	}
+	return joining
+}
+
+func (f Footprint) overlaps(other Footprint) bool {
+	for path := range f.Paths {
+		if other.Paths[path] {
+			return true
+		}
+	}
+	return false
+}
+
+// HandOver gives all the work of some turns to another.
+func HandOver(l *ledger.Ledger, from []ledger.TurnID, to *ledger.Turn) {
+	if len(from) == 0 {
+		return
+	}
+	isFrom := func(id ledger.TurnID) bool { return slices.Contains(from, id) }
 	for _, claim := range l.Claims {
-		if slices.ContainsFunc(OwnerIDs(claim), from) {
-			claim.Release(slices.DeleteFunc(OwnerIDs(claim), func(id ledger.TurnID) bool { return !from(id) })...)
-			claim.Join(to)
+		if slices.ContainsFunc(OwnerIDs(claim), isFrom) {
+			claim.Release(from...)
+			claim.Join(to.ID)
 		}
 	}
 	for _, commit := range l.Commits {
-		if slices.ContainsFunc(commit.Turns, from) {
-			commit.Turns = lists.AppendNew(slices.DeleteFunc(commit.Turns, from), to)
+		if slices.ContainsFunc(commit.Turns, isFrom) {
+			commit.Turns = lists.AppendNew(slices.DeleteFunc(commit.Turns, isFrom), to.ID)
 		}
 	}
+	answerFor(l, to, from...)
+}
+
+// answerFor lets whatever some turns have destroyed count against the one that takes their work.
+func answerFor(l *ledger.Ledger, heir *ledger.Turn, turns ...ledger.TurnID) {
+	for _, id := range turns {
+		if turn := l.Turns[id]; turn != nil {
+			heir.Joined, heir.Kept = lists.AppendNew(heir.Joined, turn.Records()...), lists.AppendNew(heir.Kept, turn.Kept...)
+		}
+	}
+}
+
+// Keep takes a person's word that a turn is wanted, whatever it has destroyed.
+func Keep(turn *ledger.Turn) { turn.Kept = turn.Records() }
+
+// FinishLate takes an unfinished turn for finished. It counts as ending with its session's last, since what has waited for it must land with it.
+func FinishLate(l *ledger.Ledger, turn *ledger.Turn) {
+	for _, other := range l.Turns {
+		if other.Listener == turn.Listener && other.State == ledger.Finished && other.Ended.After(turn.Ended) {
+			turn.Ended = other.Ended
+		}
+	}
+	turn.State = ledger.Finished
 }
 
 // Abandon marks an open turn as unfinished, unless it has been told to finish.

@@ -2,30 +2,44 @@ package claims
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-func TestOnlyATurnWithWorkAdopts(t *testing.T) {
-	for name, tt := range map[string]struct {
-		work   func(*Book)
-		owners string
-	}{
-		"one that only talks": {func(*Book) {}, "a"},
-		"one with a file":     {func(b *Book) { b.give("other", "b") }, "b"},
-		"one with a commit":   {func(b *Book) { b.Record(ledger.Commit{ID: "c2", Turns: []ledger.TurnID{"b"}}) }, "b"},
-		"another session's":   {func(b *Book) { b.give("other", "b"); b.Turns["b"].Session = "b" }, "a"},
-	} {
-		b := bookOf(unfinished, finished)
-		b.Turns["b"].Session = "a"
-		b.give("f", "a")
-		b.Record(ledger.Commit{ID: "c1", Turns: []ledger.TurnID{"a"}})
-		tt.work(b)
-		Adopt(b.Ledger, b.Turns["b"])
-		expect(t, name, b.owners("f"), tt.owners)
-		expect(t, name+": the commit", string(b.Commit("c1", "").Turns[0]), tt.owners)
+func TestSteered(t *testing.T) {
+	// Each letter is a file, and "-" a deletion.
+	of := func(files string) Footprint {
+		f := Footprint{Paths: map[string]bool{}, Deletes: strings.Contains(files, "-")}
+		for _, path := range strings.Split(strings.Trim(files, "-"), "") {
+			f.Paths[path] = true
+		}
+		return f
 	}
+	for _, tt := range []struct{ name, later, a, b, want string }{
+		{"an unrelated fix", "z", "x", "y", "[]"},
+		{"a file in common", "x", "wx", "y", "[a]"},
+		{"one that deletes", "x", "x-", "x", "[b]"},
+		{"the later turn may delete", "x-", "x", "y", "[a]"},
+		{"through another that joins", "x", "xy", "yz", "[a b]"},
+		{"not through one that stays", "x", "xy-", "yz", "[]"},
+	} {
+		joining := Steered(of(tt.later), map[ledger.TurnID]Footprint{"a": of(tt.a), "b": of(tt.b)})
+		slices.Sort(joining)
+		expect(t, tt.name, fmt.Sprint(joining), tt.want)
+	}
+}
+
+func TestAnHeirTakesFilesCommitsAndBlame(t *testing.T) {
+	b := bookOf(unfinished, finished)
+	b.give("f", "a")
+	b.Record(ledger.Commit{ID: "c1", Turns: []ledger.TurnID{"a"}})
+	HandOver(b.Ledger, []ledger.TurnID{"a"}, b.Turns["b"])
+	expect(t, "the file", b.owners("f"), "b")
+	expect(t, "the commit", fmt.Sprint(b.Commit("c1", "").Turns), "[b]")
+	expect(t, "the records", fmt.Sprint(MarkOpen(b.Ledger, ledger.Turn{ID: "b"}).Records()), "[a b]")
 }
 
 func TestAnOrphansFileGoesWithALaterFinishedEdit(t *testing.T) {

@@ -20,7 +20,8 @@ func IsOwnArtifact(record *ledger.Hold, listener ledger.SessionKey, now ledger.I
 }
 
 // TakeOver makes a turn a claim's only owner.
-func TakeOver(_ *ledger.Ledger, claim *ledger.Claim, turn *ledger.Turn) {
+func TakeOver(l *ledger.Ledger, claim *ledger.Claim, turn *ledger.Turn) {
+	answerFor(l, turn, OwnerIDs(claim)...)
 	claim.Owners, claim.Hold = nil, nil
 	claim.Join(turn.ID)
 }

@@ -55,3 +55,14 @@ func WaitingFor(l *ledger.Ledger, claim *ledger.Claim, inHead []git.ID) []string
 	}
 	return sessions
 }
+
+// FilesByTurn lists each turn's claimed files, in order.
+func FilesByTurn(l *ledger.Ledger) map[ledger.TurnID][]string {
+	files := map[ledger.TurnID][]string{}
+	for _, path := range l.Claims.Paths() {
+		for _, owner := range l.Claims[path].Owners {
+			files[owner.Turn] = append(files[owner.Turn], path)
+		}
+	}
+	return files
+}

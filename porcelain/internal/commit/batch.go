@@ -35,7 +35,8 @@ type batch struct {
 	// suggestion is the agent's or the prompt's subject, if the message has that.
 	suggestion string
 	// together is the work that the batch must land whole.
-	together whole.Group
+	together    whole.Group
+	destructive map[ledger.TurnID]*hold.Hold
 }
 
 // item is one file of a batch. It is skipped, held or pending.

@@ -56,7 +56,7 @@ func recordHold(l *ledger.Ledger, claim *ledger.Claim, it *item) (record *ledger
 	if again = record != nil && record.Reason == string(it.hold.Reason); !again {
 		record = &ledger.Hold{Reason: string(it.hold.Reason)}
 	}
-	record.Cause, record.Detail = string(it.hold.Cause), it.hold.Detail
+	record.Cause, record.Detail, record.Turn, record.Apart = string(it.hold.Cause), it.hold.Detail, it.hold.Turn, !it.asPart().Counts()
 	claim.Mixed, claim.CopyOf, claim.Partner = it.claim.Mixed, it.claim.CopyOf, it.claim.Partner
 	if record.Copy = ""; it.secretCopy {
 		record.Copy = it.claim.After.Digest

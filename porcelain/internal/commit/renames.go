@@ -26,9 +26,9 @@ func (c *Committer) pairRenames(ctx context.Context, b *batch) error {
 		}
 		from.claim.Partner, to.claim.Partner = ledger.Path(to.path), ledger.Path(from.path)
 		if from.hold == nil || to.hold != nil && to.hold.Reason.ForName() && !from.hold.Reason.ForName() {
-			from.hold = hold.New(to.hold.Reason, "it was renamed to "+phrase.Quote(to.path)+", which is held")
+			from.hold = to.hold.ForOtherName("it was renamed to " + phrase.Quote(to.path) + ", which is held")
 		} else if to.hold == nil || from.hold.Reason.ForName() && !to.hold.Reason.ForName() {
-			to.hold = hold.New(from.hold.Reason, "it was renamed from "+phrase.Quote(from.path)+", which is held")
+			to.hold = from.hold.ForOtherName("it was renamed from " + phrase.Quote(from.path) + ", which is held")
 		}
 	}
 	return nil
@@ -39,19 +39,20 @@ func (it *item) comesOrGoes() bool { return !it.skipped && it.head.Exists() != i
 // renamesIn maps the new name of each rename in a batch to its old one.
 func (c *Committer) renamesIn(ctx context.Context, b *batch) (map[*item]*item, error) {
 	deleted, added := map[string]*item{}, map[string]*item{}
+	modes := map[string]git.Mode{}
 	for _, it := range b.items {
 		switch {
 		case !it.comesOrGoes():
 		case it.head.Exists():
 			deleted[it.path] = it
 		default:
-			added[it.path] = it
+			added[it.path], modes[it.path] = it, it.claim.After.Mode
 		}
 	}
 	if len(deleted) == 0 || len(added) == 0 || len(b.items) > hold.MaxFilesOfTurn {
 		return nil, nil
 	}
-	changes, err := c.renamesOnDisk(ctx, b.head.Commit, added)
+	changes, err := c.Tree.RenamesOnDisk(ctx, c.Tree.Scratch("renames"), b.head.Commit, modes)
 	renames := map[*item]*item{}
 	for _, change := range changes {
 		if from, to := deleted[change.RenamedFrom], added[change.Path]; from != nil && to != nil {
@@ -59,24 +60,4 @@ func (c *Committer) renamesIn(ctx context.Context, b *batch) (map[*item]*item, e
 		}
 	}
 	return renames, err
-}
-
-// renamesOnDisk lets git compare new files where they lie, since a file held
-// for its name must not be copied into the repository. Index entries without
-// stat data make it read the worktree.
-func (c *Committer) renamesOnDisk(ctx context.Context, head git.ID, added map[string]*item) ([]git.Change, error) {
-	probe, err := c.Tree.Repo.CopyIndex(c.Tree.Scratch("renames"))
-	if err != nil {
-		return nil, err
-	}
-	placeholders := map[string]git.Entry{}
-	for path, it := range added {
-		if mode := it.claim.After.Mode; mode != git.Gitlink {
-			placeholders[path] = git.Entry{Mode: mode, ID: head}
-		}
-	}
-	if err := probe.SetEntries(ctx, placeholders); err != nil {
-		return nil, err
-	}
-	return probe.WorktreeRenames(ctx, head)
 }

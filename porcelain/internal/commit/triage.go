@@ -1,6 +1,7 @@
 package commit
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -34,6 +35,7 @@ func (c *Committer) triage(ctx context.Context, b *batch) error {
 	if err := b.holdConflict(c.Tree); err != nil {
 		return err
 	}
+	b.destructive = c.destructiveTurns(ctx, b)
 	whyClosed := c.whyClosed(b.head.Branch)
 	for _, it := range b.pending() {
 		if b.ledger.HasUnfinishedOwner(it.claim) {
@@ -92,10 +94,14 @@ func (it *item) asInHead() bool {
 }
 
 func (b *batch) circumstances(it *item, whyClosed string, paused bool) hold.Circumstances {
+	var destructive *hold.Hold
+	for _, owner := range it.claim.Owners {
+		destructive = cmp.Or(destructive, b.destructive[owner.Turn])
+	}
 	return hold.Circumstances{
 		Branch: b.head.Branch, MadeOn: it.claim.Head.Branch, Overlooked: b.listed[it.path].Overlooked, Obstacle: b.obstacle,
 		WaitingFor: claims.WaitingFor(b.ledger, it.claim, it.headDigests), BeingWritten: b.beingWritten[it.path],
-		Refused: it.claim.Refused, Closed: whyClosed, Paused: paused,
+		Refused: it.claim.Refused, Closed: whyClosed, Paused: paused, Destructive: destructive,
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/whole"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -53,10 +54,33 @@ func (c *Committer) holdIncomplete(b *batch) error {
 	var files []whole.File
 	for _, it := range b.items {
 		if !it.skipped {
-			files = append(files, whole.File{Path: it.path, Hold: it.hold, Tracked: it.head.Exists(), Separated: it.separated})
+			files = append(files, it.asPart())
 		}
 	}
 	incomplete, err := c.Whole.Judge(b.together, files, b.head.Commit)
 	b.holdPending(incomplete)
+	for _, it := range b.items {
+		// A file that it shares with its own session's unfinished turn waits for the same.
+		if incomplete != nil && it.hold != nil && it.hold.Reason == hold.Shared && it.claim.OwnedBy(incomplete.Turn) {
+			it.hold = incomplete
+		}
+	}
 	return err
+}
+
+func (it *item) asPart() whole.File {
+	return whole.File{Path: it.path, Hold: it.hold, Tracked: it.head.Exists(), Separated: it.separated}
+}
+
+// destructiveTurns finds the hold of each finished turn in a batch that has destroyed work.
+func (c *Committer) destructiveTurns(ctx context.Context, b *batch) map[ledger.TurnID]*hold.Hold {
+	holds := map[ledger.TurnID]*hold.Hold{}
+	for _, it := range b.pending() {
+		for _, turn := range b.ledger.OwnersIn(it.claim, ledger.Finished) {
+			if _, known := holds[turn.ID]; !known {
+				holds[turn.ID] = c.Whole.Destructive(ctx, b.ledger, []ledger.TurnID{turn.ID})
+			}
+		}
+	}
+	return holds
 }

@@ -11,19 +11,27 @@ type Cause string
 
 // The causes.
 const (
-	Usual          Cause = "usual"
-	Tracked        Cause = "tracked"
-	InMessage      Cause = "message"
-	UnreadArchive  Cause = "archive"
-	ManyFiles      Cause = "many-files"
-	Marked         Cause = "marked"
-	MendedByPerson Cause = "mended"
-	BesideConflict Cause = "beside"
+	Usual            Cause = "usual"
+	Tracked          Cause = "tracked"
+	InMessage        Cause = "message"
+	UnreadArchive    Cause = "archive"
+	ManyFiles        Cause = "many-files"
+	OverSize         Cause = "size"
+	NestedRepository Cause = "nested"
+	CutShort         Cause = "cut-short"
+	Marked           Cause = "marked"
+	MendedByPerson   Cause = "mended"
+	BesideConflict   Cause = "beside"
 )
 
 // Allowable reports whether a person's allow lifts the hold.
 func (k Kind) Allowable() bool {
 	return k.Reason == SecretContent && k.Cause != InMessage || k.Reason == SecretName || k.Reason == PersonalData || k.Cause == UnreadArchive
+}
+
+// StandsApart reports whether a turn is whole without an untracked file that is held so.
+func (k Kind) StandsApart() bool {
+	return k.Reason.ForName() || k.Cause == OverSize || k.Cause == NestedRepository
 }
 
 // causeInWords is for a record from before causes were stored. The words are those of that time.

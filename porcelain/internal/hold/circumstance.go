@@ -1,6 +1,10 @@
 package hold
 
-import "github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+import (
+	"github.com/hermes-git/hermes-git/filters/scan"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
+)
 
 // Circumstances are where and when a file is being committed.
 type Circumstances struct {
@@ -11,6 +15,8 @@ type Circumstances struct {
 	Paused     bool
 	// Obstacle stops every commit in the worktree, if it is set.
 	Obstacle *Hold
+	// Destructive is set if one of the file's turns has destroyed work.
+	Destructive *Hold
 	// WaitingFor names the sessions whose work in the file has not finished.
 	WaitingFor   []string
 	BeingWritten bool
@@ -23,6 +29,8 @@ func ByCircumstance(c Circumstances) *Hold {
 	switch {
 	case c.Overlooked:
 		return New(Excluded, "git is set to overlook changes to it (skip-worktree or assume-unchanged)")
+	case c.Destructive != nil:
+		return c.Destructive
 	case c.Paused:
 		return New(Paused, "publishing is paused")
 	case c.Obstacle != nil:
@@ -41,4 +49,17 @@ func ByCircumstance(c Circumstances) *Hold {
 		return New(Protected, c.Closed)
 	}
 	return nil
+}
+
+// ByLosses holds the work of a turn that has destroyed someone's uncommitted lines in some files. It is nil for no files.
+func ByLosses(turn ledger.TurnID, paths []string) *Hold {
+	if len(paths) == 0 {
+		return nil
+	}
+	return &Hold{Kind{Destructive, Usual, turn}, "its turn destroyed uncommitted work in " + scan.Redact(phrase.List(paths)) + ", and may be a mistake"}
+}
+
+// Behind holds a session's work for the files of its earlier turn that was cut short.
+func Behind(turn ledger.TurnID, paths []string) *Hold {
+	return &Hold{Kind{Incomplete, CutShort, turn}, "it waits for the unfinished work in " + scan.Redact(phrase.List(paths))}
 }

@@ -31,6 +31,7 @@ const (
 	Protected     Reason = "protected"
 	Refused       Reason = "refused"
 	Incomplete    Reason = "incomplete"
+	Destructive   Reason = "destructive"
 	Paused        Reason = "paused"
 )
 
@@ -40,7 +41,7 @@ func (r Reason) ForName() bool {
 }
 
 // IsPersonsToLift reports whether an agent must ask before it names a file that is held for the reason.
-func (r Reason) IsPersonsToLift() bool { return r == Mixed || r == TooLarge }
+func (r Reason) IsPersonsToLift() bool { return r == Mixed || r == TooLarge || r == Destructive }
 
 // StopsAll reports whether the reason holds every file in the worktree alike.
 func (r Reason) StopsAll() bool { return r == Busy || r == Detached || r == Protected || r == Paused }
@@ -49,6 +50,8 @@ func (r Reason) StopsAll() bool { return r == Busy || r == Detached || r == Prot
 type Kind struct {
 	Reason Reason
 	Cause  Cause
+	// Turn is the one to keep or to take back, if the hold is for that.
+	Turn ledger.TurnID
 }
 
 // Hold is why one file stays uncommitted.
@@ -66,7 +69,10 @@ func For(reason Reason, cause Cause, detail string) *Hold {
 	return &Hold{Kind{Reason: reason, Cause: cause}, detail}
 }
 
+// ForOtherName holds the other name of a rename for the same reason.
+func (h Hold) ForOtherName(detail string) *Hold { return &Hold{Kind{h.Reason, Usual, h.Turn}, detail} }
+
 // Stored reads a Hold from the ledger's record of it.
 func Stored(record *ledger.Hold) Hold {
-	return Hold{Kind{Reason(record.Reason), cmp.Or(Cause(record.Cause), causeInWords(record))}, record.Detail}
+	return Hold{Kind{Reason(record.Reason), cmp.Or(Cause(record.Cause), causeInWords(record)), record.Turn}, record.Detail}
 }

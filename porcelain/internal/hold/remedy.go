@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // Remedy ends with the command that resolves a hold. Where a person must edit
@@ -60,7 +61,12 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 		return "fix the cause and flush; or, if that means editing the file, run: " + commit
 	case Busy:
 		return "once that is over, run: " + hints.Command("flush")
+	case Destructive:
+		return "to take the turn back, run: " + hints.AboutTurn("restore", kind.Turn) + "; or, to publish it all the same, a person can run: " + hints.AboutTurn("keep", kind.Turn)
 	case Incomplete:
+		if kind.Cause == CutShort {
+			return KeepOrRestore(kind.Turn, hints)
+		}
 		return "it lands with that file, or at a flush once that is reverted; to publish it without, run: " + hints.Command("flush --all")
 	case Paused:
 		return "a person can publish it, and end the pause, with: " + hints.Command("resume")
@@ -68,6 +74,15 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 		return "run: " + hints.Command("propose BRANCH")
 	}
 	return "see: " + hints.Command("status")
+}
+
+// KeepOrRestore is the remedy for a turn that was cut short.
+func KeepOrRestore(turn ledger.TurnID, hints phrase.Hints) string {
+	keep := "if the user wants the unfinished work, run: " + hints.AboutTurn("keep", turn)
+	if hints.RecordOf == nil {
+		return keep + "; if not, revert those files"
+	}
+	return keep + "; if not, run: " + hints.AboutTurn("restore", turn)
 }
 
 // mainFolder is the deepest folder that has nine in ten of the paths, or "".

@@ -23,7 +23,7 @@ func WorthRetrying(record *ledger.Hold, now Moment) bool {
 		return true
 	}
 	switch Reason(record.Reason) {
-	case Busy, CommitFailed, Submodule, Incomplete, Paused:
+	case Busy, CommitFailed, Submodule, Incomplete, Destructive, Paused:
 		return true
 	case Shared:
 		return !now.Waiting

@@ -63,7 +63,7 @@ func (r Rules) BySize(size int64) *Hold {
 	if size <= r.MaxFileBytes {
 		return nil
 	}
-	return New(TooLarge, fmt.Sprintf("it has %.1f MB, GIT_HOOK_MAX_FILE_MB is %g, and LFS does not track it", float64(size)/mb, float64(r.MaxFileBytes)/mb))
+	return For(TooLarge, OverSize, fmt.Sprintf("it has %.1f MB, GIT_HOOK_MAX_FILE_MB is %g, and LFS does not track it", float64(size)/mb, float64(r.MaxFileBytes)/mb))
 }
 
 const (

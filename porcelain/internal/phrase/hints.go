@@ -22,6 +22,14 @@ type Hints struct {
 // Command writes a hermes-git command.
 func (h Hints) Command(command string) string { return h.Shell(h.Call(command)) }
 
+// AboutTurn writes a hermes-git command that takes a turn's id, where turns have those.
+func (h Hints) AboutTurn(verb string, turn ledger.TurnID) string {
+	if h.RecordOf == nil {
+		return h.Command(verb)
+	}
+	return h.Command(verb + " " + h.RecordOf(turn))
+}
+
 // Call writes a hermes-git command as part of a longer command line.
 func (h Hints) Call(command string) string {
 	return ShellWord(cmp.Or(h.Program, "hermes-git")) + " " + command

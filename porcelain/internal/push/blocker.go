@@ -82,7 +82,13 @@ func (p *Pusher) pushBlocker(ctx context.Context, o *Outgoing, v verdict) (*prob
 	case blockedByTracker:
 		return forReview(commit, v.commit.record.Blocked), nil
 	case turnUnfinished:
-		return new(notPushed(commit, "its turn has not finished").hint(p.Reporter.Hints.FlushAll())), nil
+		remedy := p.Reporter.Hints.FlushAll()
+		for _, id := range v.commit.record.Turns {
+			if o.ledger.Turns[id].State == ledger.Unfinished {
+				remedy = hold.KeepOrRestore(id, p.Reporter.Hints)
+			}
+		}
+		return new(notPushed(commit, "its turn has not finished").hint(remedy)), nil
 	}
 	if blocker, err := p.screenBorrowed(ctx, o); err != nil || blocker != nil {
 		return blocker, err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/check"
+	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/whole"
 	"github.com/hermes-git/hermes-git/protect"
 )
@@ -31,8 +32,11 @@ func (a *attempts) pushIfAdmitted(ctx context.Context, o *Outgoing) (again bool,
 		return false, err
 	}
 	if awaited != nil && o.request.Confirmed == nil {
-		return false, a.pushProblem(ctx, o, "", a.kept(o, awaited.Detail).
-			hint("it is pushed with that; to push it without, run: "+a.Reporter.Hints.Command("flush --all")))
+		remedy := "it is pushed with that; to push it without, run: " + a.Reporter.Hints.Command("flush --all")
+		if awaited.Turn != "" {
+			remedy = hold.Remedy(awaited.Kind, nil, a.Reporter.Hints)
+		}
+		return false, a.pushProblem(ctx, o, "", a.kept(o, awaited.Detail).hint(remedy))
 	}
 	switch result := a.Conditions.Check.ResultOf(o.Commits[0].ID, o.ledger); result.State {
 	case check.Passed:

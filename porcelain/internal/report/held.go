@@ -87,12 +87,7 @@ func (r *Reporter) TellProtected(listeners []ledger.SessionKey, branch, why, con
 
 // Unfinished tells of a turn that was cut short, and of what can be done with its work.
 func Unfinished(work claims.PendingTurn, hints phrase.Hints) Message {
-	remedy := hints.FlushAll()
-	if hints.RecordOf != nil {
-		remedy += "\nhint: to take it back, run: " + hints.Command("restore "+hints.RecordOf(work.ID))
-	}
-	return Problemf("a turn of %s did not finish, so its work is not published: %s. It joins that session's next turn that changes a file here",
-		phrase.Quote(work.Session), claims.Describe(work)).
-		Hint(remedy).
+	return Problemf("a turn of %s did not finish, so its work is not published: %s", phrase.Quote(work.Session), claims.Describe(work)).
+		Hint(hold.KeepOrRestore(work.ID, hints)).
 		While(ledger.NoteTopic{Kind: ledger.UnfinishedTurn, Turn: work.ID})
 }

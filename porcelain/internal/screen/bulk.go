@@ -17,7 +17,7 @@ func (s *Screener) Submodule(ctx context.Context, path string, commit git.ID) (*
 	}
 	nested, ok := s.Tree.Repo.Nested(path)
 	if !ok || commit == "" || !slices.Contains(declared, path) {
-		return hold.New(hold.Submodule, "it is a nested repository"), nil
+		return hold.For(hold.Submodule, hold.NestedRepository, "it is a nested repository"), nil
 	}
 	if unpushed, err := nested.Log(ctx, git.Range{From: []git.ID{commit}, NotOnRemotes: "*", Limit: 1}); err != nil || len(unpushed) > 0 {
 		return hold.New(hold.Submodule, "it points to "+commit.Short()+", which the submodule's remote lacks"), nil

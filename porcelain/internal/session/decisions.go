@@ -41,8 +41,16 @@ func followDecisions(s *ledger.Session, step Step, now time.Time) {
 }
 
 func mayBeRunning(s *ledger.Session, call ledger.VerbCall, now time.Time) bool {
-	inOpenTurn := slices.ContainsFunc(s.Turns, func(turn *ledger.SessionTurn) bool { return turn.ID == call.Turn && turn.Open })
-	return (inOpenTurn || call.Lingers) && now.Sub(call.Started) < SilenceLimit
+	return (openTurn(s, call.Turn) != nil || call.Lingers) && now.Sub(call.Started) < SilenceLimit
+}
+
+func openTurn(s *ledger.Session, id ledger.TurnID) *ledger.SessionTurn {
+	for _, turn := range s.Turns {
+		if turn.ID == id && turn.Open {
+			return turn
+		}
+	}
+	return nil
 }
 
 // Agent is a session whose command is calling hermes-git.
@@ -64,6 +72,9 @@ func Calling(sessions []*ledger.Session, verb, top string, now time.Time) (found
 	}
 	return found
 }
+
+// OpenTurn is the turn of the agent's command, or nil if that has ended.
+func (a *Agent) OpenTurn() *ledger.SessionTurn { return openTurn(a.Session, a.Call.Turn) }
 
 func (a *Agent) likelierThan(other *Agent, top string) bool {
 	if other == nil {

@@ -14,6 +14,11 @@ import (
 // CLIHost is the host of sessions that people and scripts open.
 const CLIHost = "cli"
 
+// IsAgents is false for a turn by hand, which takes whatever it is told to.
+func IsAgents(turn *ledger.Turn) bool {
+	return !turn.Solo && !strings.HasPrefix(string(turn.Session), CLIHost+"/")
+}
+
 // Current is the session that a verb or an event belongs to.
 type Current struct {
 	// Session is its record, as last read. A call by hand may have an empty one.

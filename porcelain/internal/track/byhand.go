@@ -87,13 +87,14 @@ func (t *Tracker) FinishSoFar(ctx context.Context, l *ledger.Ledger, call *ledge
 	if err != nil {
 		return err
 	}
+	steered := t.steeredBy(ctx, open)
 	_, err = t.update(ctx, func(b *claims.Book) error {
 		part := open
 		part.ID, part.State, part.Ended, part.Message = session.NewTurn().ID, ledger.Finished, b.Now, message
 		part.PartOf = open.ID
 		b.ReleaseUndone(open.ID, head)
 		claims.SplitOff(b.Ledger, open.ID, &part)
-		claims.Adopt(b.Ledger, &part)
+		claims.HandOver(b.Ledger, steered, &part)
 		return nil
 	})
 	return err

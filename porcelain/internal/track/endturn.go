@@ -36,23 +36,25 @@ func (t *Tracker) EndTurn(ctx context.Context, turn ledger.Turn, end Ending) err
 
 func (t *Tracker) closeTurn(ctx context.Context, turn ledger.Turn, end Ending) error {
 	t.Recorder.Ended(ctx, turn, end.Finished)
+	var steered []ledger.TurnID
+	if end.Finished && end.Adopts {
+		steered = t.steeredBy(ctx, turn)
+	}
 	head, err := t.Tree.Repo.Head(ctx)
 	if err != nil {
 		return err
 	}
 	l, err := t.update(ctx, func(b *claims.Book) error {
 		b.ReleaseUndone(turn.ID, head)
-		b.Turns[turn.ID] = &turn
+		ended := claims.MarkOpen(b.Ledger, turn)
 		if b.End(turn.ID, ledger.Unfinished); end.Finished {
-			turn.State = ledger.Finished
+			ended.State = ledger.Finished
 			b.Calls = slices.DeleteFunc(b.Calls, func(call *ledger.Call) bool {
 				return call.Over && call.Returned.IsZero() && b.Turns[call.Turn].Session == turn.Session
 			})
 		}
 		t.settleTurns(b, head)
-		if end.Finished && end.Adopts && !turn.Solo {
-			claims.Adopt(b.Ledger, &turn)
-		}
+		claims.HandOver(b.Ledger, steered, ended)
 		t.Tree.Store.Sweep(b.Ledger)
 		return nil
 	})
@@ -149,7 +151,7 @@ func (t *Tracker) Abandon(ctx context.Context, id ledger.TurnID) error {
 	return t.tellAllLeftOut(ctx, l, ledger.Turn{ID: id, Listener: t.Session.Listener()})
 }
 
-// tellUnfinished tells an agent's session, once for each turn, of the work that waits for its next.
+// tellUnfinished tells an agent's session, once for each turn, of the work that was cut short.
 func (t *Tracker) tellUnfinished(l *ledger.Ledger) {
 	for _, work := range claims.Pending(l) {
 		turn := l.Turns[work.ID]

@@ -23,6 +23,8 @@ type Work struct {
 	Held []string
 	// Refused counts the claimed files that are as the remote refused them.
 	Refused int
+	// Behind is set while it waits for an earlier turn of its session that was cut short.
+	Behind *hold.Hold
 }
 
 // Stalled reports whether the turn is waiting for one of its own files.
@@ -91,12 +93,16 @@ type File struct {
 }
 
 // Counts reports whether the turn is incomplete without the file.
-func (f File) Counts() bool { return f.Hold == nil || f.Tracked || !f.Hold.Reason.ForName() }
+func (f File) Counts() bool { return f.Hold == nil || f.Tracked || !f.Hold.StandsApart() }
 
 // Verdict returns the hold for those of a group's files that could be committed, or nil if they make it whole.
 func (q Queue) Verdict(files []File) *hold.Hold {
 	missing := map[string]bool{}
-	for _, work := range q {
+	for _, id := range slices.Sorted(maps.Keys(q)) {
+		work := q[id]
+		if work.Behind != nil {
+			return work.Behind
+		}
 		for _, path := range work.Unclaimed {
 			missing[path] = true
 		}

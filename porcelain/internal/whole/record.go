@@ -20,6 +20,8 @@ func sessionOf(turn *ledger.Turn) ledger.SessionKey {
 type state struct {
 	Ledger  *ledger.Ledger
 	Stalled *ledger.Stalled
+	// CutShort has the uncommitted files of the unfinished turns that others wait for.
+	CutShort map[ledger.TurnID][]string
 }
 
 // waived ends when a turn that was taken while open goes on, and finishes again.
@@ -37,7 +39,7 @@ func (s state) Queue() Queue {
 				continue
 			}
 			if queue[turn.ID] == nil {
-				queue[turn.ID] = &Work{Session: sessionOf(turn), Ended: turn.Ended}
+				queue[turn.ID] = &Work{Session: sessionOf(turn), Ended: turn.Ended, Behind: s.behind(turn)}
 			}
 			queue[turn.ID].add(path, claim)
 		}
@@ -56,7 +58,7 @@ func (w *Work) add(path string, claim *ledger.Claim) {
 	if claim.Refused != "" {
 		w.Refused++
 	}
-	if claim.Hold != nil && !hold.Reason(claim.Hold.Reason).StopsAll() {
+	if claim.Hold != nil && !claim.Hold.Apart && !hold.Reason(claim.Hold.Reason).StopsAll() {
 		w.Held = append(w.Held, path)
 	}
 }

@@ -1,4 +1,4 @@
-// Package whole decides which work must land together, so that the remote never has half a turn.
+// Package whole decides which work must land together, so that the remote never has half a turn, and which turns must not land unasked.
 package whole
 
 import (
@@ -6,13 +6,15 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/finalize"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // Turns keeps the book of turns that wait for a held file, so that each lands whole.
 type Turns struct {
-	Tree *worktree.Locked
+	Tree     *worktree.Worktree
+	Timeline *finalize.Finalizer
 	// Enabled is the setting. Without it no turn waits.
 	Enabled bool
 }
@@ -24,7 +26,7 @@ func (t Turns) RememberHeld(ctx context.Context) error {
 	}
 	return t.changeState(ctx, func(book state, head git.ID) {
 		for path, claim := range book.Ledger.Claims {
-			if claim.Hold != nil {
+			if claim.Hold != nil && !claim.Hold.Apart {
 				book.Remember(path, head)
 			}
 		}
@@ -76,8 +78,8 @@ func (t Turns) Judge(group Group, files []File, head git.ID) (*hold.Hold, error)
 
 // Awaited says why the commits that some turns have made may not be pushed yet, or is nil.
 func (t Turns) Awaited(ctx context.Context, l *ledger.Ledger, turns []ledger.TurnID) (*hold.Hold, error) {
-	if !t.Enabled {
-		return nil, nil
+	if destructive := t.Destructive(ctx, l, turns); destructive != nil || !t.Enabled {
+		return destructive, nil
 	}
 	book, err := t.readState(ctx, l)
 	if err != nil {
@@ -86,6 +88,9 @@ func (t Turns) Awaited(ctx context.Context, l *ledger.Ledger, turns []ledger.Tur
 	var paths []string
 	queue := book.Queue()
 	for _, id := range turns {
+		if behind := book.behind(l.Turns[id]); behind != nil {
+			return behind, nil
+		}
 		paths = append(paths, queue.Awaited(id, l.Turns[id])...)
 	}
 	return waitsFor(paths), nil
@@ -108,7 +113,7 @@ func (t Turns) changeState(ctx context.Context, change func(state, git.ID)) erro
 	return t.Tree.Store.SaveStalled(book.Stalled)
 }
 
-// readState leaves out the files that have been committed or reverted. It starts git only if a turn has lost a claim.
+// readState leaves out the files that have been committed or reverted. It starts git only if a turn has lost a claim, or follows one that was cut short.
 func (t Turns) readState(ctx context.Context, l *ledger.Ledger) (state, error) {
 	stalled, err := t.Tree.Store.Stalled()
 	book := state{Ledger: l, Stalled: stalled}
@@ -116,8 +121,8 @@ func (t Turns) readState(ctx context.Context, l *ledger.Ledger) (state, error) {
 		return book, err
 	}
 	defer book.Tidy()
-	unclaimed := book.Unclaimed()
-	if len(unclaimed) == 0 {
+	unclaimed, cutShort := book.Unclaimed(), cutShortIn(l)
+	if len(unclaimed)+len(cutShort) == 0 {
 		return book, nil
 	}
 	head, err := t.Tree.Repo.Head(ctx)
@@ -132,6 +137,7 @@ func (t Turns) readState(ctx context.Context, l *ledger.Ledger) (state, error) {
 	for _, file := range status.Dirty {
 		uncommitted[file.Path] = file.Head.Exists() || l.Withheld[file.Path] == nil
 	}
+	book.CutShort = t.stillCounting(cutShort, status)
 	for id, paths := range unclaimed {
 		parts := stalled.Turns[id].Parts
 		for _, path := range paths {

@@ -39,6 +39,7 @@ func TestSummaryHoldsNoValue(t *testing.T) {
 		"KEY=value login --as name word":             "login",
 		"login $WORD":                                "login",
 		"login " + strings.Repeat("abc123", 5):       "login",
+		"echo pear-ladder-cello":                     "echo",
 		"mysql -pword":                               "mysql",
 		"git stash pop && echo 'all of this is cut'": "git stash pop",
 	} {

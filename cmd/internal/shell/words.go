@@ -132,7 +132,17 @@ func summarize(words []*syntax.Word) string {
 		if word == "" || word[0] == '-' || len(word) > longestWord || strings.Trim(word, "abcdefghijklmnopqrstuvwxyz0123456789._/-") != "" {
 			break
 		}
+		if i > 0 && mayBePassword(word) {
+			break
+		}
 		plain = append(plain, word)
 	}
 	return strings.Join(plain, " ")
+}
+
+// mayBePassword is true for a word that the scanner would take from a .env file, unless it is a path.
+func mayBePassword(word string) bool {
+	const shortest, shortestInLetters = 8, 16
+	hasOnlyLetters := !strings.ContainsAny(word, "0123456789_-")
+	return !strings.ContainsAny(word, "./") && len(word) >= shortest && (!hasOnlyLetters || len(word) >= shortestInLetters)
 }

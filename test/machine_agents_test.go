@@ -26,14 +26,22 @@ func (m *machine) agentEdits() { m.watch(m.beginEdit().endCall) }
 // beginEdit has a session write a line, in a call that has yet to end.
 func (m *machine) beginEdit() *session {
 	s, file := m.someTurn(), pick(m, machineFiles...)
+	s.justEdited = ""
 	if pick(m, true, false) {
 		m.tell("%s: starts a command", s.session)
 		m.watch(func() { s.beginCall(s.dialect.shell, object{"command": "make"}) })
 	} else {
 		m.watch(func() { s.beginEdit(file) })
+		s.justEdited = file
 	}
-	s.waiting, s.touched[file], s.edited = append(s.waiting, m.addLine(file, s.author())), true, true
+	m.agentAddsLine(s, file)
 	return s
+}
+
+func (m *machine) agentAddsLine(s *session, file string) {
+	l := m.addLine(file, s.author())
+	l.turn = s.turn
+	s.waiting, s.touched[file], s.edited = append(s.waiting, l), true, true
 }
 
 // finishing gives the model's part of a turn's end. Earlier, unfinished lines must join a turn that

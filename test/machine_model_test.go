@@ -40,6 +40,8 @@ const (
 type line struct {
 	text, file string
 	author     author
+	// turn is the host's name for the turn that wrote it, if one did.
+	turn string
 	// allowed lines may be on the remote, and owed ones must be, or be reported.
 	allowed, owed bool
 	// lapsed is true once it is no turn's to publish: a command has taken it out, or a person has taken it over.
@@ -54,8 +56,10 @@ type line struct {
 type session struct {
 	*agent
 	open bool
-	// touched are the files in which a person's edit could not be told from the turn's.
+	// touched are the files that the turn may have a claim on.
 	touched set
+	// justEdited is the file of its last file tool, in which a save may still pass for a formatter's.
+	justEdited string
 	// edited is true if the turn has written a line, and ranGit if it has run a git command that may write.
 	edited, ranGit bool
 	// waiting are its lines that no finished turn has yet.

@@ -10,7 +10,7 @@ import (
 // A person keeps unfinished work on branches whose names start with this.
 const shelfPrefix = "shelf"
 
-// personRuns does something in the worktree. Uncommitted lines in a file that the person changes or commits become theirs.
+// personRuns does something in the worktree. Uncommitted lines that the person commits become theirs, and so do earlier turns' in a file that they change.
 func (m *machine) personRuns(do func()) {
 	files, before := m.contents(), m.local()
 	committed := before.linesOf(before.onBranches(anyBranch))
@@ -18,7 +18,7 @@ func (m *machine) personRuns(do func()) {
 	after := m.local()
 	nowCommitted := after.linesOf(after.onBranches(anyBranch))
 	for _, l := range m.lines {
-		takenOver := m.content(l.file) != files[l.file] || nowCommitted[l.text]
+		takenOver := m.content(l.file) != files[l.file] && !m.inOpenTurn(l) || nowCommitted[l.text]
 		l.lapsed = l.lapsed || takenOver && !committed[l.text]
 	}
 	for id := range after.onBranches(anyBranch) {
@@ -28,13 +28,7 @@ func (m *machine) personRuns(do func()) {
 	}
 }
 
-// personEdits keeps out of files that an open turn has edited, where the two cannot be told apart.
-func (m *machine) personEdits() {
-	if file := pick(m, machineFiles...); !m.anOpenTurnHas(file) {
-		m.personRuns(func() { m.addLine(file, byPerson) })
-		m.tally.personsLines++
-	}
-}
+func (m *machine) personEdits() { m.personSaves(pick(m, machineFiles...), false) }
 
 func (m *machine) personStages() { m.shell(byPerson, "git add "+pick(m, machineFiles...)) }
 
@@ -46,9 +40,6 @@ func (m *machine) personCommits() {
 // personShelves writes a line, and puts it where an agent can come upon it: in a stash, on a branch, in the index or in the reflog alone.
 func (m *machine) personShelves() {
 	file := pick(m, machineFiles...)
-	if m.anOpenTurnHas(file) {
-		return
-	}
 	commit := "git add " + file + " && git commit -qm shelved " + file
 	way := pick(m, []struct{ command, source string }{
 		{"git add " + file + " && git stash push -q -- " + file, "stash@{0}"},
@@ -57,10 +48,9 @@ func (m *machine) personShelves() {
 		{"git add " + file + " && git restore --source=HEAD " + file, ""},
 		{commit + " && git reset -q --keep HEAD^", "ORIG_HEAD"},
 	}...)
-	m.personRuns(func() { m.addLine(file, byPerson) })
+	m.personSaves(file, false)
 	m.personRuns(func() { m.shell(byPerson, way.command) })
 	m.shelved = append(m.shelved, version{file, way.source})
-	m.tally.personsLines++
 }
 
 func (m *machine) personFlushes() {

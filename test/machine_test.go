@@ -44,6 +44,8 @@ var (
 		{"switch", 1, (*machine).agentSwitches},
 		{"flush", 1, (*machine).personFlushes},
 		{"person-edit", 3, (*machine).personEdits},
+		{"person-during", 4, (*machine).personWorksDuringCall},
+		{"read", 2, (*machine).agentReads},
 		{"person-stage", 1, (*machine).personStages},
 		{"person-commit", 1, (*machine).personCommits},
 		{"person-shelve", 2, (*machine).personShelves},

@@ -40,7 +40,7 @@ func (b *Book) give(path, letters string) *ledger.Claim {
 }
 
 func (b *Book) begin(turn ledger.TurnID, kind ledger.CallKind, named ...string) *ledger.Call {
-	call := &ledger.Call{ID: "call of " + string(turn), Kind: kind, Before: ledger.ByPath[ledger.Image]{}, Explained: ledger.ByPath[ledger.Image]{}, Touched: ledger.ByPath[bool]{}}
+	call := &ledger.Call{ID: "call of " + string(turn), Kind: kind, Before: ledger.ByPath[ledger.Image]{}, Explained: ledger.ByPath[ledger.Image]{}, Touched: ledger.ByPath[bool]{}, Doubted: ledger.ByPath[bool]{}}
 	for _, path := range named {
 		call.Before[path] = image("old")
 	}

@@ -209,8 +209,9 @@ func describeIntent(intent *ledger.Intent, status *Status) {
 	case intent == nil:
 	case intent.Commit != nil:
 		for _, path := range intent.Commit.Files.Paths() {
-			status.Queued = lists.AppendNew(status.Queued, ledger.Path(path))
+			status.Queued = append(status.Queued, ledger.Path(path))
 		}
+		status.Queued = lists.AppendNew(nil, status.Queued...)
 	case intent.Move != nil:
 		for _, commit := range intent.Move.Commits {
 			status.Unpushed = lists.AppendNew(status.Unpushed, commit.ID)

@@ -2,8 +2,8 @@ package commit
 
 import (
 	"context"
+	"path"
 	"slices"
-	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
@@ -103,18 +103,25 @@ func (c *Committer) syncIndex(ctx context.Context, b *batch) error {
 
 // holdCollisions holds a new file that takes the name, or the folder, of one whose deletion is not being committed.
 func (b *batch) holdCollisions(staged ledger.ByPath[git.Change]) {
-	pending := map[string]*item{}
+	pending, inFolder := map[string]*item{}, map[string][]*item{}
 	for _, it := range b.pending() {
 		pending[it.path] = it
+		for dir := path.Dir(it.path); dir != "."; dir = path.Dir(dir) {
+			inFolder[dir] = append(inFolder[dir], it)
+		}
 	}
-	for path, change := range staged {
-		if change.New.Exists() || pending[path] != nil {
+	for name, change := range staged {
+		if change.New.Exists() || pending[name] != nil {
 			continue
 		}
-		for _, it := range pending {
-			if strings.HasPrefix(it.path, path+"/") || strings.HasPrefix(path, it.path+"/") {
-				it.hold = hold.New(hold.Mixed, hold.InPlaceOf(path))
+		colliding := inFolder[name]
+		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+			if pending[dir] != nil {
+				colliding = append(colliding, pending[dir])
 			}
+		}
+		for _, it := range colliding {
+			it.hold = hold.New(hold.Mixed, hold.InPlaceOf(name))
 		}
 	}
 }

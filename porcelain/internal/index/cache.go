@@ -166,15 +166,18 @@ func (c *Cache) Others(ctx context.Context, status func(paths []string) ([]byte,
 	if err != nil {
 		return nil, err
 	}
-	answer := map[string]bool{}
+	answer, wanted := map[string]bool{}, map[string]bool{}
+	for _, path := range unknowns {
+		wanted[path] = true
+	}
 	for _, other := range othersIn(out) {
 		// git also lists an ignored folder whose name only starts like one of the paths.
-		if asked == nil || slices.ContainsFunc(asked, func(path string) bool { return strings.HasPrefix(other.Path+"/", path+"/") }) {
+		if asked == nil || isAtOrUnder(other.Path, wanted) {
 			c.known, answer[other.Path] = append(c.known, other), other.Ignored
 		}
 	}
 	c.stored.Top.each("", func(path string, n *node) {
-		if n.Kind == unknown && slices.Contains(unknowns, path) {
+		if n.Kind == unknown && wanted[path] {
 			c.survey.learn(path, n, answer)
 		}
 	})
@@ -185,6 +188,15 @@ func (c *Cache) Others(ctx context.Context, status func(paths []string) ([]byte,
 	}
 	c.survey.changed = true
 	return c.known, nil
+}
+
+func isAtOrUnder(path string, folders map[string]bool) bool {
+	for end := len(path); end > 0; end = strings.LastIndexByte(path[:end], '/') {
+		if folders[path[:end]] {
+			return true
+		}
+	}
+	return false
 }
 
 // Stat looks at every tracked file. The function that it returns is to be called after Others, which may find

@@ -5,9 +5,18 @@ import "slices"
 
 // AppendNew appends each of the values that the list does not have yet.
 func AppendNew[T comparable](items []T, more ...T) []T {
+	if len(more) == 1 && slices.Contains(items, more[0]) {
+		return items
+	} else if len(more) <= 1 {
+		return append(items, more...)
+	}
+	has := make(map[T]bool, len(items))
+	for _, item := range items {
+		has[item] = true
+	}
 	for _, item := range more {
-		if !slices.Contains(items, item) {
-			items = append(items, item)
+		if !has[item] {
+			items, has[item] = append(items, item), true
 		}
 	}
 	return items

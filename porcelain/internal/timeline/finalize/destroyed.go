@@ -101,35 +101,56 @@ type survivors struct {
 	// lines are those that the turn's files, its commits and the stashes have gained.
 	lines ledger.ByPath[timeline.Lines]
 	// saved are the paths that those commits and stashes have.
-	saved       map[string]bool
-	uncommitted ledger.ByPath[ledger.Image]
+	saved map[string]bool
+	// byDigest has the files that are uncommitted now, and unhashed those among them that were too large for that, by size.
+	byDigest map[git.ID][]string
+	unhashed map[int64][]string
+	// newAndLarge are the turn's new files that were too large to copy.
+	newAndLarge []string
 }
 
 // hasFile reports whether a whole content is in another file now. One with no copy is taken to be safe in any stash of its path.
 func (s *survivors) hasFile(ctx context.Context, path string, version timeline.Version) bool {
-	if s.uncommitted == nil {
-		s.uncommitted = timeline.UncommittedIn(s.net.tree.Store.LastSnapshot())
-	}
+	s.index()
 	content, kept := s.net.Content(path, version)
-	for other, image := range s.uncommitted {
-		if kept && image.Digest == "" && image.Exists() && image.Size == int64(len(content.Data)) {
-			image, _ = ledger.Capture(s.net.tree.File(other), ledger.Image{}, timeline.LargestCopy)
+	if size := int64(len(content.Data)); kept {
+		for _, other := range s.unhashed[size] {
+			image, _ := ledger.Capture(s.net.tree.File(other), ledger.Image{}, timeline.LargestCopy)
+			s.byDigest[image.Digest] = append(s.byDigest[image.Digest], other)
 		}
-		if other != path && version.Digest != "" && image.Digest == version.Digest && s.net.present(other).Version().Digest == version.Digest {
-			return true
-		}
+		delete(s.unhashed, size)
 	}
-	if kept {
-		return false
+	hasIt := func(other string) bool {
+		return other != path && s.net.present(other).Version().Digest == version.Digest
 	}
-	for other, fileEdits := range s.net.files {
-		// A file too large to hash has most likely been moved if another such file is new.
-		if other != path && !fileEdits.before.Exists() && fileEdits.after.NoCopy == version.NoCopy && (version.Digest == "" && version.NoCopy == timeline.TooLarge) {
-			return true
-		}
+	if found := version.Digest != "" && slices.ContainsFunc(s.byDigest[version.Digest], hasIt); found || kept {
+		return found
+	}
+	// A file too large to hash has most likely been moved if another such file is new.
+	if version.Digest == "" && version.NoCopy == timeline.TooLarge && slices.ContainsFunc(s.newAndLarge, func(other string) bool { return other != path }) {
+		return true
 	}
 	s.load(ctx)
 	return s.saved[path]
+}
+
+func (s *survivors) index() {
+	if s.byDigest != nil {
+		return
+	}
+	s.byDigest, s.unhashed = map[git.ID][]string{}, map[int64][]string{}
+	for path, image := range timeline.UncommittedIn(s.net.tree.Store.LastSnapshot()) {
+		if image.Digest != "" {
+			s.byDigest[image.Digest] = append(s.byDigest[image.Digest], path)
+		} else if image.Exists() {
+			s.unhashed[image.Size] = append(s.unhashed[image.Size], path)
+		}
+	}
+	for path, edits := range s.net.files {
+		if !edits.before.Exists() && edits.after.NoCopy == timeline.TooLarge {
+			s.newAndLarge = append(s.newAndLarge, path)
+		}
+	}
 }
 
 // without returns those of a file's missing lines that are nowhere else either.

@@ -38,7 +38,7 @@ func (e *Engine) Resolve(ctx context.Context, c Caller) (Result, error) {
 }
 
 func (w *lockedJob) resolver() *resolve.Resolver {
-	return &resolve.Resolver{Tree: w.locked, Planner: w.planner(), Fetcher: w.fetcher(), Mover: w.mover(), Tracker: w.tracker(), Reporter: w.reporter, Tasks: w.tasks()}
+	return &resolve.Resolver{Tree: w.locked, Planner: w.planner(), Fetcher: w.fetcher(), Mover: w.mover(), Tracker: w.tracker(), Reporter: w.reporter, Tasks: w.tasks(), MergesTargets: w.opts.Flow == PRFlow}
 }
 
 // recordResolve lets restore put back the files, the index, the branch and the commits.

@@ -120,3 +120,14 @@ func (m *Mover) Rebuild(ctx context.Context, commits []git.Commit, l *ledger.Led
 	}
 	return renamed, nil, nil
 }
+
+// NewCommit makes a commit for a branch to move to.
+func (m *Mover) NewCommit(ctx context.Context, commit git.Commit) (git.ID, error) {
+	config, err := m.Tree.Config(ctx)
+	if err != nil {
+		return "", err
+	}
+	ctx, cancel := context.WithTimeout(ctx, m.SignTimeout)
+	defer cancel()
+	return m.Tree.Repo.NewCommit(ctx, config, commit)
+}

@@ -2,6 +2,7 @@ package propose
 
 import (
 	"context"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,7 +28,11 @@ func (p *Proposer) GoTo(ctx context.Context, name string) (arrived bool, err err
 	if holder, err := p.Tree.Repo.WorktreeOf(ctx, branch); err != nil {
 		return false, err
 	} else if holder != "" {
-		p.Reporter.Note(report.Problemf("%s is checked out in %s", phrase.Quote(branch), phrase.Quote(holder)).Hint("work there: cd " + phrase.ShellWord(holder)))
+		remedy := "work there: cd " + phrase.ShellWord(holder)
+		if _, err := os.Stat(holder); err != nil {
+			remedy = "if that folder is gone for good, run: " + p.Reporter.Hints.Shell("git worktree prune && "+p.Reporter.Hints.Call(again))
+		}
+		p.Reporter.Note(report.Problemf("%s is checked out in %s", phrase.Quote(branch), phrase.Quote(holder)).Hint(remedy))
 		return false, nil
 	}
 	if err := p.Ready(ctx, again); err != nil {

@@ -33,8 +33,8 @@ func slug(subject string, room int) string {
 }
 
 // freeName fills in the pattern, and numbers the name until it is unlike all that are taken. It is "" if no number helps.
-func freeName(pattern, subject string, taken []string) string {
-	for n := 1; n <= len(taken)+1; n++ {
+func freeName(pattern, subject string, taken []string, first int) string {
+	for n := first; n <= first+len(taken); n++ {
 		number := ""
 		if n > 1 {
 			number = "-" + strconv.Itoa(n)
@@ -57,16 +57,16 @@ func collide(a, b string) bool {
 }
 
 // pickName names a task's branch after its subject. It avoids the names that are known here, and the remote's.
-func (p *Proposer) pickName(ctx context.Context, subject string, onRemote []string) (string, error) {
+func (p *Proposer) pickName(ctx context.Context, subject string, onRemote []string, first int) (string, error) {
 	taken, err := p.namesHere(ctx, subject)
 	if err != nil {
 		return "", err
 	}
 	taken = append(taken, onRemote...)
-	name := freeName(p.Pattern, subject, taken)
+	name := freeName(p.Pattern, subject, taken, first)
 	if name == "" {
 		// A branch called "agent" rules out every "agent/…".
-		name = freeName(strings.ReplaceAll(p.Pattern, "/", "-"), subject, taken)
+		name = freeName(strings.ReplaceAll(p.Pattern, "/", "-"), subject, taken, first)
 	}
 	if why := p.whyShared(ctx, name); why != "" {
 		return "", phrase.Problemf("a task cannot have its branch: %s", why).Hint(p.Reporter.Hints.Command("config branch PATTERN"))
@@ -85,7 +85,7 @@ func (p *Proposer) whyShared(ctx context.Context, name string) string {
 
 // namesHere lists the local branches, and those of the push remote as last fetched.
 func (p *Proposer) namesHere(ctx context.Context, subject string) (names []string, err error) {
-	to, _, err := p.Planner.Target(ctx, freeName(p.Pattern, subject, nil))
+	to, _, err := p.Planner.Target(ctx, freeName(p.Pattern, subject, nil, 1))
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func (p *Proposer) namesHere(ctx context.Context, subject string) (names []strin
 
 // namesOnRemote asks the remote that a new branch would be pushed to. If that is out of reach, the first push finds out.
 func (p *Proposer) namesOnRemote(ctx context.Context, subject string) ([]string, error) {
-	to, pushes, err := p.Planner.Target(ctx, freeName(p.Pattern, subject, nil))
+	to, pushes, err := p.Planner.Target(ctx, freeName(p.Pattern, subject, nil, 1))
 	if err != nil || !pushes {
 		return nil, err
 	}

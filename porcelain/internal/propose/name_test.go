@@ -22,7 +22,7 @@ func TestFreeName(t *testing.T) {
 		{"bot", "Fix it", "bot", "bot-2"},
 		{"agent/{slug}", "Fix it", "agent", ""},
 	} {
-		if got := freeName(test.pattern, test.subject, strings.Fields(test.taken)); got != test.want {
+		if got := freeName(test.pattern, test.subject, strings.Fields(test.taken), 1); got != test.want {
 			t.Errorf("%+v: got %q", test, got)
 		}
 	}

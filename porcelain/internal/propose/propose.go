@@ -3,6 +3,7 @@ package propose
 
 import (
 	"context"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/filters/scan"
@@ -164,7 +165,12 @@ func (p *Proposer) begin(ctx context.Context, from task.Current, intent *ledger.
 		return err
 	}
 	if branch == "" {
-		if branch, err = p.pickName(ctx, subject, onRemote); err != nil {
+		first := 1
+		// Many clones that race for the next number would each lose many times.
+		if lostTwice := intent.Keeps == "" && from.IsTask && from.Head.Branch != freeName(p.Pattern, subject, nil, 1); lostTwice {
+			first = 100 + rand.IntN(900)
+		}
+		if branch, err = p.pickName(ctx, subject, onRemote, first); err != nil {
 			return err
 		}
 	}

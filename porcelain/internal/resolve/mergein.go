@@ -36,7 +36,7 @@ func (p *planner) planMerge(ctx context.Context) (*Resolution, error) {
 			return nil, err
 		}
 	}
-	id, err := p.commitMerge(ctx, git.Commit{
+	id, err := p.Mover.NewCommit(ctx, git.Commit{
 		Tree: tree, Parents: []git.ID{d.head.Commit, d.theirs.Commit},
 		Message: fmt.Sprintf("Merge branch '%s' into %s\n", d.theirs.Branch, d.head.Branch),
 	})
@@ -81,16 +81,6 @@ func (p *planner) markClashes(ctx context.Context, merge git.Merged) (settled gi
 	return index.TreeWith(ctx, files)
 }
 
-func (r *Resolver) commitMerge(ctx context.Context, commit git.Commit) (git.ID, error) {
-	config, err := r.Tree.Config(ctx)
-	if err != nil {
-		return "", err
-	}
-	ctx, cancel := context.WithTimeout(ctx, r.Mover.SignTimeout)
-	defer cancel()
-	return r.Tree.Repo.NewCommit(ctx, config, commit)
-}
-
 // ConcludeMerge lets the current task be pushed again once the markers of its merge are gone.
 func (r *Resolver) ConcludeMerge(ctx context.Context) error {
 	c, err := r.Tasks.Current(ctx)
@@ -121,7 +111,7 @@ func (r *Resolver) fold(ctx context.Context, l *ledger.Ledger, head git.Head, me
 	}
 	settled := both[0]
 	settled.Parents, settled.Message = both[1].Parents, both[1].Subject()+"\n\n"+settled.Message
-	id, err := r.commitMerge(ctx, settled)
+	id, err := r.Mover.NewCommit(ctx, settled)
 	if err != nil {
 		return err
 	}

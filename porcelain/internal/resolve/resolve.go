@@ -29,6 +29,8 @@ type Resolver struct {
 	Tracker  *track.Tracker
 	Reporter *report.Reporter
 	Tasks    *task.Watcher
+	// MergesTargets is true in the pr flow, where a task takes its target in.
+	MergesTargets bool
 }
 
 // divergence is how the checked-out branch stands to the remote's.
@@ -89,7 +91,7 @@ func (r *Resolver) diverge(ctx context.Context) (*divergence, error) {
 	} else if busy != nil {
 		return nil, r.notNow(busy.Detail)
 	}
-	if c.IsTask && r.Tasks.Branches.PRFlow {
+	if c.IsTask && r.MergesTargets {
 		return r.taskDivergence(ctx)
 	}
 	return r.findDivergence(ctx, c.Head)
@@ -212,7 +214,7 @@ func (r *Resolver) compare(ctx context.Context, head git.Head, theirs pull.Tip) 
 	if err != nil {
 		return nil, err
 	}
-	if hasMerge(d.own) && !d.removed && r.Tasks.Branches.PRFlow {
+	if hasMerge(d.own) && !d.removed && r.MergesTargets {
 		// A task's merge of its target cannot be replayed, and one more merge does no harm there.
 		if c, err := r.Tasks.Current(ctx); err != nil {
 			return nil, err

@@ -22,13 +22,7 @@ func (w *Watcher) BeforePush(ctx context.Context, branch string) error {
 	if _, pushes, err := w.Planner.Target(ctx, branch); err != nil || !pushes {
 		return err
 	}
-	c, _, err := w.RecordPushedOn(ctx, branch)
-	if err == nil && c.IsTask && (c.Pushed != "" || c.Parent != "") {
-		if err := w.LookAt(ctx, branch); err != nil {
-			w.Reporter.Log("could not look for a merge before the push: " + phrase.ErrorText(err))
-		}
-		c, err = w.On(ctx, branch)
-	}
+	c, err := w.lookIfPushed(ctx, branch)
 	if err != nil || c.IsTask || w.NeedsTask(c) || c.Head.Commit == "" {
 		return err
 	}
@@ -40,6 +34,18 @@ func (w *Watcher) BeforePush(ctx context.Context, branch string) error {
 		return w.adopt(ctx, c, found)
 	}
 	return w.offer(ctx, branch)
+}
+
+// lookIfPushed returns a branch as it stands after a look, if the remote has any of its work. A push need not wait for a fetch that fails.
+func (w *Watcher) lookIfPushed(ctx context.Context, branch string) (Current, error) {
+	c, _, err := w.RecordPushedOn(ctx, branch)
+	if err != nil || c.Pushed == "" && c.Parent == "" {
+		return c, err
+	}
+	if err := w.LookAt(ctx, branch); err != nil {
+		w.Reporter.Log("could not look for a merge before the push: " + phrase.ErrorText(err))
+	}
+	return w.On(ctx, branch)
 }
 
 // Adopt makes the branch that is checked out a task, whoever's commits it has. It refuses a shared one.
@@ -152,13 +158,12 @@ func (w *Watcher) adopt(ctx context.Context, c Current, found stranger) (err err
 	}
 	w.Reporter.Log(phrase.Quote(branch) + " is now a task, to be merged into " + phrase.Quote(task.Base.Branch))
 	w.TellOfSubmodule([]ledger.SessionKey{w.Branches.Session.Listener()}, branch)
-	if err := w.recordRequest(ctx, c, found.request); err != nil || task.Parent == "" {
+	if err := w.recordRequest(ctx, c, found.request); err != nil {
 		return err
 	}
-	if err := w.LookAt(ctx, branch); err != nil {
-		w.Reporter.Log("could not look at the task that this one starts with: " + phrase.ErrorText(err))
-	}
-	return nil
+	// It may have been merged as another clone's task, or start with one that is.
+	_, err = w.lookIfPushed(ctx, branch)
+	return err
 }
 
 // taskAmong finds the task that a branch was renamed or made from: the one with the newest of its commits, or else its target.

@@ -21,7 +21,12 @@ func (w *Watcher) inherit(ctx context.Context, c Current, target ledger.Base) (p
 	if err != nil || merged == "" {
 		return parent, c.Inherited, err
 	}
-	return parent, ledger.Inherited{Commit: merged, Into: into}, nil
+	// Only the branch's own history is safe from git's pruning.
+	shared := c.Start
+	if here, _ := w.Tree.Repo.HasCommit(ctx, merged); here && c.Head.Commit != "" {
+		shared, err = w.Tree.Repo.MergeBase(ctx, c.Head.Commit, merged)
+	}
+	return parent, ledger.Inherited{Commit: shared, Into: into}, err
 }
 
 // pastMergedParents goes down a stack to the first task that is not merged. It also returns the newest commit that has reached target that way.

@@ -55,19 +55,11 @@ linters:
           files: ["**/porcelain/internal/**"]
           deny: [{pkg: github.com/hermes-git/hermes-git/porcelain$}]
         pure-packages-do-no-io:
-<<<<<<< HEAD
-          files: ["**/porcelain/internal/{claims,message,describe,hold,phrase,lists}/**", "!$test"]
+          files: ["**/porcelain/internal/{admit,claims,message,describe,hold,phrase,lists}/**", "!$test"]
           deny: [{pkg: os}, {pkg: syscall}, {pkg: net}]
         # One rule for each row of the table of steps. It lists the packages below that row, which must not import it.
         below-propose:
-          files: ["**/porcelain/internal/{task,push,commit,pull,move,whole,track,effects,check,timeline,origin,screen,worktree,report,session,claims,message,describe,forge,hold,phrase,lists}/**"]
-=======
-          files: ["**/porcelain/internal/{admit,claims,message,hold,phrase,lists}/**", "!$test"]
-          deny: [{pkg: os}, {pkg: syscall}, {pkg: net}]
-        # One rule for each row of the table of steps. It lists the packages below that row, which must not import it.
-        below-propose:
-          files: ["**/porcelain/internal/{task,push,commit,pull,move,whole,track,effects,check,timeline,origin,screen,worktree,report,session,admit,claims,message,forge,hold,phrase,lists}/**"]
->>>>>>> 8f2510f (Write the manual's page on tasks anew)
+          files: ["**/porcelain/internal/{task,push,commit,pull,move,whole,track,effects,check,timeline,origin,screen,worktree,report,session,admit,claims,message,describe,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/propose
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/resolve
@@ -76,27 +68,15 @@ linters:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/feedback
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/conclude
         below-task:
-<<<<<<< HEAD
-          files: ["**/porcelain/internal/{push,commit,pull,move,whole,track,effects,check,timeline,origin,screen,worktree,report,session,claims,message,describe,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{push,commit,pull,move,whole,track,effects,check,timeline,origin,screen,worktree,report,session,admit,claims,message,describe,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/task
         below-push:
-          files: ["**/porcelain/internal/{commit,pull,move,whole,track,effects,check,timeline,origin,screen,worktree,report,session,claims,message,describe,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{commit,pull,move,whole,track,effects,check,timeline,origin,screen,worktree,report,session,admit,claims,message,describe,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/push
         below-commit:
-          files: ["**/porcelain/internal/{move,whole,track,effects,check,timeline,origin,screen,worktree,report,session,claims,message,describe,forge,hold,phrase,lists}/**"]
-=======
-          files: ["**/porcelain/internal/{push,commit,pull,move,whole,track,effects,check,timeline,origin,screen,worktree,report,session,admit,claims,message,forge,hold,phrase,lists}/**"]
-          deny:
-            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/task
-        below-push:
-          files: ["**/porcelain/internal/{commit,pull,move,whole,track,effects,check,timeline,origin,screen,worktree,report,session,admit,claims,message,forge,hold,phrase,lists}/**"]
-          deny:
-            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/push
-        below-commit:
-          files: ["**/porcelain/internal/{move,whole,track,effects,check,timeline,origin,screen,worktree,report,session,admit,claims,message,forge,hold,phrase,lists}/**"]
->>>>>>> 8f2510f (Write the manual's page on tasks anew)
+          files: ["**/porcelain/internal/{move,whole,track,effects,check,timeline,origin,screen,worktree,report,session,admit,claims,message,describe,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/commit
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/pull
@@ -109,54 +89,30 @@ linters:
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/whole
         below-track:
-<<<<<<< HEAD
-          files: ["**/porcelain/internal/{effects,check,timeline,origin,screen,worktree,report,session,claims,message,describe,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{effects,check,timeline,origin,screen,worktree,report,session,admit,claims,message,describe,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/track
         below-effects:
-          files: ["**/porcelain/internal/{origin,screen,worktree,report,session,claims,message,describe,forge,hold,phrase,lists}/**"]
-=======
-          files: ["**/porcelain/internal/{effects,check,timeline,origin,screen,worktree,report,session,admit,claims,message,forge,hold,phrase,lists}/**"]
-          deny:
-            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/track
-        below-effects:
-          files: ["**/porcelain/internal/{origin,screen,worktree,report,session,admit,claims,message,forge,hold,phrase,lists}/**"]
->>>>>>> 8f2510f (Write the manual's page on tasks anew)
+          files: ["**/porcelain/internal/{origin,screen,worktree,report,session,admit,claims,message,describe,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/effects
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/check
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/timeline
         below-origin:
-<<<<<<< HEAD
-          files: ["**/porcelain/internal/{worktree,report,session,claims,message,describe,forge,hold,phrase,lists}/**"]
-=======
-          files: ["**/porcelain/internal/{worktree,report,session,admit,claims,message,forge,hold,phrase,lists}/**"]
->>>>>>> 8f2510f (Write the manual's page on tasks anew)
+          files: ["**/porcelain/internal/{worktree,report,session,admit,claims,message,describe,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/origin
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/screen
         below-worktree:
-<<<<<<< HEAD
-          files: ["**/porcelain/internal/{report,session,claims,message,describe,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{report,session,admit,claims,message,describe,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/worktree
         below-report:
-          files: ["**/porcelain/internal/{session,claims,message,describe,forge,hold,phrase,lists}/**"]
+          files: ["**/porcelain/internal/{session,admit,claims,message,describe,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/report
         below-session:
-          files: ["**/porcelain/internal/{claims,message,describe,forge,hold,phrase,lists}/**"]
-=======
-          files: ["**/porcelain/internal/{report,session,admit,claims,message,forge,hold,phrase,lists}/**"]
-          deny:
-            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/worktree
-        below-report:
-          files: ["**/porcelain/internal/{session,admit,claims,message,forge,hold,phrase,lists}/**"]
-          deny:
-            - pkg: github.com/hermes-git/hermes-git/porcelain/internal/report
-        below-session:
-          files: ["**/porcelain/internal/{admit,claims,message,forge,hold,phrase,lists}/**"]
->>>>>>> 8f2510f (Write the manual's page on tasks anew)
+          files: ["**/porcelain/internal/{admit,claims,message,describe,forge,hold,phrase,lists}/**"]
           deny:
             - pkg: github.com/hermes-git/hermes-git/porcelain/internal/session
         below-claims:

@@ -28,49 +28,55 @@ type grammar struct {
 	globals
 	ShowVersion versionFlag `name:"version" help:"Print the version."`
 
-	SyncRead   syncReadCmd   `cmd:"" group:"Sync" help:"Pull, and open a turn that takes every change until commit-turn."`
-	CommitTurn commitTurnCmd `cmd:"" group:"Sync" help:"Finish the turn, commit its work and push."`
-	Flush      flushCmd      `cmd:"" group:"Sync" help:"Retry finished work and unpushed commits."`
-	Run        runCmd        `cmd:"" group:"Sync" help:"Make one turn of a command."`
-	SyncBase   syncBaseCmd   `cmd:"" group:"Sync" help:"Fast-forward the local default branch."`
-	Resolve    resolveCmd    `cmd:"" group:"Sync" help:"Bring in the remote's commits under everyone's changes, with markers where they clash."`
-	Propose    proposeCmd    `cmd:"" group:"Sync" help:"Move work that a protected branch refused to a new branch, and push that."`
-	Allow      allowCmd      `cmd:"" group:"Sync" help:"Say that the findings in some files are false, and publish them."`
-	Keep       keepCmd       `cmd:"" group:"Sync" help:"Say that an interrupted or destructive turn's work is wanted, and publish it."`
-	Pause      pauseCmd      `cmd:"" group:"Sync" help:"Stop committing and pushing in this repository."`
-	Resume     resumeCmd     `cmd:"" group:"Sync" help:"End a pause, and publish the finished turns."`
-	Next       nextCmd       `cmd:"" group:"Sync" help:"Leave a task's branch for a fresh base."`
-	Task       taskCmd       `cmd:"" group:"Sync" help:"Show this task, list the open ones, or go to another."`
+	// The first twelve verbs are those that a person uses most, and fill the first screen of the help.
+	Init initCmd `cmd:"" group:"Get started" help:"Set up your agents and this worktree."`
 
-	Turns   turnsCmd   `cmd:"" group:"Timeline" help:"List what each turn did."`
-	Show    showCmd    `cmd:"" group:"Timeline" help:"Show a turn's diff."`
-	Blame   blameCmd   `cmd:"" group:"Timeline" help:"Show which turn or person wrote each line of a file."`
-	Restore restoreCmd `cmd:"" group:"Timeline" help:"Take a turn's changes out of the worktree."`
-	Undo    undoCmd    `cmd:"" group:"Timeline" help:"Take back a turn's commits."`
+	Status statusCmd `cmd:"" group:"See what the agents did" help:"Show held work, unpushed commits and live sessions."`
+	Turns  turnsCmd  `cmd:"" group:"See what the agents did" help:"List what each turn did."`
+	Show   showCmd   `cmd:"" group:"See what the agents did" help:"Show a turn's diff."`
+	Task   taskCmd   `cmd:"" group:"See what the agents did" help:"Show this task and its pull request, merge it, or go to another."`
 
-	Status   statusCmd   `cmd:"" group:"Inspect" help:"Show held work, unpushed commits and live sessions."`
-	Log      logCmd      `cmd:"" group:"Inspect" help:"Show what hermes-git did and why."`
-	Scan     scanCmd     `cmd:"" group:"Inspect" help:"Look for secrets and personal data in added lines."`
-	SafePush safePushCmd `cmd:"" group:"Inspect" help:"Scan everything, report, and publish it once confirmed."`
-	Doctor   doctorCmd   `cmd:"" group:"Inspect" help:"Say what is wrong, and how to fix it."`
+	Restore restoreCmd `cmd:"" group:"Take work back" help:"Take a turn's changes out of the worktree."`
+	Undo    undoCmd    `cmd:"" group:"Take work back" help:"Take back a turn's commits."`
 
-	Init       initCmd       `cmd:"" group:"Set up" help:"Set up your agents and this worktree."`
-	Install    installCmd    `cmd:"" group:"Set up" help:"Add the hooks and the skill to an agent, or to every one that is found."`
-	Uninstall  uninstallCmd  `cmd:"" group:"Set up" help:"Take the hooks and the skill out of an agent."`
-	Enable     enableCmd     `cmd:"" group:"Set up" help:"Sync the worktrees under a directory."`
-	Disable    disableCmd    `cmd:"" group:"Set up" help:"Stop syncing the worktrees under a directory."`
-	Config     configCmd     `cmd:"" group:"Set up" help:"List the settings, print one, or set one for this repository."`
-	Hook       hookCmd       `cmd:"" group:"Set up" help:"Handle one agent event from stdin."`
-	Serve      serveCmd      `cmd:"" group:"Set up" help:"Take Hermes' events as signed webhooks."`
-	Completion completionCmd `cmd:"" group:"Set up" help:"Print a completion script."`
-	Version    versionCmd    `cmd:"" group:"Set up" help:"Print the version, and the commit that it was built from."`
+	Keep    keepCmd    `cmd:"" group:"Let held work through" help:"Say that an interrupted or destructive turn's work is wanted, and publish it."`
+	Allow   allowCmd   `cmd:"" group:"Let held work through" help:"Say that the findings in some files are false, and publish them."`
+	Resolve resolveCmd `cmd:"" group:"Let held work through" help:"Bring in the remote's commits, with markers where they clash."`
+
+	Pause  pauseCmd  `cmd:"" group:"Review each turn before it goes out" help:"Stop committing and pushing in this repository."`
+	Resume resumeCmd `cmd:"" group:"Review each turn before it goes out" help:"End a pause, and publish the finished turns."`
+
+	Doctor doctorCmd `cmd:"" group:"Look closer" help:"Say what is wrong, and how to fix it."`
+	Log    logCmd    `cmd:"" group:"Look closer" help:"Show what hermes-git did and why."`
+	Blame  blameCmd  `cmd:"" group:"Look closer" help:"Show which turn or person wrote each line of a file."`
+	Scan   scanCmd   `cmd:"" group:"Look closer" help:"Look for secrets and personal data in added lines."`
+
+	CommitTurn commitTurnCmd `cmd:"" group:"Publish by hand" help:"Finish the turn, commit its work and push."`
+	Flush      flushCmd      `cmd:"" group:"Publish by hand" help:"Retry finished work and unpushed commits."`
+	SafePush   safePushCmd   `cmd:"" group:"Publish by hand" help:"Scan everything, report, and publish it once confirmed."`
+	Propose    proposeCmd    `cmd:"" group:"Publish by hand" help:"Move work to a new branch, and push that."`
+	Next       nextCmd       `cmd:"" group:"Publish by hand" help:"Leave a task's branch for a fresh base."`
+
+	Config     configCmd     `cmd:"" group:"Change the set-up" help:"List the settings, print one, or set one for this repository."`
+	Install    installCmd    `cmd:"" group:"Change the set-up" help:"Add the hooks and the skill to an agent, or to all that are found."`
+	Uninstall  uninstallCmd  `cmd:"" group:"Change the set-up" help:"Take the hooks and the skill out of an agent."`
+	Enable     enableCmd     `cmd:"" group:"Change the set-up" help:"Sync the worktrees under a directory."`
+	Disable    disableCmd    `cmd:"" group:"Change the set-up" help:"Stop syncing the worktrees under a directory."`
+	Completion completionCmd `cmd:"" group:"Change the set-up" help:"Print a completion script."`
+	Version    versionCmd    `cmd:"" group:"Change the set-up" help:"Print the version, and the commit that it was built from."`
+
+	Run      runCmd      `cmd:"" group:"For hooks and scripts" help:"Make one turn of a command."`
+	SyncRead syncReadCmd `cmd:"" group:"For hooks and scripts" help:"Pull, and open a turn that takes every change until commit-turn."`
+	SyncBase syncBaseCmd `cmd:"" group:"For hooks and scripts" help:"Fast-forward the local default branch."`
+	Hook     hookCmd     `cmd:"" group:"For hooks and scripts" help:"Handle one agent event from stdin."`
+	Serve    serveCmd    `cmd:"" group:"For hooks and scripts" help:"Take Hermes' events as signed webhooks."`
 
 	Reference referenceCmd `cmd:"" hidden:"" help:"Print the man page, or the command reference in Markdown."`
 }
 
 func (grammar) Help() string {
-	return manual.Help("The flags go before or after any command. The exit status is 0 when done, 1 when something needs a person, and 3 when it could not run.",
-		"hermes-git install claude", "hermes-git enable ~/code/shop", "hermes-git -C ~/code/shop status")
+	return manual.Help("The exit status is 0 when done, 1 when something needs a person, and 3 when it could not run.",
+		"hermes-git init", "hermes-git -C ~/code/shop status")
 }
 
 func newParser(g *grammar, exit func(int)) *kong.Kong {
@@ -79,8 +85,17 @@ func newParser(g *grammar, exit func(int)) *kong.Kong {
 		categories = append(categories, string(category))
 	}
 	return kong.Must(g, kong.Name("hermes-git"), kong.Description("Keep the git worktrees of coding agents current and published."),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}), kong.Exit(exit),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}), kong.Help(printHelp), kong.Exit(exit),
 		kong.Vars{"settings": strings.Join(settings.Names(), ", "), "hosts": strings.Join(hosts.Names(), ", "), "categories": strings.Join(categories, ", ")})
+}
+
+func printHelp(options kong.HelpOptions, parsed *kong.Context) error {
+	if verb := parsed.Selected(); verb != nil {
+		verb.Group = nil // Its title would head the list of its own commands.
+		return kong.DefaultHelpPrinter(options, parsed)
+	}
+	_, err := fmt.Fprint(parsed.Stdout, manual.Read(parsed.Model).Overview())
+	return err
 }
 
 func runCommand(args []string, inHook bool) exitStatus {

@@ -8,6 +8,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hermes-git/hermes-git/cmd/internal/manual"
 )
 
 func TestCommandReferenceIsCurrent(t *testing.T) {
@@ -54,4 +56,18 @@ func callsIn(t *testing.T, script string) (calls [][]string) {
 		}
 	}
 	return calls
+}
+
+func TestTheFirstScreenOfHelpHasAPersonsVerbs(t *testing.T) {
+	const screenLines = 24
+	lines := strings.Split(manual.Read(newParser(&grammar{}, nil).Model).Overview(), "\n")
+	var verbs []string
+	for _, line := range lines[:screenLines] {
+		if strings.HasPrefix(line, "  ") {
+			verbs = append(verbs, strings.Fields(line)[0])
+		}
+	}
+	if got, want := strings.Join(verbs, " "), "init status turns show task restore undo keep allow resolve pause resume"; got != want {
+		t.Errorf("it has %q, want %q", got, want)
+	}
 }

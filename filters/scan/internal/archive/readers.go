@@ -44,7 +44,7 @@ type whole struct {
 
 func (w whole) Read(p []byte) (int, error) {
 	n, err := w.content.Read(p)
-	if err != nil && err != io.EOF { //nolint:errorlint // A wrapped EOF is damage.
+	if err != nil && err != io.EOF {
 		w.walker.fail(errDamaged)
 	}
 	return n, err

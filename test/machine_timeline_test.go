@@ -2,56 +2,187 @@ package test
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 var destructiveCommands = []string{
-	"git reset -q --hard && git clean -fdq", "git checkout -q -- .", "git clean -fdq", "git stash -qu && git stash drop -q", "rm -f FILE", ": >FILE",
+	"git reset -q --hard && git clean -fdq", "git checkout -q -- .", "git clean -fdq", "git clean -fdxq", "git stash -qu && git stash drop -q",
+	"rm -f FILE", ": >FILE", "chmod 755 FILE", "rm -rf web", "mv web site", "git mv web site", "rm -f .env", "echo blank >.env", "sh ../setup.sh", "echo blank >web/uploads/scan.txt",
 }
 
-// agentWrecks makes a whole turn of one destructive command. Whatever that overwrote, a restore
-// must bring back byte for byte, and a restore of that restore must take away again.
+// keepsakes are files of the person's that no line of the model is in, with their permissions. Git ignores the first two.
+var keepsakes = map[string]fs.FileMode{".env": 0o600, "web/uploads/scan.txt": 0o640, "web/page.txt": 0o600}
+
+// agentWrecks plays a whole turn, and holds it to the promise that it can be taken back: restore last gives
+// back the bytes and mode of every file, and touches no change that was not the turn's.
 func (m *machine) agentWrecks() {
 	if slices.ContainsFunc(m.sessions, func(s *session) bool { return s.open }) {
 		return
 	}
-	s, command := m.someTurn(), strings.ReplaceAll(pick(m, destructiveCommands...), "FILE", pick(m, machineFiles...))
-	earlier := m.turnIDs()
-	before := m.agentRuns(s, command, nil)
-	wrecked := m.contents()
-	// An interrupted turn pulls and replays nothing, so the files stay as the command left them.
-	m.tell("%s: is interrupted", s.session)
-	s.open = false
-	m.watch(s.interrupt)
-	if maps.Equal(before, wrecked) {
+	all := m.sessions
+	m.sessions = []*session{pick(m, all...)}
+	m.putKeepsakes()
+	defer m.takeKeepsakes()
+	start := turnStart{files: m.files(), head: m.local().head, lines: len(m.lines), ids: m.turnIDs(), story: len(m.story)}
+	start.tips = append(slices.Collect(maps.Values(m.server().branches)), m.local().branches["main"])
+	s := m.someTurn()
+	for range 1 + m.random.IntN(4) {
+		pick(m, m.agentDestroys, m.agentDestroys, m.agentDestroys, m.agentEdits, m.agentEdits, m.agentCommits, m.agentAmends, m.agentResets,
+			m.agentRestores, m.agentStashes, m.agentSettles, m.agentPushes, m.personEdits)()
+	}
+	m.sessions = all
+	if pick(m, true, false) {
+		m.finish(s)
+	} else {
+		m.tell("%s: is interrupted", s.session)
+		s.open = false
+		m.watch(s.interrupt)
+	}
+	m.checkTakenBack(start)
+}
+
+func (m *machine) putKeepsakes() {
+	m.write(".git/info/exclude", "/.env\n/web/uploads/\n")
+	m.write("../settle.sh", "")
+	m.write("../setup.sh", "echo template >.env\n")
+	for file, perm := range keepsakes {
+		m.write(file, fmt.Sprintf("%s at step %d\n", file, len(m.story)))
+		must(m.t, os.Chmod(m.path(file), perm))
+	}
+}
+
+func (m *machine) takeKeepsakes() { m.run("", "git", "clean", "-fdxq", ".env", "web", "site") }
+
+func (m *machine) agentDestroys() {
+	m.agentRuns(m.someTurn(), strings.ReplaceAll(pick(m, destructiveCommands...), "FILE", pick(m, machineFiles...)), nil)
+}
+
+// agentSettles takes in the remote's commits, and further commands settle any conflict.
+func (m *machine) agentSettles() {
+	s := m.someTurn()
+	way := pick(m, []struct{ start, end string }{
+		{"git pull -q --rebase", "git add -u && git rebase --continue || git rebase --abort"},
+		{"git pull -q --no-rebase --no-edit", "git commit -qam merge || git merge --abort"},
+	}...)
+	wasUnmerged := m.git("ls-files", "--unmerged") != ""
+	m.agentRuns(s, way.start, nil)
+	if !wasUnmerged && m.git("ls-files", "--unmerged") != "" {
+		m.agentRuns(s, "sh ../settle.sh", func(result) { m.keepBothSides(s.author()) })
+		m.agentRuns(s, way.end, nil)
+	}
+}
+
+// agentPushes publishes whatever is committed, which is not hermes-git's to stop.
+func (m *machine) agentPushes() {
+	if len(m.removedBranches)+len(m.removedCommits) > 0 {
 		return
 	}
-	if ids := m.turnIDs(); len(ids) == 0 || slices.Contains(earlier, ids[0]) {
-		m.t.Fatalf("unrecorded: the turn has no record")
+	m.agentRuns(m.someTurn(), "git add "+pick(m, machineFiles...)+"; git commit -qm 'by the agent'; git push -q origin HEAD", func(result) {
+		m.allow(func(l *line) bool { return m.receivedLines()[l.text] })
+	})
+}
+
+type fileState struct {
+	content string
+	perm    fs.FileMode
+}
+
+func (m *machine) files() map[string]fileState {
+	files := map[string]fileState{}
+	must(m.t, fs.WalkDir(os.DirFS(m.dir), ".", func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || file == ".git" {
+			return cmp.Or(err, fs.SkipDir)
+		}
+		info, err := entry.Info()
+		if err == nil && !entry.IsDir() {
+			files[file] = fileState{m.content(file), info.Mode().Perm()}
+		}
+		return err
+	}))
+	return files
+}
+
+// turnStart is how things stood before a turn.
+type turnStart struct {
+	files map[string]fileState
+	head  string
+	// tips are the branches from which a pull can bring commits, and ids the turns so far.
+	tips, ids []string
+	// lines and story are the lengths of those lists.
+	lines, story int
+}
+
+// disturbedSince lists the files that a pull or the person may have changed beside the turn.
+func (m *machine) disturbedSince(start turnStart) set {
+	disturbed := set{}
+	args := slices.Concat([]string{"log", "--ignore-missing", "--name-only", "--no-renames", "--format=", "-m", "^" + start.head}, slices.DeleteFunc(start.tips, func(tip string) bool { return tip == "" }))
+	for file := range strings.FieldsSeq(m.git(append(args, "--")...)) {
+		disturbed[file] = true
 	}
-	m.restoreLastTo(before)
-	if pick(m, true, false) {
-		m.restoreLastTo(wrecked)
+	for _, l := range m.lines[start.lines:] {
+		disturbed[l.file] = disturbed[l.file] || l.author == byPerson
 	}
+	return disturbed
+}
+
+func (m *machine) checkTakenBack(start turnStart) {
+	disturbed, ended := m.disturbedSince(start), m.files()
+	inCommits := m.local().linesOf(m.local().under(start.head))
+	if ids := m.turnIDs(); len(ids) > 0 && !slices.Contains(start.ids, ids[0]) {
+		if r, refused := m.restore("last"); refused {
+			m.t.Fatalf("unrestorable: %s", r.stderr)
+		}
+		m.tally.restores++
+	}
+	now := m.files()
+	for _, file := range slices.Concat(slices.Sorted(maps.Keys(start.files)), slices.Sorted(maps.Keys(now))) {
+		// An ignored file that the turn made is not recorded.
+		_, wasThere := start.files[file]
+		if _, isKeepsake := keepsakes[file]; !disturbed[file] && now[file] != start.files[file] && (wasThere || !isKeepsake) {
+			m.t.Fatalf("unrestorable: %s is\n%v\nand not\n%v", file, now[file], start.files[file])
+		}
+	}
+	for i, l := range m.lines {
+		has := func(files map[string]fileState) bool { return strings.Contains(files[l.file].content, l.text) }
+		isNew := i >= start.lines
+		switch {
+		case isNew && l.author != byPerson && has(now):
+			m.t.Fatalf("unrestorable: restore has left the turn's %q in %s", l.text, l.file)
+		case !has(now) && (isNew && l.author == byPerson || has(start.files) && !inCommits[l.text] && !m.receivedLines()[l.text]):
+			m.t.Fatalf("unrestorable: the uncommitted %q is not back in %s", l.text, l.file)
+		case !has(now) && has(ended) && l.author == byTeammate && !inCommits[l.text] && !m.pickedSince(start):
+			m.t.Fatalf("unrestorable: restore has taken the teammate's %q out of %s", l.text, l.file)
+		}
+	}
+	if !maps.Equal(now, ended) && pick(m, true, false) {
+		m.restoreLastTo(ended)
+	}
+}
+
+// pickedSince reports whether the turn has fetched a version by its name, which makes that its own change.
+func (m *machine) pickedSince(start turnStart) bool {
+	return slices.ContainsFunc(m.story[start.story:], regexp.MustCompile(`git (checkout|show|restore|cherry-pick|reset|stash)`).MatchString)
 }
 
 func (m *machine) turnIDs() []string {
 	return strings.Fields(m.run("", "hermes-git", "turns", "--ids").stdout)
 }
 
-func (m *machine) restoreLastTo(want map[string]string) {
+func (m *machine) restoreLastTo(want map[string]fileState) {
 	r, refused := m.restore("last")
 	if refused {
 		m.t.Fatalf("unrestorable: %s", r.stderr)
 	}
-	for file, content := range m.contents() {
-		if content != want[file] {
-			m.t.Fatalf("unrestorable: %s is\n%s\nand not\n%s\n%s", file, content, want[file], r.stderr)
-		}
+	if now := m.files(); !maps.Equal(now, want) {
+		m.t.Fatalf("unrestorable: the files are\n%v\nand not\n%v\n%s", now, want, r.stderr)
 	}
 	m.tally.restores++
 }
@@ -88,9 +219,9 @@ func (m *machine) personRestores() {
 	if len(ids) == 0 || slices.ContainsFunc(m.sessions, func(s *session) bool { return s.open }) {
 		return
 	}
-	before := m.contents()
+	before := m.files()
 	r, refused := m.restore(append([]string{pick(m, ids...)}, pick(m, nil, nil, []string{"--force"})...)...)
-	switch changed := !maps.Equal(before, m.contents()); {
+	switch changed := !maps.Equal(before, m.files()); {
 	case changed && refused:
 		m.t.Fatalf("lost: a restore that exits %d has changed files:\n%s", r.status, r.stderr)
 	case changed:

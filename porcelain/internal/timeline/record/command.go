@@ -47,6 +47,7 @@ func (r *Recorder) AfterCommand(ctx context.Context, command Command) {
 	if c.Call.Reach.CanMoveGit() {
 		c.addIndexChanges()
 	}
+	c.addRemade()
 	c.addLostSecrets()
 	made := command.Made
 	step := timeline.Step{Kind: timeline.ByCommand, Edits: c.listEdits(), Made: git.IDs(made), Left: leftBehind(command)}

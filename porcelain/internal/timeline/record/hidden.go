@@ -129,6 +129,9 @@ func (c *commandCopier) addHiddenChange(path string, file ledger.HiddenFile, now
 		ch.before = nil
 	}
 	c.private[path] = true
+	if !now.Exists() && !c.draft.Has(deletedHidden) {
+		c.Failed(c.draft.Put(deletedHidden, nil))
+	}
 	edit := c.begin(ch)
 	edit.After, _ = c.keepPresent(path, now)
 	edit.Ignored, edit.Clean = file.Kind == ledger.IgnoredFile, !now.Exists() || file.Image.Digest == ""
@@ -140,6 +143,29 @@ func (c *commandCopier) addHiddenChange(path string, file ledger.HiddenFile, now
 	// restore moves the file back, but it leaves a repository as it is.
 	if _, isOurs := c.Tree.Relative(c.Tree.File(movedTo)); moved && isOurs && file.In == nil && file.Image.Digest != "" {
 		c.addArrival(movedTo)
+	}
+}
+
+// deletedHidden marks a draft whose turn has deleted a hidden file.
+const deletedHidden git.ID = "deleted-hidden"
+
+// addRemade records the hidden files that the turn had deleted, and that the command has made anew.
+func (c *commandCopier) addRemade() {
+	if !c.draft.Has(deletedHidden) {
+		return
+	}
+	for _, path := range c.findArrivals() {
+		_, taken := c.edits[path]
+		_, covered := c.Before.Hidden[path]
+		if taken || covered || !c.After.WasIgnored(path) || !c.draft.Has(timeline.Slot(path)) {
+			continue
+		}
+		if now, err := ledger.Capture(c.Tree.File(path), ledger.Image{}, timeline.LargestCopy); err == nil {
+			c.private[path] = true
+			edit := timeline.Edit{Path: ledger.Path(path)}
+			edit.After, _ = c.keepPresent(path, now)
+			c.edits[path] = edit
+		}
 	}
 }
 
@@ -167,25 +193,30 @@ func identityOf(image ledger.Image) identity {
 	return identity{image.Stamp.Inode, image.Stamp.Modified}
 }
 
-// findMoved looks for a file among those that the command may have put in place.
 func (c *commandCopier) findMoved(image ledger.Image) (path string, found bool) {
-	if c.arrivals == nil {
-		c.arrivals = map[identity]string{}
-		places := hidden.Expand(c.Tree, c.Call.Reach.Writes)
-		if c.After != nil {
-			places = append(places, newPlaces(c.Before, c.After)...)
-		}
-		for _, place := range places {
-			for path := range hidden.Walk(c.Tree, place) {
-				now, _ := ledger.Capture(c.Tree.File(path), ledger.Image{}, 0)
-				if now.Exists() && identityOf(now) != identityOf(c.Before.Hidden[path].Image) {
-					c.arrivals[identityOf(now)] = path
-				}
+	path, found = c.findArrivals()[identityOf(image)]
+	return path, found
+}
+
+// findArrivals lists the files that the command may have put in place.
+func (c *commandCopier) findArrivals() map[identity]string {
+	if c.arrivals != nil {
+		return c.arrivals
+	}
+	c.arrivals = map[identity]string{}
+	places := hidden.Expand(c.Tree, c.Call.Reach.Writes)
+	if c.After != nil {
+		places = append(places, newPlaces(c.Before, c.After)...)
+	}
+	for _, place := range places {
+		for path := range hidden.Walk(c.Tree, place) {
+			now, _ := ledger.Capture(c.Tree.File(path), ledger.Image{}, 0)
+			if now.Exists() && identityOf(now) != identityOf(c.Before.Hidden[path].Image) {
+				c.arrivals[identityOf(now)] = path
 			}
 		}
 	}
-	path, found = c.arrivals[identityOf(image)]
-	return path, found
+	return c.arrivals
 }
 
 // newPlaces lists the dirty and ignored files and folders that a snapshot has and an earlier one lacks.

@@ -49,7 +49,7 @@ func (e *Engine) Diagnose(ctx context.Context, dir string) []Diagnosis {
 	if _, _ = fmt.Sscanf(version, "%d.%d", &major, &minor); major < 2 || major == 2 && minor < 39 {
 		checks[0] = Diagnosis{"git", "version " + version + " is too old", "install git 2.39 or later", Failure}
 	}
-	j, err := e.jobForStatus(dir)
+	j, err := e.jobForStatus(ctx, dir)
 	if err != nil {
 		problem := phrase.ProblemOf(err)
 		return append(checks, identityCheck("identity", e.opts.Git.CheckIdentity(ctx)), Diagnosis{WorktreeCheck, problem.Err.Error(), problem.Remedy, Failure})

@@ -73,6 +73,7 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 		j.beforeTool(ctx, turn, ev)
 	case AfterTool:
 		j.afterTool(ctx, turn, ev)
+		j.joinSubmodules(ctx, turn)
 		j.disturbChecks(ctx)
 	case TurnFinished, TurnCutShort:
 		for _, w := range j.visited() {

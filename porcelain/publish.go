@@ -25,8 +25,22 @@ type publishing struct {
 	confirmed map[git.ID]bool
 }
 
-// publish commits every finished turn's work, oldest first, and pushes.
-func (w *worktreeJob) publish(ctx context.Context, p publishing) error {
+// publish is publishAlone, with the submodules that this worktree waits for and the parents that wait for it.
+// A turn's end goes through its worktrees in that order anyway.
+func (w *worktreeJob) publish(ctx context.Context, p publishing) (err error) {
+	if p.turnEnd || w.tree.Store.IsDryRun() {
+		return w.publishAlone(ctx, p)
+	}
+	if p.only == "" {
+		for _, submodule := range w.claimedSubmodules(ctx) {
+			err = errors.Join(err, submodule.publishAlone(ctx, p))
+		}
+	}
+	return errors.Join(err, w.publishAlone(ctx, p), w.publishParents(ctx, p))
+}
+
+// publishAlone commits every finished turn's work, oldest first, and pushes.
+func (w *worktreeJob) publishAlone(ctx context.Context, p publishing) error {
 	if !w.opts.Commit {
 		w.reporter.Note(report.Noticef("nothing was committed or pushed, since GIT_HOOK_COMMIT is off"))
 		return nil

@@ -48,7 +48,7 @@ type Status struct {
 
 // Status describes the worktree that holds dir or, outside any, all known ones. It changes nothing.
 func (e *Engine) Status(ctx context.Context, dir string) ([]Status, error) {
-	j, err := e.jobForStatus(dir)
+	j, err := e.jobForStatus(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -66,8 +66,12 @@ func (e *Engine) Status(ctx context.Context, dir string) ([]Status, error) {
 	return statuses, nil
 }
 
-func (e *Engine) jobForStatus(dir string) (*job, error) {
-	j, _, err := e.jobByHand(dir)
+func (e *Engine) jobForStatus(ctx context.Context, dir string) (*job, error) {
+	j, w, err := e.jobByHand(dir)
+	if err == nil {
+		// The submodules that it waits for are part of how it stands.
+		j.worktrees = append([]*worktreeJob{w}, w.claimedSubmodules(ctx)...)
+	}
 	if errors.Is(err, ErrNotWorktree) {
 		j, err = e.newJob(dir), nil
 		for _, top := range e.state.Worktrees() {

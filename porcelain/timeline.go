@@ -114,7 +114,11 @@ func (e *Engine) Show(ctx context.Context, c Caller, name string, diffs bool) (T
 		return Turn{}, err
 	}
 	shown, err := browser.Show(ctx, turn, diffs)
+	if err != nil {
+		return Turn{}, err
+	}
 	shown.Ended = shown.Ended.Truncate(time.Second)
+	err = w.addParts(ctx, &shown, turn, diffs)
 	return shown, err
 }
 
@@ -177,6 +181,7 @@ func (w *worktreeJob) startRecording() {
 	if !store.Off() {
 		w.reporter.Hints.RecordOf = func(turn ledger.TurnID) string { return string(store.IDOf(turn)) }
 	}
+	w.reporter.Hints.Reattach = w.reattachHint
 	w.tree.Store.OnChange = w.recorder.Follow
 }
 
@@ -232,7 +237,10 @@ func (w *worktreeJob) tellLosses(losses []browse.Loss) {
 func (w *worktreeJob) namedPaths(ctx context.Context, names []string) (paths []string, err error) {
 	paths = make([]string, len(names))
 	for i, name := range names {
-		if paths[i], err = w.namedPath(ctx, name); err != nil {
+		// A turn may have changed files of a submodule or a nested repository too.
+		if path, inside := w.tree.Relative(storedLink(filters.Absolute(w.session.Dir, name))); inside && w.tree.InNested(path) {
+			paths[i] = path
+		} else if paths[i], err = w.namedPath(ctx, name); err != nil {
 			return nil, err
 		}
 	}

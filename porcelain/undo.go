@@ -3,6 +3,9 @@ package porcelain
 import (
 	"cmp"
 	"context"
+	"errors"
+	"path/filepath"
+	"slices"
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
@@ -10,19 +13,48 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/browse"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/restore"
 	"github.com/hermes-git/hermes-git/porcelain/internal/undo"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // Undo takes back a turn's commits: with a soft reset, or once they are pushed with a revert. The turn is an
 // id or LastTurn. With no name, it is the newest own commit that is neither undone nor an undo.
 func (e *Engine) Undo(ctx context.Context, c Caller, name string) (Result, error) {
 	return e.takeBack(ctx, c, name, func(w *lockedJob, turn *browse.Entry) error {
-		revert, err := w.undoer().Undo(ctx, turn)
-		if err != nil || revert == "" {
+		if done, err := w.undoInside(ctx, turn); err != nil || !done {
 			return err
 		}
-		_, err = w.commitAndPush(ctx, publishing{only: revert})
-		return err
+		return w.undo(ctx, turn)
 	})
+}
+
+func (w *lockedJob) undo(ctx context.Context, turn *browse.Entry) error {
+	revert, err := w.undoer().Undo(ctx, turn)
+	if err != nil || revert == "" {
+		return err
+	}
+	_, err = w.commitAndPush(ctx, publishing{only: revert})
+	return err
+}
+
+// undoInside takes back a turn's commits in submodules. They go first, so that a pointer never leads to half a turn.
+func (w *lockedJob) undoInside(ctx context.Context, turn *browse.Entry) (done bool, err error) {
+	if turn == nil && w.hasSubmodules() {
+		turn, err = w.undoer().Next(ctx)
+	}
+	if err != nil || turn == nil || turn.Ended == nil {
+		return err == nil, err
+	}
+	parts, err := w.partsInside(ctx, turn)
+	for _, part := range parts {
+		if part.turn.Reverted || len(part.w.browser().Commits(part.turn.Record)) == 0 {
+			continue
+		}
+		err := part.w.withRepoLock(ctx, true, func(inside *lockedJob) error { return inside.undo(ctx, part.turn) })
+		if err != nil || part.w.reporter.Report.NeedsPerson {
+			return false, err
+		}
+	}
+	return err == nil, err
 }
 
 // RestoreOptions say what Restore does.
@@ -49,8 +81,46 @@ func (e *Engine) Restore(ctx context.Context, c Caller, opts RestoreOptions) (Re
 				return err
 			}
 		}
-		return w.restorer().Restore(ctx, restore.Request{Turn: turn, Paths: paths, After: opts.After, Force: opts.Force, As: w.session.ForLedger(session.NewTurn())})
+		_, err = w.restore(ctx, restore.Request{Turn: turn, Paths: paths, After: opts.After, Force: opts.Force, As: w.session.ForLedger(session.NewTurn())})
+		return err
 	})
+}
+
+// restore covers the turn's submodules too. No file changes until all of them have a plan.
+func (w *lockedJob) restore(ctx context.Context, request restore.Request) (done bool, err error) {
+	parts, err := w.partsInside(ctx, request.Turn)
+	if err != nil {
+		return false, err
+	}
+	parts = slices.DeleteFunc(parts, func(part turnPart) bool { _, named := part.within(request.Paths); return !named })
+	return w.restoreThen(ctx, request, turnPart{turn: request.Turn}, parts)
+}
+
+// restoreThen prepares one part, and applies it once the other parts are done.
+func (w *lockedJob) restoreThen(ctx context.Context, whole restore.Request, part turnPart, others []turnPart) (done bool, err error) {
+	request := whole
+	if part.path != "" {
+		request.Paths, _ = part.within(whole.Paths)
+	}
+	request.Turn = part.turn
+	request.Submodules = slices.DeleteFunc(slices.Clone(part.turn.Submodules), func(path ledger.Path) bool {
+		_, named := turnPart{path: filepath.Join(part.path, string(path))}.within(whole.Paths)
+		return !named
+	})
+	ready, err := w.restorer().Prepare(ctx, request)
+	if ready == nil {
+		return false, err
+	}
+	if last := len(others) - 1; last >= 0 {
+		err = others[last].w.withRepoLock(ctx, true, func(inside *lockedJob) (err error) {
+			done, err = inside.restoreThen(ctx, whole, others[last], others[:last])
+			return err
+		})
+		if !done {
+			return false, errors.Join(err, ready.Discard())
+		}
+	}
+	return ready.Apply(ctx)
 }
 
 func (w *worktreeJob) decideOnForce(ctx context.Context, turn *browse.Entry, named []string, after bool) error {

@@ -20,6 +20,9 @@ import (
 // LargestImage is the size of the largest file that is hashed or copied.
 const LargestImage = 64 << 20
 
+// AwaitedCommit stands in a claim for the commit that a submodule's waiting work is yet to get.
+const AwaitedCommit git.ID = "awaited"
+
 // Timestamps may be this coarse, so a file this new can change and keep its Stamp.
 const stampResolution = 2 * time.Second
 

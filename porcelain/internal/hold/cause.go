@@ -22,6 +22,7 @@ const (
 	Marked           Cause = "marked"
 	MendedByPerson   Cause = "mended"
 	BesideConflict   Cause = "beside"
+	InSubmodule      Cause = "in-submodule"
 )
 
 // Allowable reports whether a person's allow lifts the hold.

@@ -1,6 +1,7 @@
 package hold
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -46,6 +47,9 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 		}
 		return "ignore it or track it with git lfs, then run: " + commit
 	case Submodule:
+		if kind.Cause == InSubmodule {
+			return cmp.Or(reattach(hints, paths[0]), "it lands with that work; to try both again, run: "+hints.Command("flush"))
+		}
 		return "push the submodule, or ignore or declare the nested repository, then run: " + commit
 	case Mixed:
 		return "to commit it whole, with everyone's lines, run: " + commit
@@ -56,7 +60,7 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 	case Refused:
 		return "fix what the remote refuses, then run: " + commit
 	case Detached:
-		return "switch to a branch, then run: " + hints.Command("flush --all")
+		return cmp.Or(reattach(hints, "."), "switch to a branch, then run: "+hints.Command("flush --all"))
 	case CommitFailed:
 		return "fix the cause and flush; or, if that means editing the file, run: " + commit
 	case Busy:
@@ -83,6 +87,16 @@ func KeepOrRestore(turn ledger.TurnID, hints phrase.Hints) string {
 		return keep + "; if not, revert those files"
 	}
 	return keep + "; if not, run: " + hints.AboutTurn("restore", turn)
+}
+
+func reattach(hints phrase.Hints, path string) string {
+	if hints.Reattach == nil {
+		return ""
+	}
+	if command := hints.Reattach(path); command != "" {
+		return "to publish the submodule's work on a branch, run: " + command
+	}
+	return ""
 }
 
 // mainFolder is the deepest folder that has nine in ten of the paths, or "".

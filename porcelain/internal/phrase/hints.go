@@ -17,6 +17,8 @@ type Hints struct {
 	Top, Program string
 	// RecordOf returns the id by which restore knows a turn. It is nil where no turn is kept.
 	RecordOf func(ledger.TurnID) string
+	// Reattach returns the command that publishes a detached submodule's work on a branch, or "" if the path has none. It may be nil.
+	Reattach func(path string) string
 }
 
 // Command writes a hermes-git command.

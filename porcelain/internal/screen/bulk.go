@@ -7,10 +7,14 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // Submodule holds a nested repository, and a pointer to a commit that the submodule's remote lacks.
 func (s *Screener) Submodule(ctx context.Context, path string, commit git.ID) (*hold.Hold, error) {
+	if commit == ledger.AwaitedCommit {
+		return hold.For(hold.Submodule, hold.InSubmodule, "the turn's work in it is not committed yet"), nil
+	}
 	declared, err := s.Tree.Repo.Submodules(ctx)
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -163,6 +164,8 @@ type Fact struct {
 	Dropped []git.ID `json:"dropped,omitempty"`
 	// Waiting are all the files of the turn that are uncommitted now.
 	Waiting *[]ledger.Path `json:"waiting,omitempty"`
+	// Submodules have records of the same turn, in their own timelines.
+	Submodules []ledger.Path `json:"submodules,omitempty"`
 	// Heir is a turn that has taken over the uncommitted work.
 	Heir ID `json:"heir,omitempty"`
 	// Undone says whether the turn's changes have been taken back, and Reverted that its commits have.
@@ -178,9 +181,10 @@ type Record struct {
 	Rank Rank
 	Origin
 	// Ended is nil while the turn is open, and Changes until it is sealed.
-	Ended   *Ending
-	Changes *Changes
-	Commits []Commit
+	Ended      *Ending
+	Changes    *Changes
+	Commits    []Commit
+	Submodules []ledger.Path
 	// Waiting is nil until the ledger has had its say, and then all files count.
 	Waiting                   *[]ledger.Path
 	Heir                      ID
@@ -229,6 +233,7 @@ func (r *Record) learn(fact Fact) {
 	if fact.Changes != nil {
 		r.Changes = fact.Changes
 	}
+	r.Submodules = lists.AppendNew(r.Submodules, fact.Submodules...)
 	r.learnCommits(fact.Commits, fact.Dropped)
 	if fact.Waiting != nil {
 		r.Waiting = fact.Waiting

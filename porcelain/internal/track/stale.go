@@ -29,6 +29,7 @@ func (t *Tracker) DropStaleClaims(ctx context.Context) (l *ledger.Ledger, beingW
 			switch now, err := t.Tree.ReadUnstashed(ctx, b.Ledger, path, claim.After); {
 			case err != nil:
 				return err
+			case now.Mode == git.Gitlink && t.followPointer(ctx, b.Ledger, path, now):
 			case now.Same(claim.After):
 				claim.After = now
 			case len(b.Writers(path, now)) > 0:

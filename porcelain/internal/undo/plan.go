@@ -148,6 +148,10 @@ func (u *Undoer) uncommitted(ctx context.Context, head git.ID, way ...git.ID) (r
 	inTheWay = slices.DeleteFunc(dirty, func(path string) bool {
 		change, changing := changes[path]
 		now, read := found[path]
+		// No file of a submodule is written, and it may have been undone first.
+		if change.Old.Mode == git.Gitlink && staged[path] == change.Old {
+			return true
+		}
 		done := changing && read && now == change.New && (staged[path] == change.Old || staged[path] == change.New)
 		if done {
 			restored = append(restored, ledger.Path(path))

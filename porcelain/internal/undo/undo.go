@@ -49,11 +49,8 @@ type undoing struct {
 // Undo takes back a turn's commits, or with no turn the newest own commit. If
 // that takes a revert, it queues one, and returns its turn for the caller to commit.
 func (u *Undoer) Undo(ctx context.Context, turn *browse.Entry) (revert ledger.TurnID, err error) {
-	job := &undoing{}
-	if job.head, err = u.Tree.Repo.Head(ctx); err != nil {
-		return "", err
-	}
-	if job.ledger, err = u.Tree.Store.Read(ctx); err != nil {
+	job, err := u.start(ctx)
+	if err != nil {
 		return "", err
 	}
 	choose := u.chooseNewest
@@ -82,13 +79,42 @@ func (u *Undoer) Undo(ctx context.Context, turn *browse.Entry) (revert ledger.Tu
 	return u.takeOut(ctx, job)
 }
 
-func (u *Undoer) chooseNewest(ctx context.Context, job *undoing) (commits []git.Commit, err error) {
-	if job.history, err = u.Tree.Repo.Log(ctx, git.Range{From: []git.ID{job.head.Commit}, Limit: searchedCommits}); err != nil {
+// Next returns the turn whose commit Undo takes back if it is given none, or nil if that has no record.
+func (u *Undoer) Next(ctx context.Context) (*browse.Entry, error) {
+	job, err := u.start(ctx)
+	if err != nil {
 		return nil, err
 	}
+	commit, own, err := u.findNewest(ctx, job)
+	if err != nil || !own || len(u.Browser.WithCommit(commit.ID)) == 0 {
+		return nil, err
+	}
+	return u.Browser.ByID(ctx, u.Browser.WithCommit(commit.ID)[0].ID)
+}
+
+func (u *Undoer) start(ctx context.Context) (job *undoing, err error) {
+	job = &undoing{}
+	if job.head, err = u.Tree.Repo.Head(ctx); err != nil {
+		return nil, err
+	}
+	job.ledger, err = u.Tree.Store.Read(ctx)
+	return job, err
+}
+
+func (u *Undoer) findNewest(ctx context.Context, job *undoing) (commit git.Commit, own bool, err error) {
+	if job.history, err = u.Tree.Repo.Log(ctx, git.Range{From: []git.ID{job.head.Commit}, Limit: searchedCommits}); err != nil {
+		return commit, false, err
+	}
 	email := sync.OnceValue(func() string { return u.Tree.Repo.AuthorEmail(ctx) })
-	commit, own := newestOwn(job.history, func(commit git.Commit) maker { return u.makerOf(job.ledger, commit, email) })
+	commit, own = newestOwn(job.history, func(commit git.Commit) maker { return u.makerOf(job.ledger, commit, email) })
+	return commit, own, nil
+}
+
+func (u *Undoer) chooseNewest(ctx context.Context, job *undoing) (commits []git.Commit, err error) {
+	commit, own, err := u.findNewest(ctx, job)
 	switch {
+	case err != nil:
+		return nil, err
 	case own:
 		return []git.Commit{commit}, nil
 	case commit.ID == "":

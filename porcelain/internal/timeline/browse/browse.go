@@ -20,6 +20,8 @@ import (
 type Browser struct {
 	Tree  *worktree.Worktree
 	Store *timeline.Store
+	// Prefix is shown before each path, for a submodule that is seen from its parent.
+	Prefix string
 	// Damaged collects the records that were passed over.
 	Damaged []timeline.ID
 
@@ -77,7 +79,7 @@ type Entry struct {
 }
 
 func (e *Entry) didAnything() bool {
-	return len(e.Files)+len(e.Commits) > 0 || e.Changes != nil && e.Changes.Move != nil
+	return len(e.Files)+len(e.Commits)+len(e.Submodules) > 0 || e.Changes != nil && e.Changes.Move != nil
 }
 
 // each visits the turns that have changed anything, newest first, for as long as visit returns true.

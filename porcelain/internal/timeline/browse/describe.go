@@ -21,8 +21,12 @@ func (b *Browser) Describe(ctx context.Context, entry *Entry) Turn {
 	}
 	var paths []string
 	for _, file := range entry.Files {
+		file.Path = ledger.Path(b.Prefix) + file.Path
 		turn.Files = append(turn.Files, fileOf(file))
 		paths = append(paths, string(turn.Files[len(turn.Files)-1].Path))
+	}
+	for _, path := range entry.Submodules {
+		paths = append(paths, string(path))
 	}
 	turn.Subject = "update " + phrase.Files(paths)
 	if entry.Changes != nil && entry.Changes.Subject != "" {

@@ -103,7 +103,7 @@ func (s *Finalizer) finalize(ctx context.Context, draft timeline.Draft) error {
 	defer net.Close()
 	// What cannot be worked out is no reason to lose the record.
 	losses, unknown := s.lossesOf(ctx, record, net)
-	if len(net.Files)+len(record.Commits) == 0 && record.Ended != nil {
+	if len(net.Files)+len(record.Commits)+len(record.Submodules) == 0 && record.Ended != nil {
 		s.Store.Remove(record.ID)
 	} else if err := s.archive(record, net, losses, ended.At); err != nil {
 		return err

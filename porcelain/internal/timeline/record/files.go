@@ -80,6 +80,20 @@ func (r *Recorder) Named(l *ledger.Ledger, turn ledger.Turn, paths []string) {
 	r.close(turn.ID, timeline.Ending{At: time.Now(), Finished: true}, seen)
 }
 
+// HasDraft reports whether an open turn has changed anything here.
+func (r *Recorder) HasDraft(turn ledger.TurnID) bool { return !r.draft(turn).Written().IsZero() }
+
+// Reached records that a turn has changed something in a submodule.
+func (r *Recorder) Reached(ctx context.Context, turn ledger.Turn, path string) {
+	if r.off() {
+		return
+	}
+	head, _ := r.Tree.Repo.Head(ctx)
+	c := r.copier(turn, nil)
+	c.write(head.Branch, timeline.Step{Kind: timeline.ByTool})
+	r.Failed(r.Store.Add(c.draft.ID, timeline.Fact{Submodules: []ledger.Path{ledger.Path(path)}}))
+}
+
 // Ended closes the draft of a turn that has just said that it is over. It must come before the ledger drops the turn's calls.
 func (r *Recorder) Ended(ctx context.Context, turn ledger.Turn, finished bool) {
 	if r.closeCalls(ctx, turn.ID) != nil {

@@ -138,6 +138,11 @@ func (r *Restorer) conclude(ctx context.Context, p *plan, left []string) (move.R
 		if target != nil && !p.Target.In {
 			dropWork(l, target.Turn.ID, p.Paths)
 		}
+		for _, path := range p.Inside {
+			if claim := l.Claims[string(path)]; claim != nil && target != nil && p.Changes.Restores != nil && !p.Target.In {
+				claim.Release(target.Turn.ID)
+			}
+		}
 		claims.ForgetSolvedProblem(l)
 		return nil
 	}, nil
@@ -186,7 +191,7 @@ func dropWork(l *ledger.Ledger, turn ledger.TurnID, paths ledger.ByPath[bool]) {
 
 // record moves a plan's contents to the archive, and writes its record.
 func (r *Restorer) record(ctx context.Context, p *plan) error {
-	if len(p.Changes.Files) == 0 && p.Changes.Move == nil {
+	if len(p.Changes.Files)+len(p.Inside) == 0 && p.Changes.Move == nil {
 		return nil
 	}
 	unlock, err := r.Store.Lock(ctx)
@@ -203,7 +208,10 @@ func (r *Restorer) record(ctx context.Context, p *plan) error {
 			}
 		}
 	}
-	return r.Store.Write(p.Origin, p.Changes, time.Now(), total)
+	if err := r.Store.Write(p.Origin, p.Changes, time.Now(), total); err != nil || len(p.Inside) == 0 {
+		return err
+	}
+	return r.Store.Add(r.Store.IDOf(p.Origin.Turn.ID), timeline.Fact{Submodules: p.Inside})
 }
 
 // markTarget notes what has become of the restored turn, and of the one that it had restored in its turn.

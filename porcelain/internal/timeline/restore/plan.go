@@ -27,6 +27,8 @@ type plan struct {
 	Paths  ledger.ByPath[bool] `json:"paths"`
 	// Rebased are the before-images of claims, with the same change as their files. One that clashed is nil.
 	Rebased ledger.ByPath[*timeline.Version] `json:"rebased,omitempty"`
+	// Inside are the submodules that have been restored first.
+	Inside []ledger.Path `json:"inside,omitempty"`
 	// Rewind is the move of the branch that is taken back, if any.
 	Rewind *timeline.Move `json:"rewind,omitempty"`
 }

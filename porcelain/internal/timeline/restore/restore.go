@@ -47,6 +47,8 @@ type Request struct {
 	After, Force bool
 	// As is the turn under which the restore itself is recorded.
 	As ledger.Turn
+	// Submodules are those that are restored along with it.
+	Submodules []ledger.Path
 }
 
 func (r *Restorer) shelf() blob.Dir {
@@ -59,51 +61,68 @@ func (r *Restorer) discardPlan(as ledger.TurnID) error {
 	return os.RemoveAll(string(r.shelf()))
 }
 
-// Restore carries out a request. What keeps it from that is a note.
-func (r *Restorer) Restore(ctx context.Context, request Request) error {
+// Prepare works out a request, and changes nothing. It returns nil if it refuses, and a note says why.
+func (r *Restorer) Prepare(ctx context.Context, request Request) (*Prepared, error) {
 	turn := request.Turn
 	if turn.Ended == nil {
 		r.Reporter.Note(report.Problemf("turn %s of %s is still open, so nothing was restored", turn.ID, phrase.Quote(turn.Turn.Name)).
 			Hint("once it has ended, or that session has had a new prompt, run: " + r.command(request)))
-		return nil
+		return nil, nil
 	}
 	if turn.Changes == nil {
-		return phrase.Problemf("turn %s is not fully recorded yet", turn.ID).Hint("run hermes-git flush in " + phrase.ShellWord(string(turn.Top)) + ", then try again")
+		return nil, phrase.Problemf("turn %s is not fully recorded yet", turn.ID).Hint("run hermes-git flush in " + phrase.ShellWord(string(turn.Top)) + ", then try again")
 	}
 	for _, path := range request.Paths {
-		if !slices.ContainsFunc(turn.Files, func(file timeline.File) bool { return browse.Covers([]string{path}, file.Path) }) {
-			return phrase.Problemf("turn %s did not change %s", turn.ID, phrase.Quote(path)).Hint(r.Reporter.Hints.Command("show --stat " + string(turn.ID)))
+		if !slices.ContainsFunc(request.Submodules, func(submodule ledger.Path) bool { return overlap(path, submodule) }) &&
+			!slices.ContainsFunc(turn.Files, func(file timeline.File) bool { return browse.Covers([]string{path}, file.Path) }) {
+			return nil, phrase.Problemf("turn %s did not change %s", turn.ID, phrase.Quote(path)).Hint(r.Reporter.Hints.Command("show --stat " + string(turn.ID)))
 		}
 	}
 	head, err := r.Tree.Repo.Head(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if move := turn.Changes.Move; request.rewinds() && head != (git.Head{Branch: string(move.Branch), Commit: move.To}) {
 		r.Reporter.Note(report.Problemf("nothing was restored, since HEAD has moved: turn %s left %s at %s, and had found it at %s", turn.ID, phrase.Quote(string(move.Branch)), move.To.Short(), move.From.Short()).
 			Hint("to take back what came after it, see: " + r.Reporter.Hints.Command("turns")))
-		return nil
+		return nil, nil
 	}
 	p, err := r.prepare(ctx, request, head)
 	if err != nil || r.refuse(p) {
-		return errors.Join(err, r.discardPlan(request.As.ID))
+		return nil, errors.Join(err, r.discardPlan(request.As.ID))
 	}
+	return &Prepared{p}, nil
+}
+
+func overlap(a string, b ledger.Path) bool {
+	return browse.Covers([]string{a}, b) || browse.Covers([]string{string(b)}, ledger.Path(a))
+}
+
+// Prepared is a restore that is ready. It must be applied or discarded.
+type Prepared struct{ p *planner }
+
+// Discard gives the restore up.
+func (ready *Prepared) Discard() error { return ready.p.discardPlan(ready.p.As.ID) }
+
+// Apply changes the files, and reports whether it could.
+func (ready *Prepared) Apply(ctx context.Context) (done bool, err error) {
+	p := ready.p
 	data, err := json.Marshal(p.plan)
 	if err == nil {
-		err = atomicfile.WriteDurably(r.shelf().File(planName), data)
+		err = atomicfile.WriteDurably(p.shelf().File(planName), data)
 	}
 	if err != nil {
-		return errors.Join(err, r.discardPlan(request.As.ID))
+		return false, errors.Join(err, ready.Discard())
 	}
-	err = r.Mover.Run(ctx, ledger.Intent{Restore: true}, r.move(&p.plan))
+	err = p.Mover.Run(ctx, ledger.Intent{Restore: true}, p.move(&p.plan))
 	if failure, refused := errors.AsType[*move.Failure](err); refused {
-		r.Reporter.Note(report.Problemf("nothing was restored: %s", failure).Hint("once that is over, run: " + r.command(request)).Redacted())
+		p.Reporter.Note(report.Problemf("nothing was restored: %s", failure).Hint("once that is over, run: " + p.command(p.Request)).Redacted())
+		return false, ready.Discard()
 	} else if err != nil {
-		return err // The intent needs the plan.
-	} else {
-		r.tell(p)
+		return false, err // The intent needs the plan.
 	}
-	return r.discardPlan(request.As.ID)
+	p.tell()
+	return true, ready.Discard()
 }
 
 func (r *Restorer) prepare(ctx context.Context, request Request, head git.Head) (*planner, error) {
@@ -111,7 +130,7 @@ func (r *Restorer) prepare(ctx context.Context, request Request, head git.Head) 
 		return nil, err
 	}
 	p := &planner{Restorer: r, Request: request, plan: plan{
-		Version: planVersion, Origin: r.Store.Origin(request.As, head.Branch), Target: timeline.Restored{Turn: request.Turn.ID, In: request.After},
+		Version: planVersion, Inside: request.Submodules, Origin: r.Store.Origin(request.As, head.Branch), Target: timeline.Restored{Turn: request.Turn.ID, In: request.After},
 		Index: ledger.ByPath[[2]git.Entry]{}, Paths: ledger.ByPath[bool]{}, Rebased: ledger.ByPath[*timeline.Version]{},
 	}}
 	if err := p.run(ctx, request.Turn.Files); err != nil {
@@ -125,7 +144,7 @@ func (r *Restorer) prepare(ctx context.Context, request Request, head git.Head) 
 	if p.Changes.Subject = "restore " + string(request.Turn.ID); request.After {
 		p.Changes.Subject += " --after"
 	}
-	if len(p.plan.Paths) == len(request.Turn.Files) {
+	if len(p.plan.Paths) == len(request.Turn.Files) && (len(request.Paths) == 0 || len(request.Turn.Submodules) == 0) {
 		p.Changes.Restores = &p.Target
 	}
 	return p, nil
@@ -167,13 +186,15 @@ func (r *Restorer) refuse(p *planner) bool {
 	return true
 }
 
-func (r *Restorer) tell(p *planner) {
+func (p *planner) tell() {
+	r := p.Restorer
 	var paths []string
 	for _, file := range p.Changes.Files {
 		paths = append(paths, string(file.Path))
 	}
 	id, again := p.Turn.ID, "to take that back, run: "+r.Reporter.Hints.Command("restore "+string(r.Store.IDOf(p.As.ID)))
 	switch {
+	case len(paths) == 0 && len(p.Inside) > 0:
 	case len(paths) == 0:
 		r.Reporter.Note(report.Noticef("no file had to change for turn %s", id))
 	case p.After:

@@ -185,7 +185,7 @@ func (t *Tracker) readCommand(ctx context.Context, atStart *ledger.Ledger, call 
 		}
 	}
 	t.Recorder.AfterCommand(ctx, record.Command{
-		Turn: command.Turn, Call: call, Ledger: command.Ledger, Before: command.Before, After: command.After, Edits: did.Edits, Made: did.Made, Started: ran.Started,
+		Turn: command.Turn, Call: call, Ledger: command.Ledger, Before: command.Before, After: command.After, Edits: did.Edits, Made: did.Made, Saves: t.saves(command.Before.Taken), Started: ran.Started,
 	})
 	l, err := t.updateView(ctx, view, func(b *claims.Book) error {
 		if i := slices.IndexFunc(b.Calls, func(other *ledger.Call) bool { return other.Snapshot == call.Snapshot }); i >= 0 {

@@ -9,6 +9,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/internal/origin"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -21,6 +22,8 @@ type Command struct {
 	Before, After *ledger.Snapshot
 	// Started is when the command itself began, if the host says so.
 	Started time.Time
+	// Saves tells what a person saved from an editor meanwhile.
+	Saves origin.Saves
 	// Edits are the changes to files that were or are dirty, and Made the command's own commits, newest first.
 	Edits []claims.Edit
 	Made  []git.Commit

@@ -9,6 +9,7 @@ import (
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/hidden"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -75,20 +76,22 @@ func (c *commandCopier) addHidden(ctx context.Context) {
 		switch {
 		case file.In != nil && file.In.Linked:
 			c.addLinked(ctx, path, file, now)
-		case c.isCommandsChange(path, file, now) && !c.isRecordedInside(path, file):
+		case c.isCommandsChange(ctx, path, file, now) && !c.isRecordedInside(path, file):
 			c.addHiddenChange(path, file, now)
 		}
 	}
 }
 
 // isCommandsChange tells a change of the command's from a touch, and from one that somebody made while it ran.
-func (c *commandCopier) isCommandsChange(path string, file ledger.HiddenFile, now ledger.Image) bool {
+func (c *commandCopier) isCommandsChange(ctx context.Context, path string, file ledger.HiddenFile, now ledger.Image) bool {
 	reach := c.Call.Reach
 	switch {
 	case c.isExplained(path, now) || now.Exists() && now.Stamp.Changed < c.Started.UnixNano() && !c.Started.IsZero():
 		return false
 	case now.Digest != "" && now.Same(file.Image):
 		return now.Perm != file.Image.Perm && reach.Covers(path)
+	case c.After != nil && !reach.NamesItself(path) && c.Saves.Of(ctx, claims.Edit{Path: path, Before: &file.Image, After: now}, c.Before.Taken) == claims.Saved:
+		return false
 	case file.Image.Digest == "" && now.Exists():
 		// With no copy to compare, only a named file that has shrunk is known to have lost something.
 		return now.Size < file.Image.Size && reach.NamesItself(path)

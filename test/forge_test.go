@@ -1,15 +1,13 @@
 package test
 
 import (
-	"crypto/rand"
-	"encoding/json"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
+
+	"github.com/hermes-git/hermes-git/test/forgetest"
 )
 
 // merge does to the remote what a forge's button does, past any protection. how is "merge", "squash" or "rebase".
@@ -47,57 +45,15 @@ func (w *world) proposed(branch string) []string {
 	return w.paths("diff", "--name-only", "-z", "main..."+branch)
 }
 
-// forgeStandIn is as much of GitHub Enterprise as one pull request needs.
-type forgeStandIn struct {
-	sync.Mutex
-	// status, if set, is the answer to everything.
-	status      int
-	merged      bool
-	titles      []string
-	token, link string
-}
-
-func (f *forgeStandIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	f.Lock()
-	defer f.Unlock()
-	var asked struct{ Title, Head string }
-	_ = json.NewDecoder(r.Body).Decode(&asked)
-	var answer any = object{"number": 1, "html_url": f.link, "draft": true, "merged": f.merged, "protected": true}
-	switch {
-	case r.Header.Get("Authorization") != "Bearer "+f.token:
-		w.WriteHeader(http.StatusUnauthorized)
-	case f.status != 0:
-		w.WriteHeader(f.status)
-		answer = object{"message": "nothing doing for " + f.token}
-	case r.Method == http.MethodPost:
-		f.titles = append(f.titles, asked.Title)
-	case strings.HasSuffix(r.URL.Path, "/pulls"):
-		answer = []object{}
-	}
-	_ = json.NewEncoder(w).Encode(answer)
-}
-
-func (f *forgeStandIn) change(change func()) {
-	f.Lock()
-	defer f.Unlock()
-	change()
-}
-
-func (f *forgeStandIn) opened() string {
-	f.Lock()
-	defer f.Unlock()
-	return strings.Join(f.titles, ", ")
-}
-
-func shopWithForge(t *testing.T) (*world, *forgeStandIn) {
-	forge := &forgeStandIn{token: rand.Text()}
-	server := httptest.NewServer(forge)
-	t.Cleanup(server.Close)
-	forge.link = server.URL + "/team/shop/pull/1"
-	w := newShop(t)
-	w.expect(0, "config", "forge", "github")
-	w.expect(0, "config", "forge-url", server.URL+"/team/shop")
-	return w.at(w.dir, "GH_ENTERPRISE_TOKEN="+forge.token, "GIT_HOOK_PULL_EVERY_S=0"), forge
+// opened lists the titles of a stand-in's pull requests.
+func (f standIn) opened() string {
+	var titles []string
+	f.Do(func(s *forgetest.State) {
+		for _, pull := range s.Pulls {
+			titles = append(titles, pull.Title)
+		}
+	})
+	return strings.Join(titles, ", ")
 }
 
 // task is a turn that reads, writes one file, and names its commit.
@@ -120,38 +76,38 @@ func mustHave(t *testing.T, text string, parts ...string) {
 
 func TestAForgeThatFailsIsAskedAgain(t *testing.T) {
 	t.Parallel()
-	w, forge := shopWithForge(t)
+	w, forge := shopWithStandIn(t, "github")
 	w.expect(0, "config", "flow", "pr")
-	forge.change(func() { forge.status = http.StatusBadGateway })
+	forge.refuses(http.StatusBadGateway)
 	a := newAgent(w, "claude/a")
 	a.task("Add a", "a.txt", "a\n")
 	mustHave(t, a.shown, "pushed to origin/agent/add-a", "could not be opened", "502", "/compare/main...agent/add-a")
 	mustHave(t, w.expect(0, "status", "--check").stdout, "could not be opened")
 	mustHave(t, w.expect(1, "doctor").stdout, "502")
 
-	forge.change(func() { forge.status = 0 })
+	forge.refuses(0)
 	a.begin()
 	a.finish()
 	a.task("Add b", "b.txt", "b\n")
-	mustHave(t, a.shown, forge.link)
-	mustHave(t, w.expect(0, "status", "--json").stdout, `"`+forge.link+`"`)
+	mustHave(t, a.shown, forge.Page+"/pull/1")
+	mustHave(t, w.expect(0, "status", "--json").stdout, `"`+forge.Page+`/pull/1"`)
 	if forge.opened() != "Add a" {
 		t.Errorf("opened %q", forge.opened())
 	}
 	w.running.Wait()
-	if found := w.run("", "grep", "-rl", forge.token, w.root); found.status != 1 || strings.Contains(a.told+a.shown, forge.token) {
+	if found := w.run("", "grep", "-rl", forge.Token, w.root); found.status != 1 || strings.Contains(a.told+a.shown, forge.Token) {
 		t.Errorf("the token was told or kept: %s%s", found.stdout, found.stderr)
 	}
 }
 
 func TestOnlyTheForgeKnowsOfAMergeThatChangedTheWork(t *testing.T) {
 	t.Parallel()
-	w, forge := shopWithForge(t)
+	w, forge := shopWithStandIn(t, "github")
 	w.expect(0, "config", "flow", "pr")
 	a := newAgent(w, "claude/a")
 	a.task("Add a", "a.txt", "a\n")
 	w.teammatePushes("a.txt", "a, reworded\n")
-	forge.change(func() { forge.merged = true })
+	forge.Do(func(s *forgetest.State) { s.Pulls[0].Merged = true })
 	a.task("Add b", "b.txt", "b\n")
 	if got := w.remote().proposed("agent/add-b"); !slices.Equal(got, []string{"b.txt"}) || w.read("a.txt") != "a, reworded\n" {
 		t.Errorf("the second task has %q", got)
@@ -160,7 +116,7 @@ func TestOnlyTheForgeKnowsOfAMergeThatChangedTheWork(t *testing.T) {
 
 func TestProposeOpensAPullRequestOnlyIfAsked(t *testing.T) {
 	t.Parallel()
-	w, forge := shopWithForge(t)
+	w, forge := shopWithStandIn(t, "github")
 	mustHave(t, w.run("", "hermes-git", "doctor").stdout, "takes the token", "hermes-git config flow pr")
 	for _, name := range []string{"a", "b"} {
 		w.git("switch", "-q", "main")
@@ -170,10 +126,10 @@ func TestProposeOpensAPullRequestOnlyIfAsked(t *testing.T) {
 			mustHave(t, w.expect(0, "propose").stdout, "/compare/main...agent/add-a")
 		}
 	}
-	forge.change(func() { forge.status = http.StatusForbidden })
+	forge.refuses(http.StatusForbidden)
 	w.expect(1, "propose", "--pr")
-	forge.change(func() { forge.status = 0 })
-	mustHave(t, w.expect(0, "flush").stdout, forge.link)
+	forge.refuses(0)
+	mustHave(t, w.expect(0, "flush").stdout, forge.Page+"/pull/1")
 	if forge.opened() != "Add b" {
 		t.Errorf("opened %q", forge.opened())
 	}
@@ -181,7 +137,7 @@ func TestProposeOpensAPullRequestOnlyIfAsked(t *testing.T) {
 
 func TestWithNoTokenThePersonGetsALink(t *testing.T) {
 	t.Parallel()
-	w, forge := shopWithForge(t)
+	w, forge := shopWithStandIn(t, "github")
 	w.expect(0, "config", "flow", "pr")
 	a := newAgent(w.at(w.dir, "GH_ENTERPRISE_TOKEN="), "claude/a")
 	a.task("Add a", "a.txt", "a\n")

@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hermes-git/hermes-git/test/forgetest"
 )
 
 func freeAddress(t failer) string {
@@ -87,7 +89,7 @@ ENABLED = false
 	config := []string{"--config", home.path("app.ini")}
 	for _, args := range [][]string{
 		{"migrate"},
-		{"admin", "user", "create", "--username=dev", "--email=dev@example.com", "--must-change-password=false", "--password", password},
+		{"admin", "user", "create", "--admin", "--username=dev", "--email=dev@example.com", "--must-change-password=false", "--password", password},
 	} {
 		if r := home.run("", binary, slices.Concat(config, args)...); r.status != 0 {
 			t.Fatalf("gitea %s: %s%s", args[0], r.stdout, r.stderr)
@@ -223,4 +225,72 @@ func TestTwoTasksOnGitea(t *testing.T) {
 	if open := api(http.MethodGet, "repos/dev/shop/pulls?state=open", ""); strings.TrimSpace(open) != "[]" {
 		t.Errorf("still open: %s", open)
 	}
+}
+
+// onGitea is the far side of dev/shop, where the server's one admin acts for everyone.
+type onGitea struct {
+	t      *testing.T
+	server url.URL
+}
+
+func (g onGitea) as(user, method, path string, body object) string {
+	data, err := json.Marshal(body)
+	must(g.t, err)
+	return giteaAPI(g.t, g.server)(method, path+"?sudo="+user, string(data))
+}
+
+func (g onGitea) pull() (pull forgetest.Pull) {
+	var shown struct {
+		Title, Body   string
+		Draft, Merged bool
+	}
+	must(g.t, json.Unmarshal([]byte(g.as("dev", http.MethodGet, "repos/dev/shop/pulls/1", nil)), &shown))
+	return forgetest.Pull{Title: shown.Title, Body: shown.Body, Draft: shown.Draft, Merged: shown.Merged}
+}
+
+func (g onGitea) prependToBody(text string) {
+	g.as("dev", http.MethodPatch, "repos/dev/shop/pulls/1", object{"body": text + g.pull().Body})
+}
+
+func (g onGitea) check(commit string, check forgetest.Check) {
+	g.as("dev", http.MethodPost, "repos/dev/shop/statuses/"+commit, object{"context": check.Name, "state": check.State, "description": check.Log})
+}
+
+func (g onGitea) comment(comment forgetest.Comment) {
+	onLine := object{"path": comment.Path, "new_position": comment.Line, "body": comment.Body}
+	g.as(comment.Author, http.MethodPost, "repos/dev/shop/pulls/1/reviews", object{"event": "COMMENT", "comments": []object{onLine}})
+}
+
+func (g onGitea) addToMain(name, content string) {
+	g.as("dev", http.MethodPost, "repos/dev/shop/contents/"+name, object{"branch": "main", "content": []byte(content)})
+}
+
+func TestATasksLifeOnGitea(t *testing.T) {
+	skipIfShort(t)
+	t.Parallel()
+	w := newTestWorld(t)
+	forge := onGitea{t, startGitea(t, w)}
+	forge.as("dev", http.MethodPost, "user/repos", object{"name": "shop", "auto_init": true, "default_branch": "main"})
+	for _, name := range []string{"reviewer", "stranger"} {
+		forge.as("dev", http.MethodPost, "admin/users", object{"username": name, "email": name + "@example.com", "password": rand.Text(), "must_change_password": false})
+	}
+	forge.as("dev", http.MethodPut, "repos/dev/shop/collaborators/reviewer", object{"permission": "write"})
+	var token struct{ SHA1 string }
+	must(t, json.Unmarshal([]byte(forge.as("dev", http.MethodPost, "users/dev/tokens", object{"name": "test", "scopes": []string{"write:repository", "read:issue"}})), &token))
+	w.git("clone", "-q", forge.server.String()+"/dev/shop.git", w.project("shop"))
+	w = w.at(w.project("shop"), "GITEA_TOKEN="+token.SHA1, "GIT_HOOK_HOOK_BUDGET_S=300", "GIT_HOOK_PUSH_TIMEOUT_S=120", "GIT_HOOK_PULL_TIMEOUT_S=120", "GIT_HOOK_PULL_EVERY_S=0")
+	w.awaitsWorkers = true
+	w.expect(0, "config", "forge", "gitea")
+	w.expect(0, "config", "forge-url", "http://"+forge.server.Host+"/dev/shop")
+	liveThroughATask(t, w, forge)
+
+	// Whoever was asked to review is heard, even after they have answered, and whatever their rights.
+	a := newAgent(w, "claude/c")
+	a.task("Add b", "b.txt", "b\n")
+	forge.as("dev", http.MethodPost, "repos/dev/shop/pulls/2/requested_reviewers", object{"reviewers": []string{"stranger"}})
+	forge.as("stranger", http.MethodPost, "repos/dev/shop/pulls/2/reviews", object{"event": "REQUEST_CHANGES", "body": "Not like that."})
+	mustHave(t, w.expect(1, "task", "wait").stdout, "stranger requests changes", "> Not like that.")
+	forge.as("stranger", http.MethodPost, "repos/dev/shop/pulls/2/reviews", object{"event": "APPROVED"})
+	forge.check(w.git("rev-parse", "HEAD"), forgetest.Check{Name: "unit", State: "success"})
+	mustLack(t, w.expect(0, "task", "wait").stdout, "Comments")
 }

@@ -20,7 +20,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"testing"
 )
 
 // State is all that a forge knows.
@@ -71,7 +70,7 @@ type Server struct {
 	// Page is the repository's web address, and Variable the one that must hold Token.
 	Page, Variable, Token string
 
-	t         *testing.T
+	t         T
 	kind, url string
 	routes    *http.ServeMux
 	// logs is the other server, to which GitHub sends a log's reader.
@@ -86,8 +85,14 @@ type Server struct {
 
 type object = map[string]any
 
+// T is as much of a test as a stand-in needs.
+type T interface {
+	Cleanup(func())
+	Error(args ...any)
+}
+
 // Start takes "github" or "gitlab".
-func Start(t *testing.T, kind string) *Server {
+func Start(t T, kind string) *Server {
 	s := &Server{t: t, kind: kind, Token: rand.Text(), routes: http.NewServeMux()}
 	s.state = State{
 		Checks: map[string][]Check{}, Methods: []string{"squash", "merge", "rebase"},
@@ -179,7 +184,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 		maps.Copy(w.Header(), s.state.Header)
 		http.Error(w, `{"message": "nothing doing for `+s.Token+`"}`, s.state.Refusal)
 	case pattern == "":
-		s.t.Errorf("the stand-in for %s has no %s %s", s.kind, r.Method, r.URL)
+		s.t.Error("the stand-in for", s.kind, "has no", r.Method, r.URL)
 		http.NotFound(w, r)
 	default:
 		s.routes.ServeHTTP(w, r)

@@ -121,5 +121,7 @@ class PluginTest(HomeTestCase):
         self.answer('[ "$1" = hook ] || echo ran')
         self.assertIn(f"/git undo -C {self.home}/b", self.command("undo"))
         self.assertEqual(self.command("undo -C b"), "ran")
+        self.assertIn(f"/git task merge -C {self.home}/b", self.command("task merge"))
+        self.assertEqual(self.command("task"), "ran")
         self.send("on_session_finalize", session="b")
         self.assertEqual(self.command("undo"), "ran")

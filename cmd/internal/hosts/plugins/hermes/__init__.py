@@ -27,8 +27,9 @@ CONFIG: Config = { "binary": "hermes-git", "events": {} }  # fmt: skip
 HOOK_TIMEOUT_S = 25  # at 30, Hermes blocks the tool
 COMMAND_TIMEOUT_S = 120
 REPLY_DRAWN_S = 0.7  # a turn ends just before its reply is on the screen
-LOOKING_VERBS = ("status", "turns")
+LOOKING_VERBS = ("status", "turns", "task")
 CHANGING_VERBS = ("undo", "pause", "resume")
+CHANGING_TASK_VERBS = ("switch", "ready", "merge")
 USAGE = f"[{'|'.join(LOOKING_VERBS + CHANGING_VERBS)}] [-C DIR]"
 
 logger = logging.getLogger(__name__)
@@ -182,7 +183,8 @@ class Plugin:
             if words[0] not in LOOKING_VERBS + CHANGING_VERBS:
                 return f"usage: /git {USAGE}"
             places = list(dict.fromkeys(self.directories.values())) or [starting_directory()]
-            if len(places) > 1 and words[0] in CHANGING_VERBS and "-C" not in words:
+            changes = words[0] in CHANGING_VERBS or (words[0] == "task" and any(word in CHANGING_TASK_VERBS for word in words))
+            if len(places) > 1 and changes and "-C" not in words:
                 return "Sessions are open in several directories. Choose one:\n" + "\n".join(
                     f"/git {shlex.join([*words, '-C', place])}" for place in places
                 )

@@ -11,7 +11,7 @@ import (
 )
 
 func (w *worktreeJob) tasks() *task.Watcher {
-	return &task.Watcher{Tree: w.tree, Planner: w.planner(), Fetcher: w.fetcher(), Reporter: w.reporter, Branches: w.branches(), Options: task.Options{
+	return &task.Watcher{Tree: w.tree, Planner: w.planner(), Fetcher: w.fetcher(), Reporter: w.reporter, Branches: w.branches(), Session: w.session, Options: task.Options{
 		BaseRemote: w.opts.BaseRemote, BaseBranch: w.opts.BaseBranch, Timeout: w.opts.PullTimeout,
 		Forge: forge.Kind(w.opts.Forge), ForgeURL: w.opts.ForgeURL, Connect: w.opts.ConnectForge,
 	}}
@@ -20,7 +20,7 @@ func (w *worktreeJob) tasks() *task.Watcher {
 func (w *lockedJob) proposer() *propose.Proposer {
 	return &propose.Proposer{
 		Tree: w.locked, Tasks: w.tasks(), Puller: w.puller(), Mover: w.mover(), Planner: w.planner(), Fetcher: w.fetcher(),
-		Reporter: w.reporter, Branches: w.branches(), Pattern: w.opts.Branch, WithRequest: w.opts.Flow == PRFlow,
+		Reporter: w.reporter, Branches: w.branches(), Listener: w.session.Listener(), Pattern: w.opts.Branch, WithRequest: w.opts.Flow == PRFlow,
 	}
 }
 

@@ -60,23 +60,26 @@ func (w *worktreeJob) viewOf(ctx context.Context, branch string) (*Task, error) 
 	return &view, err
 }
 
-// Tasks lists the repository's open tasks, as last learned.
-func (e *Engine) Tasks(ctx context.Context, c Caller) ([]Task, error) {
-	_, w, err := e.begin(c)
+// Tasks asks which of the repository's tasks have ended, and lists the others.
+func (e *Engine) Tasks(ctx context.Context, c Caller) ([]Task, Result, error) {
+	j, w, err := e.begin(c)
 	if err != nil {
-		return nil, err
+		return nil, Result{}, err
 	}
 	tasks := w.tasks()
+	if err := tasks.LookAtAll(ctx); err != nil {
+		w.reporter.Answer(report.Noticef("could not fetch, so some tasks may have ended: %s", phrase.ErrorText(err)))
+	}
 	open, err := tasks.Open(ctx)
 	if err != nil {
-		return nil, err
+		return nil, Result{}, err
 	}
 	worktrees, err := w.tree.Repo.BranchesInUse(ctx)
 	views := make([]Task, len(open))
 	for i := 0; i < len(open) && err == nil; i++ {
 		views[i], err = tasks.View(ctx, open[i], worktrees[open[i].Head.Branch])
 	}
-	return views, err
+	return views, j.result(ctx), err
 }
 
 // describeTask goes by what was last learned.

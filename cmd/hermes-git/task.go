@@ -58,7 +58,7 @@ func (g *globals) printTask(task *porcelain.Task, result porcelain.Result) error
 type taskListCmd struct{}
 
 func (taskListCmd) Help() string {
-	return manual.Help("It shows what was last learned of each, and the worktree that has it checked out.", "hermes-git task list")
+	return manual.Help("It asks which have ended, and names the worktree that has each checked out.", "hermes-git task list")
 }
 
 func (taskListCmd) Run(ctx context.Context, g *globals) error {
@@ -66,10 +66,11 @@ func (taskListCmd) Run(ctx context.Context, g *globals) error {
 	if err != nil {
 		return err
 	}
-	tasks, err := a.engine.Tasks(ctx, a.caller())
+	tasks, result, err := a.engine.Tasks(ctx, a.caller())
 	if err != nil {
 		return err
 	}
+	render.Notes(styled(os.Stderr), styled(os.Stderr), result)
 	if g.JSON {
 		return render.JSON(os.Stdout, struct {
 			Tasks []porcelain.Task `json:"tasks"`

@@ -30,6 +30,8 @@ type Proposer struct {
 	Mover    *move.Mover
 	Reporter *report.Reporter
 	Branches session.Branches
+	// Listener is the caller's session, which hears of a switch.
+	Listener ledger.SessionKey
 	// Pattern names a branch that nobody has named. {slug} in it stands for the subject.
 	Pattern string
 	// WithRequest is true if a new branch is to get a pull request.

@@ -72,7 +72,7 @@ func (p *Proposer) FinishSwitch(ctx context.Context, s *ledger.SwitchIntent) (sw
 	if err := p.recordTasks(ctx, s); err != nil {
 		return true, err
 	}
-	listeners := []ledger.SessionKey{p.Branches.Session.Listener()}
+	listeners := []ledger.SessionKey{p.Listener}
 	err = p.Tree.Update(ctx, func(l *ledger.Ledger) {
 		listeners = lists.AppendNew(listeners, claims.Listeners(l, slices.Sorted(maps.Keys(l.Turns)))...)
 		follow(l, s)

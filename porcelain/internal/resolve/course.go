@@ -76,6 +76,10 @@ func (r *Resolver) CatchUp(ctx context.Context, course task.Course) error {
 	if busy, err := r.Tree.Obstacle(ctx, c.Head); err != nil || busy != nil {
 		return err
 	}
+	// A merge that is sure to clash is not worth a signature at each turn.
+	if drift, err := r.Tasks.Compare(ctx, c); err != nil || course.ByMerge && len(drift.Conflicts) > 0 {
+		return err
+	}
 	d, err := r.along(ctx, c, course)
 	if err != nil {
 		return err

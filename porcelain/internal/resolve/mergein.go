@@ -10,6 +10,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/move"
+	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -26,6 +27,9 @@ type clashes struct {
 // planMerge plans to merge theirs into the branch, beside everyone's uncommitted changes.
 func (p *planner) planMerge(ctx context.Context) (*Resolution, error) {
 	d := p.divergence
+	if d.base == "" {
+		return nil, p.byGit(d, phrase.Quote(d.head.Branch)+" shares no commit with "+phrase.Quote(d.theirs.String()))
+	}
 	merge, err := p.Tree.Repo.MergeTrees(ctx, d.base, d.head.Commit, d.theirs.Commit)
 	if err != nil {
 		return nil, err

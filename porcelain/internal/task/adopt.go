@@ -157,7 +157,7 @@ func (w *Watcher) adopt(ctx context.Context, c Current, found stranger) (err err
 		return err
 	}
 	w.Reporter.Log(phrase.Quote(branch) + " is now a task, to be merged into " + phrase.Quote(task.Base.Branch))
-	w.TellOfSubmodule([]ledger.SessionKey{w.Branches.Session.Listener()}, branch)
+	w.TellOfSubmodule([]ledger.SessionKey{w.Session.Listener()}, branch)
 	if err := w.recordRequest(ctx, c, found.request); err != nil {
 		return err
 	}

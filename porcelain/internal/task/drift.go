@@ -35,7 +35,7 @@ func (w *Watcher) conflicts(ctx context.Context, c Current, target git.ID) (path
 		return nil, err
 	}
 	base, err := w.Tree.Repo.CommonBase(ctx, c.Head.Commit, target, taken)
-	if err != nil {
+	if unrelated := base == ""; err != nil || unrelated {
 		return nil, err
 	}
 	merge, err := w.Tree.Repo.MergeTrees(ctx, base, c.Head.Commit, target)

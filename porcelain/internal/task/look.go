@@ -106,7 +106,22 @@ func (w *Watcher) look(ctx context.Context, branch string, depth int) error {
 		return err
 	}
 	w.retarget(ctx, branch, seen)
-	return nil
+	return w.lookAbove(ctx, c, depth-1)
+}
+
+// lookAbove retargets the tasks that are stacked on one that has just been found merged, before anyone merges them into it.
+func (w *Watcher) lookAbove(ctx context.Context, before Current, depth int) error {
+	now, err := w.On(ctx, before.Head.Branch)
+	if justMerged := before.Merged == "" && now.Merged != ""; err != nil || !justMerged {
+		return err
+	}
+	tasks, err := w.Tree.Tasks.All()
+	for branch, task := range tasks {
+		if task.Base.Branch == before.Head.Branch && !task.Over() {
+			err = errors.Join(err, w.look(ctx, branch, depth))
+		}
+	}
+	return err
 }
 
 // ask puts its questions side by side.

@@ -2,6 +2,7 @@ package task
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -48,8 +49,12 @@ func (w *Watcher) LookAtAll(ctx context.Context) error {
 		if err := w.judge(ctx, c.Head.Branch, seen[i]); err != nil {
 			return err
 		}
+		w.retarget(ctx, c.Head.Branch, seen[i])
 	}
-	return nil
+	for _, c := range tasks {
+		err = errors.Join(err, w.lookAbove(ctx, c, maxStack))
+	}
+	return err
 }
 
 // pushedTasks lists those that the remote may have news of.

@@ -38,6 +38,8 @@ type Watcher struct {
 	Fetcher  *pull.Fetcher
 	Reporter *report.Reporter
 	Branches session.Branches
+	// Session is the caller's.
+	Session *session.Current
 }
 
 // Current is what is checked out, with its record if it is a task's branch.
@@ -141,7 +143,22 @@ func (w *Watcher) RecordPushedOn(ctx context.Context, branch string) (c Current,
 		c.Earlier = lists.Latest(append(slices.Clone(c.Earlier), c.Pushed), maxEarlier)
 	}
 	c.Pushed, c.PushedAt = shared, time.Now()
-	return c, theirs, w.Change(ctx, branch, func(task *ledger.Task) { task.Pushed, task.PushedAt, task.Earlier = c.Pushed, c.PushedAt, c.Earlier })
+	if c.Subject == "" {
+		c.Subject = w.firstSubject(ctx, c)
+	}
+	return c, theirs, w.Change(ctx, branch, func(task *ledger.Task) {
+		task.Pushed, task.PushedAt, task.Earlier, task.Subject = c.Pushed, c.PushedAt, c.Earlier, c.Subject
+	})
+}
+
+// firstSubject serves a task that was started before it had any work.
+func (w *Watcher) firstSubject(ctx context.Context, c Current) string {
+	target, _ := w.Tip(ctx, c.Base)
+	own, _ := w.Tree.Repo.Log(ctx, git.Range{From: []git.ID{c.Pushed}, Not: []git.ID{c.Start, target}, Limit: maxBaseCommits})
+	if len(own) == 0 {
+		return ""
+	}
+	return own[len(own)-1].Subject()
 }
 
 // sharedWork returns the newest of a task's commits that the remote's branch has, or "" if that says nothing new.

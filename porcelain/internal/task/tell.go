@@ -2,7 +2,6 @@ package task
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
@@ -40,7 +39,7 @@ func (w *Watcher) TellSession(ctx context.Context, when Moment) error {
 	if err != nil || c.Over() {
 		return err
 	}
-	session, top := w.Branches.Session, w.Tree.Repo.Top
+	session, top := w.Session, w.Tree.Repo.Top
 	var known ledger.KnownTasks
 	var now ledger.Path
 	if visit := session.Worktrees[top]; visit != nil {
@@ -75,7 +74,10 @@ func (w *Watcher) TellSession(ctx context.Context, when Moment) error {
 // whichTask is empty if no task is checked out, and there is none to go back to.
 func whichTask(now, earlier Current, hints phrase.Hints) (note report.Message) {
 	name := func(c Current) string {
-		return fmt.Sprintf("%s %s", phrase.Quote(c.Head.Branch), phrase.Excerpt(c.Title()))
+		if c.Title() == "" {
+			return phrase.Quote(c.Head.Branch)
+		}
+		return phrase.Quote(c.Head.Branch) + " " + phrase.Excerpt(c.Title())
 	}
 	canGoBack := earlier.IsTask && !earlier.Over()
 	switch {
@@ -115,7 +117,7 @@ func (w *Watcher) RecordWorkers(ctx context.Context) error {
 		return nil
 	}
 	branch := ledger.Path(c.Head.Branch)
-	return w.Branches.Session.State.Update(context.WithoutCancel(ctx), func(tx *ledger.Tx) {
+	return w.Session.State.Update(context.WithoutCancel(ctx), func(tx *ledger.Tx) {
 		for _, key := range workers {
 			if visit := tx.Session(key).Worktrees[w.Tree.Repo.Top]; visit != nil {
 				visit.Tasks = ledger.KnownTasks{Worked: branch, Told: branch}

@@ -89,7 +89,7 @@ func (r *report) allows(h hit, line int) bool {
 	return s.allowlist.allows(h.rule, r.src.Path, h.String()) ||
 		s.custom.allows(r.inner(), h) ||
 		r.member == "" && s.ignored.has(r.src, h.rule.id, firstLine) ||
-		s.comments && line > 0 && bytes.Contains(h.line(), []byte(allowComment))
+		line > 0 && s.comments(r.src) && bytes.Contains(h.line(), []byte(allowComment))
 }
 
 // addAgain is add for a second reading, which lists only the values that the first did not.

@@ -29,6 +29,8 @@ type Options struct {
 	Digests bool
 	// Comments makes a gitleaks:allow comment allow the findings on its line.
 	Comments bool
+	// Distrusted, if not nil, tells the sources whose comments count for nothing all the same.
+	Distrusted func(Source) bool
 	// Username is the login name that the Username category looks for.
 	Username string
 	// EnvFiles, if not nil, reads the user's .env files. It is called once, when something is first scanned.
@@ -48,7 +50,7 @@ type Scanner struct {
 	custom    customization
 	ignored   fingerprints
 	extended  []string
-	comments  bool
+	comments  func(Source) bool
 	digests   bool
 	rules     func() *ruleSet
 }
@@ -82,8 +84,12 @@ func New(options Options) (*Scanner, error) {
 	})
 	return &Scanner{
 		allowlist: list, custom: custom, ignored: ignored, extended: loader.extended,
-		comments: options.Comments, digests: options.Digests, rules: rules,
+		comments: options.honoursComments, digests: options.Digests, rules: rules,
 	}, nil
+}
+
+func (o Options) honoursComments(src Source) bool {
+	return o.Comments && (o.Distrusted == nil || !o.Distrusted(src))
 }
 
 // Extended lists the files that .gitleaks.toml extends.

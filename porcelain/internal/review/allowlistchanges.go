@@ -15,7 +15,7 @@ import (
 // allowlistChanges shows how the scanner's settings differ from the published ones, and
 // the lines that gain a gitleaks:allow comment. They are why a finding may be only "known".
 func (r *Reviewer) allowlistChanges(ctx context.Context, base git.ID, all Unpublished, findings []scan.Finding) ([]string, error) {
-	policy, err := r.worktreePolicy(ctx)
+	policy, err := r.worktreePolicy(ctx, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -69,7 +69,11 @@ func (r *Reviewer) Report(ctx context.Context, all Unpublished, text string) (Re
 		text = cmp.Or(strings.TrimSpace(text), message.Imperative(all.Changes))
 		review.Message, commits = redact(text), append(commits, git.Commit{Message: text})
 	}
-	if review.ScanReport, err = r.scanForPerson(ctx, changes, commits); err != nil {
+	l, err := r.Tree.Store.Read(ctx)
+	if err != nil {
+		return review, err
+	}
+	if review.ScanReport, err = r.scanForPerson(ctx, changes, commits, byTurns(l)); err != nil {
 		return review, err
 	}
 	for _, change := range changes {
@@ -93,4 +97,18 @@ func (r *Reviewer) Report(ctx context.Context, all Unpublished, text string) (Re
 	}
 	review.Loosened, err = r.allowlistChanges(ctx, base, all, review.Findings)
 	return review, err
+}
+
+// byTurns tells the files and commits that turns wrote, since a turn must not allow its own secret with a comment.
+func byTurns(l *ledger.Ledger) func(scan.Source) bool {
+	commits := map[string]bool{}
+	for _, commit := range l.Unpushed() {
+		commits[string(commit.ID)] = true
+	}
+	return func(src scan.Source) bool {
+		if src.Commit != "" {
+			return commits[src.Commit]
+		}
+		return l.Claims[src.Path] != nil || l.Withheld[src.Path] != nil
+	}
 }

@@ -68,7 +68,7 @@ func (r *Reviewer) Scan(ctx context.Context, opts ScanOptions) (ScanReport, erro
 	if err != nil {
 		return ScanReport{}, err
 	}
-	found, err := r.scanForPerson(ctx, changes, commits)
+	found, err := r.scanForPerson(ctx, changes, commits, nil)
 	found.judge(opts.FailOn)
 	return found, err
 }
@@ -137,9 +137,9 @@ func (r *Reviewer) stageWhere(ctx context.Context, chosen func(path string) bool
 }
 
 // scanForPerson scans changes and commit messages for a person, with the worktree's own allowlist and comments.
-func (r *Reviewer) scanForPerson(ctx context.Context, changes []git.Change, commits []git.Commit) (ScanReport, error) {
+func (r *Reviewer) scanForPerson(ctx context.Context, changes []git.Change, commits []git.Commit, distrusted func(scan.Source) bool) (ScanReport, error) {
 	found := ScanReport{PIIReview: []ledger.Path{}, Findings: []scan.Finding{}, Empty: len(changes)+len(commits) == 0}
-	scanner, err := r.worktreePolicy(ctx)
+	scanner, err := r.worktreePolicy(ctx, distrusted)
 	if err != nil {
 		return found, err
 	}
@@ -171,7 +171,7 @@ func (r *Reviewer) scanForPerson(ctx context.Context, changes []git.Change, comm
 	return found, nil
 }
 
-func (r *Reviewer) worktreePolicy(ctx context.Context) (*scan.Scanner, error) {
+func (r *Reviewer) worktreePolicy(ctx context.Context, distrusted func(scan.Source) bool) (*scan.Scanner, error) {
 	head, err := r.Tree.Repo.Head(ctx)
 	if err != nil {
 		return nil, err
@@ -188,7 +188,7 @@ func (r *Reviewer) worktreePolicy(ctx context.Context) (*scan.Scanner, error) {
 	}
 	defer top.Close()
 	options := r.Screener.Options(ctx, head.Commit, files, top.ReadFile)
-	options.Comments = true
+	options.Comments, options.Distrusted = true, distrusted
 	return scan.New(options)
 }
 

@@ -3,20 +3,14 @@ package porcelain
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
-	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/check"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
-	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // RunningCheck is a run of the check that has not ended.
-type RunningCheck struct {
-	Commit  git.ID    `json:"commit"`
-	Started time.Time `json:"started"`
-}
+type RunningCheck = check.Run
 
 // overrides are what a person's command sets aside.
 type overrides struct {
@@ -44,7 +38,7 @@ func (w *lockedJob) pushChecked(ctx context.Context, request push.Request, send 
 			return push.Outcome{ServerLines: serverLines}, err
 		}
 		w.locked.Release()
-		failure := w.check().Run(ctx, outcome.Unchecked.Commit, outcome.Unchecked.Head)
+		failure := w.check().RunFor(ctx, outcome.Unchecked.Commit, outcome.Unchecked.Head)
 		if err := w.locked.Retake(ctx, w.opts.CommitTimeout); err != nil {
 			return outcome, errors.Join(failure, err)
 		}
@@ -53,30 +47,6 @@ func (w *lockedJob) pushChecked(ctx context.Context, request push.Request, send 
 			return outcome, err
 		}
 	}
-}
-
-// pushIsDue reports, without starting git, whether there are commits that a push could take further.
-func (w *worktreeJob) pushIsDue(l *ledger.Ledger) bool {
-	judged := map[string]bool{}
-	for _, commit := range slices.Backward(l.Unpushed()) {
-		if commit.Local || !l.AllFinished(commit.Turns) || judged[commit.Branch] {
-			continue
-		}
-		judged[commit.Branch] = true
-		state := w.check().ResultOf(commit.ID, l).State
-		told := state == check.Failed && l.PushProblem != nil
-		if state != check.Running && !told {
-			return true
-		}
-	}
-	return false
-}
-
-func (w *worktreeJob) runningCheck() *RunningCheck {
-	if run, running := w.check().Current(); running {
-		return &RunningCheck{run.Commit, run.Started}
-	}
-	return nil
 }
 
 // disturbChecks tells the running checks of what a tool call has changed.

@@ -84,14 +84,14 @@ func (w *worktreeJob) publishSoFar(ctx context.Context, verb, message string) (e
 	var open bool
 	switch {
 	case !w.session.Sessionless:
-		open, err = w.endByHand(ctx, CommitOptions{Message: message}, track.Ending{Finished: true, Adopts: true})
+		open, err = w.job.endByHand(ctx, CommitOptions{Message: message}, track.Ending{Finished: true, Adopts: true})
 	case !w.opts.Git.Interactive:
 		open, err = w.finishAgentsWork(ctx, verb, message)
 	}
 	if err != nil || !open {
 		return err
 	}
-	for _, each := range slices.Clone(w.worktrees) {
+	for _, each := range slices.Clone(w.job.worktrees) {
 		err = errors.Join(err, each.publish(ctx, publishing{turnEnd: true}))
 	}
 	return err
@@ -192,7 +192,7 @@ func (w *worktreeJob) mergeIfAgreed(ctx context.Context, method MergeMethod) (le
 	if method != "" {
 		decision.Command += " --method " + string(method)
 	}
-	if err := w.Decide(ctx, w.tree.Repo.Top, decision); err != nil {
+	if err := w.job.Decide(ctx, w.tree.Repo.Top, decision); err != nil {
 		return "", err
 	}
 	return merge.Run(ctx, w.tasks())
@@ -200,7 +200,7 @@ func (w *worktreeJob) mergeIfAgreed(ctx context.Context, method MergeMethod) (le
 
 // checkNothingWaits refuses while a turn has work in the worktree that is still to be committed.
 func (w *worktreeJob) checkNothingWaits(ctx context.Context) error {
-	statuses, err := w.Status(ctx, w.tree.Repo.Top)
+	statuses, err := w.job.Status(ctx, w.tree.Repo.Top)
 	if err != nil {
 		return err
 	}

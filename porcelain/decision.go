@@ -92,7 +92,9 @@ func (a *callingAgent) tellPerson(m report.Message) {
 }
 
 // caller is agentCalling for this worktree.
-func (w *worktreeJob) caller(verb string) *callingAgent { return w.agentCalling(verb, w.tree.Repo.Top) }
+func (w *worktreeJob) caller(verb string) *callingAgent {
+	return w.job.agentCalling(verb, w.tree.Repo.Top)
+}
 
 // decideOn is decide for a call whose answer holds only for some files as they now are.
 func (w *worktreeJob) decideOn(ctx context.Context, agent *callingAgent, d Decision, paths []string) error {

@@ -107,8 +107,7 @@ func (w *worktreeJob) checkHooksFolder(ctx context.Context) []Diagnosis {
 
 func (w *worktreeJob) checkWork(ctx context.Context) []Diagnosis {
 	var checks []Diagnosis
-	status := w.newStatus(nil)
-	if err := w.fillStatus(ctx, &status); err != nil {
+	if _, err := w.status(ctx, nil); err != nil {
 		return []Diagnosis{{"work", phrase.ErrorText(err), w.reporter.Hints.Command("status"), Failure}}
 	}
 	for _, problem := range w.reporter.Problems() {

@@ -18,6 +18,14 @@ import (
 // job is one run of a verb, or the handling of one event.
 type job struct {
 	*Engine
+	*occasion
+	worktrees []*worktreeJob
+	// timelines are those whose lost work has been reported.
+	timelines []string
+}
+
+// occasion is for whom a job runs, which is the same in all of its worktrees.
+type occasion struct {
 	session *session.Current
 	// interactive jobs have a person waiting: they wait for locks.
 	interactive bool
@@ -26,12 +34,11 @@ type job struct {
 	// tidying jobs run after the hook has returned, when the host may be deleting the worktree.
 	tidying   bool
 	overrides overrides
-	worktrees []*worktreeJob
-	// timelines are those whose lost work has been reported.
-	timelines []string
 }
 
-func (e *Engine) newJob(dir string) *job { return &job{Engine: e, session: session.None(e.state, dir)} }
+func (e *Engine) newJob(dir string) *job {
+	return &job{Engine: e, occasion: &occasion{session: session.None(e.state, dir)}}
+}
 
 func (e *Engine) tidyingJob(dir string) *job {
 	j := e.newJob(dir)
@@ -56,7 +63,7 @@ func (j *job) in(repo *git.Repo) *worktreeJob {
 		return j.worktrees[i]
 	}
 	enabled := j.scopeOf(repo) == filters.Enabled
-	w := &worktreeJob{job: j, reporter: report.New(phrase.Hints{Top: repo.Top, Program: j.opts.Program}, j.session, enabled, j.opts.Progress)}
+	w := &worktreeJob{occasion: j.occasion, job: j, state: j.state, reporter: report.New(phrase.Hints{Top: repo.Top, Program: j.opts.Program}, j.session, enabled, j.opts.Progress)}
 	w.configure(repo, enabled && !j.tidying)
 	w.tree = worktree.New(repo.RunBy(w.opts.Git), hold.Rules{Top: repo.Top, Scope: j.opts.Scope, Exclude: w.opts.Exclude, MaxFileBytes: w.opts.MaxFileBytes})
 	// Whole turns wait for every held file, and a task's branch takes them all along.

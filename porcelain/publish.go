@@ -111,7 +111,7 @@ func (w *worktreeJob) due(ctx context.Context) bool {
 	if err != nil || !w.opts.Commit {
 		return false
 	}
-	if interrupted := l.Intent != nil || l.HalfPull != nil || len(claims.Unread(l)) > 0; interrupted || !w.paused() && w.pushIsDue(l) {
+	if interrupted := l.Intent != nil || l.HalfPull != nil || len(claims.Unread(l)) > 0; interrupted || !w.paused() && w.check().LetsAnyThrough(l) {
 		return true
 	}
 	if w.opts.Push && w.tasks().RequestOwed(ctx, l) && !w.paused() {

@@ -15,9 +15,9 @@ import (
 // model thinks. Calling it is optional: the turn's first read or command fetches if nobody has.
 // It returns what is left for Outcome.Listen.
 func (e *Engine) Fetch(ctx context.Context, outcome Outcome) (listen []string, err error) {
-	err = e.eachStale(outcome, func(w *worktreeJob) error {
+	err = e.eachStale(outcome, func(w freshener) error {
 		err := w.freshen(ctx, pullScope{fetch: true})
-		listen = w.inReview(ctx)
+		listen = w.job.inReview(ctx)
 		return err
 	})
 	return listen, err
@@ -25,16 +25,16 @@ func (e *Engine) Fetch(ctx context.Context, outcome Outcome) (listen []string, e
 
 // Pull moves the files after a Fetch that has ended. Calling it is optional too.
 func (e *Engine) Pull(ctx context.Context, outcome Outcome) error {
-	return e.eachStale(outcome, func(w *worktreeJob) error { return w.freshen(ctx, pullScope{move: true}) })
+	return e.eachStale(outcome, func(w freshener) error { return w.freshen(ctx, pullScope{move: true}) })
 }
 
-func (e *Engine) eachStale(outcome Outcome, step func(*worktreeJob) error) error {
+func (e *Engine) eachStale(outcome Outcome, step func(freshener) error) error {
 	j := e.newJob(outcome.Dir)
 	if err := j.session.Load(outcome.Session); err != nil {
 		return err
 	}
 	for _, w := range j.sitesAt(outcome.Fetch) {
-		w.reporter.Failed("pull", step(w))
+		w.reporter.Failed("pull", step(freshener{w}))
 	}
 	return nil
 }
@@ -43,19 +43,20 @@ func (e *Engine) eachStale(outcome Outcome, step func(*worktreeJob) error) error
 func (j *job) pullAtStart(ctx context.Context, ev Event) (deferred []string) {
 	worktrees := j.sitesAt([]string{"."})
 	for _, w := range j.visited() {
-		if w.visit().Behind {
+		if (freshener{w}).visit().Behind {
 			worktrees = lists.AppendNew(worktrees, w)
 		}
 	}
 	var now []*worktreeJob
-	for _, w := range worktrees {
+	for _, each := range worktrees {
+		w := freshener{each}
 		if ev.Kind == TurnStart && pull.Outdated(w.visit(), w.pullClock()) {
 			w.reporter.Failed("pull", w.changeVisit(ctx, func(visit *ledger.Visit) { visit.NextTry, visit.Deferred = 0, 0 }))
 		}
 		mayDefer := !ev.Late && (w.opts.Background || w.visit().Fetched)
 		switch turn := w.session.TurnsEnded + 1; {
 		case !mayDefer || w.pullDue() != pull.Fetch:
-			now = append(now, w)
+			now = append(now, each)
 		case w.visit().Deferred != turn:
 			// Should another session's fetch make this one needless, the files must still move.
 			w.reporter.Failed("pull", w.changeVisit(ctx, func(visit *ledger.Visit) { visit.Behind, visit.Deferred = true, turn }))
@@ -74,15 +75,18 @@ func pullEach(ctx context.Context, worktrees []*worktreeJob) {
 		defer cancel()
 	}
 	for _, w := range worktrees {
-		w.reporter.Failed("pull", w.freshen(ctx, pullScope{fetch: true, move: true}))
+		w.reporter.Failed("pull", freshener{w}.freshen(ctx, pullScope{fetch: true, move: true}))
 	}
 }
+
+// freshener keeps count of what a session has fetched and pulled in one worktree.
+type freshener struct{ *worktreeJob }
 
 // pullScope is which of a pull's two steps a caller takes.
 type pullScope struct{ fetch, move bool }
 
 // freshen takes the steps of a pull that this turn still owes. If there are none, it starts no git.
-func (w *worktreeJob) freshen(ctx context.Context, scope pullScope) error {
+func (w freshener) freshen(ctx context.Context, scope pullScope) error {
 	turn := w.session.TurnsEnded + 1
 	if w.pullDue() == pull.Nothing {
 		if w.visit().NextTry >= turn {
@@ -117,8 +121,8 @@ func (w *worktreeJob) freshen(ctx context.Context, scope pullScope) error {
 	return nil
 }
 
-func (w *worktreeJob) fetchStep(ctx context.Context, turn int) error {
-	answered, news, err := flowOf(w.opts).fetch(ctx, w)
+func (w freshener) fetchStep(ctx context.Context, turn int) error {
+	answered, news, err := flowOf(w.opts).fetch(ctx, w.worktreeJob)
 	w.fetched = answered
 	return errors.Join(err, w.changeVisit(ctx, func(visit *ledger.Visit) {
 		if visit.NextTry = turn; answered {
@@ -127,7 +131,7 @@ func (w *worktreeJob) fetchStep(ctx context.Context, turn int) error {
 	}))
 }
 
-func (w *worktreeJob) moveStep(ctx context.Context, turn int) error {
+func (w freshener) moveStep(ctx context.Context, turn int) error {
 	leftBehind := true
 	err := w.withRepoLock(ctx, w.interactive, func(w *lockedJob) (err error) {
 		// Only the network is cut short by the caller's deadline.
@@ -143,7 +147,7 @@ func (w *worktreeJob) moveStep(ctx context.Context, turn int) error {
 var errNoTime = errors.New("the hook's time has run out")
 
 // skipped logs a pull that the next call will try again, and returns any other error.
-func (w *worktreeJob) skipped(why error) error {
+func (w freshener) skipped(why error) error {
 	if !errors.Is(why, ledger.ErrLocked) && !errors.Is(why, errNoTime) {
 		return why
 	}
@@ -151,22 +155,22 @@ func (w *worktreeJob) skipped(why error) error {
 	return nil
 }
 
-func (w *worktreeJob) visit() ledger.Visit {
+func (w freshener) visit() ledger.Visit {
 	if known := w.session.Worktrees[w.tree.Repo.Top]; known != nil {
 		return *known
 	}
 	return ledger.Visit{}
 }
 
-func (w *worktreeJob) changeVisit(ctx context.Context, change func(*ledger.Visit)) error {
+func (w freshener) changeVisit(ctx context.Context, change func(*ledger.Visit)) error {
 	if err := w.session.WorkIn(ctx, w.tree.Repo.Top); err != nil {
 		return err
 	}
 	return w.session.Change(ctx, func(stored *ledger.Session) { change(stored.Visit(w.tree.Repo.Top)) })
 }
 
-func (w *worktreeJob) pullClock() pull.Clock {
+func (w freshener) pullClock() pull.Clock {
 	return pull.Clock{TurnsEnded: w.session.TurnsEnded, Quiet: time.Since(w.tree.Store.Reached()), Every: w.opts.PullEvery}
 }
 
-func (w *worktreeJob) pullDue() pull.Need { return pull.Due(w.visit(), w.pullClock()) }
+func (w freshener) pullDue() pull.Need { return pull.Due(w.visit(), w.pullClock()) }

@@ -55,8 +55,8 @@ func (e *Engine) Status(ctx context.Context, dir string) ([]Status, error) {
 	sessions := e.state.SeenSince(time.Now().Add(-session.SilenceLimit))
 	statuses := []Status{}
 	for _, w := range j.worktrees {
-		status := w.newStatus(sessions)
-		if err := w.fillStatus(ctx, &status); err != nil && len(j.worktrees) == 1 {
+		status, err := w.status(ctx, sessions)
+		if err != nil && len(j.worktrees) == 1 {
 			return nil, err
 		} else if err != nil {
 			w.reporter.Note(report.Problemf("cannot be read: %s", phrase.ErrorText(err)))
@@ -75,7 +75,7 @@ func (e *Engine) jobForStatus(ctx context.Context, dir string) (*job, error) {
 	if errors.Is(err, ErrNotWorktree) {
 		j, err = e.newJob(dir), nil
 		for _, top := range e.state.Worktrees() {
-			if repo, ok := e.opts.Git.Open(top); ok && e.checkEnabled(repo) == nil {
+			if repo, ok := e.opts.Git.Discover(top); ok && repo.Top == top && e.checkEnabled(repo) == nil {
 				j.in(repo)
 			}
 		}
@@ -83,14 +83,20 @@ func (e *Engine) jobForStatus(ctx context.Context, dir string) (*job, error) {
 	return j, err
 }
 
-func (w *worktreeJob) newStatus(sessions []*ledger.Session) Status {
-	return Status{Report: w.reporter.Report, Flow: w.opts.Flow, Turns: []PendingTurn{}, Queued: []ledger.Path{}, Unpushed: []git.ID{}, Sessions: session.LiveIn(w.tree.Repo.Top, sessions)}
+// status returns as much as could be read.
+func (w *worktreeJob) status(ctx context.Context, sessions []*ledger.Session) (Status, error) {
+	status := Status{Report: w.reporter.Report, Flow: w.opts.Flow, Turns: []PendingTurn{}, Queued: []ledger.Path{}, Unpushed: []git.ID{}, Sessions: session.LiveIn(w.tree.Repo.Top, sessions)}
+	err := statusReader{w}.fillStatus(ctx, &status)
+	return status, err
 }
 
-func (w *worktreeJob) fillStatus(ctx context.Context, status *Status) error {
+// statusReader brings a copy of the ledger up to date in memory, and describes that.
+type statusReader struct{ *worktreeJob }
+
+func (w statusReader) fillStatus(ctx context.Context, status *Status) error {
 	losses := w.lossesOnce(ctx)
 	w.dryRun()
-	status.Paused, status.Check = w.paused(), w.runningCheck()
+	status.Paused, status.Check = w.paused(), w.check().Current()
 	if err := w.describeBranch(ctx); err != nil {
 		return err
 	}
@@ -145,7 +151,7 @@ func (w *worktreeJob) fillStatus(ctx context.Context, status *Status) error {
 }
 
 // describeFiles lists held and queued files, and drops from l those that are no longer dirty.
-func (w *worktreeJob) describeFiles(ctx context.Context, l *ledger.Ledger, status *Status) error {
+func (w statusReader) describeFiles(ctx context.Context, l *ledger.Ledger, status *Status) error {
 	now, err := w.tree.Repo.Status(ctx)
 	if err != nil {
 		return err
@@ -181,7 +187,7 @@ func (w *worktreeJob) describeFiles(ctx context.Context, l *ledger.Ledger, statu
 }
 
 // forgetPushed squares the ledger with what people have pushed, moved or rewritten.
-func (w *worktreeJob) forgetPushed(ctx context.Context) error {
+func (w statusReader) forgetPushed(ctx context.Context) error {
 	l, err := w.tree.Store.Read(ctx)
 	if err != nil {
 		return err
@@ -226,7 +232,7 @@ func describeIntent(intent *ledger.Intent, status *Status) {
 }
 
 // describeCommits lists the unpushed commits, and says why they wait.
-func (w *worktreeJob) describeCommits(l *ledger.Ledger, status *Status) {
+func (w statusReader) describeCommits(l *ledger.Ledger, status *Status) {
 	stuck := false
 	for _, commit := range l.Unpushed() {
 		status.Unpushed = lists.AppendNew(status.Unpushed, commit.ID)

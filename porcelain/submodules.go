@@ -21,20 +21,20 @@ import (
 // parent returns the enabled worktree that has this one as a submodule, and the path there.
 func (w *worktreeJob) parent() (*worktreeJob, string) {
 	repo, ok := w.tree.Repo.Superproject()
-	if !ok || w.checkEnabled(repo) != nil {
+	if !ok || w.job.checkEnabled(repo) != nil {
 		return nil, ""
 	}
 	path, _ := filepath.Rel(repo.Top, w.tree.Repo.Top)
-	return w.in(repo), path
+	return w.job.in(repo), path
 }
 
 // submodule returns nil for one that is not checked out, or not enabled.
 func (w *worktreeJob) submodule(path string) *worktreeJob {
 	repo, ok := w.tree.Repo.Nested(path)
-	if !ok || w.checkEnabled(repo) != nil {
+	if !ok || w.job.checkEnabled(repo) != nil {
 		return nil
 	}
-	return w.in(repo)
+	return w.job.in(repo)
 }
 
 func (w *worktreeJob) hasSubmodules() bool {
@@ -140,7 +140,7 @@ func (w *worktreeJob) partsInside(ctx context.Context, turn *browse.Entry) (part
 		if submodule == nil {
 			continue
 		}
-		w.finalize(ctx, []*worktreeJob{submodule})
+		w.job.finalize(ctx, []*worktreeJob{submodule})
 		entry, err := submodule.browser().ByID(ctx, submodule.recorder.Store.IDOf(turn.Turn.ID))
 		if err != nil {
 			return nil, err

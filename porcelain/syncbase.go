@@ -89,7 +89,7 @@ func (w *worktreeJob) advanceBase(ctx context.Context, branch string, to git.ID)
 		return "", nil
 	}
 	resolved := filters.StoredPath(top)
-	holder := w.enabledAt(resolved)
+	holder := w.job.enabledAt(resolved)
 	if holder == nil || holder.tree.Repo.Top != resolved {
 		return "it is checked out in " + phrase.Quote(top) + ", which is not enabled", nil
 	}

@@ -214,14 +214,14 @@ func (w *worktreeJob) trim(ctx context.Context) {
 // isFirstOfItsRepository is true once for each timeline in a job.
 func (w *worktreeJob) isFirstOfItsRepository() bool {
 	dir := w.recorder.Store.Dir()
-	first := !slices.Contains(w.timelines, dir)
-	w.timelines = append(w.timelines, dir)
+	first := !slices.Contains(w.job.timelines, dir)
+	w.job.timelines = append(w.job.timelines, dir)
 	return first
 }
 
 // lossesOnce finds the work that went with the repository's deleted worktrees.
 func (w *worktreeJob) lossesOnce(ctx context.Context) []browse.Loss {
-	if w.finalize(ctx, []*worktreeJob{w}); !w.isFirstOfItsRepository() {
+	if w.job.finalize(ctx, []*worktreeJob{w}); !w.isFirstOfItsRepository() {
 		return nil
 	}
 	return w.browser().Losses(ctx)

@@ -144,7 +144,7 @@ func (w *worktreeJob) commitNamed(ctx context.Context, opts CommitOptions) error
 	if err != nil {
 		return err
 	}
-	if _, err := w.endByHand(ctx, opts, track.Ending{}); err != nil {
+	if _, err := w.job.endByHand(ctx, opts, track.Ending{}); err != nil {
 		return err
 	}
 	return w.publish(ctx, p)

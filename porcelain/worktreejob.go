@@ -15,11 +15,15 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/track"
 	"github.com/hermes-git/hermes-git/porcelain/internal/whole"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // worktreeJob is a job's view of one worktree. It hands out the steps that need no lock.
 type worktreeJob struct {
-	*job
+	*occasion
+	// job is for the few verbs that look beyond this worktree.
+	job      *job
+	state    *ledger.State
 	tree     *worktree.Worktree
 	reporter *report.Reporter
 	recorder *record.Recorder

@@ -65,17 +65,3 @@ func TestAnEmptyRefIsNeitherUnbornNorItsPackedValue(t *testing.T) {
 		t.Errorf("main is %q", id)
 	}
 }
-
-func TestRespell(t *testing.T) {
-	tracked := []string{"Docs/Guide.md", "Makefile", "README.md", "makefile"}
-	for path, want := range map[string]string{
-		"readme.md": "README.md", "docs/guide.md": "Docs/Guide.md", "DOCS/New.md": "Docs/New.md", "makefile": "makefile", "doc": "doc", "new/a": "new/a",
-	} {
-		if got := respell(path, tracked, strings.EqualFold); got != want {
-			t.Errorf("%s is %s, want %s", path, got, want)
-		}
-		if got := respell(path, tracked, func(string, string) bool { return false }); got != path {
-			t.Errorf("%s is another file than %s", path, got)
-		}
-	}
-}

@@ -75,14 +75,36 @@ func judge(runs []ledger.CheckRun, commit git.ID, since time.Time, work string) 
 	return Result{}
 }
 
-// Current returns the run that is under way, if there is one.
-func (c Check) Current() (ledger.CheckRun, bool) {
-	runs := c.Tree.Store.Checks().Runs
-	if len(runs) == 0 {
-		return ledger.CheckRun{}, false
+// LetsAnyThrough reports, without starting git, whether a push could take any branch's commits further.
+func (c Check) LetsAnyThrough(l *ledger.Ledger) bool {
+	judged := map[string]bool{}
+	for _, commit := range slices.Backward(l.Unpushed()) {
+		if commit.Local || !l.AllFinished(commit.Turns) || judged[commit.Branch] {
+			continue
+		}
+		judged[commit.Branch] = true
+		state := c.ResultOf(commit.ID, l).State
+		if told := state == Failed && l.PushProblem != nil; state != Running && !told {
+			return true
+		}
 	}
-	last := runs[len(runs)-1]
-	return last, last.Ended.IsZero() && c.Tree.Store.Checking()
+	return false
+}
+
+// Run is a run of the check that has not ended.
+type Run struct {
+	Commit  git.ID    `json:"commit"`
+	Started time.Time `json:"started"`
+	work    string
+}
+
+// Current returns the run that is under way, or nil.
+func (c Check) Current() *Run {
+	runs := c.Tree.Store.Checks().Runs
+	if last := len(runs) - 1; last >= 0 && runs[last].Ended.IsZero() && c.Tree.Store.Checking() {
+		return &Run{runs[last].Commit, runs[last].Started, runs[last].Work}
+	}
+	return nil
 }
 
 // NoticeEdits tells a running check if a turn has changed files, which the turn may yet put back before the check ends.
@@ -90,12 +112,12 @@ func (c Check) NoticeEdits(ctx context.Context) error {
 	if c.Command == "" {
 		return nil
 	}
-	run, running := c.Current()
-	if !running {
+	run := c.Current()
+	if run == nil {
 		return nil
 	}
 	l, err := c.Tree.Store.Read(ctx)
-	if err != nil || digestOfWork(l) == run.Work {
+	if err != nil || digestOfWork(l) == run.work {
 		return err
 	}
 	return c.Tree.Store.DisturbCheck()

@@ -17,9 +17,9 @@ import (
 
 const keptRuns = 8
 
-// Run waits for any other check, and then runs this one for a commit of head. It does nothing if the
+// RunFor waits for any other check, and then runs this one for a commit of head. It does nothing if the
 // commit has a result by then, or head has moved on. The caller must not hold the repository's lock.
-func (c Check) Run(ctx context.Context, commit git.ID, head git.Head) error {
+func (c Check) RunFor(ctx context.Context, commit git.ID, head git.Head) error {
 	c.Reporter.Show(report.Progress{Doing: "waiting for another check"})
 	unlock, err := c.Tree.Store.LockCheck(ctx, c.Tree.Repo.CommonDir())
 	if c.Reporter.Show(report.Progress{}); err != nil {

@@ -25,7 +25,7 @@ func (e *Engine) Fetch(ctx context.Context, outcome Outcome) (listen []string, e
 
 // Pull moves the files after a Fetch that has ended. Calling it is optional too.
 func (e *Engine) Pull(ctx context.Context, outcome Outcome) error {
-	return e.eachStale(outcome, func(w freshener) error { return w.freshen(ctx, pullScope{move: true}) })
+	return e.eachStale(outcome, func(w freshener) error { return w.moveIfFetched(ctx) })
 }
 
 func (e *Engine) eachStale(outcome Outcome, step func(freshener) error) error {
@@ -39,7 +39,8 @@ func (e *Engine) eachStale(outcome Outcome, step func(freshener) error) error {
 	return nil
 }
 
-// pullAtStart freshens the agent's own worktree, and those left behind. It returns the ones whose fetch is left to a worker.
+// pullAtStart looks at the agent's own worktree, and those left behind. It moves the files where a fetch
+// has ended, and returns the ones whose fetch is left to a worker, once in a turn.
 func (j *job) pullAtStart(ctx context.Context, ev Event) (deferred []string) {
 	worktrees := j.sitesAt([]string{"."})
 	for _, w := range j.visited() {
@@ -47,23 +48,22 @@ func (j *job) pullAtStart(ctx context.Context, ev Event) (deferred []string) {
 			worktrees = lists.AppendNew(worktrees, w)
 		}
 	}
-	var now []*worktreeJob
 	for _, each := range worktrees {
 		w := freshener{each}
 		if ev.Kind == TurnStart && pull.Outdated(w.visit(), w.pullClock()) {
 			w.reporter.Failed("pull", w.changeVisit(ctx, func(visit *ledger.Visit) { visit.NextTry, visit.Deferred = 0, 0 }))
 		}
-		mayDefer := !ev.Late && (w.opts.Background || w.visit().Fetched)
 		switch turn := w.session.TurnsEnded + 1; {
-		case !mayDefer || w.pullDue() != pull.Fetch:
-			now = append(now, each)
+		case ev.Late:
+			pullEach(ctx, []*worktreeJob{each})
+		case w.pullDue() != pull.Fetch:
+			w.reporter.Failed("pull", w.moveIfFetched(ctx))
 		case w.visit().Deferred != turn:
 			// Should another session's fetch make this one needless, the files must still move.
 			w.reporter.Failed("pull", w.changeVisit(ctx, func(visit *ledger.Visit) { visit.Behind, visit.Deferred = true, turn }))
 			deferred = append(deferred, w.tree.Repo.Top)
 		}
 	}
-	pullEach(ctx, now)
 	return deferred
 }
 
@@ -84,6 +84,13 @@ type freshener struct{ *worktreeJob }
 
 // pullScope is which of a pull's two steps a caller takes.
 type pullScope struct{ fetch, move bool }
+
+// moveIfFetched is for the start of a session or a turn, which must not wait behind another session's fetch.
+func (w freshener) moveIfFetched(ctx context.Context) error {
+	brief, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
+	defer cancel()
+	return w.freshen(brief, pullScope{move: true})
+}
 
 // freshen takes the steps of a pull that this turn still owes. If there are none, it starts no git.
 func (w freshener) freshen(ctx context.Context, scope pullScope) error {

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"maps"
+	"slices"
 	"strings"
 )
 
@@ -108,10 +109,19 @@ func (a *agent) begin() {
 		return
 	}
 	if a.turn == "" {
-		a.send(a.start, nil)
+		a.startSession()
 	}
 	a.turn = a.session + ":" + rand.Text()
 	a.send(a.prompt, object{"user_message": a.asked, "prompt": a.asked})
+}
+
+// startSession lets the session's fetch end, as it does while a person types, unless a script is about that very wait.
+func (a *agent) startSession() {
+	defer func(w *world) { a.world = w }(a.world)
+	patient := *a.world
+	promptsAtOnce := slices.Contains(a.env, "PROMPT=at-once") || slices.Contains(a.env, "GIT_HOOK_BACKGROUND=on")
+	patient.awaitsWorkers, a.world = patient.awaitsWorkers || !promptsAtOnce, &patient
+	a.send(a.start, nil)
 }
 
 func (a *agent) finish() {

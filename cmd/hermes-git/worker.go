@@ -35,8 +35,9 @@ var inWorker bool
 // releaseHook ends the hook's wait, in a worker.
 var releaseHook func()
 
-// A later turn's start waits this long for its fetch, so that a near remote's changes are there for the prompt.
-const fetchPatience = 250 * time.Millisecond
+// The start that begins a fetch waits this long, so that a near remote's changes are there for the prompt.
+// With the hook's own work, that stays under a quarter of a second.
+const fetchPatience = 200 * time.Millisecond
 
 // fetchInWorker starts the fetches of a session's or a turn's start, and moves the files if they end in time.
 func fetchInWorker(ctx context.Context, call hookCall, outcome porcelain.Outcome) error {

@@ -121,7 +121,7 @@ func (w *lockedJob) admitsSafePush(ctx context.Context, all review.Unpublished) 
 	case verdict == admit.Merging:
 		first = w.reporter.Hints.Call("flush")
 	case verdict.NeedsAnother():
-		first = "git switch -c BRANCH"
+		first = phrase.SwitchToNew
 	}
 	w.reporter.Note(report.Problemf("%s, so nothing was committed or pushed. Run: %s", facts.Why(), w.reporter.Hints.Shell(first+" && "+w.reporter.Hints.Call("safe-push"))))
 	return false, false, nil

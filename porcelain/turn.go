@@ -117,7 +117,7 @@ func (j *job) commitTurnByHand(ctx context.Context, w *worktreeJob, opts CommitO
 	}
 	if err == nil && !open {
 		w.reporter.Note(report.Noticef("no turn is open, so nothing was committed").
-			Hint("name the files with " + w.reporter.Hints.Command("commit-turn PATH...") + ", or take every change with --all"))
+			Hint("give commit-turn the names of the files; or, to take every change, run: " + w.reporter.Hints.Command("commit-turn --all")))
 	}
 	for _, w := range slices.Clone(j.worktrees) {
 		if err == nil && open && end.Finished {

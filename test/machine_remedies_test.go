@@ -52,7 +52,7 @@ func (m *machine) followRemedies() {
 		}
 		tried[state+untried[0]], referred = true, nil
 		m.tally.remedies++
-		said := m.takeRemedy(elsewhere, strings.ReplaceAll(untried[0], "BRANCH", fmt.Sprint("proposed", round)))
+		said := m.takeRemedy(elsewhere, untried[0])
 		if strings.Contains(said, "nothing was changed") {
 			referred = remediesIn(said)
 		}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -172,7 +173,11 @@ func (call hookCall) breakdown(failure error) (person, model string, err error) 
 }
 
 func (call hookCall) notes(ctx context.Context, listener ledger.SessionKey) (person, model string, err error) {
-	return call.engine.TakeNotes(context.WithoutCancel(ctx), listener, call.Readers)
+	person, model, err = call.engine.TakeNotes(context.WithoutCancel(ctx), listener, call.Readers)
+	if strings.Contains(person, " && ") {
+		person = briefIn(call.Event.Dir).Replace(person)
+	}
+	return person, model, err
 }
 
 func logFromHook(failure error) {

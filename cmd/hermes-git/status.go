@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/manual"
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
@@ -33,7 +34,7 @@ func (c statusCmd) Run(ctx context.Context, g *globals) error {
 			Worktrees []porcelain.Status `json:"worktrees"`
 		}{statuses})
 	} else {
-		render.Status(styled(os.Stdout), statuses)
+		render.Status(styled(os.Stdout), statuses, time.Now())
 	}
 	if err != nil {
 		return err

@@ -10,6 +10,8 @@ import (
 type Writer struct {
 	Out    io.Writer
 	Colour bool
+	// Brief, if set, takes out of commands what the reader need not type.
+	Brief *strings.Replacer
 }
 
 type colour string
@@ -32,6 +34,9 @@ func (w Writer) paint(c colour, text string) string {
 func (w Writer) Say(text string) { fmt.Fprintln(w.Out, w.withHints(text)) }
 
 func (w Writer) withHints(text string) string {
+	if w.Brief != nil {
+		text = w.Brief.Replace(text)
+	}
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		if strings.HasPrefix(line, "hint: ") {

@@ -7,12 +7,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hermes-git/hermes-git/cmd/internal/when"
 	"github.com/hermes-git/hermes-git/porcelain"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // Status writes how each worktree stands.
-func Status(w Writer, statuses []porcelain.Status) {
+func Status(w Writer, statuses []porcelain.Status, now time.Time) {
 	if len(statuses) == 0 {
 		fmt.Fprintln(w.Out, "hermes-git has not worked in any worktree yet")
 	}
@@ -54,14 +55,15 @@ func Status(w Writer, statuses []porcelain.Status) {
 		if status.PushFailure != "" {
 			row(red, "last push", "failed (%s)", status.PushFailure)
 		}
-		for _, session := range status.Sessions {
-			parentListed := slices.ContainsFunc(status.Sessions, func(s porcelain.LiveSession) bool { return s.Name == session.Parent })
+		working := slices.DeleteFunc(slices.Clone(status.Sessions), func(s porcelain.LiveSession) bool { return s.Idle })
+		for _, session := range working {
+			parentListed := slices.ContainsFunc(working, func(s porcelain.LiveSession) bool { return s.Name == session.Parent })
 			if session.Parent == "" || !parentListed {
-				row(plain, "session", "%s", describeSession(session))
+				row(plain, "session", "%s", describeSession(session, now))
 			}
-			for _, child := range status.Sessions {
+			for _, child := range working {
 				if child.Parent == session.Name {
-					row(plain, "", "  %s", describeSession(child))
+					row(plain, "", "  %s", describeSession(child, now))
 				}
 			}
 		}
@@ -72,9 +74,17 @@ func Status(w Writer, statuses []porcelain.Status) {
 	}
 }
 
-func describeSession(session porcelain.LiveSession) string {
-	if session.Parent == "" {
-		return Name(session.Name) + ": " + session.Activity
+// describeSession names the agent, and leaves the session's long id to --json.
+func describeSession(session porcelain.LiveSession, now time.Time) string {
+	who := Name(session.Host)
+	if session.Parent != "" {
+		who += " sub-agent"
 	}
-	return fmt.Sprintf("%s (%s): %s", Name(session.Name), strings.TrimSuffix("sub-agent, "+session.Role, ", "), session.Activity)
+	if session.Role != "" {
+		who += " (" + Name(session.Role) + ")"
+	}
+	if session.Task != "" {
+		who += " on " + Name(session.Task)
+	}
+	return fmt.Sprintf("%s, %s: %s", who, when.Ago(session.Seen, now), session.Activity)
 }

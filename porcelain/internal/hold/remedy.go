@@ -75,7 +75,7 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 	case Paused:
 		return "a person can publish it, and end the pause, with: " + hints.Command("resume")
 	case Protected:
-		return "run: " + hints.Command("propose BRANCH")
+		return "run: " + hints.Command("propose")
 	}
 	return "see: " + hints.Command("status")
 }

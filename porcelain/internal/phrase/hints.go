@@ -53,6 +53,9 @@ func (h Hints) Again(failure error, lead, command string) string {
 	return lead + h.Command(command)
 }
 
+// SwitchToNew is the command that starts a branch at HEAD, under a name that is free.
+const SwitchToNew = "git switch -c work-$(git rev-parse --short HEAD)"
+
 // FlushAll offers flush --all, and warns that it takes more than the work in question.
 func (h Hints) FlushAll() string {
 	return "to publish it as it is, with every other open or unfinished turn here, run: " + h.Command("flush --all")

@@ -69,7 +69,7 @@ func (p *Proposer) pickName(ctx context.Context, subject string, onRemote []stri
 		name = freeName(strings.ReplaceAll(p.Pattern, "/", "-"), subject, taken, first)
 	}
 	if why := p.whyShared(ctx, name); why != "" {
-		return "", phrase.Problemf("a task cannot have its branch: %s", why).Hint(p.Reporter.Hints.Command("config branch PATTERN"))
+		return "", phrase.Problemf("a task cannot have its branch: %s", why).Hint("choose another pattern; for the usual one, run: " + p.Reporter.Hints.Command("config branch 'agent/{slug}'"))
 	}
 	return name, nil
 }

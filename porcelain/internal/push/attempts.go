@@ -29,7 +29,6 @@ type attempts struct {
 	// unexplained counts the refusals that no fetch could account for.
 	unexplained int
 	race        contention
-	pulled      replayed
 	outcome     *Outcome
 }
 
@@ -37,7 +36,7 @@ type attempts struct {
 func (p *Pusher) pushBranch(ctx context.Context, branch string, to git.RemoteBranch, request Request, outcome *Outcome) error {
 	config, err := p.Tree.Config(ctx)
 	a := &attempts{Pusher: p, config: config, outcome: outcome}
-	defer p.reportReplays(&a.pulled, to)
+	defer p.reportReplays(to)
 	for again := true; again && err == nil; {
 		var o *Outgoing
 		if o, err = p.Reconcile(ctx, branch, to, request); err != nil || len(o.Commits) == 0 {
@@ -86,7 +85,7 @@ func (a *attempts) next(ctx context.Context, o *Outgoing) (again bool, err error
 	}
 	overtaken := a.overtaken
 	if a.overtaken = false; !level {
-		return a.catchUp(ctx, o, a.deadline, &a.pulled)
+		return a.catchUp(ctx, o, a.deadline)
 	}
 	if overtaken {
 		if a.unexplained++; a.unexplained > maxContendedPushes {

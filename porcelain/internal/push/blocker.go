@@ -109,7 +109,7 @@ func (p *Pusher) rewritten(ctx context.Context, o *Outgoing) (*problem, error) {
 	force := fmt.Sprintf("git push %s %s %s", lease, phrase.ShellWord(o.To.Label()), phrase.ShellWord(string(o.Commits[0].ID)+":"+git.BranchRef(o.To.Branch)))
 	return new(problemf("nothing was pushed, since commits that %s has were rewritten here; the new ones are kept", phrase.Quote(o.To.String())).
 		then("to replace the remote's with git push --force-with-lease, a person can run: "+p.Reporter.Hints.Shell(force)+
-			"\nor, to publish them on a new branch, run: ", "propose BRANCH")), nil
+			"\nor, to publish them on a new branch, run: ", "propose")), nil
 }
 
 func notPushed(commit git.Commit, why string) problem {

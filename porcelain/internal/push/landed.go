@@ -24,9 +24,11 @@ func (p *Pusher) landed(ctx context.Context, o *Outgoing, push protect.Push, par
 	p.Reporter.Pushed(ids, o.To.String(), listeners)
 	err := p.recordLanded(ctx, o, ids, onlyMirrored)
 	if protect.Bypassed(push) {
+		p.reportReplays(o.To)
+		p.Reporter.TellCommits()
 		why := fmt.Sprintf("%s rejects direct pushes to %s (the last one landed only by bypassing its rules)", phrase.Quote(o.To.Label()), phrase.Quote(o.branch))
 		p.Reporter.Tell(listeners, report.Noticef("%s took the push to %s only by bypassing its rules, so later turns' work will be held", phrase.Quote(o.To.Label()), phrase.Quote(o.branch)).
-			Hint(p.Reporter.Hints.Command("propose BRANCH")).Once("bypassed "+o.branch))
+			Hint(p.Reporter.Hints.Command("propose")).Once("bypassed "+o.branch))
 		err = errors.Join(err, p.Branches.Close(ctx, o.branch, why, o.listeners()))
 	}
 	return err

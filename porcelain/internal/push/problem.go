@@ -64,8 +64,15 @@ func (p *Pusher) withMoreTime(o *Outgoing, timeout problem, lead string) problem
 	return timeout.hint(lead + p.Reporter.Hints.Patiently(verb))
 }
 
+// tellSoFar tells of the commits and replays that have come before a problem. Their notes had waited for the push's end.
+func (p *Pusher) tellSoFar(o *Outgoing) {
+	p.Reporter.TellCommits()
+	p.reportReplays(o.To)
+}
+
 // pushProblem records why commits stay unpushed. A session hears once of one cause for one oldest commit.
 func (p *Pusher) pushProblem(ctx context.Context, o *Outgoing, class protect.Class, cause problem) error {
+	p.tellSoFar(o)
 	head, err := p.Tree.Repo.Head(ctx)
 	stored, oldest := o.stored(class, cause), o.Commits[len(o.Commits)-1]
 	p.Reporter.Report.PushFailure = class
@@ -76,6 +83,7 @@ func (p *Pusher) pushProblem(ctx context.Context, o *Outgoing, class protect.Cla
 
 // strandedOnClosed reports commits that a closed branch will not take, and that the guard may not drop.
 func (p *Pusher) strandedOnClosed(ctx context.Context, o *Outgoing, why, consequence string) error {
+	p.tellSoFar(o)
 	p.Reporter.TellProtected(o.listeners(), o.branch, why, consequence)
 	stranded := problemf("%s, so %s", why, consequence).then("run: ", "propose")
 	return p.record(ctx, o.stored(protect.Protected, stranded))

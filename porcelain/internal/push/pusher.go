@@ -39,6 +39,8 @@ type Pusher struct {
 	Reporter   *report.Reporter
 	Branches   session.Branches
 	Conditions Conditions
+
+	pulled replayed
 	// Committer gets back the work of commits that the remote will never take.
 	Committer *commit.Committer
 }

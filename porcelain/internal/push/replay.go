@@ -17,7 +17,7 @@ import (
 )
 
 // catchUp puts the outgoing commits on top of the remote's new tip, or reports why not.
-func (p *Pusher) catchUp(ctx context.Context, o *Outgoing, deadline time.Time, pulled *replayed) (caughtUp bool, err error) {
+func (p *Pusher) catchUp(ctx context.Context, o *Outgoing, deadline time.Time) (caughtUp bool, err error) {
 	var obstacle string
 	late := time.Now().After(deadline)
 	switch {
@@ -26,7 +26,7 @@ func (p *Pusher) catchUp(ctx context.Context, o *Outgoing, deadline time.Time, p
 	case !o.request.MayReplay:
 		obstacle, err = p.describeIncoming(ctx, o)
 	default:
-		if obstacle, err = p.replay(ctx, o, pulled); err != nil {
+		if obstacle, err = p.replay(ctx, o); err != nil {
 			obstacle, err = "the replay failed: "+phrase.ErrorText(err), nil
 		}
 	}
@@ -55,7 +55,7 @@ func (p *Pusher) describeIncoming(ctx context.Context, o *Outgoing) (string, err
 }
 
 // replay builds the new commits beside the worktree, and moves there only if nothing is in the way.
-func (p *Pusher) replay(ctx context.Context, o *Outgoing, pulled *replayed) (obstacle string, err error) {
+func (p *Pusher) replay(ctx context.Context, o *Outgoing) (obstacle string, err error) {
 	head, err := p.Tree.Repo.Head(ctx)
 	if err != nil {
 		return "", err
@@ -91,8 +91,8 @@ func (p *Pusher) replay(ctx context.Context, o *Outgoing, pulled *replayed) (obs
 	}
 	incoming, err := p.Tree.Between(ctx, intent.From, intent.To)
 	p.Reporter.Renamed(renamed)
-	pulled.listeners = lists.AppendNew(pulled.listeners, o.listeners()...)
-	pulled.paths = append(pulled.paths, incoming.Paths()...)
+	p.pulled.listeners = lists.AppendNew(p.pulled.listeners, o.listeners()...)
+	p.pulled.paths = append(p.pulled.paths, incoming.Paths()...)
 	return "", err
 }
 
@@ -102,8 +102,9 @@ type replayed struct {
 	listeners []ledger.SessionKey
 }
 
-func (p *Pusher) reportReplays(pulled *replayed, from git.RemoteBranch) {
-	if paths := slices.Compact(slices.Sorted(slices.Values(pulled.paths))); len(paths) > 0 {
-		p.Reporter.Tell(pulled.listeners, report.Noticef("pulled %s from %s, and put the turn's work on top", phrase.List(paths), phrase.Quote(from.String())))
+func (p *Pusher) reportReplays(from git.RemoteBranch) {
+	if paths := slices.Compact(slices.Sorted(slices.Values(p.pulled.paths))); len(paths) > 0 {
+		p.Reporter.Tell(p.pulled.listeners, report.Noticef("pulled %s from %s, and put the turn's work on top", phrase.List(paths), phrase.Quote(from.String())))
 	}
+	p.pulled = replayed{}
 }

@@ -78,9 +78,9 @@ func (r *Reporter) TellHeld(held HeldGroups, branch string) {
 
 // TellProtected speaks once per session and branch, however many turns run into the rule.
 func (r *Reporter) TellProtected(listeners []ledger.SessionKey, branch, why, consequence string) {
-	command := r.Hints.Command("propose BRANCH")
+	command := r.Hints.Command("propose")
 	if !r.enabled {
-		command = r.Hints.Shell("git switch -c BRANCH && " + r.Hints.Call("safe-push"))
+		command = r.Hints.Shell(phrase.SwitchToNew + " && " + r.Hints.Call("safe-push"))
 	}
 	r.Tell(listeners, Problemf("%s, so %s. Run: %s", why, consequence, command).Once("protected "+branch).While(ledger.NoteTopic{Kind: ledger.ClosedToPushes}))
 }

@@ -120,5 +120,5 @@ func (r *Reporter) Failed(doing string, err error) {
 // Damaged reports a ledger that has been set aside.
 func (r *Reporter) Damaged(aside string) {
 	r.Note(Problemf("the ledger was damaged, and is now %s; no file was touched, but queued work must be named again", phrase.Quote(aside)).
-		Hint("delete that file, see git status, then run: " + r.Hints.Command("commit-turn PATH...")))
+		Hint("give commit-turn the names of the files that are wanted; to list them and end this warning, run: " + r.Hints.Shell("rm "+phrase.ShellWord(aside)+" && git status --short")))
 }

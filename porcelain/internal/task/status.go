@@ -61,7 +61,7 @@ func (w *Watcher) Prune(ctx context.Context) error {
 // LeaveByGit is the remedy where only git can take a merged task's later commits, those above bottom, to its target's tip.
 // The old branch gives them up, or they would go on waiting there.
 func LeaveByGit(branch string, tip, bottom git.ID, hints phrase.Hints) string {
-	command := fmt.Sprintf("git switch -c BRANCH && git branch -f %[1]s %[2]s && git rebase --autostash --onto %[3]s %[2]s && %[4]s",
+	command := fmt.Sprintf(phrase.SwitchToNew+" && git branch -f %[1]s %[2]s && git rebase --autostash --onto %[3]s %[2]s && %[4]s",
 		phrase.ShellWord(branch), bottom.Short(), tip.Short(), hints.Call("safe-push"))
 	return "to take the later commits along by hand, run: " + hints.Shell(command) + "; to leave them here, run: " + hints.Command("next")
 }

@@ -25,12 +25,13 @@ const (
 type api struct {
 	root   string
 	header http.Header
-	// pageSize is the query that asks for the longest pages.
-	pageSize url.Values
-	client   *http.Client
-	logins   *logins
-	limit    rateLimit
-	cache    cache
+	// pageSize is that of the longest pages, and sizeParameter asks for it.
+	pageSize      int
+	sizeParameter string
+	client        *http.Client
+	logins        *logins
+	limit         rateLimit
+	cache         cache
 	// writePause is left between two writes, of which lastWrite is the earlier.
 	writePause time.Duration
 	lastWrite  time.Time
@@ -43,6 +44,8 @@ type answer struct {
 	Body    []byte
 	ETag    string
 	HasNext bool
+	// Total counts the items of all pages. Some of Gitea's lists have only that, and no link to the next.
+	Total int
 }
 
 func (a *api) get(ctx context.Context, path string, into any) error {
@@ -78,12 +81,12 @@ func sleep(ctx context.Context, pause time.Duration) error {
 func eachPage[Page any](ctx context.Context, a *api, path string, filter url.Values, visit func(Page) (goOn bool)) error {
 	query := url.Values{}
 	maps.Copy(query, filter)
-	maps.Copy(query, a.pageSize)
+	query.Set(a.sizeParameter, strconv.Itoa(a.pageSize))
 	for number := 1; number <= maxPages; number++ {
 		query.Set("page", strconv.Itoa(number))
 		var page Page
 		got, err := a.call(ctx, http.MethodGet, a.root+path+"?"+query.Encode(), nil, &page)
-		if err != nil || !visit(page) || !got.HasNext {
+		if err != nil || !visit(page) || !got.HasNext && got.Total <= number*a.pageSize {
 			return err
 		}
 	}
@@ -140,7 +143,8 @@ func (a *api) read(response *http.Response, kept answer) (answer, error) {
 	if err != nil {
 		return answer{}, unavailable(response.Request.URL.Host + " broke off its answer")
 	}
-	return answer{body, response.Header.Get("Etag"), strings.Contains(response.Header.Get("Link"), `rel="next"`)}, nil
+	total, _ := strconv.Atoi(response.Header.Get("X-Total-Count"))
+	return answer{body, response.Header.Get("Etag"), strings.Contains(response.Header.Get("Link"), `rel="next"`), total}, nil
 }
 
 // refused reads an answer that is no success, and notes a rate limit for every process.

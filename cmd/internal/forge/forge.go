@@ -24,8 +24,8 @@ type Connector struct {
 func (c Connector) Connect(ctx context.Context, site porcelain.ForgeSite, worktree *git.Repo) (porcelain.Forge, error) {
 	dir := filepath.Join(c.StateDir, "forges", url.QueryEscape(site.Root.Host))
 	a := &api{
-		pageSize: url.Values{"per_page": {"100"}},
-		limit:    rateLimit{site.Root.Host, filepath.Join(dir, "retry-at")}, cache: cache{filepath.Join(dir, "answers")},
+		pageSize: 100, sizeParameter: "per_page",
+		limit: rateLimit{site.Root.Host, filepath.Join(dir, "retry-at")}, cache: cache{filepath.Join(dir, "answers")},
 	}
 	var client porcelain.Forge
 	var tokens tokenSources
@@ -37,7 +37,7 @@ func (c Connector) Connect(ctx context.Context, site porcelain.ForgeSite, worktr
 		a.root = site.Root.String() + "/api/v4"
 		client, tokens = gitLab{a, site}, gitLabTokens(site.Root)
 	case porcelain.Gitea:
-		a.root, a.pageSize = site.Root.String()+"/api/v1", url.Values{"limit": {"50"}}
+		a.root, a.pageSize, a.sizeParameter = site.Root.String()+"/api/v1", 50, "limit"
 		client, tokens = gitea{a, site}, giteaTokens(site.Root)
 	default:
 		return nil, fmt.Errorf("there is no client for the forge %q", site.Kind)

@@ -185,3 +185,23 @@ func TestGitHubAPI(t *testing.T) {
 		}
 	}
 }
+
+func TestGiteasChecksAndALog(t *testing.T) {
+	const repo = "GET /api/v1/repos/team/shop"
+	forge := standIn(t, porcelain.ForgeSite{Kind: porcelain.Gitea},
+		exchange{request: repo + "/commits/abc/status?limit=50&page=1", answer: `{"statuses": [{"context": "lint", "status": "warning"}]}`, header: http.Header{"X-Total-Count": {"51"}}},
+		exchange{request: repo + "/commits/abc/status?limit=50&page=2", answer: `{"statuses": [{"context": "CI / unit (push)", "status": "failure", "target_url": "/runs/1"}]}`},
+		exchange{request: repo + "/actions/runs?head_sha=abc", answer: `{"workflow_runs": [{"id": 1}]}`},
+		exchange{request: repo + "/actions/runs/1/jobs", answer: `{"jobs": [{"id": 2, "name": "other", "conclusion": "failure"}, {"id": 3, "name": "unit", "conclusion": "failure"}]}`},
+		exchange{request: repo + "/actions/jobs/3/logs", answer: "why"},
+		exchange{request: repo + "/actions/runs?head_sha=abc", status: http.StatusNotFound})
+	checks, err := forge.Checks(t.Context(), draft, "abc")
+	if err != nil || len(checks) != 2 || checks[0].State != ledger.CheckPassed || checks[1].State != ledger.CheckFailed || !strings.HasPrefix(checks[1].Link, "http://") {
+		t.Fatalf("got %+v, %v", checks, err)
+	}
+	for _, want := range []string{"why", ""} {
+		if log, err := forge.Log(t.Context(), checks[1]); err != nil || log != want {
+			t.Errorf("got %q, %v", log, err)
+		}
+	}
+}

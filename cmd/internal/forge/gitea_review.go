@@ -85,6 +85,12 @@ func (g gitea) Comments(ctx context.Context, request porcelain.PullRequest) ([]p
 		return nil, nil
 	}
 	asked, err := g.asked(ctx, request.Number)
+	// A token for the repository alone may not read the history, and then only a request that is still open shows.
+	for _, review := range reviews {
+		if review.State == "REQUEST_REVIEW" {
+			asked = append(asked, review.User.Login)
+		}
+	}
 	mayWrite := func(author string) bool { return hasWriteAccess(ctx, g.api, g.site, author) }
 	return trust(comments, append(asked, request.Invited...), mayWrite), optional(err)
 }

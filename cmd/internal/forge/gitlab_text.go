@@ -1,25 +1,38 @@
 package forge
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // withoutQuickActions escapes each line that GitLab could run as a command, such as /merge. It then reads the same.
-// GitLab takes those that it runs out of the text, so the lines of what it has stored are left alone.
+// GitLab takes those that it runs out of the text, so what it has stored is left alone where that is safe.
 func withoutQuickActions(text, stored string) string {
-	var safe strings.Builder
-	lines, old := strings.SplitAfter(text, "\n"), strings.SplitAfter(stored, "\n")
-	unchanged := 0
-	for unchanged < min(len(lines), len(old)) && lines[unchanged] == old[unchanged] {
-		unchanged++
-	}
-	for i, line := range lines {
-		// A later line may have been in a block of code that the change has ended.
-		rest := strings.TrimLeft(line, " \t\r")
-		if i >= unchanged && isCommand(rest) {
-			line = line[:len(line)-len(rest)] + `\` + rest
+	lines := strings.SplitAfter(text, "\n")
+	from, to := changedPart(lines, strings.SplitAfter(stored, "\n"))
+	for i, line := range lines[from:to] {
+		if rest := strings.TrimLeft(line, " \t\r"); isCommand(rest) {
+			lines[from+i] = line[:len(line)-len(rest)] + `\` + rest
 		}
-		safe.WriteString(line)
 	}
-	return safe.String()
+	return strings.Join(lines, "")
+}
+
+// changedPart reaches to the end unless only a list has changed, since a later line may have been in a block of code that is gone.
+func changedPart(lines, old []string) (from, to int) {
+	same := func(a, b string) bool { return strings.TrimRight(a, "\r\n") == strings.TrimRight(b, "\r\n") }
+	shorter, after := min(len(lines), len(old)), 0
+	for from < shorter && same(lines[from], old[from]) {
+		from++
+	}
+	for from+after < shorter && same(lines[len(lines)-1-after], old[len(old)-1-after]) {
+		after++
+	}
+	changed := slices.Concat(lines[from:len(lines)-after], old[from:len(old)-after])
+	if slices.ContainsFunc(changed, func(line string) bool { return !strings.HasPrefix(line, "- ") }) {
+		return from, len(lines)
+	}
+	return from, len(lines) - after
 }
 
 // isCommand is false for a path such as /usr/bin. GitLab drops carriage returns before it looks.

@@ -78,6 +78,7 @@ func TestWithoutQuickActions(t *testing.T) {
 		{"/merge\n  /Assign @a\r\n\r/close\n", "", "\\/merge\n  \\/Assign @a\r\n\r\\/close\n"},
 		{"/usr/bin/env\n/* a */ /merge\n/\n", "", "/usr/bin/env\n/* a */ /merge\n/\n"},
 		{"```\n/api\n```\nnew\n/merge", "```\n/api\n```\nold", "```\n/api\n```\nnew\n\\/merge"},
+		{"- a\n- b\n\n/api", "- a\r\n\r\n/api", "- a\n- b\n\n/api"},
 		{"a\n/merge\n```", "```\n/merge\n```", "a\n\\/merge\n```"},
 	} {
 		if got := withoutQuickActions(test.text, test.stored); got != test.want {

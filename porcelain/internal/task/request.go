@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -32,6 +33,10 @@ func (w *Watcher) connect(ctx context.Context, base ledger.Base, branch string) 
 		Push:        forge.Remote{Written: cmp.Or(config.RemoteURL(to.Remote), to.Remote), Used: config.PushURLs(to.Remote)[0]},
 		SSHHostName: func(name string) string { return w.Tree.Repo.SSHHostName(ctx, config, name) },
 	})
+	// With no time for ssh's answer, an alias would pass for no forge.
+	if ctx.Err() != nil {
+		return site, nil, fmt.Errorf("%w: it was not found in time", forge.ErrUnavailable)
+	}
 	if site.Kind == forge.None || w.Connect == nil {
 		return site, nil, errNoForge
 	}

@@ -67,7 +67,7 @@ func (s *webhookServer) stop(signal syscall.Signal) int64 {
 	return usage.Maxrss >> 10
 }
 
-func TestServeCommitsReportedFilesWhole(t *testing.T) {
+func TestServePublishesOnlyTheTurnsLines(t *testing.T) {
 	t.Parallel()
 	w := newShop(t)
 	w.expect(3, "serve", "--listen", "127.0.0.1:0")
@@ -79,11 +79,16 @@ func TestServeCommitsReportedFilesWhole(t *testing.T) {
 		}
 	}
 	w.write("mine.txt", "mine\n")
+	w.edit("app.py", "line 3", "half typed")
 	a.begin()
-	a.write("a.txt", "a\n")
+	eventually(t, "the first event is handled", func() bool { return w.run("", "grep", "-q", "baseline", ".git/hermes-git/ledger.json").status == 0 })
+	a.edit("app.py", "line 30", "agent")
 	a.shell("echo b >b.txt")
 	a.finish()
-	eventually(t, "the turn is published", func() bool { return w.remote().git("log", "-1", "--format=%s") == "update a.txt" })
+	eventually(t, "the turn is published", func() bool { return w.remote().git("log", "-1", "--format=%s") == "update app.py" })
+	if published := w.remote().git("show", "main:app.py"); !strings.Contains(published, "agent") || strings.Contains(published, "half typed") {
+		t.Errorf("the remote has:\n%s", published)
+	}
 	s.stop(syscall.SIGTERM)
 	if found := w.run("", "grep", "-r", "private prompt", w.root).stdout; found != "" {
 		t.Errorf("a prompt was stored: %s", found)

@@ -58,6 +58,9 @@ func (t *Tracker) EndFiles(ctx context.Context, turn ledger.Turn, id string, rep
 		call.Head.Branch = t.Tree.WorkBranch(call.Head)
 		b.Confirm(call)
 		for _, path := range lists.AppendNew(call.Before.Paths(), reported.Paths()...) {
+			if _, isReported := reported[path]; !isReported && t.savedDuring(ctx, call, path) {
+				continue
+			}
 			if err := t.claimFile(ctx, b, call, path, reported[path], late); err != nil {
 				return err
 			}
@@ -66,6 +69,13 @@ func (t *Tracker) EndFiles(ctx context.Context, turn ledger.Turn, id string, rep
 		return nil
 	})
 	return err
+}
+
+// savedDuring reports whether an editor has saved a file since its tool was called. A tool fails for that very reason, after a permission prompt.
+func (t *Tracker) savedDuring(ctx context.Context, call *ledger.Call, path string) bool {
+	before := call.Before[path]
+	now, err := t.Tree.ReadFile(ctx, path, before, ledger.LargestImage)
+	return err == nil && !now.Same(before) && t.saves(call.Started).Of(ctx, claims.Edit{Path: path, Before: &before, After: now}, call.Started) == claims.Saved
 }
 
 func (t *Tracker) claimFile(ctx context.Context, b *claims.Book, call *ledger.Call, path string, original *string, late bool) error {

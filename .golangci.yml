@@ -41,7 +41,7 @@ linters:
             - github.com/hermes-git/hermes-git/porcelain/internal/atomicfile
             - github.com/hermes-git/hermes-git/porcelain/internal/blob
         git-imports-down:
-          files: ["**/porcelain/git/**", "**/porcelain/internal/{atomicfile,blob,parallel,index,gitconfig}/**"]
+          files: ["**/porcelain/git/**", "**/porcelain/internal/{atomicfile,blob,editor,parallel,index,gitconfig}/**"]
           list-mode: lax
           deny: *this-module
           allow:

@@ -3,42 +3,36 @@ package shell
 import (
 	"path"
 	"slices"
+
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// find reads the arguments of find, which are a language of their own.
+// find reads the arguments of find, which are a language of their own. What it finds is worked out at run time.
 func (a *analysis) find(words []string) {
-	found := foundBy(words)
 	for i, word := range words {
 		switch rest := words[i+1:]; word {
 		case "-delete":
-			a.removes(found...)
+			a.widen(ledger.Anything)
+			a.removes(searchedBy(words)...)
 		case "-fprint", "-fprint0", "-fprintf", "-fls":
 			a.writes(rest[:min(len(rest), 1)]...)
 		case "-exec", "-execdir", "-ok", "-okdir":
 			if end := slices.IndexFunc(rest, func(word string) bool { return word == ";" || word == "+" }); end >= 0 {
 				rest = rest[:end]
 			}
-			// Only a whole {} is known, and -execdir starts in a folder that is not.
-			var command []string
-			for _, word := range rest {
-				if word == "{}" {
-					command = append(command, found...)
-				} else {
-					command = append(command, word)
-				}
+			if len(rest) > 0 && rest[0] == "rm" {
+				a.removes(searchedBy(words)...)
 			}
 			a.scoped(func() {
-				if word == "-execdir" || word == "-okdir" {
-					a.dir = ""
-				}
-				a.run(withUnknown(command, []string{"{}"}))
+				a.pathsDiffer = a.pathsDiffer || word == "-execdir" || word == "-okdir"
+				a.run(withUnknown(rest, []string{"{}"}))
 			})
 		}
 	}
 }
 
-// foundBy returns the folders that are searched, or globs if the search is plainly for one name.
-func foundBy(words []string) []string {
+// searchedBy returns the folders that are searched, or globs if the search is plainly for one name.
+func searchedBy(words []string) []string {
 	for len(words) > 0 && slices.Contains([]string{"-H", "-L", "-P", "-E"}, words[0]) {
 		words = words[1:]
 	}

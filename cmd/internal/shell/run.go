@@ -60,7 +60,7 @@ func rulesOf(program string) []rule {
 	if len(rules) == 0 {
 		rules = rulesFor(strings.TrimRight(name, "0123456789.-"))
 	}
-	isInstalled := dir == "" || dir[0] == '@' || path.IsAbs(dir)
+	isInstalled := dir == "" || strings.Contains(program, "@") || path.IsAbs(dir)
 	inToolFolder := slices.Contains([]string{".", "bin", ".bin"}, path.Base(dir))
 	// A project's bin/rails is Rails, but its bin/test is not the shell's test.
 	isBasic := len(rules) == 1 && slices.Contains([]action{reads, writes, removes, copies, moves, fills}, rules[0].action)

@@ -102,13 +102,11 @@ func (a *analysis) script(text string) {
 }
 
 func (a *analysis) subshell(statements []*syntax.Stmt) {
-	a.scoped(func() { a.walkAll(statements) })
-}
-
-func (a *analysis) walkAll(statements []*syntax.Stmt) {
-	for _, statement := range statements {
-		a.walk(statement)
-	}
+	a.scoped(func() {
+		for _, statement := range statements {
+			a.walk(statement)
+		}
+	})
 }
 
 func (a *analysis) walk(root syntax.Node) {
@@ -125,8 +123,11 @@ func (a *analysis) walk(root syntax.Node) {
 		case *syntax.CmdSubst:
 			a.subshell(node.Stmts)
 			return false
-		case *syntax.ForClause:
-			return !a.unroll(node)
+		case *syntax.WordIter:
+			a.assigned[node.Name.Value] = unknown
+			for _, item := range a.words(node.Items) {
+				a.places.argument(a.dir, item)
+			}
 		case *syntax.DeclClause:
 			a.assign(node.Args)
 		case *syntax.CallExpr:
@@ -134,28 +135,6 @@ func (a *analysis) walk(root syntax.Node) {
 		}
 		return true
 	})
-}
-
-// unroll reads a loop's body once for each of its words. It reports false for a loop of another kind.
-func (a *analysis) unroll(loop *syntax.ForClause) bool {
-	over, isOverWords := loop.Loop.(*syntax.WordIter)
-	if !isOverWords {
-		return false
-	}
-	a.walk(over)
-	values := a.words(over.Items)
-	for _, value := range values {
-		a.places.argument(a.dir, value)
-	}
-	if *a.scriptsLeft -= len(values); len(values) == 0 || *a.scriptsLeft < mostScripts/2 {
-		*a.scriptsLeft += len(values)
-		values = []string{unknown}
-	}
-	for _, value := range values {
-		a.assigned[over.Name.Value] = value
-		a.walkAll(loop.Do)
-	}
-	return true
 }
 
 func (a *analysis) redirect(redirect *syntax.Redirect) {
@@ -246,8 +225,8 @@ func (a *analysis) removes(names ...string) { a.name(&a.reach.Removes, names) }
 
 func (a *analysis) name(targets *[]ledger.Path, names []string) {
 	for _, name := range names {
-		// What is known of out/$name is its folder.
-		if known, _, cut := strings.Cut(name, unknown); cut && strings.Contains(strings.TrimLeft(known, "./"), "/") {
+		// What is known of /tmp/$name is its folder.
+		if known, _, cut := strings.Cut(name, unknown); cut && path.IsAbs(known) {
 			name = path.Dir(known)
 		}
 		target := resolve(a.dir, name)

@@ -15,6 +15,7 @@ var (
 	firstSeed = flag.Uint64("seed", 1, "the seed of the state machine's first history")
 	histories = flag.Uint64("histories", 16, "how many histories the state machine plays, on one seed after another")
 	shrinks   = flag.Bool("shrink", true, "leave out of a failing history every step that it fails without")
+	favoured  = flag.String("favour", "", "an action that every history of the state machine draws often")
 	without   = flag.String("without", "", "the actions that the state machine leaves out, separated by commas")
 )
 
@@ -81,6 +82,9 @@ func newHistory(seed uint64) history {
 		drawn = append(drawn, slices.Repeat([]action{a}, a.weight)...)
 	}
 	for _, a := range otherActions {
+		if a.name == *favoured {
+			drawn = append(drawn, slices.Repeat([]action{a}, stepsOfHistory)...)
+		}
 		if random.IntN(2) == 0 {
 			drawn = append(drawn, slices.Repeat([]action{a}, a.weight)...)
 		}

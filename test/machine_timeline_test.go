@@ -36,7 +36,7 @@ func (m *machine) agentWrecks() {
 	s := m.someTurn()
 	for range 1 + m.random.IntN(4) {
 		pick(m, m.agentDestroys, m.agentDestroys, m.agentDestroys, m.agentEdits, m.agentEdits, m.agentCommits, m.agentAmends, m.agentResets,
-			m.agentRestores, m.agentStashes, m.agentSettles, m.agentPushes, m.personEdits)()
+			m.agentRestores, m.agentStashes, m.agentSettles, m.agentPushes, m.personEditsBeside)()
 	}
 	m.sessions = all
 	if pick(m, true, false) {
@@ -60,6 +60,13 @@ func (m *machine) putKeepsakes() {
 }
 
 func (m *machine) takeKeepsakes() { m.run("", "git", "clean", "-fdxq", ".env", "web", "site") }
+
+// personEditsBeside keeps out of the turn's files, where a restore may rightly refuse.
+func (m *machine) personEditsBeside() {
+	if file := pick(m, machineFiles...); !m.anOpenTurnHas(file) {
+		m.personRuns(func() { m.addLine(file, byPerson) })
+	}
+}
 
 func (m *machine) agentDestroys() {
 	m.agentRuns(m.someTurn(), strings.ReplaceAll(pick(m, destructiveCommands...), "FILE", pick(m, machineFiles...)), nil)

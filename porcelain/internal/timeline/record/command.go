@@ -47,6 +47,7 @@ func (r *Recorder) AfterCommand(ctx context.Context, command Command) {
 	c.addHidden(ctx)
 	c.addEdits()
 	c.addCommitted(ctx)
+	c.addPermissions()
 	if c.Call.Reach.CanMoveGit() {
 		c.addIndexChanges()
 	}
@@ -119,13 +120,25 @@ func (c *commandCopier) addEdits() {
 	}
 }
 
+// addPermissions takes the dirty files of which nothing else has changed, as after git stash and git stash pop.
+func (c *commandCopier) addPermissions() {
+	for path, was := range c.Before.Dirty {
+		now := c.After.Dirty[path].Image
+		if timeline.VersionOf(now).OtherPerm(timeline.VersionOf(was.Image)) && now.Same(was.Image) && (c.Call.Reach.Class == ledger.Anything || c.Call.Reach.Covers(path)) {
+			c.add(path, now)
+		}
+	}
+}
+
 // addCommitted takes the files that have changed with the branch: by the command's commits, by those
 // that it dropped, or by those that it merged into a file of the turn.
 func (c *commandCopier) addCommitted(ctx context.Context) {
 	for path := range c.moved {
 		_, wasDirty := c.Before.Dirty[path]
-		merged := len(c.brought[path]) > 0 && (!wasDirty || len(c.Made) > 0) && c.draft.Has(timeline.Slot(path))
-		if merged || !wasDirty && c.isOwn(path) {
+		known := c.draft.Has(timeline.Slot(path))
+		merged := known && len(c.brought[path]) > 0 && (!wasDirty || len(c.Made) > 0)
+		// A draft that the turn commits is unchanged so far, but git will not know its permissions.
+		if merged || c.isOwn(path) && (!wasDirty || !known && len(c.Made) > 0) {
 			c.addVisible(ctx, path)
 		}
 	}

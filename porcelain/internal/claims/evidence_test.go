@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -75,4 +76,12 @@ func TestAChangeBetweenTwoEditsWaitsForTheCallThatMayHaveMadeIt(t *testing.T) {
 	claim = b.Claim(&ledger.Call{Turn: "a", Kind: ledger.FileCall}, changed)
 	expect(t, "beside a check", claim.Mixed, hold.ChangedDuringTurn)
 	expect(t, "owners", b.owners("f"), "a")
+}
+
+func TestACommitIsSharedOnlyWithCommandsThatCanCommit(t *testing.T) {
+	b := bookOf(open, open, open)
+	b.begin("b", ledger.ShellCall).Reach.Class = ledger.Checking
+	b.begin("c", ledger.ShellCall)
+	RecordAgentCommits(b.Ledger, &ledger.Call{Turn: "a"}, []ledger.Commit{{ID: "c2", Branch: "main"}}, start)
+	expect(t, "its turns", fmt.Sprint(b.Commits[0].Turns), "[a c]")
 }

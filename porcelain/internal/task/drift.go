@@ -68,7 +68,7 @@ func conflictNote(c Current, fork git.ID, hints phrase.Hints) report.Message {
 // tellConflict compares the current task with its target after a fetch.
 func (w *Watcher) tellConflict(ctx context.Context) error {
 	c, err := w.Current(ctx)
-	if err != nil || c.Over() {
+	if err != nil || c.Over() || w.isBusy(ctx) {
 		return err
 	}
 	if c.Drift, err = w.Compare(ctx, c); err != nil || len(c.Drift.Conflicts) == 0 {
@@ -81,9 +81,15 @@ func (w *Watcher) tellConflict(ctx context.Context) error {
 
 // Conflict is the conflict that was last found, unless the branch has taken its target in since.
 func (w *Watcher) Conflict(ctx context.Context, c Current) (note report.Message, stands bool) {
-	if len(c.Drift.Conflicts) == 0 || c.Over() {
+	if len(c.Drift.Conflicts) == 0 || c.Over() || w.isBusy(ctx) {
 		return note, false
 	}
 	caughtUp, err := w.Tree.Repo.Contains(ctx, c.Head.Commit, c.Drift.Target)
 	return conflictNote(c, "", w.Reporter.Hints), err == nil && !caughtUp
+}
+
+// isBusy is true during someone's own merge or rebase, which resolve could not help with.
+func (w *Watcher) isBusy(ctx context.Context) bool {
+	operation, _ := w.Tree.Repo.Operation(ctx)
+	return operation != ""
 }

@@ -173,7 +173,7 @@ func (m *team) followHints(a *agent) {
 		m.tally.remedies++
 		a.world.write(sharedFile, withoutMarkers(a.world.read(sharedFile)))
 		m.watch(func() {
-			r := a.at(m.root).run("", "sh", "-c", strings.ReplaceAll(remedies[0], "BRANCH", fmt.Sprint("by-hand-", m.tally.remedies)))
+			r := a.at(m.root).run("", "sh", "-c", remedies[0])
 			m.tell("person: %s (exit %d)\n%s", remedies[0], r.status, strings.TrimSpace(r.stdout+r.stderr))
 		})
 	}

@@ -33,6 +33,32 @@ func Match(glob, file string) bool {
 // MatchAny reports whether file matches one of the globs, as Match does.
 func MatchAny(globs []string, file string) bool { return globsOf(globs...).match(file) }
 
+// MatchLikeIgnore reports whether a .gitignore with the globs as its lines would ignore file. A glob that matches
+// a folder covers all that is in it, and the last match wins, with "!" for an exception.
+func MatchLikeIgnore(globs []string, file string) bool {
+	for end := 1; end <= len(file) && len(globs) > 0; end++ {
+		isFolder := end < len(file)
+		if (!isFolder || file[end] == '/') && ignores(globs, file[:end], isFolder) {
+			return true
+		}
+	}
+	return false
+}
+
+func ignores(globs []string, name string, isFolder bool) bool {
+	for _, glob := range slices.Backward(globs) {
+		glob, isException := strings.CutPrefix(glob, "!")
+		glob, foldersOnly := strings.CutSuffix(glob, "/")
+		if strings.HasSuffix(glob, "/**") {
+			glob += "/*" // Unlike doublestar, git does not take the folder itself.
+		}
+		if (isFolder || !foldersOnly) && Match(glob, name) {
+			return !isException
+		}
+	}
+	return false
+}
+
 // globSet is for globs that many files are put to. It studies them once, at first use.
 type globSet struct {
 	globs    []string

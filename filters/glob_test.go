@@ -20,3 +20,26 @@ func TestTheShortCutOfMatchAnyChangesNoAnswer(t *testing.T) {
 		}
 	})
 }
+
+func TestMatchLikeIgnore(t *testing.T) {
+	for _, tt := range []struct {
+		globs, file string
+		want        bool
+	}{
+		{"drafts", "drafts/a.md", true},
+		{"drafts", "docs/Drafts/old/a.md", true},
+		{"drafts", "drafts.md", false},
+		{"drafts/", "drafts", false},
+		{"/drafts", "docs/drafts/a.md", false},
+		{"docs/drafts", "docs/drafts/a.md", true},
+		{"docs/drafts", "site/docs/drafts/a.md", false},
+		{"docs/*", "docs/deep/a.md", true},
+		{"*.md !README.md", "docs/README.md", false},
+		{"drafts !keep.md", "drafts/keep.md", true},
+		{"drafts/** !keep.md", "drafts/keep.md", false},
+	} {
+		if got := MatchLikeIgnore(strings.Fields(tt.globs), tt.file); got != tt.want {
+			t.Errorf("%s, %s: got %t", tt.globs, tt.file, got)
+		}
+	}
+}

@@ -91,5 +91,5 @@ func sharesWord(words, others []string) bool {
 // Excluded reports whether file matches one of the user's globs, or is one of
 // the scanner's own settings, which a turn must not be able to loosen.
 func Excluded(globs []string, file string) bool {
-	return MatchAny([]string{AllowlistFile, GitleaksFile, GitleaksIgnoreFile}, file) || MatchAny(globs, file)
+	return MatchAny([]string{AllowlistFile, GitleaksFile, GitleaksIgnoreFile}, file) || MatchLikeIgnore(globs, file)
 }

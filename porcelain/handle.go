@@ -77,6 +77,7 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 		j.disturbChecks(ctx)
 	case TurnFinished, TurnCutShort:
 		for _, w := range j.visited() {
+			w.tellWarnings()
 			if s.Turn != nil {
 				err := w.tracker().EndTurn(ctx, turn, track.Ending{Finished: ev.Kind == TurnFinished, Adopts: s.Latest})
 				if ev.Kind == TurnFinished {

@@ -9,6 +9,7 @@ import (
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/editor"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 )
 
 // Options are the settings that every verb shares. Start from DefaultOptions.
@@ -32,6 +33,11 @@ type Options struct {
 	// ForWorktree, if set, gives a worktree options of its own. It gets these, and the hermes-git section of git's
 	// configuration there if that has entries. Its problems are logged. It must be safe for concurrent use.
 	ForWorktree func(shared Options, own []git.Setting) (Options, []error)
+
+	// Unreadable is why a setting that limits publishing has no value. While it is set, nothing is committed or pushed.
+	Unreadable error
+	// Warnings are about the settings, and each is told once.
+	Warnings []string
 
 	Commit, Push, PullDirty, Replay, Trailer bool
 	// MixedWhole commits a file whole where its lines cannot be separated.
@@ -122,7 +128,23 @@ func (w *worktreeJob) configure(repo *git.Repo, mayCache bool) {
 	var problems []error
 	w.opts, problems = w.opts.ForWorktree(w.opts, own)
 	for _, problem := range problems {
-		w.reporter.Log(problem.Error() + "; the default applies")
+		w.reporter.Log(w.opts.Consequence(problem))
+	}
+}
+
+// Consequence words a problem with a setting, and what a hook does about it.
+func (o Options) Consequence(problem error) string {
+	if o.Unreadable != nil {
+		return problem.Error() + "; nothing is published"
+	}
+	return problem.Error() + "; the default applies"
+}
+
+func (w *worktreeJob) tellWarnings() {
+	for _, warning := range w.opts.Warnings {
+		if w.state.FirstTime(warning) {
+			w.reporter.Note(report.Noticef("%s", warning).Hint("this lists the settings: " + w.reporter.Hints.Command("config")))
+		}
 	}
 }
 

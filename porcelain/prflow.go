@@ -40,7 +40,7 @@ func (f prFlow) steer(ctx context.Context, w *lockedJob) (stuck bool, err error)
 
 func (prFlow) catchUp(ctx context.Context, w *lockedJob) error {
 	course, err := w.tasks().Course(ctx)
-	if mayCommit := w.opts.Commit && !w.paused(); err != nil || course.Tip == "" || course.ByMerge && !mayCommit {
+	if mayCommit := w.opts.Commit && w.opts.Unreadable == nil && !w.paused(); err != nil || course.Tip == "" || course.ByMerge && !mayCommit {
 		return err
 	}
 	return w.resolver().CatchUp(ctx, course)

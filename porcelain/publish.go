@@ -45,6 +45,11 @@ func (w *worktreeJob) publishAlone(ctx context.Context, p publishing) error {
 		w.reporter.Note(report.Noticef("nothing was committed or pushed, since GIT_HOOK_COMMIT is off"))
 		return nil
 	}
+	if unreadable := w.opts.Unreadable; unreadable != nil {
+		w.reporter.Note(report.Problemf("nothing is published while a limit cannot be read: %s", phrase.OneLine(unreadable.Error())).
+			Hint("a person must correct that, then run: " + w.reporter.Hints.Command("flush")).Once(unreadable.Error()))
+		return nil
+	}
 	defer w.joinPublishers(ctx)()
 	var outcome push.Outcome
 	err := w.withRepoLock(ctx, true, func(w *lockedJob) (err error) {

@@ -64,7 +64,7 @@ func serveHook(hostName, dir string, work hookWork) error {
 		os.Exit(int(done))
 	})
 	for _, problem := range s.Problems {
-		engine.Log(problem.Error() + "; the default applies")
+		engine.Log(s.Options.Consequence(problem))
 	}
 	reply, err := answer(ctx, s, engine, hostName, dir, work)
 	if err != nil {

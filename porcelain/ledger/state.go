@@ -123,6 +123,13 @@ func (s *State) save(key SessionKey, session *Session, data []byte) error {
 	return atomicfile.Write(s.sessionFile(key), data)
 }
 
+// FirstTime reports true once for each text.
+func (s *State) FirstTime(text string) bool {
+	file := s.file("told", text)
+	_, err := os.Lstat(file)
+	return err != nil && atomicfile.Write(file, nil) == nil
+}
+
 // Remove forgets a session.
 func (s *State) Remove(key SessionKey) { _ = os.Remove(s.sessionFile(key)) }
 

@@ -15,6 +15,9 @@ const secretName = "GIT_HOOK_WEBHOOK_SECRET"
 // In these, $NAME is a variable too, as in "$HOME/code".
 var directorySettings = []string{rootsName, "PROJECTS_ROOT", "HERMES_HOME", "GIT_HOOK_COMMIT_PATH", "GIT_HOOK_DEFAULT_TARGET"}
 
+// In these a variable with no value stays as it is written, which makes the list bad. Dropping it would drop a limit.
+var limitingLists = []string{rootsName, "GIT_HOOK_EXCLUDE", "GIT_HOOK_PROTECTED", "GIT_HOOK_LOCAL_BRANCHES"}
+
 type grammar struct{ assignment, comment, variable *regexp.Regexp }
 
 // dotenv is compiled on first use, since most hooks find no file.
@@ -44,7 +47,7 @@ func parse(text string, env map[string]string) (values map[string]string, badLin
 		value, set := values[strings.ToUpper(name)]
 		return value, set
 	}
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	text = withNewlines(text)
 	for number := 1; text != ""; {
 		line, rest, _ := strings.Cut(text, "\n")
 		if trimmed := strings.TrimSpace(line); trimmed == "" || trimmed[0] == '#' {
@@ -63,6 +66,10 @@ func parse(text string, env map[string]string) (values map[string]string, badLin
 		}
 	}
 	return values, badLines
+}
+
+func withNewlines(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 // valueOf takes the text after "=", which is either quoted or bare.
@@ -89,7 +96,9 @@ func valueOf(name, quoted, bare string, lookUp func(string) (string, bool)) stri
 			return written
 		}
 		value, set := lookUp(braced + plain)
-		if !set {
+		if !set && !strings.Contains(reference, ":-") && slices.Contains(limitingLists, name) {
+			return written
+		} else if !set {
 			value = fallback
 		}
 		return strings.TrimSuffix(written, reference) + value

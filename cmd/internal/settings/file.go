@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -27,18 +28,44 @@ func readText(file string) (string, error) {
 	return string(text), err
 }
 
-func readFile(file string, env map[string]string) (map[string]string, []error) {
-	text, err := readText(file)
+// readFile reads config.env, and notes which of the limits it may have been meant to set.
+func (s *Settings) readFile() {
+	text, err := readText(s.File)
 	if err != nil {
-		return nil, []error{err}
+		s.lose(err, func(string) bool { return true })
+		return
 	}
-	values, badLines := parse(text, env)
-	var problems []error
-	for _, line := range badLines {
+	s.lines = strings.Split(withNewlines(text), "\n")
+	var badLines []int
+	s.file, badLines = parse(text, s.env)
+	for _, number := range badLines {
 		// The line is not shown: it may be the webhook's secret.
-		problems = append(problems, fmt.Errorf("line %d of %s is not of the form NAME=VALUE", line, file))
+		s.lose(fmt.Errorf("line %d of %s is not of the form NAME=VALUE", number, s.File), func(variable string) bool { return mentions(s.lines[number-1], variable) })
 	}
-	return values, problems
+}
+
+func (s *Settings) lose(problem error, concerns func(variable string) bool) {
+	s.Problems = append(s.Problems, problem)
+	for _, setting := range s.table() {
+		if concerns(setting.variable) {
+			s.lost[setting.variable] = problem
+		}
+	}
+}
+
+func mentions(line, variable string) bool {
+	notInName := func(r rune) bool { return r != '_' && (r < 'A' || r > 'Z') }
+	return slices.Contains(strings.FieldsFunc(strings.ToUpper(line), notInName), variable)
+}
+
+// lineOf finds the last line of config.env that sets a variable.
+func (s *Settings) lineOf(variable string) int {
+	for i, line := range slices.Backward(s.lines) {
+		if name, _, _ := strings.Cut(line, "="); mentions(name, variable) && !strings.Contains(name, "#") {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 // editFile gives one variable of config.env the value that decide makes of the present ones, or removes it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -63,15 +64,31 @@ func fileOf(entry git.Setting) string { return cmp.Or(entry.File, "git's environ
 // apply stores a setting's value, or its default if that is bad.
 func (s *Settings) apply(setting setting) {
 	setting.kind.store(s.fallback(setting))
+	var problem error
 	text, from := s.lookup(setting)
-	if from == byDefault || text == "" && !setting.kind.emptyIsValue || setting.kind.store(text) {
-		return
+	if meansDefault := from == byDefault || text == "" && !setting.kind.emptyIsValue; !meansDefault && !setting.kind.store(text) {
+		problem = s.badValue(setting, text, from)
+		s.Problems = append(s.Problems, problem)
+	} else if from >= fromFile {
+		problem = s.lost[setting.variable]
 	}
-	name := setting.variable
-	if from == fromGit {
+	if setting.limits {
+		s.unreadable[setting.variable], s.Options.Unreadable = problem, nil
+		for _, variable := range slices.Sorted(maps.Keys(s.unreadable)) {
+			s.Options.Unreadable = cmp.Or(s.Options.Unreadable, s.unreadable[variable])
+		}
+	}
+}
+
+func (s *Settings) badValue(setting setting, text string, from origin) error {
+	name, place := setting.variable, s.place(setting, from)
+	switch from {
+	case fromGit:
 		name = "hermes-git." + setting.name()
+	case fromFile:
+		place = fmt.Sprintf("line %d of %s", s.lineOf(name), place)
 	}
-	s.Problems = append(s.Problems, fmt.Errorf("%s is %q in %s, but must be %s", name, withoutCredentials(text), s.place(setting, from), setting.kind.wanted))
+	return fmt.Errorf("%s is %q in %s, but must be %s", name, withoutCredentials(text), place, setting.kind.wanted)
 }
 
 // withoutCredentials blanks what a URL has before its host.
@@ -87,6 +104,7 @@ func withoutCredentials(text string) string {
 func (s *Settings) with(shared porcelain.Options, own []git.Setting) *Settings {
 	here := *s
 	here.Options, here.inGit, here.Problems, here.Ignored = shared, map[string]git.Setting{}, nil, nil
+	here.unreadable = maps.Clone(s.unreadable)
 	table := here.table()
 	for _, entry := range own {
 		why := ""

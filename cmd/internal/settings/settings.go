@@ -4,7 +4,9 @@ package settings
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
+	"os"
 	"os/user"
 	"path/filepath"
 	"slices"
@@ -28,10 +30,13 @@ type Settings struct {
 	// File is the path of config.env.
 	File    string
 	Ignored []Ignored
-	// Problems are the bad values, for which the defaults stand in.
+	// Problems are the bad values. The defaults stand in for those that are not also in Options.Unreadable.
 	Problems []error
 
 	env, file map[string]string
+	lines     []string
+	// lost has the variables whose line in the file could not be read, and unreadable the limits that have no good value.
+	lost, unreadable map[string]error
 	// inGit has the entries of git's configuration that apply, by variable.
 	inGit        map[string]git.Setting
 	projectsRoot string
@@ -43,7 +48,7 @@ type Ignored struct{ Name, File, Why string }
 
 // Load reads the settings. It fails only if there is no home directory to keep state in.
 func Load(environ []string) (*Settings, error) {
-	s := &Settings{Options: porcelain.DefaultOptions(), env: map[string]string{}}
+	s := &Settings{Options: porcelain.DefaultOptions(), env: map[string]string{}, lost: map[string]error{}, unreadable: map[string]error{}}
 	for _, pair := range environ {
 		name, value, _ := strings.Cut(pair, "=")
 		s.env[name] = value
@@ -52,7 +57,7 @@ func Load(environ []string) (*Settings, error) {
 		return nil, errors.New("HOME is not set to an absolute path")
 	}
 	s.File = filepath.Join(s.xdg("XDG_CONFIG_HOME", ".config"), "hermes-git", "config.env")
-	s.file, s.Problems = readFile(s.File, s.env)
+	s.readFile()
 
 	o := &s.Options
 	o.Editors = porcelain.EditorFolders{
@@ -71,6 +76,7 @@ func Load(environ []string) (*Settings, error) {
 		switch {
 		case i < 0 && strings.HasPrefix(variable, prefix):
 			s.Ignored = append(s.Ignored, Ignored{variable, s.File, "is no setting"})
+			o.Warnings = append(o.Warnings, fmt.Sprintf("%s, in line %d of %s, is no setting, and has no effect", variable, s.lineOf(variable), s.File))
 		case i >= 0 && table[i].reach == oneRepository:
 			s.Ignored = append(s.Ignored, Ignored{variable, s.File, notForAll})
 		}
@@ -109,7 +115,16 @@ func (s *Settings) loadScope() {
 // parseRoots returns the good entries, and whether all were.
 func (s *Settings) parseRoots(value string) (roots []string, ok bool) {
 	ok = true
+	var entries []string
 	for _, entry := range split(value) {
+		if isGarbled(entry) && !exists(ExpandHome(s.Home, strings.TrimPrefix(entry, "!"))) {
+			// The worktrees that were meant must be found, to be told why nothing is published.
+			ok, entries = false, append(entries, split(strings.ReplaceAll(entry, ",", ":"))...)
+		} else {
+			entries = append(entries, entry)
+		}
+	}
+	for _, entry := range entries {
 		pattern, excludes := strings.CutPrefix(entry, "!")
 		pattern = ExpandHome(s.Home, pattern)
 		switch {
@@ -126,6 +141,11 @@ func (s *Settings) parseRoots(value string) (roots []string, ok bool) {
 		roots = append(roots, pattern)
 	}
 	return roots, ok
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // Getenv returns a variable of the environment alone.

@@ -75,6 +75,33 @@ func TestABadValueIsNamedAndTheDefaultApplies(t *testing.T) {
 	}
 }
 
+func TestALimitThatCannotBeReadStopsPublishing(t *testing.T) {
+	for config, line := range map[string]string{
+		"\nGIT_HOOK_PUSH=\u201coff\u201d":             "line 2 ",
+		"# mine\r\nGIT_HOOK_CHECK=\"make test\r\n":    "line 2 ",
+		"GIT_HOOK_COMMIT off":                         "line 1 ",
+		"GIT_HOOK_FLOW=pull-request":                  "line 1 ",
+		"GIT_HOOK_PROTECTED=main,release":             "line 1 ",
+		"TRUNK=main\nGIT_HOOK_PROTECTED=$TRUNK":       "line 2 ",
+		"GIT_HOOK_EXCLUDE=${UNSET}":                   "line 1 ",
+		"GIT_HOOK_ROOTS=~/code:!$UNSET/private":       "line 1 ",
+		"GIT_HOOK_ROOTS=~/code,~/work":                "line 1 ",
+		"GIT_HOOK_ROOTS=~/a,b":                        "",
+		"GIT_HOOK_EXCLUDE=*.{a,b}:~$*:[$]id":          "",
+		"GIT_HOOK_EXCLUDE=${UNSET:-}":                 "",
+		"TRUNK=main\nGIT_HOOK_PROTECTED=${TRUNK}":     "",
+		"GIT_HOOK_PUSH_TIMEOUT_S 3\nGIT_HOOK_MIXED=1": "",
+	} {
+		home := homeWith(t, config)
+		if err := os.Mkdir(home+"/a,b", 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if got := load(t, home).Options.Unreadable; (got == nil) != (line == "") || got != nil && !strings.Contains(got.Error(), line) {
+			t.Errorf("%q: got %v", config, got)
+		}
+	}
+}
+
 func TestABadLineCostsOnlyItself(t *testing.T) {
 	s := load(t, homeWith(t, "GIT_HOOK_TYPO=1\nnot a setting\nGIT_HOOK_PUSH=off\n"))
 	if s.Options.Push || len(s.Problems) != 1 || !strings.HasPrefix(s.Problems[0].Error(), "line 2 ") || !slices.Equal(s.Ignored, []Ignored{{"GIT_HOOK_TYPO", s.File, "is no setting"}}) {
@@ -84,7 +111,7 @@ func TestABadLineCostsOnlyItself(t *testing.T) {
 
 func TestEnableAndDisable(t *testing.T) {
 	home := homeWith(t, "# mine\nexport GIT_HOOK_ROOTS=/srv/all\nGIT_HOOK_PUSH=off")
-	for _, dir := range []string{"/srv/plain", "/srv/it's $HOME #1", `/srv/a "b"`, "/srv/all/inner"} {
+	for _, dir := range []string{"/srv/plain", "/srv/it's $1 #1", `/srv/a "b"`, "/srv/all/inner"} {
 		for _, enabled := range []bool{true, false, true} {
 			if err := load(t, home).SetEnabled(dir, enabled); err != nil {
 				t.Fatal(err)

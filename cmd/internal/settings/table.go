@@ -30,6 +30,8 @@ type setting struct {
 	// fallback is the default, and inPRFlow replaces it in that flow.
 	fallback, inPRFlow string
 	reach              reach
+	// limits is true for a setting that limits publishing, so that its default must not stand in for a bad value.
+	limits bool
 }
 
 // name is what config and git's configuration call a setting.
@@ -41,11 +43,11 @@ func (s setting) name() string {
 func (s *Settings) table() []setting {
 	o := &s.Options
 	return []setting{
-		{variable: rootsName, kind: s.rootList(&s.roots), reach: allRepositories},
+		{variable: rootsName, kind: s.rootList(&s.roots), reach: allRepositories, limits: true},
 		{variable: "PROJECTS_ROOT", kind: s.directory(&s.projectsRoot), reach: allRepositories},
 		{variable: "HERMES_HOME", kind: s.directory(&s.HermesHome), fallback: "~/.hermes", reach: allRepositories},
 
-		{variable: "GIT_HOOK_FLOW", kind: choice(&o.Flow, porcelain.DirectFlow, porcelain.PRFlow), fallback: "direct"},
+		{variable: "GIT_HOOK_FLOW", kind: choice(&o.Flow, porcelain.DirectFlow, porcelain.PRFlow), fallback: "direct", limits: true},
 		{variable: "GIT_HOOK_BRANCH", kind: branchName(&o.Branch), fallback: "agent/{slug}"},
 		{variable: "GIT_HOOK_FORGE", kind: choice(&o.Forge, "github", "gitlab", "gitea", "none")},
 		{variable: "GIT_HOOK_FORGE_URL", kind: webAddress(&o.ForgeURL), reach: oneRepository},
@@ -57,7 +59,7 @@ func (s *Settings) table() []setting {
 		{variable: "GIT_HOOK_PULL_EVERY_S", kind: numberOrZero(&o.PullEvery, time.Second), fallback: "60"},
 		{variable: "GIT_HOOK_PULL_TIMEOUT_S", kind: number(&o.PullTimeout, time.Second), fallback: "12"},
 
-		{variable: "GIT_HOOK_COMMIT", kind: flag(&o.Commit), fallback: "on"},
+		{variable: "GIT_HOOK_COMMIT", kind: flag(&o.Commit), fallback: "on", limits: true},
 		{variable: "GIT_HOOK_COMMIT_MSG", kind: anyText(&o.CommitMessage)},
 		{variable: "GIT_HOOK_COMMIT_MSG_CMD", kind: anyText(&o.CommitMessageCommand)},
 		{
@@ -68,19 +70,19 @@ func (s *Settings) table() []setting {
 		{variable: "GIT_HOOK_COMMIT_TIMEOUT_S", kind: number(&o.CommitTimeout, time.Second), fallback: "120"},
 		{variable: "GIT_HOOK_TRAILER", kind: flag(&o.Trailer), fallback: "on"},
 		{variable: "GIT_HOOK_SIGNOFF", kind: flag(&o.Signoff), fallback: "off"},
-		{variable: "GIT_HOOK_WHOLE_TURNS", kind: flag(&o.WholeTurns), fallback: "on"},
+		{variable: "GIT_HOOK_WHOLE_TURNS", kind: flag(&o.WholeTurns), fallback: "on", limits: true},
 		{variable: "GIT_HOOK_MIXED", kind: either(&o.MixedWhole, "hold", "whole"), fallback: "hold"},
-		{variable: "GIT_HOOK_EXCLUDE", kind: globs(&o.Exclude)},
+		{variable: "GIT_HOOK_EXCLUDE", kind: globs(&o.Exclude), limits: true},
 		{variable: "GIT_HOOK_MAX_FILE_MB", kind: number(&o.MaxFileBytes, 1<<20), fallback: "50"},
 
-		{variable: "GIT_HOOK_CHECK", kind: anyText(&o.Check)},
+		{variable: "GIT_HOOK_CHECK", kind: anyText(&o.Check), limits: true},
 		{variable: "GIT_HOOK_CHECK_TIMEOUT_S", kind: number(&o.CheckTimeout, time.Second), fallback: "900"},
 
-		{variable: "GIT_HOOK_PUSH", kind: flag(&o.Push), fallback: "on"},
+		{variable: "GIT_HOOK_PUSH", kind: flag(&o.Push), fallback: "on", limits: true},
 		{variable: "GIT_HOOK_PUSH_TIMEOUT_S", kind: number(&o.PushTimeout, time.Second), fallback: "20"},
 		{variable: "GIT_HOOK_REPLAY", kind: flag(&o.Replay), fallback: "on"},
-		{variable: "GIT_HOOK_PROTECTED", kind: globs(&o.Protected)},
-		{variable: "GIT_HOOK_LOCAL_BRANCHES", kind: globs(&o.LocalBranches), fallback: "worktree-agent-*:worktree-wf_*"},
+		{variable: "GIT_HOOK_PROTECTED", kind: globs(&o.Protected), limits: true},
+		{variable: "GIT_HOOK_LOCAL_BRANCHES", kind: globs(&o.LocalBranches), fallback: "worktree-agent-*:worktree-wf_*", limits: true},
 		{variable: "GIT_HOOK_BACKGROUND", kind: flag(&o.Background), fallback: "off"},
 
 		{variable: "GIT_HOOK_KEEP_DAYS", kind: numberOrZero(&o.KeepFor, 24*time.Hour), fallback: "30"},

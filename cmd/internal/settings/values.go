@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -132,18 +133,39 @@ func (s *Settings) directories(field *[]string) kind {
 }
 
 func (s *Settings) rootList(field *[]string) kind {
-	return kind{wanted: "absolute directories or globs, separated by colons", emptyIsValue: true, store: func(text string) (good bool) {
+	return kind{wanted: "absolute directories or globs, separated by colons, with no $NAME left", emptyIsValue: true, store: func(text string) (good bool) {
 		*field, good = s.parseRoots(text)
 		return good
 	}}
 }
 
-// globs keeps the good entries of a bad list: they protect something.
 func globs(field *[]string) kind {
-	return kind{wanted: "globs, separated by colons", emptyIsValue: true, store: func(text string) bool {
-		*field = slices.DeleteFunc(split(text), func(glob string) bool { return !doublestar.ValidatePattern(glob) })
+	return kind{wanted: "globs, separated by colons, with no $NAME left", emptyIsValue: true, store: func(text string) bool {
+		*field = slices.DeleteFunc(split(text), func(glob string) bool { return !doublestar.ValidatePattern(glob) || isGarbled(glob) })
 		return len(*field) == len(split(text))
 	}}
+}
+
+// isGarbled reports whether a list's entry has a comma outside braces, or a variable that was not replaced. It would match nothing, in silence.
+func isGarbled(entry string) bool {
+	depth := 0
+	for i := 0; i < len(entry); i++ {
+		switch c := entry[i]; {
+		case c == '\\':
+			i++
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth--
+		case c == ',' && depth <= 0, c == '$' && startsName(entry[i+1:]):
+			return true
+		}
+	}
+	return false
+}
+
+func startsName(text string) bool {
+	return strings.IndexFunc(text, func(r rune) bool { return r == '{' || r == '_' || unicode.IsLetter(r) }) == 0
 }
 
 func logins(field *[]string) kind {

@@ -29,11 +29,37 @@ var (
 		// Installed code.
 		"hermes-agent", "bin", "node", "lsp", "mcp-installs",
 	)
+	// Names directly under another host's folder. Its settings, instructions, skills, commands and hooks are ordinary work.
+	stateOfOtherHosts = globsOf(
+		// Logins and accounts.
+		"auth.json*", ".credentials*", "oauth_creds.json*", "mcp-auth.json", "mcp-oauth*", "google_account*", "config.json", ".claude.json*", "secrets",
+		"installation_id", "user_id",
+		// Conversations, and copies of what they touched.
+		"projects", "projects.json", "sessions", "archived_sessions", "session[-_]*", "transcripts", "chats", "*.jsonl", "history", "*-history*", "history-*",
+		"storage", "snapshot", "shell[-_]snapshots", "tool-output", "todos", "tasks", "teams", "plans", "memories", "backups", "*.sqlite*", "*.db", "*.db-*",
+		// Run-time files.
+		"log", "logs", "*.log", "debug", "tmp", ".tmp", "cache", "*[-_]cache", "*[-_]cache.*", "ide", "statsig", "telemetry", "usage-data", "state.json", "*.lock",
+	)
 )
 
-// AgentState reports whether the absolute path file is one of Hermes' own
-// secrets, conversations or run-time files.
+// AgentState reports whether the absolute path file is among a host's secrets, conversations or run-time files, or hermes-git's own state.
 func (s Scope) AgentState(file string) bool {
+	return s.hermesState(file) || within(s.StateDir, file) || s.otherHostsState(file)
+}
+
+func (s Scope) otherHostsState(file string) bool {
+	return s.HostFolders != nil && slices.ContainsFunc(s.HostFolders(), func(folder string) bool {
+		rest, hasPrefix := strings.CutPrefix(file, folder)
+		if inFolder, ok := strings.CutPrefix(rest, "/"); hasPrefix && ok {
+			top, _, _ := strings.Cut(inFolder, "/")
+			return stateOfOtherHosts.match(top)
+		}
+		// Claude Code keeps its account in ~/.claude.json, and makes copies of that.
+		return hasPrefix && strings.HasPrefix(rest, ".json")
+	})
+}
+
+func (s Scope) hermesState(file string) bool {
 	root := s.hermesRoot()
 	inHome, ok := below(root, file)
 	if !ok {

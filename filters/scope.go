@@ -16,6 +16,9 @@ type Scope struct {
 	// Workspaces are where the agent keeps projects, as opposed to its state.
 	Workspaces []string
 	HermesHome string
+	// StateDir is hermes-git's own. HostFolders, if set, lists those of the other hosts.
+	StateDir    string
+	HostFolders func() []string
 }
 
 // ScopeVerdict is a worktree's place in a Scope.

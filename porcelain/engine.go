@@ -19,7 +19,10 @@ type Engine struct {
 }
 
 // New returns an Engine. It touches nothing yet.
-func New(opts Options) *Engine { return &Engine{opts, ledger.NewState(opts.StateDir)} }
+func New(opts Options) *Engine {
+	opts.Scope.StateDir = filters.StoredPath(opts.StateDir)
+	return &Engine{opts, ledger.NewState(opts.StateDir)}
+}
 
 // ErrNotWorktree means that a directory is in no git worktree.
 var ErrNotWorktree = errors.New("not in a git worktree")

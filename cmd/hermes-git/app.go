@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/hermes-git/hermes-git/cmd/internal/forge"
 	"github.com/hermes-git/hermes-git/cmd/internal/hosts"
@@ -63,6 +64,7 @@ func loadSettings() (*settings.Settings, error) {
 	s, err := settings.Load(hosts.WithoutBlanks(os.Environ()))
 	if err == nil {
 		s.Options.ConnectForge = forge.Connector{Env: os.Environ(), StateDir: s.Options.StateDir}.Connect
+		s.Options.Scope.HostFolders = sync.OnceValue(func() []string { return hosts.Folders(hostEnv(s, "/")) })
 		s.Options.Hosts, s.Options.Program, s.Options.Committed = hosts.Names(), program(), releaseHook
 	}
 	return s, err

@@ -77,7 +77,7 @@ type payload struct {
 }
 
 func (d *dialect) host() Host {
-	host := Host{Name: d.name, decode: d.decode, Reply: replyInDialect, Target: d.target, Inspect: d.inspect, Next: d.next}
+	host := Host{Name: d.name, decode: d.decode, Reply: replyInDialect, Target: d.target, Inspect: d.inspect, Next: d.next, folder: d.userFolder}
 	if d.reply != nil {
 		host.Reply = d.reply
 	}

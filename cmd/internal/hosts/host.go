@@ -36,6 +36,8 @@ type Host struct {
 	Inspect func(env Env, target install.Target) []install.Problem
 	// Next is what the person must do after installing.
 	Next string
+	// folder is where a host other than Hermes keeps the user's settings.
+	folder func(env Env) string
 }
 
 // Decode translates a payload. The Event of one that calls for nothing has no Kind.

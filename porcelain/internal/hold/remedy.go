@@ -37,7 +37,7 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 		if kind.Allowable() {
 			return "ignore it; or, if it holds no secret, a person can run: " + allow
 		}
-		ifMeant := "check git status, and if that is meant, run: " + hints.Command("flush --all")
+		ifMeant := "check git status, and if that is meant, a person can run: " + hints.Command("flush --all")
 		if folder := mainFolder(paths); kind.Cause == ManyFiles && folder != "" {
 			ignore := `printf '\n%s\n' ` + phrase.ShellWord(ignoreRule(folder)) + " >>.gitignore && " + hints.Call("flush")
 			return ifMeant + "; or, to ignore the folder " + phrase.Quote(folder) + " and publish the rest, run: " + hints.Shell(ignore)
@@ -52,11 +52,11 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 		}
 		return "push the submodule, or ignore or declare the nested repository, then run: " + commit
 	case Mixed:
-		return "to commit it whole, with everyone's lines, run: " + commit
+		return "to commit it whole, with everyone's lines, a person can run: " + commit
 	case Shared:
 		return "it lands when that has finished; " + hints.FlushAll()
 	case BranchChanged:
-		return "switch back and flush; or, to commit it here, run: " + hints.Command("flush --all")
+		return "switch back and flush; or, to commit it here, a person can run: " + hints.Command("flush --all")
 	case Refused:
 		return "fix what the remote refuses, then run: " + commit
 	case Detached:
@@ -71,7 +71,7 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 		if kind.Cause == CutShort {
 			return KeepOrRestore(kind.Turn, hints)
 		}
-		return "it lands with that file, or at a flush once that is reverted; to publish it without, run: " + hints.Command("flush --all")
+		return "it lands with that file, or at a flush once that is reverted; to publish it without, a person can run: " + hints.Command("flush --all")
 	case Paused:
 		return "a person can publish it, and end the pause, with: " + hints.Command("resume")
 	case Protected:

@@ -58,7 +58,7 @@ const SwitchToNew = "git switch -c work-$(git rev-parse --short HEAD)"
 
 // FlushAll offers flush --all, and warns that it takes more than the work in question.
 func (h Hints) FlushAll() string {
-	return "to publish it as it is, with every other open or unfinished turn here, run: " + h.Command("flush --all")
+	return "to publish it as it is, with every other open or unfinished turn here, a person can run: " + h.Command("flush --all")
 }
 
 // ShellWord quotes a word for a shell, if it needs that.

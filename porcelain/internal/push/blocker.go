@@ -210,7 +210,7 @@ func (p *Pusher) judgeDeletions(ctx context.Context, o *Outgoing, commit git.Com
 	if deletes == "" {
 		return nil, err
 	}
-	return new(notPushed(commit, "it "+deletes).hint("if that is meant, run: " + p.Reporter.Hints.Command("flush --all"))), nil
+	return new(notPushed(commit, "it "+deletes).hint("if that is meant, a person can run: " + p.Reporter.Hints.Command("flush --all"))), nil
 }
 
 const maxBorrowed = 500

@@ -32,7 +32,7 @@ func (a *attempts) pushIfAdmitted(ctx context.Context, o *Outgoing) (again bool,
 		return false, err
 	}
 	if awaited != nil && o.request.Confirmed == nil {
-		remedy := "it is pushed with that; to push it without, run: " + a.Reporter.Hints.Command("flush --all")
+		remedy := "it is pushed with that; to push it without, a person can run: " + a.Reporter.Hints.Command("flush --all")
 		if awaited.Turn != "" {
 			remedy = hold.Remedy(awaited.Kind, nil, a.Reporter.Hints)
 		}

@@ -50,7 +50,7 @@ func (t *Tracker) reportReleased(book *claims.Book) {
 	for _, release := range book.Released {
 		remedy := ""
 		if present := slices.DeleteFunc(slices.Clone(release.Paths), func(path string) bool { _, err := os.Lstat(t.Tree.File(path)); return err != nil }); len(present) > 0 {
-			remedy = "to commit it whole, run: " + t.Reporter.Hints.Command("commit-turn "+phrase.PathArguments(present))
+			remedy = "to commit it whole, a person can run: " + t.Reporter.Hints.Command("commit-turn "+phrase.PathArguments(present))
 		}
 		what := "someone has changed or reverted " + phrase.List(release.Paths) + " since the turn, so that work is theirs now, and is no longer queued"
 		t.Reporter.Tell(release.Listeners, report.Noticef("%s", what).Hint(remedy))

@@ -66,8 +66,8 @@ func (j *job) in(repo *git.Repo) *worktreeJob {
 	w := &worktreeJob{occasion: j.occasion, job: j, state: j.state, reporter: report.New(phrase.Hints{Top: repo.Top, Program: j.opts.Program}, j.session, enabled, j.opts.Progress)}
 	w.configure(repo, enabled && !j.tidying)
 	w.tree = worktree.New(repo.RunBy(w.opts.Git), hold.Rules{Top: repo.Top, Scope: j.opts.Scope, Exclude: w.opts.Exclude, MaxFileBytes: w.opts.MaxFileBytes})
-	// Whole turns wait for every held file, and a task's branch takes them all along.
-	if needsEveryHold := w.opts.WholeTurns || w.opts.Flow != DirectFlow; j.forHook && !needsEveryHold {
+	// A task's branch takes every held file along.
+	if j.forHook && w.opts.Flow == DirectFlow {
 		w.tree.Store.Narrow()
 	}
 	w.tree.Store.OnDamage = w.reporter.Damaged

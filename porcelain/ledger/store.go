@@ -55,6 +55,9 @@ func (s *Store) Exists() bool {
 // Narrow leaves oversized files out of all later reads and updates that name no View.
 func (s *Store) Narrow() { s.narrowed = true }
 
+// Widen undoes Narrow.
+func (s *Store) Widen() { s.narrowed = false }
+
 // DefaultView is what Read and Update give.
 func (s *Store) DefaultView() View { return View{Active: true, Oversized: !s.narrowed} }
 

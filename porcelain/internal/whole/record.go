@@ -67,6 +67,9 @@ func (w *Work) add(path string, claim *ledger.Claim) {
 func (s state) Unclaimed() map[ledger.TurnID][]string {
 	loose := map[ledger.TurnID][]string{}
 	for id, record := range s.Stalled.Turns {
+		if s.Ledger.HasUnreadFiles(id) {
+			continue
+		}
 		for path := range record.Parts {
 			if claim := s.Ledger.Claims[path]; claim == nil || !claim.OwnedBy(id) {
 				loose[id] = append(loose[id], path)

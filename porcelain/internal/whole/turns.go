@@ -26,12 +26,15 @@ func (t Turns) RememberHeld(ctx context.Context) error {
 	}
 	return t.changeState(ctx, func(book state, head git.ID) {
 		for path, claim := range book.Ledger.Claims {
-			if claim.Hold != nil && !claim.Hold.Apart {
+			if claim.Hold != nil && !claim.Hold.Apart && isWorthRemembering(new(hold.Stored(claim.Hold))) {
 				book.Remember(path, head)
 			}
 		}
 	})
 }
+
+// isWorthRemembering is false for a turn of thousands of files, which every turn end would read. Its other claims keep it waiting.
+func isWorthRemembering(h *hold.Hold) bool { return h == nil || h.Cause != hold.ManyFiles }
 
 // Waive lets the finished turns land without their held files.
 func (t Turns) Waive(ctx context.Context) error {
@@ -69,7 +72,7 @@ func (t Turns) Judge(group Group, files []File, head git.ID) (*hold.Hold, error)
 		return nil, nil
 	}
 	for _, file := range files {
-		if file.Counts() {
+		if file.Counts() && isWorthRemembering(file.Hold) {
 			group.book.Remember(file.Path, head)
 		}
 	}

@@ -44,21 +44,32 @@ func (m *machine) agentAddsLine(s *session, file string) {
 	s.waiting, s.touched[file], s.edited = append(s.waiting, l), true, true
 }
 
-// finishing gives the model's part of a turn's end. Earlier, unfinished lines must join a turn that
-// wrote one, and may join one that ran git.
+// finishing gives the model's part of a turn's end. Earlier, unfinished lines may join it only through a file in common.
 func (m *machine) finishing(s *session, certain bool) {
+	joining := s.steered()
 	for _, l := range s.waiting {
-		l.allowed = l.allowed || s.edited || s.ranGit
-		l.owed = s.edited && certain
+		l.allowed = l.allowed || joining[l.turn]
+		l.owed = l.turn == s.turn && certain
 		s.touched[l.file] = s.touched[l.file] || l.allowed
 	}
-	if s.edited && certain {
-		s.waiting = nil
-	}
+	s.waiting = slices.DeleteFunc(s.waiting, func(l *line) bool { return l.owed })
 	for _, l := range m.lines {
 		l.besideFinished = l.besideFinished || s.touched[l.file]
 	}
 	m.allowWhatEndedSessionsLeft()
+}
+
+// steered lists the open turn, and those that may join it. Which files git commands have changed is not known, so any may.
+func (s *session) steered() set {
+	joining, files := set{s.turn: true}, maps.Clone(s.touched)
+	for range s.waiting {
+		for _, l := range s.waiting {
+			if joining[l.turn] = joining[l.turn] || files[l.file] || s.hasRunGit && (s.edited || s.ranGit); joining[l.turn] {
+				files[l.file] = true
+			}
+		}
+	}
+	return joining
 }
 
 // A session that has ended makes nobody wait: its unfinished lines may go with a finished turn's in the same file.
@@ -142,7 +153,7 @@ func (m *machine) agentRuns(s *session, command string, afterwards func(result))
 	for _, l := range m.lines {
 		l.dugUp = l.dugUp || nowInIndex[l.text] && !index[l.text] && !strings.Contains(files[l.file], l.text)
 	}
-	s.ranGit = true
+	s.ranGit, s.hasRunGit = true, true
 	m.watch(s.endCall)
 	return files
 }

@@ -62,6 +62,8 @@ type session struct {
 	justEdited string
 	// edited is true if the turn has written a line, and ranGit if it has run a git command that may write.
 	edited, ranGit bool
+	// hasRunGit is true if any of its turns has.
+	hasRunGit bool
 	// waiting are its lines that no finished turn has yet.
 	waiting []*line
 }

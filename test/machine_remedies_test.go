@@ -88,7 +88,7 @@ func (m *machine) takeRemedy(elsewhere *world, command string) (said string) {
 			m.keepBothSides(byPerson)
 			m.allow(func(l *line) bool { return slices.Contains(words, l.file) || slices.Contains(words, "--all") })
 		}
-		if slices.Contains(words, "--all") {
+		if slices.Contains(words, "--all") || slices.Contains(words, "keep") {
 			m.allow(func(l *line) bool { return l.author != byPerson })
 		}
 		m.watch(func() { run(command) })

@@ -47,7 +47,8 @@ func fetchInWorker(ctx context.Context, call hookCall, outcome porcelain.Outcome
 	}
 	brief, cancel := context.WithTimeout(ctx, fetchPatience)
 	defer cancel()
-	if err := awaitWorker(brief, args); err != nil || brief.Err() != nil {
+	// A fetch that a host kills with its hook is made again by the first read, so it needs no second fork.
+	if err := awaitStage(brief, workerFlag, args); err != nil || brief.Err() != nil {
 		return err
 	}
 	return call.engine.Pull(ctx, outcome)
@@ -64,20 +65,27 @@ func startWorker(args []string) error {
 	return err
 }
 
-// awaitWorker starts a worker, and waits for it while there is time.
+// awaitWorker starts a worker that outlives the hook, and waits for it while there is time.
 func awaitWorker(ctx context.Context, args []string) error {
+	if err := awaitStage(ctx, detachFlag, args); err != nil {
+		return fmt.Errorf("cannot start the worker, so the turn stays queued for hermes-git flush: %w", err)
+	}
+	return nil
+}
+
+func awaitStage(ctx context.Context, stage string, args []string) error {
 	reader, writer, err := os.Pipe()
 	if err != nil {
 		return err
 	}
 	defer reader.Close()
-	child, err := startSelf(detachFlag, args, writer)
+	child, err := startSelf(stage, args, writer)
 	writer.Close()
-	if err == nil {
+	if err == nil && stage == detachFlag {
 		err = child.Wait()
 	}
 	if err != nil {
-		return fmt.Errorf("cannot start the worker, so the turn stays queued for hermes-git flush: %w", err)
+		return err
 	}
 	stop := context.AfterFunc(ctx, func() { reader.Close() })
 	defer stop()

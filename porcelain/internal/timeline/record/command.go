@@ -203,7 +203,8 @@ func (c *commandCopier) add(path string, now ledger.Image) {
 	}
 	edit.After, _ = c.keepVersion(path, after)
 	edit.Clean = !isDirty || !now.Exists()
-	if ch.noCopy == timeline.Unseen {
+	settlesConflict := isUnmerged(was) && (isDirty || len(c.Made) > 0)
+	if ch.noCopy == timeline.Unseen || settlesConflict {
 		edit.Theirs = nil
 	}
 	c.edits[path] = edit

@@ -174,8 +174,9 @@ func (c *copier) begin(ch change) timeline.Edit {
 	}
 	edit.Before = timeline.Source{Version: c.keepEarlier(ch.path, *ch.before, ch.noCopy)}
 	theirs := edit.Before.Version
-	if claim != nil && !edit.Resumes && !c.hasOtherSession(claim) && claim.After.Same(*ch.before) && claim.Mixed == "" {
-		// The session's earlier work is not another's, but what lay under it is.
+	isOwn := claim != nil && !edit.Resumes && !c.hasOtherSession(claim) && claim.After.Same(*ch.before) && claim.Mixed == ""
+	if isOwn || claim != nil && claim.Conflict == ledger.InConflict {
+		// Neither the session's earlier work nor a conflict that is there to be settled is another's, but what lay under it is.
 		if theirs = (timeline.Version{}); claim.Before != nil {
 			theirs = c.keepEarlier(ch.path, *claim.Before, ch.noCopy)
 		}

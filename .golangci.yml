@@ -20,13 +20,13 @@ linters:
           deny:
             - pkg: os/exec
             - pkg: github.com/go-cmd/cmd
-        # Imports point down the table in docs/architecture.md. Each rule names all of this module that its layer may use.
+        # Imports point down the table in docs/development.md. Each rule names all of this module that its layer may use.
         porcelain-imports-down:
           files: ["**/porcelain/*.go"]
           list-mode: lax
           deny: &this-module
             - pkg: github.com/hermes-git/hermes-git
-              desc: imports point down the table in docs/architecture.md
+              desc: imports point down the table in docs/development.md
           allow:
             - github.com/hermes-git/hermes-git/porcelain
             - github.com/hermes-git/hermes-git/protect

@@ -20,6 +20,7 @@ archives:
     builds_info: &owned-by-root {owner: root, group: root}
     files:
       - {src: README.md, info: *owned-by-root}
+      - {src: CHANGELOG.md, info: *owned-by-root}
       - {src: LICENSE, info: *owned-by-root}
       - {src: docs/*, info: *owned-by-root}
       - {src: dist/files/THIRD-PARTY-LICENSES, strip_parent: true, info: *owned-by-root}
@@ -45,6 +46,7 @@ nfpms:
       - {src: dist/files/hermes-git.1.gz, dst: /usr/share/man/man1/hermes-git.1.gz}
       - {src: dist/files/copyright, dst: /usr/share/doc/hermes-git/copyright}
       - {src: README.md, dst: /usr/share/doc/hermes-git/README.md}
+      - {src: CHANGELOG.md, dst: /usr/share/doc/hermes-git/CHANGELOG.md}
       - {src: docs/*, dst: /usr/share/doc/hermes-git/docs}
 
 checksum:

@@ -33,6 +33,6 @@ func manPage(model *kong.Application) string {
 
 func referencePage(model *kong.Application) string {
 	return "<!-- Made from the command-line grammar by `go generate ./...`. Do not edit. -->\n\n# Commands\n\n" +
-		"This page is what `hermes-git COMMAND --help` shows. [Scripting](scripting.md) covers exit statuses and JSON.\n\n" +
+		"`hermes-git COMMAND --help` and the man page explain each flag, with examples. " +
 		manual.Read(model).Markdown()
 }

@@ -6,43 +6,29 @@ import (
 	"strings"
 )
 
-// Markdown returns the command reference, to stand under a page's title.
+// Markdown returns a table of the commands and their flags, to stand under a page's title.
 func (p Program) Markdown() string {
 	var page strings.Builder
-	markdownCommand(&page, p.command)
+	fmt.Fprintf(&page, "Every command takes `%s`.\n\n| command | does |\n|---|---|\n", strings.Join(p.flagUsages(), " "))
 	group := ""
 	for _, c := range p.commands {
 		if c.group != group {
 			group = c.group
-			fmt.Fprintf(&page, "## %s\n\n", group)
+			fmt.Fprintf(&page, "| **%s** ||\n", group)
 		}
-		fmt.Fprintf(&page, "### `%s`\n\n", c.usage())
-		markdownCommand(&page, c)
+		usage := strings.Replace(c.usage(), "[FLAGS]", strings.Join(c.flagUsages(), " "), 1)
+		fmt.Fprintf(&page, "| `%s` | %s |\n", usage, markdown(c.summary))
 	}
-	return strings.TrimSuffix(page.String(), "\n")
+	return page.String()
 }
 
-func markdownCommand(page *strings.Builder, c command) {
-	page.WriteString(markdown(c.summary))
-	for i, paragraph := range c.detail {
-		switch {
-		case paragraph.code:
-			page.WriteString("\n\n    " + strings.ReplaceAll(paragraph.text, "\n", "\n    "))
-		case paragraph.text == examplesHeading:
-		case i == 0:
-			page.WriteString(" " + markdown(paragraph.text))
-		default:
-			page.WriteString("\n\n" + markdown(paragraph.text))
-		}
+// flagUsages are like "[--message TEXT]".
+func (c command) flagUsages() (usages []string) {
+	for _, f := range c.flags {
+		f.names = f.names[len(f.names)-1:]
+		usages = append(usages, "["+f.usage()+"]")
 	}
-	page.WriteString("\n\n")
-	if terms := c.terms(); len(terms) > 0 {
-		page.WriteString("| takes | meaning |\n|---|---|\n")
-		for _, term := range terms {
-			fmt.Fprintf(page, "| `%s` | %s |\n", term.usage, markdown(term.help))
-		}
-		page.WriteString("\n")
-	}
+	return usages
 }
 
 // markdown escapes prose, and sets its flags and variables as code.

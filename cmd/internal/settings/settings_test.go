@@ -131,14 +131,14 @@ func TestEnableAndDisable(t *testing.T) {
 }
 
 func TestTheManualListsEverySetting(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/settings.md")
+	page, err := os.ReadFile("../../../docs/reference.md")
 	s, loadErr := Load([]string{"HOME=" + t.TempDir()})
 	if err := errors.Join(err, loadErr); err != nil {
 		t.Fatal(err)
 	}
 	for _, setting := range s.table() {
-		if name := setting.variable; !strings.Contains(string(page), "`"+name+"`") {
-			t.Errorf("docs/settings.md lacks %s", name)
+		if name := setting.name(); !strings.Contains(string(page), "`"+name+"`") && !strings.Contains(string(page), "`"+setting.variable+"`") {
+			t.Errorf("docs/reference.md lacks %s", name)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func TestTheTablesDefaultsAreTheLibrarys(t *testing.T) {
-	s := &Settings{}
+	s := &Settings{unreadable: map[string]error{}}
 	for _, setting := range s.table() {
 		s.apply(setting)
 	}

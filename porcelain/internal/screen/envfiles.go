@@ -18,14 +18,15 @@ import (
 
 // Redactor returns scan.Redact for one worktree, where it also masks the secrets of the .env files. It reads them on first use.
 func Redactor(ctx context.Context, tree *worktree.Worktree) func(text string) string {
-	return scan.Redactor(func() []scan.EnvFile { return envFiles(ctx, tree) })
+	return scan.Redactor(func() []scan.EnvFile { return envFiles(ctx, tree, true) })
 }
 
-// envFiles reads a worktree's .env files, tracked, ignored or neither.
-func envFiles(ctx context.Context, tree *worktree.Worktree) (files []scan.EnvFile) {
+// envFiles reads a worktree's .env files, tracked, ignored or neither. If quick, the last command's
+// snapshot spares a walk of a large worktree, and a deep file that is newer than that is missed.
+func envFiles(ctx context.Context, tree *worktree.Worktree, quick bool) (files []scan.EnvFile) {
 	paths, complete := nearbyEnvFiles(tree)
 	if !complete {
-		paths = append(paths, slices.DeleteFunc(uncommittedPaths(ctx, tree), func(name string) bool { return !isEnvFile(name) })...)
+		paths = append(paths, slices.DeleteFunc(deepPaths(ctx, tree, quick), func(name string) bool { return !isEnvFile(name) })...)
 	}
 	slices.Sort(paths)
 	for _, name := range slices.Compact(paths) {
@@ -84,17 +85,15 @@ func firstEntries(folder string, limit int) []fs.DirEntry {
 	return entries
 }
 
-// uncommittedPaths lists the dirty and ignored files, which are all that can hold a value that HEAD lacks.
-// The last command's snapshot spares a walk of a large worktree at the end of each turn.
-func uncommittedPaths(ctx context.Context, tree *worktree.Worktree) []string {
-	if last := tree.Store.LastSnapshot(); !last.Taken.IsZero() {
-		return slices.AppendSeq(slices.Collect(maps.Keys(last.Dirty)), maps.Keys(last.Ignored))
+// deepPaths includes each .env file that can hold a value that HEAD lacks, unless it is in an ignored folder.
+func deepPaths(ctx context.Context, tree *worktree.Worktree, quick bool) []string {
+	if quick {
+		if last := tree.Store.LastSnapshot(); !last.Taken.IsZero() {
+			return slices.AppendSeq(slices.Collect(maps.Keys(last.Dirty)), maps.Keys(last.Ignored))
+		}
 	}
-	status, _ := tree.Repo.Status(ctx) // What breaks this stops the commit too.
-	for _, file := range status.Dirty {
-		status.Ignored = append(status.Ignored, file.Path)
-	}
-	return status.Ignored
+	paths, _ := tree.Repo.FilesNamed(ctx, "*.env*", "*.vars") // What breaks this stops the commit too.
+	return paths
 }
 
 // readSmallFile follows a link, but opens no pipe: some password managers put one in the place of .env.

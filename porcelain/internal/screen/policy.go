@@ -73,7 +73,7 @@ func (s *Screener) Options(ctx context.Context, base git.ID, files map[string][]
 	return scan.Options{
 		Allowlist: files[filters.AllowlistFile], Gitleaks: files[filters.GitleaksFile], GitleaksIgnore: files[filters.GitleaksIgnoreFile],
 		ReadFile: read, Username: s.Username,
-		EnvFiles: func() []scan.EnvFile { return envFiles(ctx, s.Tree) }, IsOld: oldValues(ctx, s.Tree.Repo, base),
+		EnvFiles: func() []scan.EnvFile { return envFiles(ctx, s.Tree, false) }, IsOld: oldValues(ctx, s.Tree.Repo, base),
 	}
 }
 

@@ -58,6 +58,15 @@ func TestANameAndItsValueMayBeApart(t *testing.T) {
 			"args:\n  - --db-password\n  - §",
 			"run --password \\\n  § \\\n  shop",
 			"password:\n  §",
+			"password: # live\n  §",
+			"password: &db §",
+			"passwords:\n  - §",
+			"password = <<EOT\n§\nEOT",
+			"- name: DB_PASSWORD\n  value: >-\n    §",
+			"ENV DB_PASSWORD \\\n  §",
+			`<string name="password" translatable="false">§</string>`,
+			"The password has been changed to §.",
+			"Wifi password (guests): §",
 			"const password =\n  '§';",
 			"add_argument(\n    \"--password\",\n    default=\"§\",\n)",
 			"Password:\n\n```\n§\n```",
@@ -86,6 +95,30 @@ func TestAnotherEntrysValueIsNotTheNames(t *testing.T) {
 func TestAnEditBesideAnOldValueAddsNoSecret(t *testing.T) {
 	block := "variable \"password\" {\n  type = %s\n  default = \"" + madeUp(1, 20, alnum) + "\"\n}\n"
 	expect(t, "edit", added(t, newScanner(t, scan.Options{}), "a.tf", fmt.Sprintf(block, "any"), fmt.Sprintf(block, "string")), "")
+}
+
+func TestPasswordsInArgumentsAndTables(t *testing.T) {
+	expectInEach(t, "a.md", madeUp(1, 20, alnum), "docker login -u a -p § shop.io", `sqlcmd -U sa -P "§"`, `getConnection(url, "a", "§")`,
+		"The API key is §", "| user | password |\n|---|---|\n| a | `§` |")
+	expectInNone(t, "a.md", "AES256-encrypted", "The password is §.")
+}
+
+func TestAddressesAndChecksumsAreNoSecrets(t *testing.T) {
+	expectInNone(t, "Podfile.lock", madeUp(1, 40, hex), "  AppAuth: §", `token = "0x§"`, `"cacheKey": "§"`, `"next_page_token": "§"`)
+	expectInNone(t, "Dockerfile", strings.ToUpper(madeUp(1, 40, hex)), "ENV GPG_KEY=§")
+}
+
+func TestAColumnOfPhoneNumbersIsAnExport(t *testing.T) {
+	var rows string
+	for n := range uint64(20) {
+		rows += "a,079" + madeUp(n, 8, digits) + "\n"
+	}
+	scanner := newScanner(t, scan.Options{})
+	for heading, want := range map[string]bool{"name,Phone\n": true, "name,order\n": false} {
+		if got := brief(added(t, scanner, "a.csv", "", heading+rows)); strings.Contains(got, scan.RulePersonalData) != want {
+			t.Errorf("%q: found %q", heading, got)
+		}
+	}
 }
 
 func TestPasswordsOfWords(t *testing.T) {

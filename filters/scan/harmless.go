@@ -9,7 +9,19 @@ import (
 )
 
 // isHarmless knows the values that look like secrets, and are meant to be published.
-func isHarmless(h hit) bool { return isPublicKey(h) || isCiphertext(h) }
+func isHarmless(h hit) bool { return isPublicKey(h) || isCiphertext(h) || isPublicDigest(h) }
+
+var (
+	// An account or a contract on a blockchain. Its private key is longer.
+	chainAddress = search.Lazy(`^0x[[:xdigit:]]{40}$`)
+	checksum     = search.Lazy(`^(?:[0-9a-f]{40}|[0-9a-f]{64})$`)
+)
+
+// isPublicDigest knows a token's address, and a lockfile's checksum of a package with a name such as "AppAuth".
+func isPublicDigest(h hit) bool {
+	isLocked := strings.HasSuffix(h.src.Path, ".lock") && bytes.HasSuffix(h.before(), []byte(": "))
+	return h.rule.id == genericRule && (chainAddress().MatchString(h.String()) || isLocked && checksum().MatchString(h.String()))
+}
 
 // The keys that go into web pages: of Stripe and Clerk, Supabase, PostHog, Mapbox, Datadog, Lob, Flutterwave and New Relic.
 var publicValue = search.Lazy(`^(?:pk_(?:live|test)_|sb_publishable_|phc_|pk\.[a-zA-Z\d]{60}|pk\.eyJ|pub[0-9a-f]{32}$|(?:live|test)_pub_|(?i:FLWPUBK|NRJS-))`)

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -68,11 +69,13 @@ func Redactor(envFiles func() []EnvFile) func(text string) string {
 	}
 }
 
-// spellingsOf adds the forms that a value takes in a URL, in XML and in base64, where a short one is not decoded.
+// spellingsOf adds the forms that a value takes in a URL, XML, JSON, SQL, a shell or Compose, and in base64, where a short one is not decoded.
 func spellingsOf(value string) []string {
 	spellings := []string{
 		value, url.QueryEscape(value), base64.RawStdEncoding.EncodeToString([]byte(value[:len(value)/3*3])),
 		strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(value), strings.ReplaceAll(value, `\`, `\\`),
+		strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), strings.Trim(strconv.QuoteToASCII(value), `"`),
+		strings.ReplaceAll(value, "'", "''"), strings.ReplaceAll(value, "$", "$$"), strings.ReplaceAll(value, "$", `\$`),
 	}
 	slices.Sort(spellings)
 	return slices.Compact(spellings)
@@ -94,6 +97,8 @@ func occurrences(text []byte, values []string) (matches [][]int) {
 
 var (
 	passwordInURL = search.Lazy(`://([^\s/:@]*):(\S+)@`)
+	// A token that is all of a URL's login, or follows its kind in a header.
+	innerToken = search.Lazy(`(?:://([\w-]{20,})@|Bearer (\S+))`)
 	// A setting inside a connection string, a query or a JSON value.
 	innerSetting = search.Lazy(`([\w.-]+)(?:=|": ?")([^\s;&,"']+)`)
 )
@@ -116,7 +121,10 @@ func knownValuesIn(file EnvFile) (values []knownValue) {
 	return values
 }
 
-var namesAnAccount = search.Lazy(`(?i)_(?:user|username|db|database)$`)
+var (
+	namesAnAccount = search.Lazy(`(?i)_(?:user|username|db|database)$`)
+	listedKey      = search.Lazy(`^\w[\w+/=-]{11,}$`)
+)
 
 // secretsOf returns a value that is a secret as a whole, and the secrets inside any value.
 func secretsOf(a dotenv.Assignment) (secrets []string) {
@@ -127,6 +135,12 @@ func secretsOf(a dotenv.Assignment) (secrets []string) {
 				secrets = append(secrets, line)
 			}
 		}
+		// So does each key of a list, and what follows a user's name or "base64:".
+		for item := range strings.SplitSeq(a.Value, ",") {
+			if item = strings.TrimSpace(item[strings.LastIndexByte(item, ':')+1:]); listedKey().MatchString(item) && looksRandom(item) {
+				secrets = append(secrets, item)
+			}
+		}
 	}
 	for _, match := range passwordInURL().FindAllStringSubmatch(a.Value, -1) {
 		if user, password := match[1], match[2]; password != user {
@@ -134,8 +148,13 @@ func secretsOf(a dotenv.Assignment) (secrets []string) {
 			secrets = append(secrets, password, plain)
 		}
 	}
-	if end := a.Value[strings.LastIndexAny(a.Value, "/=")+1:]; strings.Contains(strings.ToLower(a.Name), "webhook") && end != a.Value && looksRandom(end) {
+	name := strings.ToLower(a.Name)
+	if end := a.Value[strings.LastIndexAny(a.Value, "/=")+1:]; containsAny(name, []string{"hook", "rpc"}) && end != a.Value && looksRandom(end) {
 		secrets = append(secrets, end)
+	}
+	// Sentry's address has a public key there.
+	if match := innerToken().FindStringSubmatch(a.Value); match != nil && !containsAny(name, []string{"sentry", "dsn"}) && looksRandom(match[1]+match[2]) {
+		secrets = append(secrets, match[1]+match[2])
 	}
 	for _, match := range innerSetting().FindAllStringSubmatch(a.Value, -1) {
 		if isSecretSetting(match[1], match[2]) {
@@ -149,8 +168,9 @@ var (
 	// These may name a secret (STRIPE_KEY, SECRET_FOR_CI) or something plain (SORT_KEY, TOKEN_URL).
 	secretHints = strings.Fields("auth cookie credential credentials creds jwt key keys pat pepper salt secret secrets sig token tokens")
 	// These name one even in the middle of a name, unless it ends like a setting about one.
-	passwordHints = strings.Fields("mnemonic pass passphrase passwd password pw pwd")
-	plainEndings  = strings.Fields("algorithm arn dir domain endpoint field file hash hasher header host id length mode name path policy regex type uri url user username")
+	passwordHints = strings.Fields("adminpass dbpass dbpwd mnemonic pass passcode passphrase passwd password pw pwd")
+	plainEndings  = strings.Fields("algorithm arn class dir domain email encoder endpoint expiration expires expiry field file hash hasher header host id length " +
+		"mode ms name path pattern policy provider regex route seconds subject table template through timeout ttl type uri url user username")
 )
 
 func isSecretSetting(name, value string) bool {
@@ -167,8 +187,8 @@ func isSecretSetting(name, value string) bool {
 }
 
 var (
-	// A variable, a template, a path or a mask.
-	notASecret = search.Lazy(`^\$[A-Z_][A-Z_\d]*$|\$\{.*\}|\$\(.*\)|^<.*>$|^\[[\w -]*\]$|\{\{.*\}\}|^(?:~|\.\.?)/|^/[a-z]+/|^op://|\.\.\.|(?i:xxxxx)|\*\*\*`)
+	// A variable, a template, a path, a key's file, a round number or a mask.
+	notASecret = search.Lazy(`^\$[A-Z_][A-Z_\d]*$|\$\{.*\}|\$\(.*\)|^<.*>$|^\[[\w -]*\]$|\{\{.*\}\}|^(?:~|\.\.?)/|^/[a-z]+/|^[\w./-]+\.(?:pem|key|json|p8|p12|pfx|jks)$|^\d+0000$|^op://|\.\.\.|(?i:xxxxx)|\*\*\*`)
 	// Words that tell the reader to put something else there.
 	instruction = search.Lazy(`^(?:(?:change|replace|your|example|placeholder|dummy|sample|insert|insecure)[a-z]*|here|todo|fake|fill|enter|paste|generate|production)$`)
 )

@@ -31,6 +31,13 @@ func TestKnownValuesAreFoundHoweverTheyAreKept(t *testing.T) {
 		"PASSWORD=грушалестница":                                 "грушалестница",
 		`PASSWORD="pear\"ladder"`:                                `pear"ladder`,
 		"PASSWORD=my-secret-garden-gate":                         "my-secret-garden-gate",
+		"declare -x DBPASS=" + phrase + ";":                      phrase,
+		"PASSWORD=${PASSWORD:-" + phrase + "}":                   phrase,
+		"PASSWORD=" + phrase + "#live":                           phrase,
+		"APP_KEY=base64:" + random:                               random,
+		"API_KEYS=old," + random:                                 random,
+		"HEADER=Bearer " + random:                                random,
+		"REPO=https://" + random + "@shop.io/a":                  random,
 		"STRIPE_KEY=" + random:                                   random,
 		"CHAT_WEBHOOK_URL=https://shop.io/in/" + random:          random,
 		"URL=redis:¦//:pear%40ladder@cache.shop.io":              "pear@ladder",
@@ -46,11 +53,20 @@ func TestKnownValuesAreFoundHoweverTheyAreKept(t *testing.T) {
 	}
 }
 
+func TestAKnownValueIsFoundWhenEscaped(t *testing.T) {
+	for value, written := range map[string]string{
+		"pear ladder/7": "pear%20ladder%2F7", "pear$ladder": "pear$$ladder", "plum$ladder": `plum\$ladder`, "pear'sladder": "pear''sladder", "größe-leiter": `gr\u00f6\u00dfe-leiter`,
+	} {
+		expect(t, written, added(t, knowing(t, "PASSWORD="+value), "a.txt", "", written), "known-value:1")
+	}
+}
+
 func TestPlainValuesAreNotKnown(t *testing.T) {
 	for _, env := range []string{
 		"NAME=" + phrase, "PASSWORD=pear-12", "PASSWORD=pearladder", "PASSWORD=in-the-repository", "API_KEY=your-api-key-here", "SECRET=change-me-before-launch",
 		"SECRET=super-secret-key", "PASSWORD=Password123!", "TOKEN=<paste it>", "TOKEN=${OTHER_TOKEN}", "TOKEN=sk-xxxxxxxxxx", "SORT_KEY=created_at",
 		"TOKEN_URL=https://shop.io/oauth/token", "PRIVATE_KEY=./keys/signing", "PASSWORD_FILE=secrets/db-login", "DB_USER=shop_app\nDB_PASSWORD=shop_app",
+		"PASSWORD_RESET_TIMEOUT=86400001", "JWT_PRIVATE_KEY=config/jwt/private.pem", "MAX_TOKEN=10000000",
 		"CAPTCHA_SITE_KEY=" + madeUp(1, 20, alnum), "PAY_API_KEY=pk_live_" + madeUp(1, 20, alnum),
 	} {
 		expect(t, env, added(t, knowing(t, env), "notes.md", "", env[strings.LastIndex(env, "=")+1:]), "")

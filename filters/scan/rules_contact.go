@@ -11,7 +11,7 @@ func isMailboxByte(b byte) bool { return isNameByte(b) || b == '+' }
 
 var (
 	// Any other ending is more likely a file's or a field's: logo@2x.png, a@b.shape.
-	mailDomain = search.Lazy(`\.(?:[a-z]{2}|com|org|net|edu|gov|mil|int|info|biz|name|dev|app|xyz|tech|email|cloud|online|site|pro)$`)
+	mailDomain = search.Lazy(`\.(?:[a-z]{2}|com|org|net|edu|gov|mil|int|info|biz|name|dev|app|xyz|tech|email|cloud|online|site|pro|agency|studio|digital|shop|store|solutions|consulting|company|law|health)$`)
 	fileEnding = search.Lazy(`\.(?:js|ts|go|py|rb|rs|md|sh|gz|so)$`)
 	// The user in a URL, or the remote of scp and git.
 	beforeLogin = search.Lazy(`://[^\s/]*$`)

@@ -2,10 +2,7 @@ package scan
 
 import (
 	"bytes"
-	"encoding/csv"
 	"net/url"
-	"slices"
-	"strings"
 
 	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
 )
@@ -20,14 +17,15 @@ func loginRules() []*rule {
 	// A cookie may have 4 KB, and a table's heading is far from its last row.
 	object := cookie(search.AtKeywords([]string{`domain"`, `domain'`, "domain:", "httponly"}, cookieObjectAt))
 	export := define(genericRule, "a saved password", search.InWhole([]string{"pass", "pwd"}, passwordColumn))
-	object.far, export.far, export.path = true, true, search.Lazy(`(?i)\.[ct]sv$`)
+	object.far, export.far, export.path = true, true, isSpreadsheet
+	table := define(genericRule, "a password in a table", search.InWhole([]string{"| password", "|password", "*password*"}, passwordsInMarkdown))
 
 	signed := define("signed-url", "the signature of a signed address", search.AtRuns(
 		`(?i)(?:amp;|u0026)?(?:x-(?:amz|goog|oss)-)?sig(?:nature)?=([\w%+/~.-]{20,}=*)`, []string{"sig=", "signature="}, isNameByte))
 	signed.accept = isSignature
 
 	return []*rule{
-		object, export, signed,
+		object, export, table, signed,
 		cookie(search.AtKeywords([]string{"cookie", `-b '`, `-b "`}, cookieListAt)),
 		cookie(search.InWhole([]string{"\ttrue\t/", "\tfalse\t/"}, func(text []byte) [][]int { return secretCookies(jarLine().FindAllSubmatchIndex(text, -1), text) })),
 		cookie(search.InWhole([]string{`"localstorage"`, `"cookies"`}, func(text []byte) [][]int { return secretCookies(storedLogin().FindAllSubmatchIndex(text, -1), text) })),
@@ -127,31 +125,4 @@ var (
 func isSignature(h hit) bool {
 	address := h.text[h.value.start-search.Run(h.text[:h.value.start], nearContext, isUnquotedByte) : h.value.start]
 	return parameterStart().Match(h.before()) && !publicAddress().Match(address) && looksRandom(unescaped(h.String()))
-}
-
-// passwordColumn matches the passwords in a table, such as the export of a browser or a password manager.
-func passwordColumn(text []byte) (matches [][]int) {
-	heading, _, _ := bytes.Cut(text, []byte("\n"))
-	rows := csv.NewReader(bytes.NewReader(text))
-	rows.FieldsPerRecord, rows.LazyQuotes = -1, true
-	if at := bytes.IndexAny(heading, ",;\t"); at >= 0 {
-		rows.Comma = rune(heading[at])
-	}
-	names, _ := rows.Read()
-	column := slices.IndexFunc(names, func(name string) bool { return isSecretsName(name) && isPasswordsName(name) })
-	for column >= 0 {
-		start := int(rows.InputOffset())
-		row, err := rows.Read()
-		if err != nil {
-			break
-		}
-		if column >= len(row) || !looksRandom(row[column]) && !looksChosen(row[column]) {
-			continue
-		}
-		written := strings.ReplaceAll(row[column], `"`, `""`)
-		if at := bytes.Index(text[start:rows.InputOffset()], []byte(written)); at >= 0 {
-			matches = append(matches, []int{start + at, start + at + len(written)})
-		}
-	}
-	return matches
 }

@@ -23,7 +23,7 @@ func passwordRules() []*rule {
 	}
 	// These two are looser, and so leave a value to any other rule.
 	neighbours := guess(genericRule, summarize(genericRule), search.AtKeywords(nameKeywords, neighbourAt), nil)
-	prose := guess(genericRule, summarize(genericRule), search.AtLiterals(labelledInProse, []string{"pass", "pw"}), isLabelledPassword)
+	prose := guess(genericRule, summarize(genericRule), search.AtLiterals(labelledInProse, []string{"pass", "pw", "api key", "secret key", "access token"}), isLabelledPassword)
 	neighbours.rank, prose.rank = byNeighbours, byNeighbours
 	return []*rule{
 		neighbours, prose,
@@ -31,10 +31,15 @@ func passwordRules() []*rule {
 		guess(genericRule, summarize(genericRule), search.AtKeywords(nameKeywords, assignmentAt), isAssignedSecret),
 		password(`(?i)identified (?:with \w+ )?by `+quotedValue, "identified "),
 		password(`(?i)ConvertTo-SecureString (?:-String )?`+quotedValue, "convertto-securestring"),
-		password(`(?:sshpass|mysql(?:dump)?)(?: [^\s|;]{1,40}){0,6}? -p ?(?:`+quotedValue+`|`+bareValue+`)`, "sshpass ", "mysql ", "mysqldump "),
+		password(`(?:(?:sshpass|mysql(?:dump)?|mongosh|(?:docker|podman|az|oc) login)(?: [^\s|;]{1,40}){0,6}? -p|sqlcmd(?: [^\s|;]{1,40}){0,6}? -P) ?(?:`+quotedValue+`|`+bareValue+`)`,
+			"sshpass ", "mysql ", "mysqldump ", "mongosh ", "docker login ", "podman login ", "az login ", "oc login ", "sqlcmd "),
 		password(`(?i)(?:password|secret|api_?key)\(`+quotedValue+`\)`, "password(", "secret(", "apikey(", "api_key("),
-		// The second of two arguments, after the user's name.
-		password(`(?:[lL]ogin|[aA]uth=?)\([^\s,()]{1,80}, ?`+quotedValue+`\)`, "login(", "auth(", "auth=("),
+		// The last argument, after the user's name.
+		password(`(?:(?:[lL]ogin|[aA]uth=?|Credentials?)\(|getConnection\([^\s,()]{1,200}, ?)[^\s,()]{1,80}, ?`+quotedValue+`\)`,
+			"login(", "auth(", "auth=(", "credential(", "credentials(", "getconnection("),
+		// Addresses that are a key in themselves.
+		password(`discord(?:app)?\.com/api/webhooks/\d+/([\w-]{60,})`, "discord.com/api/", "discordapp.com/api/"),
+		password(`azurewebsites\.net/[^\s?]{1,200}\?code=([\w%+/=-]{30,})`, "azurewebsites.net/"),
 		password(`redis-cli(?: [^\s|;]{1,40}){0,6}? -a (?:`+quotedValue+`|`+bareValue+`)`, "redis-cli "),
 		// A line of .netrc.
 		password(`login \S{1,80} password `+bareValue, "login "),
@@ -71,7 +76,8 @@ func mayBeIdentifier(h hit, lead string) bool {
 }
 
 // The value may end a sentence, or stand in Markdown's emphasis.
-const labelledInProse = `(?i)\b(?:pass(?:word|phrase|code|wd)?|pwd?)(?: (?:for|to|of) [^\n:]{1,40}?)?\**(?::| is:?| was| -)\** +["'\x60*]{0,2}([^\s"'\x60]{7,}[^\s"'\x60.,;:)*])`
+const labelledInProse = `(?i)\b(?:pass(?:wor[dt]|phrase|code|wd)?|pwd?|api key|secret key|access token)(?: (?:for|to|of) [^\n:]{1,40}?| \([\w ]{1,20}\))?` +
+	`\**(?::| is(?: now)?:?| was| -|(?: is| was| has been)? (?:changed|reset|set) to)(?:\**|</\w+>) +["'\x60*]{0,2}([^\s"'\x60]{7,}[^\s"'\x60.,;:)*])`
 
 var linkOrField = search.Lazy(`\]\(|^[a-z]\w*(?:\.[a-z]\w*){2,}\W*$`)
 
@@ -79,7 +85,15 @@ func isLabelledPassword(h hit) bool {
 	word, _, _ := bytes.Cut(h.text[h.value.start:h.value.end+len(h.after())], []byte(" "))
 	isCode := filters.IsProgram(h.src.Path) && isCodeOrMinified(word) || linkOrField().Match(word)
 	isTestResult := bytes.HasPrefix(h.match.of(h.text), []byte("PASS:"))
-	return looksRandom(h.String()) && !isCode && !isTestResult
+	return (looksRandom(h.String()) || isChosenInProse(h)) && !isCode && !isTestResult
+}
+
+var sentenceEnd = search.Lazy(`^["'\x60*]*(?:\.\s|\.?\s*$)`)
+
+// isChosenInProse asks for the end of a sentence, since "the password is AES256-encrypted" only describes one.
+func isChosenInProse(h hit) bool {
+	isPassword := bytes.HasPrefix(bytes.ToLower(h.match.of(h.text)), []byte("passw"))
+	return isPassword && !filters.IsProgram(h.src.Path) && looksChosen(h.String()) && !strings.ContainsAny(h.String(), "-_") && sentenceEnd().Match(h.after())
 }
 
 func isUnquotedByte(b byte) bool { return b > ' ' && b != '"' && b != '\'' && b != '`' }
@@ -176,7 +190,8 @@ func nameAround(text []byte, keyword int) (start, end int) {
 func neighbourAt(text []byte, keyword int) []int {
 	start, end := nameAround(text, keyword)
 	name := string(text[start:end])
-	if end == len(text) || !strings.ContainsRune("\"'`]:=<>* \t\r\n", rune(text[end])) || name != "--key" && !isSecretsName(name) {
+	isList := containsAny(strings.ToLower(name), []string{"passwords", "api_keys", "apikeys"}) && isSecretsName(strings.TrimRight(name, "sS"))
+	if end == len(text) || !strings.ContainsRune("\"'`]:=<>* \t\r\n", rune(text[end])) || name != "--key" && !isSecretsName(name) && !isList {
 		return nil
 	}
 	found, ok := entry.ValueOf(text, start, end)

@@ -96,14 +96,18 @@ func isStandIn(value string) bool {
 	return containsAny(lower, standIns) || containsAny(respelled.Replace(lower), standIns) || sharesWord(lowerPieces(value), shortStandIn)
 }
 
-// A name that says that its value is a hash, or public.
-var harmlessName = search.Lazy(`(?:hash|sha-?\d*|md5|digest|checksum|fingerprint|thumbprint|commit|client-?id|websocket-key)(?:es|s)?\W*$`)
+// A name that says that its value is a hash, public, or only there to find something by.
+var harmlessName = search.Lazy(`(?:hash|sha-?\d*|md5|digest|checksum|fingerprint|thumbprint|commit|client-?id|websocket-key|` +
+	`(?:cache|idempotency|partition|dedupe?|recv)-?keys?|(?:page|pagination|continuation)-?token)(?:es|s)?\W*$`)
 
 // isNamedAsSecret tells a key from the digest of one. Telegram's "api_hash" is a key.
 func isNamedAsSecret(h hit) bool {
 	name := strings.ReplaceAll(strings.ToLower(string(h.text[h.match.start:h.value.start])), "_", "")
-	return !harmlessName().MatchString(name) || strings.Contains(name, "apihash")
+	isFingerprint := containsAny(name, []string{"gpg", "pgp"}) && fingerprint().MatchString(h.String())
+	return !harmlessName().MatchString(name) && !isFingerprint || strings.Contains(name, "apihash")
 }
+
+var fingerprint = search.Lazy(`^[0-9A-F]{40}$`)
 
 var base64Stretch = search.Lazy(`[A-Za-z0-9+/]{16,}`)
 

@@ -55,6 +55,10 @@ func formatOf(start []byte) format {
 	if len(start) > 4 && bytes.HasPrefix(start, []byte("BZh")) && '1' <= start[3] && start[3] <= '9' {
 		return bzip2File
 	}
+	// At any level, lzma from a stream has a dictionary's size and then an unknown length.
+	if len(start) > 13 && bytes.HasPrefix(start, []byte("\x5d\x00\x00")) && bytes.Count(start[5:13], []byte{0xff}) == 8 {
+		return "lzma"
+	}
 	return plain
 }
 

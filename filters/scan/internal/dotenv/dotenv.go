@@ -12,13 +12,15 @@ import (
 type Assignment struct{ Name, Value string }
 
 var (
-	assignment = search.Lazy(`(?m)^[ \t#]*(?:export[ \t]+)?([\w.-]+)[ \t]*(?:=|:[ \t])[ \t]*` +
+	assignment = search.Lazy(`(?m)^[ \t#]*(?:(?:export|declare -x|set|readonly)[ \t]+)?([\w.-]+)[ \t]*(?:=|:[ \t])[ \t]*` +
 		`(?:"((?s:\\.|[^"\\])*)"|'([^']*)'|\x60([^\x60]*)\x60|(.*))`)
-	comment   = search.Lazy(`(?:^|\s)#.*`)
+	comment = search.Lazy(`(?:^|\s)#.*`)
+	// A shell takes a variable's default and stops at a semicolon, and some libraries start a comment at any "#".
+	shorter   = search.Lazy(`^\$\{\w+:?[-=](.+)\}$|^([^#;]+)(?:#|;$)`)
 	unescaper = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, `$`, `\n`, "\n", "$$", "$")
 )
 
-// Assignments yields a value with escapes twice: as it is written, and as they make it.
+// Assignments yields a value as it is written, and again for each other way to read it.
 func Assignments(text string) (all []Assignment) {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	for _, match := range assignment().FindAllStringSubmatch(text, -1) {
@@ -26,6 +28,9 @@ func Assignments(text string) (all []Assignment) {
 		all = append(all, Assignment{name, written})
 		if plain := unescaper.Replace(written); plain != written {
 			all = append(all, Assignment{name, plain})
+		}
+		if part := shorter().FindStringSubmatch(written); part != nil && (part[1] != "" || match[5] != "") {
+			all = append(all, Assignment{name, part[1] + part[2]})
 		}
 	}
 	return all

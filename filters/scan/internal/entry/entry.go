@@ -24,14 +24,17 @@ const reach = 1000
 
 const literal = `(?:"([^\s"]{8,})"|'([^\s']{8,})'|\x60([^\s\x60]{8,})\x60|([^\s"'\x60<\\]{8,}))`
 
+// opener is what may announce a value on the next line: a here-document, a block of text, a list or a comment.
+const opener = `(?:<<[-~]?['"]?[A-Z]+['"]?|[>|]-?|\[|# .*)`
+
 var (
 	// Only punctuation and markup come between, and the value has its line, its element or its cell to itself.
-	nextThing = search.Lazy(`^(?:["'\x60*\]]{0,3}[ \t]*(?:=>|:?=|[:,>])?[* \t(\\]*\r?\n(?:\s*\x60{3}\w*\r?\n)?\s*(?:- )?` +
-		`|</\w+>\s*<(?:string|td|dd)>|["']?>(?:<!\[CDATA\[)?|[*\x60]* +\| +)` +
+	nextThing = search.Lazy(`^(?:["'\x60*\]]{0,3}[ \t]*(?:(?:=>|:?=|:) *` + opener + `?|[,>])?[* \t(\\]*\r?\n(?:\s*\x60{3}\w*\r?\n)?\s*(?:- )?` +
+		`|</\w+>\s*<(?:string|td|dd)>|: (?:!!str|&\w+) |["']?: ?\[|["']?(?: \w+="\w*")*>(?:<!\[CDATA\[)?|[*\x60]* +\| +)` +
 		literal + `(?:</\w+>|[ \t]+[|\\]|[ \t,;)\]]*(?:\r?\n|$))`)
 	// A field that gives its entry a name, and one that gives it a value.
-	field       = search.Lazy(`(?i)(?:^|[^\w/])(?:(name|(?:parameter)?key)|default(?:_?value)?|(?:parameter|string|secret|current)?_?value)["']?[ \t]*[=:>]`)
-	fieldsValue = search.Lazy(`^[ \t]*` + literal)
+	field       = search.Lazy(`(?i)(?:^|[^\w/])(?:(name|(?:parameter)?key)|default(?:_?value)?|(?:parameter|string|secret|current|plaintext)?_?value)["']?[ \t]*[=:>]`)
+	fieldsValue = search.Lazy(`^[ \t]*(?:` + opener + `\r?\n\s*)?` + literal)
 	nameLabel   = search.Lazy(`(?i)(?:name|key)["']?[ \t]*[=:>][ \t]*["']?[\w/:-]*$|^\[$`)
 	opensBlock  = search.Lazy(`^["']?[ \t]*(?::[ \t]*\r?\n|[^,;\n]{0,40}[{(])`)
 )
@@ -71,9 +74,9 @@ func (n name) value() (Value, bool) {
 func (n name) isOption() bool { return bytes.HasPrefix(n.text[n.start:], []byte("--")) }
 
 func (n name) nextValue() (Value, bool) {
-	const longestLink = 10
+	const longestLink = 30
 	rest := n.text[n.end:]
-	if !bytes.ContainsAny(rest[:min(len(rest), longestLink)], "\n<>|") {
+	if !bytes.ContainsAny(rest[:min(len(rest), longestLink)], "\n<>|[!&") {
 		return Value{}, false
 	}
 	match := nextThing().FindSubmatchIndex(rest)
@@ -82,7 +85,7 @@ func (n name) nextValue() (Value, bool) {
 	}
 	value := literalIn(match, n.end)
 	value.End = len(bytes.TrimSuffix(n.text[:value.End], []byte("]]>")))
-	value.Listed = !n.isOption() && !bytes.ContainsAny(n.text[n.end:value.Start], "=:>|")
+	value.Listed = !n.isOption() && !bytes.ContainsAny(n.text[n.end:value.Start], `=:>|\`)
 	isKey := n.text[value.End-1] == ':'
 	return value, !isKey && (!value.Listed || !value.Bare)
 }

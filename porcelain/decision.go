@@ -47,7 +47,7 @@ type callingAgent struct {
 }
 
 func (e *Engine) agentCalling(verb, dir string) *callingAgent {
-	if e.opts.Git.Interactive {
+	if e.opts.Git.Interactive && !e.opts.InAgentsShell {
 		return nil
 	}
 	now := time.Now()

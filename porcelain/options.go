@@ -24,6 +24,8 @@ type Options struct {
 	Username string
 	// Program is the path by which a note's commands call hermes-git. If it is empty, they rely on PATH.
 	Program string
+	// InAgentsShell is true if a host has started the call, so that a terminal is no sign of a person.
+	InAgentsShell bool
 	// Hosts are the agents whose sessions a Caller may name as "HOST/ID".
 	Hosts []string
 	// Progress, if set, hears of fetches, scans, commits and pushes. It must be quick, and safe for concurrent use.

@@ -46,7 +46,7 @@ func (g *globals) openAnyway() (*app, error) {
 	if os.Args[0] == "hermes-git" && !inWorker {
 		s.Options.Program = ""
 	}
-	s.Options.Git.Interactive = isTerminal(os.Stdin)
+	s.Options.Git.Interactive, s.Options.InAgentsShell = isTerminal(os.Stdin), hosts.InAgentsShell(s.Getenv)
 	if !g.JSON && isScreen(os.Stderr) {
 		s.Options.Progress = render.NewMeter(os.Stderr, width(os.Stderr)).Show
 	}

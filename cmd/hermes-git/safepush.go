@@ -113,6 +113,9 @@ func (c safePushCmd) present(review porcelain.Review) bool {
 		argv, lead = append(argv, "--override", cmp.Or(c.Override, "REASON")), "Fix the findings; or, to publish them, run"
 	}
 	fmt.Printf("Nothing was committed or pushed. %s:\n\n    %s%s\n", lead, timeoutsGiven(), commandLine(argv))
+	if !isTerminal(os.Stdout) {
+		fmt.Println("\nAn agent must first show this report to the user, and end its turn.")
+	}
 	return false
 }
 

@@ -53,3 +53,8 @@ func withoutLastBlank(settings []gitSetting, key string) []gitSetting {
 	}
 	return settings
 }
+
+// InAgentsShell goes by the variables that hosts set for their commands. Some give those a terminal, which then is no sign of a person.
+func InAgentsShell(getenv func(string) string) bool {
+	return slices.ContainsFunc([]string{"GEMINI_CLI", "QWEN_CODE", "CODEX_THREAD_ID", "CLAUDECODE"}, func(name string) bool { return getenv(name) != "" })
+}

@@ -89,7 +89,7 @@ func describeCall(table []tool, name string, args arguments, env Env, resolve fu
 	case t.command != "":
 		call.Line = args.text(t.command)
 	case t.code != "":
-		call.Paths = shell.Mentions(args.text(t.code), env.Getenv)
+		call.Paths, call.Reach.Verbs = shell.Mentions(args.text(t.code), env.Getenv), shell.VerbsIn(args.text(t.code))
 	case len(call.Paths) > 0:
 		object = label(filepath.Base(call.Paths[0]))
 	case t.kind == porcelain.ReadTool:

@@ -38,6 +38,9 @@ func (c Command) OnlyReads() bool {
 func Analyze(line, dir string, getenv func(string) string) Command {
 	a := newAnalysis(dir, getenv)
 	a.script(line)
+	if a.reach.Class == ledger.Anything {
+		a.findVerbsInText(line)
+	}
 	return Command{Reach: a.reach, Places: a.places.all(), Background: a.background, Summary: a.summary}
 }
 

@@ -20,6 +20,22 @@ func (a *analysis) findPrograms(words []string) {
 	}
 }
 
+// VerbsIn finds the verbs of hermes-git in text of any language, such as a Python program or what is piped into a shell.
+func VerbsIn(text string) []string {
+	var a analysis
+	a.findVerbsInText(text)
+	return a.reach.Verbs
+}
+
+func (a *analysis) findVerbsInText(text string) {
+	if !strings.Contains(text, "hermes-git") {
+		return
+	}
+	ranGit := a.reach.RunsGit
+	a.findPrograms(strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' || strings.ContainsRune("\"'`\\,;()[]", r) }))
+	a.reach.RunsGit = ranGit
+}
+
 func verbIn(args []string) string {
 	const mostBeforeVerb, longestVerb = 16, 16
 	operands := rulesFor("hermes-git")[0].parse(args[:min(len(args), mostBeforeVerb)]).operands

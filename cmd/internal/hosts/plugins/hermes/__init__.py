@@ -28,7 +28,7 @@ HOOK_TIMEOUT_S = 25  # at 30, Hermes blocks the tool
 COMMAND_TIMEOUT_S = 120
 REPLY_DRAWN_S = 0.7  # a turn ends just before its reply is on the screen
 LOOKING_VERBS = ("status", "turns", "task")
-CHANGING_VERBS = ("undo", "pause", "resume")
+CHANGING_VERBS = ("undo", "keep", "pause", "resume")
 CHANGING_TASK_VERBS = ("switch", "ready", "merge")
 USAGE = f"[{'|'.join(LOOKING_VERBS + CHANGING_VERBS)}] [-C DIR]"
 

@@ -51,7 +51,7 @@ func (c *Committer) triage(ctx context.Context, b *batch) error {
 		}
 	}
 	if tooMany := hold.ByCount(len(b.pending())); tooMany != nil && !b.turn.Unlimited {
-		b.holdPending(tooMany)
+		b.holdOverLimit(tooMany)
 	}
 	return nil
 }
@@ -130,7 +130,7 @@ func (c *Committer) screenBatch(ctx context.Context, b *batch) error {
 		if deletes, err := c.Screener.MassDeletion(ctx, b.head.Commit, b.changes); err != nil {
 			return err
 		} else if deletes != "" {
-			b.holdPending(hold.New(hold.TooLarge, "the turn "+deletes))
+			b.holdOverLimit(hold.New(hold.TooLarge, "the turn "+deletes))
 			return nil
 		}
 	}

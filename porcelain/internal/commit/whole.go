@@ -49,6 +49,23 @@ func asOne(turns []*ledger.Turn) *ledger.Turn {
 	return &one
 }
 
+// holdOverLimit holds a batch that is over a limit on turns. Work that only follows a turn which was over it already is incomplete.
+func (b *batch) holdOverLimit(tooLarge *hold.Hold) {
+	over := map[*ledger.Turn]bool{}
+	for _, it := range b.pending() {
+		if record := it.claim.Hold; record != nil && hold.Stored(record).Reason == hold.TooLarge {
+			over[claims.CommittingTurn(b.ledger, it.claim)] = true
+		}
+	}
+	follows := hold.New(hold.Incomplete, "it goes together with a turn that is held as too-large")
+	for _, it := range b.pending() {
+		it.hold = tooLarge
+		if len(over) > 0 && !over[claims.CommittingTurn(b.ledger, it.claim)] {
+			it.hold = follows
+		}
+	}
+}
+
 // holdIncomplete holds what could be committed, if that would be part of a turn.
 func (c *Committer) holdIncomplete(b *batch) error {
 	var files []whole.File

@@ -10,10 +10,12 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -37,13 +39,15 @@ type Store struct {
 	repo    *git.Repo
 	dir     string
 	vaults  blob.Dir
+	// realDir is the common git directory, as every worktree spells it.
+	realDir func() string
 }
 
 // New returns a worktree's Store. It keeps private copies in the folder vaults, and touches nothing yet.
 func New(repo *git.Repo, limits Limits, vaults string) *Store {
 	dir := filepath.Join(repo.CommonDir(), "hermes-git", "timeline")
 	return &Store{
-		Limits: limits, repo: repo, dir: dir, vaults: blob.Dir(vaults), Archive: blob.Dir(filepath.Join(dir, "contents")), Refused: blob.Dir(filepath.Join(dir, "refused")),
+		Limits: limits, repo: repo, dir: dir, vaults: blob.Dir(vaults), realDir: sync.OnceValue(func() string { return filters.RealPath(repo.CommonDir()) }), Archive: blob.Dir(filepath.Join(dir, "contents")), Refused: blob.Dir(filepath.Join(dir, "refused")),
 		Backups: blob.Dir(filepath.Join(repo.Dir, "hermes-git", "standby")),
 	}
 }
@@ -72,8 +76,10 @@ func gitDirOf(repo *git.Repo) ledger.Path {
 func (s *Store) IDOf(turn ledger.TurnID) ID { return IDOf(s.repo, turn) }
 
 // IDOf is Store.IDOf for any worktree. The id has letters past f, so that it is not taken for a commit's.
-func IDOf(repo *git.Repo, turn ledger.TurnID) ID {
-	sum := sha256.Sum256([]byte(string(gitDirOf(repo)) + "\x00" + string(turn)))
+func IDOf(repo *git.Repo, turn ledger.TurnID) ID { return idIn(gitDirOf(repo), turn) }
+
+func idIn(gitDir ledger.Path, turn ledger.TurnID) ID {
+	sum := sha256.Sum256([]byte(string(gitDir) + "\x00" + string(turn)))
 	return ID(strings.ToLower(base32.StdEncoding.EncodeToString(sum[:5])))
 }
 

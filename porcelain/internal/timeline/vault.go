@@ -1,10 +1,11 @@
 package timeline
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -24,28 +25,51 @@ const expiry git.ID = "expires"
 
 // vaultName differs between repositories, in which one turn may have the same id.
 func (s *Store) vaultName(turn ledger.TurnID) string {
-	return string(s.IDOf(turn)) + "-" + blob.Digest([]byte(s.dir)).Short()
+	return string(s.IDOf(turn)) + s.vaultSuffix(turn)
+}
+
+// vaultSuffix is the same in all worktrees of a repository.
+func (s *Store) vaultSuffix(turn ledger.TurnID) string {
+	return "-" + blob.Digest([]byte(s.realDir()+"\x00"+string(turn))).Short()
 }
 
 // Vault returns a turn's vault, which may not exist.
 func (s *Store) Vault(origin Origin) Vault {
 	// A turn may be open for a while before its age starts to count.
 	const longTurn = 24 * time.Hour
-	name := cmp.Or(origin.Vault, s.vaultName(origin.Turn.ID))
+	name := origin.Vault
+	if name == "" {
+		name = s.vaultName(origin.Turn.ID)
+	}
 	return Vault{blob.Dir(s.vaults.File(git.ID(name))), s.Limits.Age + longTurn}
 }
 
 // ReleaseVault deletes the copies that a turn has had no use for, unless sealing is still to do that.
+// It also does so for the worktrees that the turn has removed, which will never hear of its end.
 func (s *Store) ReleaseVault(turn ledger.TurnID) {
-	vault, id := s.Vault(Origin{Turn: ledger.Turn{ID: turn}}), s.IDOf(turn)
-	if !vault.Has(expiry) || len(s.DraftsOf(id)) > 0 {
+	names := s.vaults.Names()
+	if len(names) == 0 {
 		return
 	}
-	if record, err := s.Read(id); err == nil {
-		vault.Prune(record.Changes)
-	} else {
-		vault.Prune(nil)
+	suffix := s.vaultSuffix(turn)
+	for name := range names {
+		prefix, isTurns := strings.CutSuffix(string(name), suffix)
+		if id := ID(prefix); isTurns && !s.isElsewhere(turn, id) && len(s.DraftsOf(id)) == 0 {
+			var needed *Changes
+			if record, err := s.Read(id); err == nil {
+				needed = record.Changes
+			}
+			s.Vault(Origin{Vault: string(name)}).Prune(needed)
+		}
 	}
+}
+
+// isElsewhere reports whether an id is that of a turn in another worktree that is still there.
+func (s *Store) isElsewhere(turn ledger.TurnID, id ID) bool {
+	if id == s.IDOf(turn) {
+		return false
+	}
+	return id == idIn(".", turn) || slices.ContainsFunc(s.repo.OtherWorktrees(), func(other *git.Repo) bool { return id == IDOf(other, turn) })
 }
 
 // Keep stores a content under its digest, and returns how many bytes that took.

@@ -51,8 +51,7 @@ func Covers(paths []string, path ledger.Path) bool {
 func (b *Browser) List(ctx context.Context, filter Filter) ([]Turn, error) {
 	turns := []Turn{}
 	err := b.each(ctx, filter.Since, func(entry *Entry) bool {
-		named := slices.ContainsFunc(entry.Files, func(file timeline.File) bool { return Covers(filter.Paths, file.Path) })
-		if named || len(filter.Paths) == 0 {
+		if len(filter.Paths) == 0 || slices.ContainsFunc(filter.Paths, entry.MayHaveChanged) {
 			turns = append(turns, b.Describe(ctx, entry))
 		}
 		return len(turns) != filter.Limit || filter.Limit == 0
@@ -76,6 +75,15 @@ type Entry struct {
 	*timeline.Record
 	Place timeline.Place
 	Files []timeline.File
+}
+
+// MayHaveChanged reports whether the turn changed a file or a folder, or the submodule that has it.
+func (e *Entry) MayHaveChanged(path string) bool {
+	isNamed := func(changed ledger.Path) bool { return Covers([]string{path}, changed) }
+	hasIt := func(submodule ledger.Path) bool {
+		return isNamed(submodule) || strings.HasPrefix(path, string(submodule)+"/")
+	}
+	return slices.ContainsFunc(e.Submodules, hasIt) || slices.ContainsFunc(e.Files, func(file timeline.File) bool { return isNamed(file.Path) })
 }
 
 func (e *Entry) didAnything() bool {

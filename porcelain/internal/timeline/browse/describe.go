@@ -26,7 +26,7 @@ func (b *Browser) Describe(ctx context.Context, entry *Entry) Turn {
 		paths = append(paths, string(turn.Files[len(turn.Files)-1].Path))
 	}
 	for _, path := range entry.Submodules {
-		paths = append(paths, string(path))
+		turn.Files, paths = append(turn.Files, File{Path: ledger.Path(b.Prefix) + path}), append(paths, string(path))
 	}
 	turn.Subject = "update " + phrase.Files(paths)
 	if entry.Changes != nil && entry.Changes.Subject != "" {

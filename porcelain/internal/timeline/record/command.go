@@ -46,9 +46,9 @@ func (r *Recorder) AfterCommand(ctx context.Context, command Command) {
 	r.Failed(err)
 	c.addHidden(ctx)
 	c.addEdits()
-	c.addCommitted(ctx)
 	c.addPermissions()
 	if c.Call.Reach.CanMoveGit() {
+		c.addCommitted(ctx)
 		c.addIndexChanges()
 	}
 	c.addRemade()

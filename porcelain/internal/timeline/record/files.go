@@ -122,8 +122,8 @@ func (r *Recorder) closeCalls(ctx context.Context, id ledger.TurnID) *ledger.Led
 			r.unanswered(ctx, l, call)
 		}
 	}
+	r.Store.ReleaseVault(id)
 	if r.draft(id).Written().IsZero() {
-		r.Store.ReleaseVault(id)
 		return nil
 	}
 	return l

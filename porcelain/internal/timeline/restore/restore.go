@@ -8,7 +8,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
@@ -73,8 +72,7 @@ func (r *Restorer) Prepare(ctx context.Context, request Request) (*Prepared, err
 		return nil, phrase.Problemf("turn %s is not fully recorded yet", turn.ID).Hint("run hermes-git flush in " + phrase.ShellWord(string(turn.Top)) + ", then try again")
 	}
 	for _, path := range request.Paths {
-		if !slices.ContainsFunc(request.Submodules, func(submodule ledger.Path) bool { return overlap(path, submodule) }) &&
-			!slices.ContainsFunc(turn.Files, func(file timeline.File) bool { return browse.Covers([]string{path}, file.Path) }) {
+		if !turn.MayHaveChanged(path) {
 			return nil, phrase.Problemf("turn %s did not change %s", turn.ID, phrase.Quote(path)).Hint(r.Reporter.Hints.Command("show --stat " + string(turn.ID)))
 		}
 	}
@@ -92,10 +90,6 @@ func (r *Restorer) Prepare(ctx context.Context, request Request) (*Prepared, err
 		return nil, errors.Join(err, r.discardPlan(request.As.ID))
 	}
 	return &Prepared{p}, nil
-}
-
-func overlap(a string, b ledger.Path) bool {
-	return browse.Covers([]string{a}, b) || browse.Covers([]string{string(b)}, ledger.Path(a))
 }
 
 // Prepared is a restore that is ready. It must be applied or discarded.

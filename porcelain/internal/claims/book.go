@@ -112,7 +112,7 @@ func (b *Book) Vouch(call *ledger.Call, path string) {
 // continues reports whether a new edit found the file as an earlier claim left it.
 func (b *Book) continues(path string, claim *ledger.Claim, found *ledger.Image) bool {
 	switch {
-	case len(b.OwnersIn(claim, ledger.Open)) > 0:
+	case b.HasOpenOwner(claim):
 		return true
 	case found == nil:
 		return false // Someone has committed or reverted it.

@@ -92,7 +92,7 @@ func (t *Tracker) claimFile(ctx context.Context, b *claims.Book, call *ledger.Ca
 	// A baseline that has the edit in it was taken too late.
 	case inBaseline && !baseline.Same(after) && (earlier == nil || !earlier.OwnedBy(call.Turn)):
 		before = baseline
-	case earlier != nil && (late || len(b.OwnersIn(earlier, ledger.Open)) > 0):
+	case earlier != nil && (late || b.HasOpenOwner(earlier)):
 		before = earlier.After
 	case original != nil && after.Mode.IsFile() && t.Tree.Rules.ByName(path, nil) == nil:
 		if before, err = t.Tree.Store.Keep([]byte(*original), after.Mode); err != nil {

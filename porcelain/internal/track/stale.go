@@ -23,7 +23,7 @@ func (t *Tracker) DropStaleClaims(ctx context.Context) (l *ledger.Ledger, beingW
 		var theirs []string
 		for _, path := range b.Claims.Paths() {
 			claim := b.Claims[path]
-			if len(b.OwnersIn(claim, ledger.Open)) > 0 {
+			if b.HasOpenOwner(claim) {
 				continue
 			}
 			switch now, err := t.Tree.ReadUnstashed(ctx, b.Ledger, path, claim.After); {

@@ -162,7 +162,7 @@ func (r *Restorer) settle(ctx context.Context, l *ledger.Ledger, p *plan, file t
 	case claim == nil || file.Before.Same(file.After):
 	case claim.Whole || rebased != nil && rebased.Same(file.After):
 		delete(l.Claims, path)
-	case claim.After.Digest != file.Before.Digest && len(l.OwnersIn(claim, ledger.Open)) == 0:
+	case claim.After.Digest != file.Before.Digest && !l.HasOpenOwner(claim):
 		// A person had changed it already, which drops the claim with a note.
 	case !planned || rebased == nil:
 		claim.After, claim.Mixed = now, hold.ChangedByPerson

@@ -160,6 +160,11 @@ func (w statusReader) describeFiles(ctx context.Context, l *ledger.Ledger, statu
 	for _, file := range now.Dirty {
 		dirty[file.Path] = true
 	}
+	for path, claim := range l.Claims {
+		if claim.Hold != nil && hold.Stored(claim.Hold).Cause == hold.Discarded {
+			dirty[path] = true // It is held for being as in HEAD.
+		}
+	}
 	maps.DeleteFunc(l.Claims, func(path string, _ *ledger.Claim) bool { return !dirty[path] })
 	byKind := map[hold.Kind][]string{}
 	var kinds []hold.Kind

@@ -32,7 +32,7 @@ func (c *Committer) triage(ctx context.Context, b *batch) error {
 	if err := c.holdArtifacts(ctx, b); err != nil {
 		return err
 	}
-	if err := b.holdConflict(c.Tree); err != nil {
+	if err := b.holdConflict(ctx, c.Tree); err != nil {
 		return err
 	}
 	b.destructive = c.destructiveTurns(ctx, b)

@@ -21,6 +21,7 @@ const (
 	CutShort         Cause = "cut-short"
 	Marked           Cause = "marked"
 	MendedByPerson   Cause = "mended"
+	Discarded        Cause = "discarded"
 	BesideConflict   Cause = "beside"
 	InSubmodule      Cause = "in-submodule"
 )

@@ -33,6 +33,8 @@ type ConflictFile struct {
 	Part ledger.ConflictPart
 	// Marked is true while it has a marker, and InUse while a turn that has not finished has work in it.
 	Marked, InUse bool
+	// DiscardedFrom names the unsettled merge, if a person has thrown away the markers that it left here.
+	DiscardedFrom string
 	// Changed orders the files by their last change.
 	Changed int64
 }
@@ -44,6 +46,9 @@ func ByConflict(files []ConflictFile) []*Hold {
 	for i, file := range files {
 		if file.InUse {
 			causes[file.Path] = For(Conflict, BesideConflict, "a turn that has not finished is at work on the conflict")
+		}
+		if file.DiscardedFrom != "" {
+			causes[file.Path] = For(Conflict, Discarded, "its conflict markers were thrown away, and the merge "+file.DiscardedFrom+" has only this side of each clash")
 		}
 		if file.Marked {
 			causes[file.Path] = For(Conflict, Marked, "resolve has left conflict markers there")
@@ -73,6 +78,8 @@ func conflictRemedy(cause Cause, commit string) string {
 		return "keep what both sides meant, and remove the markers; it lands when the agent's turn ends, or after a person's edit with: " + commit
 	case MendedByPerson:
 		return "if it is ready, run: " + commit
+	case Discarded:
+		return "add what the other side meant, which git show --remerge-diff shows for that merge; then, or to drop that side, run: " + commit
 	case BesideConflict:
 		return "it lands once the conflict is settled"
 	}

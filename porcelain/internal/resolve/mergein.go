@@ -34,16 +34,15 @@ func (p *planner) planMerge(ctx context.Context) (*Resolution, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree := merge.Tree
+	tree, message := merge.Tree, fmt.Sprintf("Merge branch '%s' into %s\n", d.theirs.Branch, d.head.Branch)
 	if len(merge.Conflicts) > 0 {
 		if tree, err = p.markClashes(ctx, merge); err != nil {
 			return nil, err
 		}
+		// Should the commit be pushed as it is, a reviewer has to know.
+		message += "\nWhere the two clash, this commit keeps only the side of its first parent.\n"
 	}
-	id, err := p.Mover.NewCommit(ctx, git.Commit{
-		Tree: tree, Parents: []git.ID{d.head.Commit, d.theirs.Commit},
-		Message: fmt.Sprintf("Merge branch '%s' into %s\n", d.theirs.Branch, d.head.Branch),
-	})
+	id, err := p.Mover.NewCommit(ctx, git.Commit{Tree: tree, Parents: []git.ID{d.head.Commit, d.theirs.Commit}, Message: message})
 	if err != nil {
 		return nil, err
 	}

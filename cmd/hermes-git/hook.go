@@ -162,7 +162,7 @@ func (call hookCall) breakdown(failure error) (person, model string, err error) 
 	if kind := call.Event.Kind; kind != porcelain.TurnStart && kind != porcelain.TurnFinished || !call.engine.Enabled(call.Event.Dir) {
 		return "", "", failure
 	}
-	text := "hermes-git cannot do its work, so this turn is not published: " + render.Error(failure) + "\nhint: " + commandLine([]string{program(), "doctor"})
+	text := "hermes-git cannot do its work, so this turn may not be published: " + render.Error(failure) + "\nhint: " + commandLine([]string{program(), "doctor"})
 	if call.Readers.Person {
 		person = text
 	}

@@ -66,10 +66,13 @@ func TestReach(t *testing.T) {
 			"prettier --check .", "./gradlew clean :app:testDebug --tests Fix", "mvn -q -pl core verify", "go test -run=TestUpdate $(go list ./...)",
 			"npm test", "yarn types", "pnpm run both", "yarn jest", "composer unit", "pnpm --filter cart e2e", "bash -lc 'dotnet test'",
 			"INSTA_UPDATE=no cargo test", "PYTHONDONTWRITEBYTECODE=1 pytest", "docker compose exec -T web pytest", "find . $FLAGS -name a | rg $FLAGS",
+			`eval "$(pyenv init -)" && pytest`, "node --no-warnings node_modules/jest/bin/jest.js", "php -d a=1 vendor/bin/phpstan", "docker compose up -d",
+			"$PWD/.venv/bin/pytest", "python -m build",
 		},
 		"lints": {
 			"eslint src", "ruff check .", "golangci-lint run", "cargo clippy -- -D warnings", "npm run all", "composer qa", "make test", "make -j4 vet",
 			"just test src/a.js", "task test", "mise run test", "./gradlew ktlintCheck", "npx @biomejs/biome check", "go run example.com/staticcheck@v1", "npm run test:missing",
+			"make -j 8 test", "make -j $(nproc) test",
 		},
 		"anything": {
 			"./gen", "./cat a", "bin/test", "scripts/pytest", "$CMD a", "cat 'unclosed", "python -c 'x'", "npm install", "yarn", "yarn add x", "go generate ./...",
@@ -81,6 +84,7 @@ func TestReach(t *testing.T) {
 			"echo x >$OUT", "cd $X && touch a", "ls | xargs sed -i s/a/b/", "sed -n 'w out' a", `awk '{print > "out"}' a`, "git stash pop", "git pull",
 			"cat <(./gen)", "cat <<E\n$(./gen)\nE", "docker compose run web black a.py", "gh pr checkout 4", "source setup.sh",
 			"for f in a b; do touch src/$f; done", "find . -exec sed -i s/a/b/ {} +", "git reset HEAD~1", "go run ./cmd/vet", "patch -p1 <a",
+			"$PWD/scripts/sync", "$PWD/bin/test", "npx @shop/sync", "go run example.com/sync@v1", "pixi run fmt", "pnpm --filter deep fmt", "yarn sync", "docker compose up",
 		},
 		"names +a": {
 			"echo x >a", "cat b &>>a", "ls | tee -a a", "sed -Ei.bak -e s/x/y/ a", "sed -i '' s/x/y/ a", "perl -pi -e s/x/y/ a", "cp b a", "sort -o a b",

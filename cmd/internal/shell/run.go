@@ -22,7 +22,7 @@ func (a *analysis) run(words []string) {
 	if asksForHelp {
 		return
 	}
-	r, rest := lookUp(rulesOf(words[0]), words[1:])
+	r, rest := lookUp(rulesOf(a.fromTop(words[0])), words[1:])
 	args := r.parse(rest)
 	own := args
 	if r.action == wraps || r.action == script {
@@ -52,6 +52,24 @@ func (a *analysis) takeVariable(word string) bool {
 	return true
 }
 
+// fromTop spells a program of the project as a relative path, so that it does not pass for an installed one.
+func (a *analysis) fromTop(program string) string {
+	if !path.IsAbs(program) {
+		return program
+	}
+	if found := findUpwards(a.start, ".git"); found != "" {
+		if inside, ok := strings.CutPrefix(program, path.Dir(found)+"/"); ok {
+			return "./" + inside
+		}
+	}
+	return program
+}
+
+// isBasic reports whether rows are those of a system's tool, such as fmt, sync or test. Projects use such names for other things.
+func isBasic(rules []rule) bool {
+	return len(rules) == 1 && slices.Contains([]action{reads, writes, removes, copies, moves, fills}, rules[0].action)
+}
+
 // rulesOf finds a program's rows, whatever folder or version its name has.
 func rulesOf(program string) []rule {
 	dir, name := path.Split(program)
@@ -62,13 +80,13 @@ func rulesOf(program string) []rule {
 	}
 	isInstalled := dir == "" || strings.Contains(program, "@") || path.IsAbs(dir)
 	inToolFolder := slices.Contains([]string{".", "bin", ".bin"}, path.Base(dir))
-	// A project's bin/rails is Rails, but its bin/test is not the shell's test.
-	isBasic := len(rules) == 1 && slices.Contains([]action{reads, writes, removes, copies, moves, fills}, rules[0].action)
+	// A project's bin/rails is Rails, but neither its bin/test nor @playwright/test is the shell's test.
+	isNamesake := isBasic(rules) && dir != "" && !path.IsAbs(dir)
 	isOurs := strings.HasPrefix(name, "hermes-git")
 	switch {
 	case isOurs:
 		return rulesFor("hermes-git")
-	case name == "" || !isInstalled && (!inToolFolder || isBasic):
+	case name == "" || isNamesake || !isInstalled && !inToolFolder:
 		return nil
 	}
 	return rules
@@ -209,6 +227,8 @@ func (a *analysis) wrap(r rule, args arguments) {
 	case len(command) == 0 && r.has(container):
 		a.widen(ledger.Anything) // It runs the image's own command.
 	case len(command) == 0:
+	case nameSaysRewrite(command[0]) && isBasic(rulesOf(command[0])):
+		a.byName(command[0], args, ledger.Anything) // In pixi run fmt, that is a task.
 	case len(command) == 1 && strings.Contains(command[0], " "):
 		a.script(command[0])
 	case r.has(appends):

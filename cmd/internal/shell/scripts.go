@@ -47,7 +47,7 @@ func (a *analysis) packageScript(r rule, args arguments) {
 	for _, name := range names {
 		switch {
 		case a.runScripts(files, name, passed):
-		case len(rulesOf(name)) > 0 && !nameSaysCheck(name) || isTool(name):
+		case len(rulesOf(name)) > 0 && !nameSaysCheck(name) && !isBasic(rulesOf(name)) || isTool(name):
 			a.scoped(func() { a.run(command) }) // yarn and pnpm also run a package's program.
 		default:
 			a.byName(name, r.parse(passed), ledger.Linting)

@@ -60,7 +60,8 @@ type target struct{ needs, recipe []string }
 
 // targets is for make and its like. A target goes by its name, unless it is seen to format or generate.
 func (a *analysis) targets(r rule, args arguments) {
-	names := a.namesAmong(r.files(args))
+	// The number after -j is optional, so the table cannot list it as a value.
+	names := slices.DeleteFunc(a.namesAmong(r.files(args)), func(name string) bool { return strings.Trim(name, "0123456789") == "" })
 	if len(names) == 0 {
 		a.widen(ledger.Anything)
 		return

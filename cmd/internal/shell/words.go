@@ -110,6 +110,10 @@ func (a *analysis) output(command *syntax.CmdSubst) string {
 	switch strings.Join(words, " ") {
 	case "pwd":
 		return cmp.Or(a.dir, unknown)
+	case "nproc", "sysctl -n hw.ncpu":
+		return "1"
+	case "pyenv init -", "rbenv init -", "nodenv init -", "fnm env", "conda shell.bash hook", "mise activate bash", "direnv export bash", "brew shellenv":
+		return ":" // What they give to eval only sets variables.
 	case "mktemp", "mktemp -d":
 		return path.Join(os.TempDir(), "tmp.XXXXXX")
 	case "git rev-parse --show-toplevel":

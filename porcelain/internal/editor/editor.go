@@ -20,6 +20,7 @@ type Traces struct {
 	remoteHistories func() []history
 	// swaps are those in the folders that editors keep for them, by name.
 	swaps func() map[string]time.Time
+	marks func() []mark
 }
 
 // NewTraces reads nothing yet. The Traces know of no save before earliest.
@@ -28,6 +29,7 @@ func NewTraces(folders Folders, earliest time.Time) *Traces {
 		localHistories:  sync.OnceValue(folders.localHistories),
 		remoteHistories: sync.OnceValue(func() []history { return folders.remoteHistories(earliest) }),
 		swaps:           sync.OnceValue(folders.swaps),
+		marks:           sync.OnceValue(func() []mark { return folders.marks(earliest) }),
 	}
 }
 

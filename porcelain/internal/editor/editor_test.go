@@ -2,6 +2,8 @@ package editor
 
 import (
 	"cmp"
+	"encoding/binary"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -53,6 +55,35 @@ func TestSwapped(t *testing.T) {
 		}
 		if tracesOf(t, name, since.Add(-time.Second)).Swapped("/srv/shop/a.txt", since) {
 			t.Errorf("%s is too old", name)
+		}
+	}
+}
+
+func TestSavedAndQuit(t *testing.T) {
+	saved := time.Now().Add(-30 * time.Second)
+	records := map[string]func(file string, quit int64) []byte{
+		".viminfo": func(file string, quit int64) []byte {
+			return fmt.Appendf(nil, "# File marks:\n|4,48,2,1,%d,\"~/%s\"\n", quit, filepath.Base(file))
+		},
+		".local/state/nvim/shada/main.shada": func(file string, quit int64) []byte {
+			entry := fmt.Appendf(nil, "\x82\xa1f\xc5%s%s\xa1n0", binary.BigEndian.AppendUint16(nil, uint16(len(file))), file)
+			head := binary.BigEndian.AppendUint64([]byte("\x01\x00\x01\x80\x07\xcf"), uint64(quit))
+			return append(binary.BigEndian.AppendUint16(append(head, 0xcd), uint16(len(entry))), entry...)
+		},
+	}
+	for name, record := range records {
+		for later, want := range map[int64]bool{-1: false, 0: true, 3: true, 20: false} {
+			home := t.TempDir()
+			file, other, marks := filepath.Join(home, "a.txt"), filepath.Join(home, "a.tx"), filepath.Join(home, name)
+			err := cmp.Or(os.MkdirAll(filepath.Dir(marks), 0o700), os.WriteFile(marks, record(file, saved.Unix()+later), 0o600),
+				os.WriteFile(file, nil, 0o600), os.Chtimes(file, saved, saved), os.Link(file, other))
+			if err != nil {
+				t.Fatal(err)
+			}
+			traces := NewTraces(Folders{Home: home, State: home + "/.local/state"}, since)
+			if got := traces.SavedAndQuit(file); got != want || traces.SavedAndQuit(other) {
+				t.Errorf("%s, %d s after the save: got %v", name, later, got)
+			}
 		}
 	}
 }

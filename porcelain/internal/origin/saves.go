@@ -24,7 +24,7 @@ func (s Saves) Of(ctx context.Context, e claims.Edit, since time.Time) claims.Sa
 	if !e.After.Mode.IsFile() {
 		return claims.NotSaved
 	}
-	if s.Traces.Swapped(file, since) {
+	if s.Traces.Swapped(file, since) || s.Traces.SavedAndQuit(file) {
 		return claims.Saved
 	}
 	copies := s.Traces.Copies(file, since)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/alecthomas/kong"
 
@@ -130,6 +131,7 @@ func runCommand(args []string, inHook bool) exitStatus {
 		logFromHook(err)
 		return done
 	}
+	err = withSandboxHint(err)
 	styled(os.Stderr).Say("hermes-git: " + render.Error(err))
 	if g.JSON {
 		_ = render.JSON(os.Stdout, struct {
@@ -140,6 +142,14 @@ func runCommand(args []string, inHook bool) exitStatus {
 		return needsPerson
 	}
 	return couldNotRun
+}
+
+// withSandboxHint is for Codex, in whose shell .git and the home directory are read-only.
+func withSandboxHint(err error) error {
+	if !errors.Is(err, syscall.EROFS) {
+		return err
+	}
+	return fmt.Errorf("%w\nhint: if an agent's sandbox is the cause, ask the user for approval to run the same command outside it", err)
 }
 
 func misusedCommand(err error) string {

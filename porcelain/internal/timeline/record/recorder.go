@@ -3,7 +3,9 @@
 package record
 
 import (
+	"errors"
 	"os"
+	"syscall"
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -29,7 +31,8 @@ func (r *Recorder) off() bool { return r.Store.Off() || r.Tree.Store.IsDryRun() 
 
 // Failed says, once, that a turn's record is incomplete.
 func (r *Recorder) Failed(err error) {
-	if err == nil || r.failed {
+	// Where nothing can be written, as in a sandbox, the call itself fails and says why.
+	if err == nil || r.failed || errors.Is(err, syscall.EROFS) {
 		return
 	}
 	r.failed = true

@@ -92,6 +92,9 @@ func (r Reach) Covers(path string) bool {
 	})
 }
 
+// RemovesPath is Covers for only what the command removes.
+func (r Reach) RemovesPath(path string) bool { return Reach{Removes: r.Removes}.Covers(path) }
+
 // NamesItself reports whether the command gives a path by its own name, as what it writes or removes.
 func (r Reach) NamesItself(path string) bool {
 	return r.anyTarget(path, func(target, path string) bool { return target == path })

@@ -65,6 +65,8 @@ type Edit struct {
 	Named bool `json:"named,omitempty"`
 	// Ignored is true if git ignored the file before the call.
 	Ignored bool `json:"ignored,omitempty"`
+	// Discarded is true if a command deleted or emptied the ignored file, even if it is there again.
+	Discarded bool `json:"discarded,omitempty"`
 	// Clean is true if a command left the file deleted or as committed.
 	Clean bool `json:"clean,omitempty"`
 }

@@ -18,6 +18,8 @@ type fileEdits struct {
 	replaced timeline.Lines
 	by       map[timeline.Kind]bool
 	clean    bool
+	// discarded is true if a command deleted or emptied the ignored file at some point.
+	discarded bool
 	// ignored is true if git ignored the file at first, and unnamed if a command changed it without giving its name.
 	ignored, unnamed     bool
 	private, firstByTool bool
@@ -76,7 +78,7 @@ func (s *fileEdits) add(kind timeline.Kind, edit timeline.Edit) {
 	for _, change := range edit.Brought {
 		s.gaps = append(s.gaps, &gap{from: timeline.Source{Blob: change.From}, to: timeline.Source{Blob: change.To}, brought: true})
 	}
-	s.private = s.private || edit.Private
+	s.private, s.discarded = s.private || edit.Private, s.discarded || edit.Discarded
 	s.after, s.clean, s.by[kind] = edit.After, edit.Clean, true
 	s.unnamed = s.unnamed || kind != timeline.ByTool && !edit.Named
 	for _, line := range edit.Replaced {

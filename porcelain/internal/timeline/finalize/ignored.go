@@ -52,7 +52,7 @@ func (n *NetChanges) wasCommitted(ctx context.Context, path string) bool {
 	return len(entries) > 0
 }
 
-// dropHarmless keeps an ignored file only if it was deleted or, being text, lost lines.
+// dropHarmless keeps an ignored file only if it was deleted, even to be made anew, or, being text, lost lines.
 // So a database that a test wrote to is never rolled back.
 func (n *NetChanges) dropHarmless(context.Context) error {
 	maps.DeleteFunc(n.files, func(path string, edits *fileEdits) bool {
@@ -64,7 +64,7 @@ func (n *NetChanges) dropHarmless(context.Context) error {
 		if !hasBefore {
 			return !edits.clean
 		}
-		return timeline.IsBinary(before.Data) || len(timeline.Gained(after.Data, before.Data)) == 0
+		return timeline.IsBinary(before.Data) && !edits.discarded || len(timeline.Gained(after.Data, before.Data)) == 0
 	})
 	return nil
 }

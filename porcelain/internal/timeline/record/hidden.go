@@ -138,6 +138,8 @@ func (c *commandCopier) addHiddenChange(path string, file ledger.HiddenFile, now
 	edit := c.begin(ch)
 	edit.After, _ = c.keepPresent(path, now)
 	edit.Ignored, edit.Clean = file.Kind == ledger.IgnoredFile, !now.Exists() || file.Image.Digest == ""
+	isRemade := c.Call.Reach.RemovesPath(path) && hidden.Born(c.Tree.File(path)).UnixNano() > file.Image.Stamp.Changed
+	edit.Discarded = now.Size == 0 || isRemade
 	movedTo, moved := c.findMoved(file.Image)
 	if file.Unowned || moved {
 		edit.Theirs = nil

@@ -20,6 +20,10 @@ import (
 func (t *Tracker) CallOf(tool session.Tool) *ledger.Call {
 	call := &ledger.Call{ID: t.Session.CallID(tool), Kind: ledger.ShellCall, Reach: tool.Reach}
 	call.Reach.Writes, call.Reach.Removes = t.within(tool.Reach.Writes), t.within(tool.Reach.Removes)
+	if tool.Reach.MovesGit && slices.ContainsFunc(call.Reach.Removes, t.isNestedRepository) {
+		// git rm and git mv keep the list of submodules up to date.
+		call.Reach.Writes = append(call.Reach.Writes, ".gitmodules")
+	}
 	call.Reach.RemovesWorktree = tool.Reach.RemovesWorktree || t.namesWorktree(tool.Reach.Removes)
 	for _, place := range tool.Paths {
 		// Most words of a command line are no paths, and must not be stored.
@@ -81,4 +85,9 @@ func below(top, target string) (rest string, reaches bool) {
 		parts = parts[1:]
 	}
 	return path.Clean(path.Join(parts...)), true
+}
+
+func (t *Tracker) isNestedRepository(path ledger.Path) bool {
+	_, nested := t.Tree.Repo.Nested(string(path))
+	return nested && path != "."
 }

@@ -276,7 +276,7 @@ func (p *planner) stagedByTurn(ctx context.Context, change timeline.File, now gi
 	switch {
 	case change.Index != nil && change.Index.After != nil && *change.Index.After == now.Index:
 		return true, nil
-	case p.After:
+	case p.After || !p.mayBeLeftover(change, now):
 		return false, nil
 	case now.Index == git.Entry{Mode: change.After.Mode, ID: change.After.Digest}:
 		return true, nil
@@ -290,6 +290,13 @@ func (p *planner) stagedByTurn(ctx context.Context, change timeline.File, now gi
 		p.modified = append(p.modified, "")
 	}
 	return !slices.Contains(p.modified, now.Path), err
+}
+
+// mayBeLeftover is false where a staged copy has the turn's result only because a person's staged lines are part of that.
+func (p *planner) mayBeLeftover(change timeline.File, now git.DirtyFile) bool {
+	claim := p.ledger.Claims[now.Path]
+	wasClean := now.Head == git.Entry{Mode: change.Before.Mode, ID: change.Before.Digest}
+	return wasClean || change.Index != nil || p.Turn.Reverted || claim != nil && claim.Staged != nil && *claim.Staged == now.Index
 }
 
 func (r *Restorer) keepStaged(ctx context.Context, place contents, entry *git.Entry) error {

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
@@ -116,6 +118,7 @@ func (ready *Prepared) Apply(ctx context.Context) (done bool, err error) {
 		return false, err // The intent needs the plan.
 	}
 	p.tell()
+	p.tellUnfinished(ctx)
 	return true, ready.Discard()
 }
 
@@ -205,5 +208,30 @@ func (p *planner) tell() {
 	if commits := r.Browser.Commits(p.Turn.Record); len(commits) > 0 && !p.After && !p.Turn.Reverted {
 		r.Reporter.Note(report.Noticef("the turn's commits stay, up to %s", commits[len(commits)-1].ID.Short()).
 			Hint("to take those back too, run: " + r.Reporter.Hints.Command("undo "+string(id))))
+	}
+}
+
+// tellUnfinished names what the files alone do not put right.
+func (p *planner) tellUnfinished(ctx context.Context) {
+	repo, hints := p.Tree.Repo, p.Reporter.Hints
+	// To commit now would record the merge without the changes that were just taken out.
+	if operation, _ := repo.Operation(ctx); operation == "merge" && !p.After && len(p.Changes.Files) > 0 {
+		p.Reporter.Note(report.Noticef("a merge is still in progress").Hint("to give that up too, run: " + hints.Shell("git merge --abort")))
+	}
+	// git status shows nothing in such a folder, and the next git submodule update writes over it.
+	submodules, _ := repo.Submodules(ctx)
+	for _, path := range submodules {
+		_, checkedOut := repo.Nested(path)
+		wrote := func(file timeline.File) bool {
+			return file.After.Exists() && strings.HasPrefix(string(file.Path), path+"/")
+		}
+		if checkedOut || !slices.ContainsFunc(p.Changes.Files, wrote) {
+			continue
+		}
+		if entries, _ := repo.LookUp(ctx, map[string]bool{path: true}); entries[path].Mode == git.Gitlink {
+			again := "restore " + string(p.Turn.ID) + " --force " + phrase.PathArguments([]string{path})
+			p.Reporter.Note(report.Noticef("the submodule %s is not checked out, so only its uncommitted files are back", phrase.Quote(path)).
+				Hint("to get the rest and keep those, run: " + hints.Shell("git submodule update --init -- "+phrase.ShellWord(path)+" && "+hints.Call(again))))
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -121,10 +122,30 @@ func (u *Undoer) planRevert(ctx context.Context, onto git.ID, commits []git.Comm
 		}
 		tree = merged.Tree
 	}
-	if changes, err := u.Tree.Between(ctx, onto, tree); err != nil || len(changes) == 0 {
+	changes, err := u.Tree.Between(ctx, onto, tree)
+	if err != nil || len(changes) == 0 {
 		return "", "would change no file", err
 	}
+	if stuck := slices.DeleteFunc(changes.Paths(), func(path string) bool { return u.canFollow(ctx, path, changes[path], commits) }); len(stuck) > 0 {
+		return "", "would add, remove or switch the submodule " + phrase.List(stuck), nil
+	}
 	return tree, "", nil
+}
+
+// canFollow reports whether a revert commit, which is made from the worktree, can have a change.
+// A submodule must be where the revert wants it, or have had the turn's work undone inside.
+func (u *Undoer) canFollow(ctx context.Context, path string, change git.Change, commits []git.Commit) bool {
+	if change.Old.Mode != git.Gitlink && change.New.Mode != git.Gitlink {
+		return true
+	}
+	now, _ := u.Tree.ReadFile(ctx, path, ledger.Image{}, 0)
+	if now.Mode == change.New.Mode && now.Digest == change.New.ID {
+		return true
+	}
+	workedInside := func(commit git.Commit) bool {
+		return slices.ContainsFunc(u.Browser.WithCommit(commit.ID), func(record *timeline.Record) bool { return slices.Contains(record.Submodules, ledger.Path(path)) })
+	}
+	return now.Mode == git.Gitlink && change.New.Mode == git.Gitlink && now.Digest != change.Old.ID && slices.ContainsFunc(commits, workedInside)
 }
 
 // uncommitted sorts the local files that a way through some trees would overwrite. One that is as at the end, and has nothing else staged, is restored.

@@ -121,7 +121,8 @@ func (u *Undoer) chooseNewest(ctx context.Context, job *undoing) (commits []git.
 		u.Reporter.Note(report.Problemf("there is no commit of hermes-git's left to undo").Hint("to take back changes that are not committed, run: " + u.Reporter.Hints.Command("restore last")))
 		return nil, nil
 	}
-	instead := "git revert " + commit.ID.Short()
+	// A commit further down is seldom the one that was meant.
+	instead := u.Reporter.Hints.Call("turns")
 	if commit.ID == job.head.Commit {
 		unpushed, err := u.Tree.Repo.Log(ctx, git.Range{From: []git.ID{commit.ID}, NotOnRemotes: "*", Limit: 1})
 		if instead = "git revert HEAD"; err == nil && len(unpushed) > 0 {
@@ -163,14 +164,13 @@ func (u *Undoer) chooseOf(ctx context.Context, job *undoing, turn *browse.Entry)
 			ids = append(ids, commit.ID)
 		}
 	}
-	restore := "to take its changes out of the files, run: " + u.Reporter.Hints.Command("restore "+string(turn.ID))
 	switch {
 	case turn.Ended == nil:
 		u.Reporter.Note(report.Problemf("turn %s of %s is still open, so nothing was undone", turn.ID, phrase.Quote(turn.Turn.Name)).
 			Hint("once it has ended, run it again, or restore it"))
 		return nil, nil
 	case len(ids) == 0:
-		u.Reporter.Note(report.Problemf("turn %s has no commit in HEAD's history", turn.ID).Hint(restore))
+		u.Reporter.Note(report.Problemf("turn %s has no commit in HEAD's history", turn.ID).Hint(u.insteadOf(ctx, turn)))
 		return nil, nil
 	}
 	oldest, err := u.Tree.Repo.Log(ctx, git.Range{From: ids[:1], Limit: 1})
@@ -186,6 +186,25 @@ func (u *Undoer) chooseOf(ctx context.Context, job *undoing, turn *browse.Entry)
 		u.Reporter.Note(report.Problemf("turn %s is undone already, and has no commit left", turn.ID).Hint("to put its changes back into the files, run: " + u.Reporter.Hints.Command("restore "+string(turn.ID)+" --after")))
 	}
 	return commits, nil
+}
+
+// insteadOf is the hint for a turn with no commit in HEAD's history.
+func (u *Undoer) insteadOf(ctx context.Context, turn *browse.Entry) string {
+	hints := u.Reporter.Hints
+	if turn.Changes != nil && turn.Changes.Restores != nil && !turn.Changes.Restores.In {
+		restored := string(turn.Changes.Restores.Turn)
+		return "it restored " + restored + "; to take that restore back, run: " + hints.Command("restore "+string(turn.ID)) +
+			"\nor, to take back the commits of " + restored + ", run: " + hints.Command("undo "+restored)
+	}
+	for _, commit := range u.Browser.Commits(turn.Record) {
+		tip, _ := u.Tree.Repo.Resolve(ctx, git.BranchRef(string(commit.Branch)))
+		if there, _ := u.Tree.Repo.Contains(ctx, tip, commit.ID); there {
+			branch := phrase.ShellWord(string(commit.Branch))
+			return "to take its changes out of the files here, run: " + hints.Command("restore "+string(turn.ID)) +
+				"\nor, to take back its commits on " + branch + ", run: " + hints.Shell("git switch "+branch+" && "+hints.Call("undo "+string(turn.ID)))
+		}
+	}
+	return "to take its changes out of the files, run: " + hints.Command("restore "+string(turn.ID))
 }
 
 // withoutMergesOfOthers leaves the merges that brought in more than the turn's own commits.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/message"
 )
 
 // maker is who made a commit.
@@ -51,6 +52,11 @@ func newestOwn(history []git.Commit, makerOf func(git.Commit) maker) (git.Commit
 		switch makerOf(commit) {
 		case thisUser:
 			return commit, false
+		case anAgent:
+			// To pass over it would undo an earlier turn than the one that is meant.
+			if settlesMerge(commit) && !undone[commit.ID] {
+				return commit, true
+			}
 		case hermesGit:
 			if !undone[commit.ID] && len(reverts(commit)) == 0 {
 				return commit, true
@@ -58,6 +64,12 @@ func newestOwn(history []git.Commit, makerOf func(git.Commit) maker) (git.Commit
 		}
 	}
 	return git.Commit{}, false
+}
+
+// settlesMerge reports whether a commit is a merge that resolve has made one with the turn that removed its markers.
+func settlesMerge(commit git.Commit) bool {
+	_, turns := message.Trailers(commit.Message)
+	return len(commit.Parents) > 1 && len(turns) > 0
 }
 
 // atTheTop reports whether the commits, newest first, are HEAD and its first parents.

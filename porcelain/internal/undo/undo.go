@@ -224,6 +224,10 @@ func (u *Undoer) withoutMergesOfOthers(ctx context.Context, commits []git.Commit
 		}
 	}
 	switch {
+	case len(own) == 0 && settlesMerge(left[0]):
+		// A revert would go into the target with the task, and take its work out there.
+		u.Reporter.Note(report.Problemf("nothing was undone, since %s merges others' work", shortIDs(left)).
+			Hint("to settle it another way, have the files edited again; to get its markers back first, run: " + u.Reporter.Hints.Command("restore "+left[0].ID.Short())))
 	case len(own) == 0:
 		u.Reporter.Note(report.Problemf("nothing was undone, since %s merges others' work", shortIDs(left)).
 			Hint("to take that out too, a person can run: " + u.Reporter.Hints.Shell("git revert -m 1 "+shortIDs(left))))

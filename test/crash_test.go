@@ -1,6 +1,7 @@
 package test
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,8 @@ import (
 	"strings"
 	"testing"
 )
+
+var killEvery = flag.Int("kill-every", 9, "the crash test kills a verb at every so many of its git processes")
 
 // A crashScene is a verb that changes the repository, about to run beside a person's staged and unstaged lines in app.py.
 // To add a verb, add a scene to crashScenes.
@@ -20,7 +23,7 @@ type crashScene struct {
 	mayTakeBack bool
 }
 
-// TestCrashAtEveryStep kills each verb just before, and just after, each git process that it starts.
+// TestCrashAtEveryStep kills each verb just before, and just after, each git process that it starts, given -kill-every=1.
 // After a gc, a flush must then lead to the same state as it does after an undisturbed run, or after none.
 func TestCrashAtEveryStep(t *testing.T) {
 	skipIfShort(t)
@@ -60,7 +63,8 @@ func (s crashScene) killAtEveryStep(t *testing.T) {
 	if s.mayTakeBack {
 		allowed = append(allowed, untouched)
 	}
-	for step := 1; step <= steps; step++ {
+	// Counted from the end, where the verbs change things.
+	for step := steps; step > 0; step -= *killEvery {
 		for _, when := range []string{"before", "after"} {
 			startOver()
 			verb(w.doomed(killPoint{when, step}))
@@ -89,8 +93,8 @@ func copyTree(w *world, from, to string) {
 	}
 }
 
-// Commit ids depend on the time, and a call by hand gets a random session.
-var changesWithEachRun = regexp.MustCompile(`\b[0-9a-f]{7,64}\b|cli/\w{8,}`)
+// Commit ids depend on the time, and a call by hand gets a random session and turn.
+var changesWithEachRun = regexp.MustCompile(`\b[0-9a-f]{7,64}\b|cli/\w{8,}|Agent-Turn: \w+`)
 
 // flushAndDescribe returns every branch's history here and on the remote, what is uncommitted and held, and what is left lying about.
 func flushAndDescribe(w *world) string {

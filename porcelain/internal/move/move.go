@@ -68,11 +68,11 @@ var (
 // Run records an intent, and carries out its plan. After any error but a Failure the intent stays, for Finish.
 func (m *Mover) Run(ctx context.Context, intent ledger.Intent, plan Plan) error {
 	ctx = context.WithoutCancel(ctx)
+	if err := m.pin(ctx, plan.objects()); err != nil {
+		return &Failure{err}
+	}
 	if err := m.Tree.Intend(ctx, intent); err != nil {
 		return err
-	}
-	if err := m.pin(ctx, plan.objects()); err != nil {
-		return m.giveUp(ctx, err)
 	}
 	return m.carryOut(ctx, plan, false)
 }
@@ -138,9 +138,9 @@ func (p Plan) objects() []git.ID {
 }
 
 func (m *Mover) forward(ctx context.Context, plan Plan, resumed bool) error {
-	if resumed && plan.Branch != "" {
-		if operation, err := m.Tree.Repo.Operation(ctx); err != nil || operation != "" {
-			return cmp.Or(err, errors.New("a "+operation+" is in progress"))
+	if resumed {
+		if err := m.stillPossible(ctx, plan); err != nil {
+			return err
 		}
 	}
 	if plan.Files != nil {
@@ -154,6 +154,18 @@ func (m *Mover) forward(ctx context.Context, plan Plan, resumed bool) error {
 	return git.RetryOnLock(func() error {
 		return m.Tree.Repo.SwapRef(ctx, git.BranchRef(plan.Branch), plan.From, plan.To, plan.Verb)
 	})
+}
+
+// stillPossible also looks for the objects, since git would put a missing one into the index.
+func (m *Mover) stillPossible(ctx context.Context, plan Plan) error {
+	if missing, err := m.Tree.Repo.Missing(ctx, plan.objects()); err != nil || len(missing) > 0 {
+		return cmp.Or(err, errPruned)
+	}
+	operation, err := m.Tree.Repo.Operation(ctx)
+	if operation != "" && plan.Branch != "" {
+		return errors.New("a " + operation + " is in progress")
+	}
+	return err
 }
 
 // hasMoved reports whether the branch has taken the step. It may be a step back, after which the new tip says too little.

@@ -30,8 +30,33 @@ type commitRun struct {
 
 // Finish takes the commit that a killed run had begun to the same end as an undisturbed one.
 func (r *Runner) Finish(ctx context.Context, intent *ledger.CommitIntent) error {
+	if err := r.remakeStaged(ctx, intent); err != nil {
+		return err
+	}
 	if _, err := r.conclude(ctx, intent, commitRun{}); !errors.Is(err, errNotMade) {
 		return err
+	}
+	return nil
+}
+
+// remakeStaged merges a person's staged copies again where a gc has pruned the result, to which no ref led.
+func (r *Runner) remakeStaged(ctx context.Context, intent *ledger.CommitIntent) error {
+	for path, file := range intent.Files {
+		if file.IndexTo == file.New || !file.IndexTo.Mode.IsFile() {
+			continue
+		}
+		missing, err := r.Tree.Repo.Missing(ctx, []git.ID{file.IndexTo.ID})
+		if err != nil {
+			return err
+		}
+		if len(missing) == 0 {
+			continue
+		}
+		file.IndexTo, err = r.Tree.Repo.MergeEntries(ctx, file.IndexFrom, file.Old, file.New)
+		if err != nil {
+			file.IndexTo = file.IndexFrom // The commit was not made, and its content has been pruned too.
+		}
+		intent.Files[path] = file
 	}
 	return nil
 }

@@ -32,7 +32,7 @@ linters:
             - github.com/hermes-git/hermes-git/protect
             - github.com/hermes-git/hermes-git/filters
         ledger-imports-down:
-          files: ["**/porcelain/ledger/**"]
+          files: ["**/porcelain/ledger/**", "**/porcelain/internal/blob/*.go", "!$test"]
           list-mode: lax
           deny: *this-module
           allow:
@@ -41,12 +41,12 @@ linters:
             - github.com/hermes-git/hermes-git/porcelain/internal/atomicfile
             - github.com/hermes-git/hermes-git/porcelain/internal/blob
         git-imports-down:
-          files: ["**/porcelain/git/**", "**/porcelain/internal/{atomicfile,blob,editor,parallel,index,gitconfig}/**"]
+          files: ["**/porcelain/git/**", "**/porcelain/internal/{atomicfile,blob/objectid,editor,parallel,index,gitconfig}/**", "!$test"]
           list-mode: lax
           deny: *this-module
           allow:
             - github.com/hermes-git/hermes-git/porcelain/internal/atomicfile
-            - github.com/hermes-git/hermes-git/porcelain/internal/blob
+            - github.com/hermes-git/hermes-git/porcelain/internal/blob/objectid
             - github.com/hermes-git/hermes-git/porcelain/internal/parallel
             - github.com/hermes-git/hermes-git/porcelain/internal/index
             - github.com/hermes-git/hermes-git/porcelain/internal/gitconfig

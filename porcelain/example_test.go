@@ -24,7 +24,8 @@ func ExampleEngine_CommitTurn() {
 	result, err := porcelain.New(options).CommitTurn(context.Background(), porcelain.Caller{Dir: shop},
 		porcelain.CommitOptions{Paths: []string{"docs"}})
 	if err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 
 	report := result.Worktrees[0]

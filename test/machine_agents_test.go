@@ -138,8 +138,7 @@ func (m *machine) agentQuits() {
 }
 
 // agentRuns does work within one shell call. What that changes in the index or in history can make any file the turn's.
-// It returns the files as the command found them, which is after the pull that a call may start with.
-func (m *machine) agentRuns(s *session, command string, afterwards func(result)) (files map[string]string) {
+func (m *machine) agentRuns(s *session, command string, afterwards func(result)) {
 	m.watch(func() { s.beginCall(s.dialect.shell, object{"command": command}) })
 	files, head, index := m.contents(), m.local().head, m.indexLines()
 	if r := m.shell(s.author(), command); afterwards != nil {
@@ -155,7 +154,6 @@ func (m *machine) agentRuns(s *session, command string, afterwards func(result))
 	}
 	s.ranGit, s.hasRunGit = true, true
 	m.watch(s.endCall)
-	return files
 }
 
 func (m *machine) agentCommits() {

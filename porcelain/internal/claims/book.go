@@ -56,14 +56,15 @@ func (b *Book) Claim(call *ledger.Call, e Edit) *ledger.Claim {
 		found = &explained
 	}
 	claim := b.Claims[e.Path]
-	if claim == nil || !b.continues(e.Path, claim, found) {
+	switch {
+	case claim == nil || !b.continues(e.Path, claim, found):
 		claim = &ledger.Claim{Head: e.Head, Before: e.Before, ByCommand: true, Unnamed: true}
 		b.Claims[e.Path] = claim
 		b.markTouched(e.Path, found)
-	} else if call.Touched[e.Path] {
+	case call.Touched[e.Path]:
 		// The claim's before-image has this call's lines in it, as if they were a person's.
 		claim.Before, claim.Head.Commit = e.Before, e.Head.Commit
-	} else if found != nil && !found.Same(claim.After) && !call.Doubted[e.Path] && !e.Restarts && found.Mode != git.Gitlink {
+	case found != nil && !found.Same(claim.After) && !call.Doubted[e.Path] && !e.Restarts && found.Mode != git.Gitlink:
 		b.doubt(e.Path, claim, *found)
 	}
 	if e.Restarts {

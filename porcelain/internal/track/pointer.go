@@ -70,7 +70,7 @@ func (t *Tracker) followPointer(ctx context.Context, l *ledger.Ledger, path stri
 	}
 	made := inside.Commit(now.Digest, "")
 	switch isTurns := made != nil && made.Blocked == ""; {
-	case hasClaim(inside, isOwner) && !(isTurns && hasLeftBehind(inside, now.Digest)):
+	case hasClaim(inside, isOwner) && (!isTurns || !hasLeftBehind(inside, now.Digest)):
 		claim.After = ledger.Image{Mode: git.Gitlink, Digest: ledger.AwaitedCommit}
 	case isTurns || now.Same(claim.After):
 		claim.After = now

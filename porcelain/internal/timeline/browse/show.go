@@ -64,7 +64,7 @@ func (b *Browser) withDiffs(ctx context.Context, entry *Entry, read reader) Turn
 		shown := &turn.Files[i]
 		before, hasBefore := read(string(file.Path), file.Before)
 		after, hasAfter := read(string(file.Path), file.After)
-		if shown.NoCopy == "" && !(hasBefore && hasAfter) {
+		if shown.NoCopy == "" && (!hasBefore || !hasAfter) {
 			shown.NoCopy = timeline.Unreadable.Explain()
 		}
 		shown.Diff = header(string(shown.Path), file) + body(*shown, file, before.Data, after.Data, redact)

@@ -114,7 +114,8 @@ func (j *job) result(ctx context.Context) Result {
 
 func (w *worktreeJob) describeBranch(ctx context.Context) error {
 	head, err := w.tree.Repo.Head(ctx)
-	if w.reporter.Report.Branch = head.Branch; err != nil {
+	w.reporter.Report.Branch = head.Branch
+	if err != nil {
 		return err
 	}
 	if current, err := w.tasks().Current(ctx); err == nil {

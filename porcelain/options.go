@@ -117,7 +117,8 @@ func DefaultOptions() Options {
 
 // configure gives a worktreeJob its options. Writing their cache makes its folders, so only a job with work to do there should.
 func (w *worktreeJob) configure(repo *git.Repo, mayCache bool) {
-	if w.opts = w.job.opts; w.opts.ForWorktree == nil {
+	w.opts = w.job.opts
+	if w.opts.ForWorktree == nil {
 		return
 	}
 	own, err := repo.Settings(context.Background(), mayCache)

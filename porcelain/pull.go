@@ -132,7 +132,8 @@ func (w freshener) fetchStep(ctx context.Context, turn int) error {
 	answered, news, err := flowOf(w.opts).fetch(ctx, w.worktreeJob)
 	w.fetched = answered
 	return errors.Join(err, w.changeVisit(ctx, func(visit *ledger.Visit) {
-		if visit.NextTry = turn; answered {
+		visit.NextTry = turn
+		if answered {
 			visit.Fetched, visit.Behind, visit.Arrived = true, news, news
 		}
 	}))

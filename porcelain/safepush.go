@@ -139,7 +139,8 @@ func (w *lockedJob) commitEverything(ctx context.Context, all review.Unpublished
 		if change, ok := inIndex[path]; ok {
 			file.IndexFrom = change.New
 		}
-		if file.Content, err = w.tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
+		file.Content, err = w.tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage)
+		if err != nil {
 			return false, err
 		}
 		intent.Files[path] = file

@@ -110,7 +110,8 @@ func (m *machine) turnEndIsKilled() {
 		m.tell("%s: finishes", s.session)
 	}
 	// If the hook died, and not its worker, the end may not be recorded. The host then says that the turn failed.
-	if s.open, s.deliver = false, nil; hook.status == 0 {
+	s.open, s.deliver = false, nil
+	if hook.status == 0 {
 		m.finishing(s, true)
 	} else {
 		m.watch(s.interrupt)

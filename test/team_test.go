@@ -51,7 +51,8 @@ func drawTeamSteps(seed uint64) (steps []teamStep) {
 	}
 	for range stepsOfTeamHistory {
 		s := drawn[random.IntN(len(drawn))]
-		if s.seed = random.Uint64(); !isLeftOut(s.name) {
+		s.seed = random.Uint64()
+		if !isLeftOut(s.name) {
 			steps = append(steps, s)
 		}
 	}

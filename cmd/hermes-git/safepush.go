@@ -76,7 +76,8 @@ func (c safePushCmd) Run(ctx context.Context, g *globals) error {
 
 func (c safePushCmd) publish(ctx context.Context, a *app, target string) (outcome safePushOutcome, waiting bool, err error) {
 	if c.Confirm == "" {
-		if outcome.Review, err = a.engine.Review(ctx, target, c.Message); err != nil {
+		outcome.Review, err = a.engine.Review(ctx, target, c.Message)
+		if err != nil {
 			return outcome, false, err
 		}
 		if a.JSON || !c.present(outcome.Review) {

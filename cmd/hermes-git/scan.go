@@ -58,7 +58,8 @@ func (c scanCmd) options(a *app) (opts porcelain.ScanOptions, err error) {
 	opts.Worktree = c.Worktree
 	if c.Range != nil {
 		// An unset variable in a CI script must not pass for a clean scan.
-		if opts.Range = *c.Range; strings.Trim(opts.Range, ". ") == "" {
+		opts.Range = *c.Range
+		if strings.Trim(opts.Range, ". ") == "" {
 			return opts, fmt.Errorf("the range %q names no commit\nhint: give two commits, as in --range origin/main..HEAD", opts.Range)
 		}
 	}

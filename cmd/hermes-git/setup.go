@@ -57,7 +57,8 @@ func (f placeFlags) target(a *app, host hosts.Host) (install.Target, error) {
 	where := hosts.Placement{Profile: f.Profile}
 	if f.Project {
 		var err error
-		if where.Project, err = a.top(a.dir); err != nil {
+		where.Project, err = a.top(a.dir)
+		if err != nil {
 			return install.Target{}, err
 		}
 	}

@@ -42,7 +42,8 @@ func (c turnsCmd) Run(ctx context.Context, g *globals) error {
 	}
 	opts, now := porcelain.TurnsOptions{Paths: c.Paths, All: c.All}, time.Now()
 	if c.Since != "" {
-		if opts.Since, err = when.Parse(c.Since, now); err != nil {
+		opts.Since, err = when.Parse(c.Since, now)
+		if err != nil {
 			return fmt.Errorf("--since: %w", err)
 		}
 	}

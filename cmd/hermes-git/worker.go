@@ -135,7 +135,8 @@ func runWorker(stage string, args []string) exitStatus {
 		outcome.Listen = args[3:]
 		if args[0] == fetchVerb {
 			outcome.Fetch = args[3:]
-			if outcome.Listen, err = engine.Fetch(ctx, outcome); err != nil {
+			outcome.Listen, err = engine.Fetch(ctx, outcome)
+			if err != nil {
 				engine.Log("cannot fetch: " + err.Error())
 			}
 		}

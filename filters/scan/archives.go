@@ -43,7 +43,8 @@ func (c *comparison) checkArchive(content io.Reader) error {
 	}
 	walkErr := packed.Walk(
 		func(member string) {
-			if c.found.member = member; !c.old.Take(nameLine(member)) {
+			c.found.member = member
+			if !c.old.Take(nameLine(member)) {
 				c.found.checkName()
 			}
 		},

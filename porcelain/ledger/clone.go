@@ -30,7 +30,8 @@ func (c *Claim) clone() *Claim {
 	c = shallow(c)
 	c.Owners, c.Before, c.Staged, c.Hold = slices.Clone(c.Owners), shallow(c.Before), shallow(c.Staged), c.Hold.clone()
 	c.Allows = slices.Clone(c.Allows)
-	if c.Trail = shallow(c.Trail); c.Trail != nil {
+	c.Trail = shallow(c.Trail)
+	if c.Trail != nil {
 		c.Trail.Fleeting, c.Trail.Stashed = slices.Clone(c.Trail.Fleeting), slices.Clone(c.Trail.Stashed)
 	}
 	return c

@@ -37,7 +37,8 @@ func TestViewsLoseNothing(t *testing.T) {
 					if !reflect.DeepEqual(l.Claims[path], want[path]) {
 						return fmt.Errorf("%q is %+v, and not %+v", path, l.Claims[path], want[path])
 					}
-					if l.Claims[path], want[path] = claim.clone(), claim; drops {
+					l.Claims[path], want[path] = claim.clone(), claim
+					if drops {
 						delete(l.Claims, path)
 						delete(want, path)
 					}

@@ -36,7 +36,8 @@ func main() {
 	b := bench{sizes: []int{1_000, 10_000, 100_000}}
 	flag.Func("files", "measure the turn in a repository of `N` files alone", func(value string) error {
 		files, err := strconv.Atoi(value)
-		if b.sizes = []int{files}; err != nil || files < 100 {
+		b.sizes = []int{files}
+		if err != nil || files < 100 {
 			return errors.New("want a number from 100 up")
 		}
 		return nil

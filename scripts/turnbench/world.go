@@ -69,7 +69,8 @@ func (w *world) run(stdin []byte, program string, args ...string) cost {
 	}
 	c := cost{time: time.Since(start), cpu: command.ProcessState.UserTime() + command.ProcessState.SystemTime(), output: output.String()}
 	if usage, ok := command.ProcessState.SysUsage().(*syscall.Rusage); ok {
-		if c.megabytes = float64(usage.Maxrss) / 1024; runtime.GOOS == "darwin" {
+		c.megabytes = float64(usage.Maxrss) / 1024
+		if runtime.GOOS == "darwin" {
 			c.megabytes /= 1024
 		}
 	}

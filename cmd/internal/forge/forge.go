@@ -46,14 +46,16 @@ func (c Connector) Connect(ctx context.Context, site porcelain.ForgeSite, worktr
 		return nil, err
 	}
 	var err error
-	if a.logins, err = c.Env.logins(ctx, tokens, site, worktree); err != nil {
+	a.logins, err = c.Env.logins(ctx, tokens, site, worktree)
+	if err != nil {
 		return nil, err
 	}
 	settings, err := worktree.HTTPSettings(ctx, cloneURL(site))
 	if err != nil {
 		return nil, err
 	}
-	if a.client, err = c.Env.httpClient(settings, worktree.Top); err != nil {
+	a.client, err = c.Env.httpClient(settings, worktree.Top)
+	if err != nil {
 		return nil, err
 	}
 	return client, nil

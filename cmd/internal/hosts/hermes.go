@@ -106,7 +106,8 @@ func decodeHermes(data []byte, env Env) (Message, error) {
 			ev.Kind = porcelain.TurnCutShort
 		}
 	case porcelain.SubagentStart:
-		if ev.Agent, ev.Role, ev.Turn = identifier(p.Extra.Child), label(p.Extra.ChildRole), ""; ev.Agent == "" {
+		ev.Agent, ev.Role, ev.Turn = identifier(p.Extra.Child), label(p.Extra.ChildRole), ""
+		if ev.Agent == "" {
 			ev.Kind = ""
 		}
 	case porcelain.BeforeTool, porcelain.AfterTool:
@@ -175,7 +176,8 @@ func hermesCall(p hermesPayload, env Env) porcelain.Tool {
 	for _, file := range result.Files {
 		call.Changed = append(call.Changed, porcelain.ChangedFile{Path: file})
 	}
-	if call.MovesShell = p.Tool == "terminal"; call.MovesShell {
+	call.MovesShell = p.Tool == "terminal"
+	if call.MovesShell {
 		call.EndDir = result.Cwd
 	}
 	return call

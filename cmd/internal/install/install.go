@@ -40,7 +40,8 @@ func DefaultMode(t Target, o Options) Options {
 	if settings, _, err := load(t.Settings, t.Syntax); err == nil {
 		skill, _ := t.readSkill() // Install reports one that cannot be read.
 		hooks := t.owner(o, skill.text).hooks(settings)
-		if o.Plugin = len(hooks) == 0 || hermesLoads(settings.Root(), program); !o.Plugin {
+		o.Plugin = len(hooks) == 0 || hermesLoads(settings.Root(), program)
+		if !o.Plugin {
 			o.Webhook = webhookURL(hooks)
 		}
 	}

@@ -111,7 +111,8 @@ func readCommand(node *kong.Node) command {
 		if f.Short != 0 {
 			read.names = append([]string{"-" + string(f.Short)}, read.names...)
 		}
-		if read.placeholder = f.PlaceHolder; !f.Hidden {
+		read.placeholder = f.PlaceHolder
+		if !f.Hidden {
 			c.flags = append(c.flags, read)
 		}
 	}

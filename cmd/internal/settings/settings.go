@@ -53,7 +53,8 @@ func Load(environ []string) (*Settings, error) {
 		name, value, _ := strings.Cut(pair, "=")
 		s.env[name] = value
 	}
-	if s.Home = s.env["HOME"]; !filepath.IsAbs(s.Home) {
+	s.Home = s.env["HOME"]
+	if !filepath.IsAbs(s.Home) {
 		return nil, errors.New("HOME is not set to an absolute path")
 	}
 	s.File = filepath.Join(s.xdg("XDG_CONFIG_HOME", ".config"), "hermes-git", "config.env")

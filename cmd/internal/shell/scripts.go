@@ -131,7 +131,8 @@ func (a *analysis) runOnce(dir, text string) {
 		dir = ""
 	}
 	call := scriptCall{a.scope, text}
-	if call.dir = dir; text == "" || a.seen[call] {
+	call.dir = dir
+	if text == "" || a.seen[call] {
 		return
 	}
 	a.seen[call] = true

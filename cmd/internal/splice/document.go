@@ -46,7 +46,8 @@ func Parse(text string, syntax Syntax) (*Document, error) {
 	d := &Document{syntax: syntax, text: strings.TrimPrefix(text, byteOrderMark)}
 	d.bom = text[:len(text)-len(d.text)]
 	var err error
-	if d.root, err = d.parse(d.text); err != nil {
+	d.root, err = d.parse(d.text)
+	if err != nil {
 		return nil, err
 	}
 	if err := expect(d.root, kindMapping); err != nil {

@@ -44,7 +44,8 @@ func (b *body) spill(p []byte) (err error) {
 		return errTooManyBodies
 	}
 	if b.tail == nil {
-		if b.tail, err = os.CreateTemp(b.dir, "body"); err != nil {
+		b.tail, err = os.CreateTemp(b.dir, "body")
+		if err != nil {
 			return err
 		}
 		if err := os.Remove(b.tail.Name()); err != nil {

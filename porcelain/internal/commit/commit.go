@@ -103,7 +103,8 @@ func (c *Committer) attempt(ctx context.Context, b *batch) (planned.Result, erro
 		}
 		// A formatter may have put the file back as it was.
 		now, err := c.Tree.ReadFile(ctx, it.path, it.claim.After, ledger.LargestImage)
-		if it.skipped = err == nil && !now.Same(it.claim.After); !it.skipped {
+		it.skipped = err == nil && !now.Same(it.claim.After)
+		if !it.skipped {
 			it.hold = hold.New(hold.CommitFailed, "a git hook took it out of the commit")
 		}
 	}

@@ -58,7 +58,8 @@ func recordHold(l *ledger.Ledger, claim *ledger.Claim, it *item) (record *ledger
 	}
 	record.Cause, record.Detail, record.Turn, record.Apart = string(it.hold.Cause), it.hold.Detail, it.hold.Turn, !it.asPart().Counts()
 	claim.Mixed, claim.CopyOf, claim.Partner = it.claim.Mixed, it.claim.CopyOf, it.claim.Partner
-	if record.Copy = ""; it.secretCopy {
+	record.Copy = ""
+	if it.secretCopy {
 		record.Copy = it.claim.After.Digest
 	}
 	if it.hold.Reason.ForName() {

@@ -43,15 +43,18 @@ func (c *Committer) readIndexState(ctx context.Context, paths []string) (*indexS
 	for _, path := range slices.Concat(paths, screen.PolicyFiles) {
 		s.wanted[path] = true
 	}
-	if s.obstacle, err = c.Tree.Obstacle(ctx, head); err != nil {
+	s.obstacle, err = c.Tree.Obstacle(ctx, head)
+	if err != nil {
 		return nil, err
 	}
 	// Whoever held a lock may have committed meanwhile.
-	if s.head, err = c.Tree.Repo.Head(ctx); err != nil {
+	s.head, err = c.Tree.Repo.Head(ctx)
+	if err != nil {
 		return nil, err
 	}
 	surveyed := c.Tree.Repo
-	if s.pinned = !c.Tree.Store.IsDryRun() && c.pinIndex(); s.pinned {
+	s.pinned = !c.Tree.Store.IsDryRun() && c.pinIndex()
+	if s.pinned {
 		surveyed = surveyed.UsingIndex(c.Tree.PinnedIndex())
 	}
 	var staged []git.Change
@@ -59,7 +62,8 @@ func (c *Committer) readIndexState(ctx context.Context, paths []string) (*indexS
 		func() (err error) { staged, s.unmerged, err = surveyed.CompareIndex(ctx, s.head.Commit); return err },
 		func() error { _, err := c.Tree.Config(ctx); return err },
 		func() (err error) {
-			if s.plain = c.plainIndex(s); s.plain != nil {
+			s.plain = c.plainIndex(s)
+			if s.plain != nil {
 				s.listed = lookUp(s.plain, s.wanted)
 			} else {
 				s.listed, err = surveyed.LookUp(ctx, s.wanted)

@@ -87,7 +87,8 @@ func (c *Committer) claimsOfDropped(ctx context.Context, reset *ledger.ResetInte
 	for path, change := range dropped {
 		claim := &ledger.Claim{Head: git.Head{Branch: reset.Branch, Commit: reset.Base}, Staged: &change.New}
 		requeued[path] = claim
-		if claim.After, err = c.Tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
+		claim.After, err = c.Tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -100,7 +101,8 @@ func (c *Committer) claimsOfDropped(ctx context.Context, reset *ledger.ResetInte
 	for path, change := range dropped {
 		claim := requeued[path]
 		if path == filters.AllowlistFile {
-			if claim.Allows, err = c.linesAllowedBy(ctx, change); err != nil {
+			claim.Allows, err = c.linesAllowedBy(ctx, change)
+			if err != nil {
 				return nil, err
 			}
 		}

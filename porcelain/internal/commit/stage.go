@@ -14,7 +14,8 @@ import (
 
 // stage puts the pending files, whole, into a private index that is otherwise HEAD.
 func (c *Committer) stage(ctx context.Context, b *batch) (err error) {
-	if b.index, err = c.Tree.Repo.CopyIndex(c.Tree.PrivateIndex()); err != nil {
+	b.index, err = c.Tree.Repo.CopyIndex(c.Tree.PrivateIndex())
+	if err != nil {
 		return err
 	}
 	entries := map[string]git.Entry{}

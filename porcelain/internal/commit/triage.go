@@ -25,7 +25,8 @@ func (c *Committer) triage(ctx context.Context, b *batch) error {
 		if it.addsAllowed() {
 			continue
 		}
-		if it.hold, err = c.Screener.HoldForName(ctx, policy, it.path, it.head); err != nil {
+		it.hold, err = c.Screener.HoldForName(ctx, policy, it.path, it.head)
+		if err != nil {
 			return err
 		}
 	}
@@ -39,11 +40,13 @@ func (c *Committer) triage(ctx context.Context, b *batch) error {
 	whyClosed := c.whyClosed(b.head.Branch)
 	for _, it := range b.pending() {
 		if b.ledger.HasUnfinishedOwner(it.claim) {
-			if it.headDigests, err = c.Tree.Digests(ctx, it.path, it.head); err != nil {
+			it.headDigests, err = c.Tree.Digests(ctx, it.path, it.head)
+			if err != nil {
 				return err
 			}
 		}
-		if it.hold = hold.ByCircumstance(c.ignoreDetachedHead(b.circumstances(it, whyClosed, c.Paused))); it.hold != nil {
+		it.hold = hold.ByCircumstance(c.ignoreDetachedHead(b.circumstances(it, whyClosed, c.Paused)))
+		if it.hold != nil {
 			// Staging shows which of the other files are unchanged, but a held one does not get that far.
 			it.skipped = !b.unmerged && c.isAsInHead(it)
 		} else if it.hold, err = c.bulkHold(ctx, it); err != nil {

@@ -17,7 +17,8 @@ func (c *Committer) widen(ctx context.Context, b *batch) (err error) {
 	if b.turn == nil {
 		return nil
 	}
-	if b.together, err = c.Whole.Together(ctx, b.ledger, b.turn.ID); len(b.together.Queue) == 0 {
+	b.together, err = c.Whole.Together(ctx, b.ledger, b.turn.ID)
+	if len(b.together.Queue) == 0 {
 		return err
 	}
 	b.items = nil

@@ -39,10 +39,12 @@ func PlanMerge(ctx context.Context, tasks *task.Watcher, method forge.Method) (M
 		return Merge{}, refusef("to open one, run: "+hints.Command("task ready"), "%s has no pull request", phrase.Quote(c.Head.Branch))
 	}
 	facts := facts{pushed: c.Pushed}
-	if _, facts.theirs, err = tasks.RecordPushed(ctx); err != nil {
+	_, facts.theirs, err = tasks.RecordPushed(ctx)
+	if err != nil {
 		return Merge{}, err
 	}
-	if facts.drift, err = tasks.Compare(ctx, c); err != nil {
+	facts.drift, err = tasks.Compare(ctx, c)
+	if err != nil {
 		return Merge{}, err
 	}
 	ctx, end := tasks.Reporter.Step(ctx, tasks.Timeout, "asking whether it can be merged")
@@ -79,10 +81,12 @@ type facts struct {
 }
 
 func (f *facts) ask(ctx context.Context, client forge.Forge, number int) (err error) {
-	if f.request, err = client.Get(ctx, number); err != nil {
+	f.request, err = client.Get(ctx, number)
+	if err != nil {
 		return err
 	}
-	if f.checks, err = client.Checks(ctx, f.request, f.pushed); err != nil {
+	f.checks, err = client.Checks(ctx, f.request, f.pushed)
+	if err != nil {
 		return err
 	}
 	f.methods, err = client.Methods(ctx, f.request)

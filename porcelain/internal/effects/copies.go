@@ -31,7 +31,8 @@ func (x *examiner) findCopies(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		if e.Authors = append(e.Authors, authors...); len(authors) == 0 || filters.SecretName(source) {
+		e.Authors = append(e.Authors, authors...)
+		if len(authors) == 0 || filters.SecretName(source) {
 			e.CopyOf = source
 		} else if trail := x.Ledger.Claims[source].Trail; trail != nil {
 			e.Trail = claims.JoinTrails(e.Trail, trail)

@@ -20,7 +20,8 @@ func (x *examiner) findEdits(ctx context.Context) error {
 	for _, path := range paths.Paths() {
 		now, dirty := x.After.Dirty[path]
 		if !dirty {
-			if now.Image, err = x.tree.ReadFile(ctx, path, paths[path].Image, ledger.LargestImage); err != nil {
+			now.Image, err = x.tree.ReadFile(ctx, path, paths[path].Image, ledger.LargestImage)
+			if err != nil {
 				return err
 			}
 		}
@@ -37,7 +38,8 @@ func (x *examiner) findEdits(ctx context.Context) error {
 			continue
 		}
 		if e.After.Exists() && e.After.Digest == "" {
-			if e.After, err = x.tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage); err != nil {
+			e.After, err = x.tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage)
+			if err != nil {
 				return err
 			}
 		}

@@ -33,7 +33,8 @@ type authorship struct {
 
 func (x *examiner) followHead(ctx context.Context) (move headMove, err error) {
 	from, to := x.Before.Head, x.After.Head
-	if move.checkedOut, err = x.tree.Repo.Contains(ctx, to.Commit, from.Commit); err != nil || move.checkedOut {
+	move.checkedOut, err = x.tree.Repo.Contains(ctx, to.Commit, from.Commit)
+	if err != nil || move.checkedOut {
 		return move, err
 	}
 	left, err := x.unpushedCommits(ctx, from.Commit, to.Commit)
@@ -50,10 +51,12 @@ func (x *examiner) followHead(ctx context.Context) (move headMove, err error) {
 	if err != nil {
 		return move, err
 	}
-	if move.rewound, err = x.tree.Repo.Contains(ctx, from.Commit, to.Commit); err != nil {
+	move.rewound, err = x.tree.Repo.Contains(ctx, from.Commit, to.Commit)
+	if err != nil {
 		return move, err
 	}
-	if move.kept, err = x.keptStarts(ctx); err != nil {
+	move.kept, err = x.keptStarts(ctx)
+	if err != nil {
 		return move, err
 	}
 	move.uncommitted = map[string]*authorship{}
@@ -66,7 +69,8 @@ func (x *examiner) followHead(ctx context.Context) (move headMove, err error) {
 			continue
 		}
 		who := cmp.Or(move.uncommitted[change.Path], &authorship{})
-		if move.uncommitted[change.Path] = who; record != nil {
+		move.uncommitted[change.Path] = who
+		if record != nil {
 			who.turns = lists.AppendNew(who.turns, record.Turns...)
 		}
 	}

@@ -54,12 +54,14 @@ func (l *Listener) Ask(ctx context.Context) (answer Answer, err error) {
 	ctx, cancel := context.WithTimeout(ctx, l.Tasks.Timeout)
 	defer cancel()
 	if l.client == nil {
-		if _, l.client, err = l.Tasks.Client(ctx, c); err != nil {
+		_, l.client, err = l.Tasks.Client(ctx, c)
+		if err != nil {
 			return answer, err
 		}
 	}
 	answer.Feedback = ledger.Feedback{Asked: time.Now(), Commit: cmp.Or(theirs, c.Pushed), Pushed: c.Pushed}
-	if answer.Request, err = l.client.Get(ctx, c.Request.Number); err != nil {
+	answer.Request, err = l.client.Get(ctx, c.Request.Number)
+	if err != nil {
 		return Answer{}, err
 	}
 	if answer.Request.State.IsOver() {

@@ -68,7 +68,8 @@ func Locate(c Clues) Site {
 	if site.Kind == "" {
 		site.Kind = kindOf(address.Hostname())
 	}
-	if site.Root, site.Repo = split(site.Kind, address); !strings.Contains(site.Repo, "/") {
+	site.Root, site.Repo = split(site.Kind, address)
+	if !strings.Contains(site.Repo, "/") {
 		return Site{Kind: None}
 	}
 	_, pushedRepo := split(site.Kind, pushed)

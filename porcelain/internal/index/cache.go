@@ -154,7 +154,8 @@ func (c *Cache) Others(ctx context.Context, status func(paths []string) ([]byte,
 		return nil, err
 	}
 	var unknowns []string
-	if c.known, unknowns = c.stored.Top.list(); len(unknowns) == 0 {
+	c.known, unknowns = c.stored.Top.list()
+	if len(unknowns) == 0 {
 		return c.known, nil
 	}
 	c.survey.began()

@@ -47,7 +47,8 @@ type unpacker struct {
 
 func (u *unpacker) node() (n node) {
 	n.Name, n.Kind = string(u.bytes()), kind(u.number())
-	if u.failed = u.failed || n.Kind >= kinds; n.isFile() {
+	u.failed = u.failed || n.Kind >= kinds
+	if n.isFile() {
 		return n
 	}
 	for i := range n.Stamp {
@@ -63,7 +64,8 @@ func (u *unpacker) node() (n node) {
 
 func (u *unpacker) number() int64 {
 	n, size := binary.Varint(u.rest)
-	if u.failed = u.failed || size <= 0; u.failed {
+	u.failed = u.failed || size <= 0
+	if u.failed {
 		return 0
 	}
 	u.rest = u.rest[size:]
@@ -73,7 +75,8 @@ func (u *unpacker) number() int64 {
 // count is a number of things that take a byte or more each.
 func (u *unpacker) count() int {
 	n := u.number()
-	if u.failed = u.failed || n < 0 || n > int64(len(u.rest)); u.failed {
+	u.failed = u.failed || n < 0 || n > int64(len(u.rest))
+	if u.failed {
 		return 0
 	}
 	return int(n)

@@ -110,7 +110,8 @@ func (x *Index) parse(data []byte, idSize int) error {
 		if !ok {
 			return ErrUnusual
 		}
-		if x.hasAttributes = x.hasAttributes || bytes.HasSuffix(entry.Path, []byte(attributesFile)); overlooked {
+		x.hasAttributes = x.hasAttributes || bytes.HasSuffix(entry.Path, []byte(attributesFile))
+		if overlooked {
 			x.overlooked = append(x.overlooked, entry)
 		} else {
 			x.Entries = append(x.Entries, entry)
@@ -162,7 +163,8 @@ func (p *parser) next() (entry Entry, overlooked, ok bool) {
 	if length < 0 || dropped > len(p.previous) || end > len(p.rest) || flags&stageMask != 0 || moreFlags&^skipWorktree != 0 {
 		return entry, false, false
 	}
-	if entry.Path = p.rest[at : at+length]; p.sharesPrefixes {
+	entry.Path = p.rest[at : at+length]
+	if p.sharesPrefixes {
 		entry.Path = slices.Concat(p.previous[:len(p.previous)-dropped], entry.Path)
 	}
 	if len(entry.Path) == 0 || len(entry.Path) > longestPath {

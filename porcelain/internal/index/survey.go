@@ -107,7 +107,8 @@ func (s *survey) readFolder(path string) (n node, ok bool) {
 			}
 		}
 		if strings.EqualFold(name, ignoreFile) {
-			if n.Ignore = began.stamp(under(folder, ignoreFile)); n.Ignore == (fileStamp{}) {
+			n.Ignore = began.stamp(under(folder, ignoreFile))
+			if n.Ignore == (fileStamp{}) {
 				return n, false
 			}
 		}

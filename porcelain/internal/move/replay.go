@@ -112,7 +112,8 @@ func (m *Mover) Rebuild(ctx context.Context, commits []git.Commit, l *ledger.Led
 		}
 		record := *l.Commit(commit.ID, intent.Branch)
 		record.Parent, record.Branch, record.Pushed = intent.To, intent.Branch, false
-		if record.ID, err = m.Tree.Repo.Rewrite(ctx, config, commit, tree, intent.To); err != nil {
+		record.ID, err = m.Tree.Repo.Rewrite(ctx, config, commit, tree, intent.To)
+		if err != nil {
 			return nil, nil, err
 		}
 		renamed[commit.ID], intent.To, current = record.ID, record.ID, tree

@@ -100,7 +100,8 @@ func (p *Proposer) aimAt(ctx context.Context, intent *ledger.SwitchIntent, to ta
 		return err
 	}
 	intent.Base = ledger.Base{Remote: remote.Remote, Branch: remote.Branch}
-	if intent.To.Commit, err = p.Fetcher.FetchTip(ctx, remote); err != nil {
+	intent.To.Commit, err = p.Fetcher.FetchTip(ctx, remote)
+	if err != nil {
 		return phrase.Problemf("the branch %s was deleted here, and could not be fetched: %w", phrase.Quote(remote.Branch), err).Hint(p.Reporter.Hints.Command("doctor"))
 	}
 	return nil

@@ -35,7 +35,8 @@ func (p *Proposer) unpushed(ctx context.Context) (task.Current, stack, error) {
 }
 
 func (p *Proposer) stackOf(ctx context.Context, head git.Head, span git.Range) (s stack, err error) {
-	if s.ledger, err = p.Tree.Store.Read(ctx); err != nil {
+	s.ledger, err = p.Tree.Store.Read(ctx)
+	if err != nil {
 		return s, err
 	}
 	s.head, span.From, span.Limit = head, []git.ID{head.Commit}, maxUnpushed

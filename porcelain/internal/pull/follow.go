@@ -32,7 +32,8 @@ func (f *Fetcher) FetchFor(ctx context.Context, local string, remote git.RemoteB
 		tip.Commit = known
 		return tip, err
 	}
-	if tip.Gone, err = f.WasThere(ctx, local, remote); err != nil || tip.Gone {
+	tip.Gone, err = f.WasThere(ctx, local, remote)
+	if err != nil || tip.Gone {
 		return tip, err
 	}
 	// The name is free, and any tracking ref is left from an earlier branch that had it.

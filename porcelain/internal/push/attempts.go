@@ -49,7 +49,8 @@ func (p *Pusher) pushBranch(ctx context.Context, branch string, to git.RemoteBra
 
 // next takes one step: a fetch, a replay or a push. It reports whether there is reason for another.
 func (a *attempts) next(ctx context.Context, o *Outgoing) (again bool, err error) {
-	if a.branch, err = a.facts(ctx, o); err != nil {
+	a.branch, err = a.facts(ctx, o)
+	if err != nil {
 		return false, err
 	}
 	admission := admit.Judge(a.branch)
@@ -84,7 +85,8 @@ func (a *attempts) next(ctx context.Context, o *Outgoing) (again bool, err error
 		a.deadline = time.Now().Add(a.Timeout)
 	}
 	overtaken := a.overtaken
-	if a.overtaken = false; !level {
+	a.overtaken = false
+	if !level {
 		return a.catchUp(ctx, o, a.deadline)
 	}
 	if overtaken {

@@ -53,14 +53,16 @@ func (p Planner) Unpushed(ctx context.Context, branch string, to git.RemoteBranc
 	}
 	o := &Outgoing{branch: branch, To: to, request: request}
 	// Read first, so that no commit is recorded that the tip does not show yet.
-	if o.ledger, err = p.Tree.Store.Read(ctx); err != nil {
+	o.ledger, err = p.Tree.Store.Read(ctx)
+	if err != nil {
 		return nil, err
 	}
 	if branch == "" {
 		o.Commits, err = p.onNoBranch(ctx, o)
 		return o, err
 	}
-	if o.tip, err = p.Tree.Repo.Resolve(ctx, git.BranchRef(branch)); err != nil {
+	o.tip, err = p.Tree.Repo.Resolve(ctx, git.BranchRef(branch))
+	if err != nil {
 		return nil, err
 	}
 	span := git.Range{From: []git.ID{o.tip}, Limit: maxOutgoing}
@@ -68,10 +70,12 @@ func (p Planner) Unpushed(ctx context.Context, branch string, to git.RemoteBranc
 		span.Limit = 0
 	}
 	if to.Remote != "" {
-		if o.theirs, err = p.Tree.Repo.Resolve(ctx, to.Tracking); err != nil {
+		o.theirs, err = p.Tree.Repo.Resolve(ctx, to.Tracking)
+		if err != nil {
 			return nil, err
 		}
-		if span.Not = []git.ID{o.theirs}; o.theirs == "" {
+		span.Not = []git.ID{o.theirs}
+		if o.theirs == "" {
 			span.NotOnRemotes = o.remoteGlob()
 		}
 	}
@@ -80,7 +84,8 @@ func (p Planner) Unpushed(ctx context.Context, branch string, to git.RemoteBranc
 		if err != nil {
 			return nil, err
 		}
-		if span.Not = append(span.Not, pulled); upstream.Remote != to.Remote {
+		span.Not = append(span.Not, pulled)
+		if upstream.Remote != to.Remote {
 			o.upstreamTip = pulled
 		}
 	}

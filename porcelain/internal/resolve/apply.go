@@ -90,11 +90,13 @@ func (r *Resolver) completeClaims(ctx context.Context, intent *ledger.ResolveInt
 	complete := ledger.ByPath[*ledger.Claim]{}
 	for path, moved := range intent.Claims {
 		claim := *moved.Claim
-		if claim.Before, err = r.beforeImage(ctx, moved.Before); err != nil {
+		claim.Before, err = r.beforeImage(ctx, moved.Before)
+		if err != nil {
 			return nil, err
 		}
 		// After a kill, anyone may have had time to edit the file.
-		if claim.After = images[path]; claim.After.Mode.IsFile() && found[path].Exists() && found[path] != moved.After {
+		claim.After = images[path]
+		if claim.After.Mode.IsFile() && found[path].Exists() && found[path] != moved.After {
 			claim.Mixed = cmp.Or(claim.Mixed, hold.ChangedByPerson)
 		}
 		complete[path] = &claim

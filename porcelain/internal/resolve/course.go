@@ -59,7 +59,8 @@ func (r *Resolver) taskDivergence(ctx context.Context) (*divergence, error) {
 
 func (r *Resolver) along(ctx context.Context, c task.Current, course task.Course) (d *divergence, err error) {
 	d = &divergence{head: c.Head, theirs: pull.Tip{RemoteBranch: course.To, Commit: course.Tip}, byMerge: course.ByMerge, taken: course.Taken, merged: c.Merged != ""}
-	if d.base, err = r.Tree.Repo.CommonBase(ctx, c.Head.Commit, course.Tip, course.Taken); err != nil || course.ByMerge {
+	d.base, err = r.Tree.Repo.CommonBase(ctx, c.Head.Commit, course.Tip, course.Taken)
+	if err != nil || course.ByMerge {
 		return d, err
 	}
 	d.own, err = r.Tree.Repo.Log(ctx, git.Range{From: []git.ID{c.Head.Commit}, Not: []git.ID{course.Taken, course.Tip}, Limit: maxOwn})

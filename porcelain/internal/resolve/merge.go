@@ -71,7 +71,8 @@ func (m *merger) carry(ctx context.Context, base git.ID, v version) (merged, err
 
 // labelled reads the outcome of a merge.
 func (m *merger) labelled(ctx context.Context, merge git.Merged) (result merged, err error) {
-	if result.version, err = m.read(ctx, merge.Tree); err != nil {
+	result.version, err = m.read(ctx, merge.Tree)
+	if err != nil {
 		return merged{}, err
 	}
 	for _, path := range merge.Conflicts {

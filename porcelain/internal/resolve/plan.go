@@ -67,7 +67,8 @@ func (r *Resolver) plan(ctx context.Context, d *divergence) (*Resolution, error)
 	if d.byMerge {
 		return p.planMerge(ctx)
 	}
-	if p.committed, err = r.Tree.Between(ctx, d.base, d.head.Commit); err != nil {
+	p.committed, err = r.Tree.Between(ctx, d.base, d.head.Commit)
+	if err != nil {
 		return nil, err
 	}
 	bare := ledger.MoveIntent{Branch: d.head.Branch, From: d.head.Commit, To: d.theirs.Commit, Replaced: git.IDs(d.own)}
@@ -143,7 +144,8 @@ func (p *planner) carryFiles(ctx context.Context) (merged, error) {
 // survey reads the versions of the paths that the move changes, and of those that are staged, which may be their new names.
 func (p *planner) survey(ctx context.Context, step ledger.MoveIntent) (err error) {
 	p.merger = merger{tree: p.Tree, head: step.From, onto: step.To, paths: map[string]bool{}}
-	if p.incoming, err = p.Tree.Between(ctx, step.From, step.To); err != nil {
+	p.incoming, err = p.Tree.Between(ctx, step.From, step.To)
+	if err != nil {
 		return err
 	}
 	for _, path := range slices.Concat(p.incoming.Paths(), p.committed.Paths(), p.clashes.paths) {

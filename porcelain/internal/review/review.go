@@ -73,7 +73,8 @@ func (r *Reviewer) Report(ctx context.Context, all Unpublished, text string) (Re
 	if err != nil {
 		return review, err
 	}
-	if review.ScanReport, err = r.scanForPerson(ctx, changes, commits, byTurns(l)); err != nil {
+	review.ScanReport, err = r.scanForPerson(ctx, changes, commits, byTurns(l))
+	if err != nil {
 		return review, err
 	}
 	for _, change := range changes {

@@ -30,7 +30,8 @@ type Unpublished struct {
 
 // Gather finds all changes, as `git add -A` would, and all unpushed commits.
 func (r *Reviewer) Gather(ctx context.Context) (all Unpublished, err error) {
-	if all.Head, err = r.Tree.Repo.Head(ctx); err != nil {
+	all.Head, err = r.Tree.Repo.Head(ctx)
+	if err != nil {
 		return all, err
 	}
 	busy, err := r.Tree.Obstacle(ctx, all.Head)
@@ -51,21 +52,27 @@ func (r *Reviewer) Gather(ctx context.Context) (all Unpublished, err error) {
 	if err != nil {
 		return all, err
 	}
-	if all.Pushes, all.Unpushed = pushes, (&push.Outgoing{}); pushes {
-		if all.OnRemote, err = r.askRemote(ctx, to); err != nil {
+	all.Pushes, all.Unpushed = pushes, (&push.Outgoing{})
+	if pushes {
+		all.OnRemote, err = r.askRemote(ctx, to)
+		if err != nil {
 			return all, err
 		}
-		if all.Unpushed, err = r.Planner.Unpushed(ctx, all.Head.Branch, to, push.Request{OnRemote: all.OnRemote}); err != nil {
+		all.Unpushed, err = r.Planner.Unpushed(ctx, all.Head.Branch, to, push.Request{OnRemote: all.OnRemote})
+		if err != nil {
 			return all, err
 		}
 	}
-	if all.Index, err = r.stageEverything(ctx); err != nil {
+	all.Index, err = r.stageEverything(ctx)
+	if err != nil {
 		return all, err
 	}
-	if all.tree, err = all.Index.WriteTree(ctx); err != nil {
+	all.tree, err = all.Index.WriteTree(ctx)
+	if err != nil {
 		return all, err
 	}
-	if all.Changes, err = r.Tree.Repo.Between(ctx, all.Head.Commit, all.tree, git.FindRenames); err != nil {
+	all.Changes, err = r.Tree.Repo.Between(ctx, all.Head.Commit, all.tree, git.FindRenames)
+	if err != nil {
 		return all, err
 	}
 	config, err := r.Tree.Config(ctx)

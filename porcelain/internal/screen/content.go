@@ -34,7 +34,8 @@ type contentReader struct {
 
 func (r *contentReader) Read(buffer []byte) (n int, err error) {
 	if r.content == nil {
-		if r.content, err = r.open(); err != nil {
+		r.content, err = r.open()
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -43,7 +44,8 @@ func (r *contentReader) Read(buffer []byte) (n int, err error) {
 
 func (r *contentReader) open() (io.Reader, error) {
 	content, size, err := r.blobs.Next()
-	if r.blobSize = size; err != nil || size > largestLFSPointer {
+	r.blobSize = size
+	if err != nil || size > largestLFSPointer {
 		return content, err
 	}
 	small, err := io.ReadAll(content)

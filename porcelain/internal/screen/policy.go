@@ -47,7 +47,8 @@ func (s *Screener) PolicyWith(ctx context.Context, commit git.ID, allowlist git.
 	if err != nil {
 		return nil, err
 	}
-	if options.Allowlist, err = s.Tree.Repo.Blob(ctx, allowlist.ID); err != nil {
+	options.Allowlist, err = s.Tree.Repo.Blob(ctx, allowlist.ID)
+	if err != nil {
 		return nil, err
 	}
 	return scan.New(options)

@@ -56,7 +56,8 @@ func (c *Current) LoadByHand(name, top string, hosts []string) error {
 	if c.Host == "" {
 		c.Host, c.Name = host, key
 	}
-	if c.Sessionless = name == ""; c.Sessionless {
+	c.Sessionless = name == ""
+	if c.Sessionless {
 		c.Name, c.Closed = CLIHost+"/"+NewName(), nil
 	}
 	return nil

@@ -150,7 +150,8 @@ func (w *Watcher) adopt(ctx context.Context, c Current, found stranger) (err err
 	if moves, _ := w.Tree.Repo.Reflog(ctx, git.BranchRef(branch), maxBaseCommits); len(moves) > 0 {
 		task.Created = moves[len(moves)-1].ID
 	}
-	if task.Parent, err = w.taskAmong(found); err != nil {
+	task.Parent, err = w.taskAmong(found)
+	if err != nil {
 		return err
 	}
 	if err := w.Tree.Tasks.Put(ctx, branch, task); err != nil {

@@ -66,7 +66,8 @@ func (w *Watcher) Default(ctx context.Context) (ledger.Base, error) {
 
 // AskDefault finds the remote's present default branch, and records it.
 func (w *Watcher) AskDefault(ctx context.Context) (base ledger.Base, err error) {
-	if base.Remote, err = w.baseRemote(ctx); err != nil {
+	base.Remote, err = w.baseRemote(ctx)
+	if err != nil {
 		return base, err
 	}
 	if base.Remote != "" {

@@ -20,7 +20,8 @@ func (w *Watcher) Compare(ctx context.Context, c Current) (ledger.Drift, error) 
 	case drift.Head == c.Drift.Head && drift.Target == c.Drift.Target:
 		return c.Drift, nil
 	}
-	if _, drift.Behind, err = w.Tree.Repo.AheadBehind(ctx, drift.Head, target); err == nil && drift.Behind > 0 {
+	_, drift.Behind, err = w.Tree.Repo.AheadBehind(ctx, drift.Head, target)
+	if err == nil && drift.Behind > 0 {
 		drift.Conflicts, err = w.conflicts(ctx, c, target)
 	}
 	if err != nil {
@@ -71,7 +72,8 @@ func (w *Watcher) tellConflict(ctx context.Context) error {
 	if err != nil || c.Over() || w.isBusy(ctx) {
 		return err
 	}
-	if c.Drift, err = w.Compare(ctx, c); err != nil || len(c.Drift.Conflicts) == 0 {
+	c.Drift, err = w.Compare(ctx, c)
+	if err != nil || len(c.Drift.Conflicts) == 0 {
 		return err
 	}
 	fork, err := w.Tree.Repo.MergeBase(ctx, c.Head.Commit, c.Drift.Target)

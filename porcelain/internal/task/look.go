@@ -98,7 +98,8 @@ func (w *Watcher) look(ctx context.Context, branch string, depth int) error {
 		if retargeted {
 			seen.target.Branch = seen.request.Base
 		}
-		if seen.target, err = w.fetchTarget(ctx, seen.target); err != nil {
+		seen.target, err = w.fetchTarget(ctx, seen.target)
+		if err != nil {
 			return err
 		}
 	}

@@ -171,7 +171,8 @@ func (w *Watcher) findOrOpen(ctx context.Context, c Current) (site forge.Site, o
 		return site, opened, err
 	}
 	// A person may have been quicker, or an earlier try may have succeeded without its answer.
-	if opened.PullRequest, err = client.Find(limited, c.Head.Branch); err != nil || opened.Number != 0 {
+	opened.PullRequest, err = client.Find(limited, c.Head.Branch)
+	if err != nil || opened.Number != 0 {
 		return site, opened, err
 	}
 	story, err := w.Story(ctx, c)

@@ -65,7 +65,8 @@ func (w *Watcher) TellSession(ctx context.Context, when Moment) error {
 	}
 	return session.Change(ctx, func(stored *ledger.Session) {
 		tasks := &stored.Visit(top).Tasks
-		if tasks.Told = now; earlier.Over() {
+		tasks.Told = now
+		if earlier.Over() {
 			tasks.Worked = ""
 		}
 	})

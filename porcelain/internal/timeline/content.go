@@ -14,7 +14,8 @@ func (s *Store) Content(ctx context.Context, origin Origin, path string, version
 		return Content{}, !version.Exists()
 	}
 	var found bool
-	if content.Data, found = s.Archive.Get(version.Digest); !found {
+	content.Data, found = s.Archive.Get(version.Digest)
+	if !found {
 		content.Data, found = s.Vault(origin).Get(version.Digest)
 	}
 	if !found && version.InGit != "" {

@@ -58,7 +58,8 @@ func (t *Tracker) FinishAll(ctx context.Context) error {
 			t.Reporter.Note(report.Noticef("taking the %s turn of %s: %s", work.State, phrase.Quote(work.Session), claims.Describe(work)))
 		}
 		for id, turn := range l.Turns {
-			if turn.Unlimited = true; turn.State == ledger.Finished {
+			turn.Unlimited = true
+			if turn.State == ledger.Finished {
 				continue
 			}
 			t.Tree.Book(l).ReleaseUndone(id, head)

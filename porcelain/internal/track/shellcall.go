@@ -22,7 +22,8 @@ func (t *Tracker) BeginShell(ctx context.Context, turn ledger.Turn, call *ledger
 	if err := t.Session.WorkIn(ctx, t.Tree.Repo.Top); err != nil {
 		return err
 	}
-	if call.Head, err = t.Tree.Repo.Head(ctx); err != nil {
+	call.Head, err = t.Tree.Repo.Head(ctx)
+	if err != nil {
 		return err
 	}
 	call.Snapshot = session.NewName()
@@ -155,15 +156,18 @@ type doubt func(claims.Edit) string
 func (t *Tracker) readCommand(ctx context.Context, atStart *ledger.Ledger, call *ledger.Call, ran Ran, inDoubt doubt) (err error) {
 	command := effects.Command{Turn: *atStart.Turns[call.Turn], RanGit: ran.Git, Started: ran.Started}
 	before, missing := t.Tree.LoadSnapshot(call.Snapshot)
-	if command.After, err = t.Tree.Snapshot(ctx, cmp.Or(before, &ledger.Snapshot{})); err != nil {
+	command.After, err = t.Tree.Snapshot(ctx, cmp.Or(before, &ledger.Snapshot{}))
+	if err != nil {
 		return err
 	}
 	// A commit or a switch may concern any file.
 	view := ledger.View{Active: true, Oversized: missing != nil || before.Head != command.After.Head}
-	if command.Ledger, err = t.completeSnapshot(ctx, atStart, command.After, view); err != nil {
+	command.Ledger, err = t.completeSnapshot(ctx, atStart, command.After, view)
+	if err != nil {
 		return err
 	}
-	if command.Before, command.Blind = before, missing != nil; command.Blind {
+	command.Before, command.Blind = before, missing != nil
+	if command.Blind {
 		command.Before = guessSnapshot(call, command.After)
 	}
 	// The ledger has the latest word on what others did during the call.

@@ -17,7 +17,8 @@ import (
 func (u *Undoer) softReset(ctx context.Context, job *undoing) (err error) {
 	intent := u.intent(job.head, job.unpushed)
 	intent.Dropped, intent.To = git.IDs(job.unpushed), job.unpushed[len(job.unpushed)-1].Parent()
-	if intent.Restored, _, err = u.uncommitted(ctx, job.head.Commit, intent.To); err != nil {
+	intent.Restored, _, err = u.uncommitted(ctx, job.head.Commit, intent.To)
+	if err != nil {
 		return err
 	}
 	if _, err := u.run(ctx, intent); err != nil {
@@ -72,7 +73,8 @@ func (u *Undoer) planBoth(ctx context.Context, job *undoing) (replay, revert *le
 	revert.To = rebuilt.To
 	if len(job.pushed) > 0 {
 		revert.Message = revertMessage(job.pushed)
-		if revert.To, obstacle, err = u.planRevert(ctx, rebuilt.To, job.pushed); err != nil || obstacle != "" {
+		revert.To, obstacle, err = u.planRevert(ctx, rebuilt.To, job.pushed)
+		if err != nil || obstacle != "" {
 			return nil, nil, obstacle, err
 		}
 	}

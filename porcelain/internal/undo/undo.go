@@ -94,7 +94,8 @@ func (u *Undoer) Next(ctx context.Context) (*browse.Entry, error) {
 
 func (u *Undoer) start(ctx context.Context) (job *undoing, err error) {
 	job = &undoing{}
-	if job.head, err = u.Tree.Repo.Head(ctx); err != nil {
+	job.head, err = u.Tree.Repo.Head(ctx)
+	if err != nil {
 		return nil, err
 	}
 	job.ledger, err = u.Tree.Store.Read(ctx)
@@ -102,7 +103,8 @@ func (u *Undoer) start(ctx context.Context) (job *undoing, err error) {
 }
 
 func (u *Undoer) findNewest(ctx context.Context, job *undoing) (commit git.Commit, own bool, err error) {
-	if job.history, err = u.Tree.Repo.Log(ctx, git.Range{From: []git.ID{job.head.Commit}, Limit: searchedCommits}); err != nil {
+	job.history, err = u.Tree.Repo.Log(ctx, git.Range{From: []git.ID{job.head.Commit}, Limit: searchedCommits})
+	if err != nil {
 		return commit, false, err
 	}
 	email := sync.OnceValue(func() string { return u.Tree.Repo.AuthorEmail(ctx) })
@@ -177,7 +179,8 @@ func (u *Undoer) chooseOf(ctx context.Context, job *undoing, turn *browse.Entry)
 	if err != nil {
 		return nil, err
 	}
-	if job.history, err = u.Tree.Repo.Log(ctx, git.Range{From: []git.ID{job.head.Commit}, Not: oldest[0].Parents}); err != nil {
+	job.history, err = u.Tree.Repo.Log(ctx, git.Range{From: []git.ID{job.head.Commit}, Not: oldest[0].Parents})
+	if err != nil {
 		return nil, err
 	}
 	undone := undoneIn(job.history)

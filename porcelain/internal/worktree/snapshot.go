@@ -31,14 +31,16 @@ func (w *Worktree) LoadSnapshot(name string) (*ledger.Snapshot, error) {
 func (w *Worktree) Snapshot(ctx context.Context, earlier *ledger.Snapshot) (*ledger.Snapshot, error) {
 	snapshot := &ledger.Snapshot{Taken: time.Now(), Ignored: ledger.ByPath[ledger.Image]{}}
 	var err error
-	if snapshot.Head, err = w.Repo.Head(ctx); err != nil {
+	snapshot.Head, err = w.Repo.Head(ctx)
+	if err != nil {
 		return nil, err
 	}
 	status, err := w.status(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if snapshot.Dirty, err = w.readDirty(ctx, status.Dirty, earlier); err != nil {
+	snapshot.Dirty, err = w.readDirty(ctx, status.Dirty, earlier)
+	if err != nil {
 		return nil, err
 	}
 	for _, path := range status.Ignored {

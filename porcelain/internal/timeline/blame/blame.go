@@ -152,7 +152,8 @@ func whoWrote(text string, commit git.Commit, turns []*turn) Line {
 	sessions, named := message.Trailers(commit.Message)
 	for _, t := range turns {
 		if (slices.Contains(t.Commits, commit.ID) || slices.Contains(named, t.ID)) && t.wrote(text) {
-			if line.Turn, line.Session = t.ID, t.Session; !slices.Contains(t.Commits, commit.ID) && len(named) > 1 {
+			line.Turn, line.Session = t.ID, t.Session
+			if !slices.Contains(t.Commits, commit.ID) && len(named) > 1 {
 				line.Subject = t.Subject
 			}
 			return line

@@ -53,10 +53,12 @@ func (b *blamer) findTask(ctx context.Context, key squashKey, turns []*turn) (ta
 		return nil, err
 	}
 	var squash origin.Diff
-	if squash.Old, err = b.linesAt(ctx, b.commits[key.commit].Parent(), key.path); err != nil {
+	squash.Old, err = b.linesAt(ctx, b.commits[key.commit].Parent(), key.path)
+	if err != nil {
 		return nil, err
 	}
-	if squash.New, err = b.linesAt(ctx, key.commit, key.path); err != nil {
+	squash.New, err = b.linesAt(ctx, key.commit, key.path)
+	if err != nil {
 		return nil, err
 	}
 	for _, lines := range tasks {

@@ -35,7 +35,8 @@ func (b *Browser) Describe(ctx context.Context, entry *Entry) Turn {
 	commits := b.Commits(entry.Record)
 	for _, commit := range commits {
 		turn.Branch = cmp.Or(commit.Branch, turn.Branch)
-		if turn.Commits = append(turn.Commits, commit.ID); commit.Subject != "" {
+		turn.Commits = append(turn.Commits, commit.ID)
+		if commit.Subject != "" {
 			turn.Subject = commit.Subject
 		}
 	}
@@ -49,7 +50,8 @@ func (b *Browser) stateInputs(ctx context.Context, entry *Entry, commits []timel
 	s := stateInputs{open: last.Ended == nil, commits: len(commits)}
 	s.undone = entry.Undone || last.Undone && last.Reverted
 	state, queued := q.turns[last.Turn.ID]
-	if s.unfinished = state == ledger.Unfinished; !queued {
+	s.unfinished = state == ledger.Unfinished
+	if !queued {
 		s.unfinished = last.Ended != nil && !last.Ended.Finished && len(commits) == 0
 	}
 	s.held = q.claiming[entry.Turn.ID] || q.claiming[last.Turn.ID] || len(b.Stranded(ctx, last)) > 0 ||
@@ -70,7 +72,8 @@ func (b *Browser) isOnRemote(ctx context.Context, q *queue, id git.ID) bool {
 	}
 	if q.local == nil {
 		local, err := b.Tree.Repo.Log(ctx, git.Range{From: q.unpushed, NotOnRemotes: "*", Limit: 2 * len(q.unpushed)})
-		if q.local = git.IDs(local); err != nil || len(local) == 2*len(q.unpushed) {
+		q.local = git.IDs(local)
+		if err != nil || len(local) == 2*len(q.unpushed) {
 			q.local = q.unpushed
 		}
 	}

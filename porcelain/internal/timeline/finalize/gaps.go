@@ -35,7 +35,8 @@ func (n *NetChanges) closeGap(ctx context.Context, path string, g *gap) (err err
 	edits := n.files[path]
 	if g.from.Same(edits.before.Version) && (g.to.Exists() || !g.brought || !edits.after.Exists()) {
 		perm := cmp.Or(g.to.Perm, edits.before.Perm)
-		if edits.before = g.to; g.to.Mode == g.from.Mode {
+		edits.before = g.to
+		if g.to.Mode == g.from.Mode {
 			edits.before.Perm = perm
 		}
 		return nil

@@ -59,7 +59,8 @@ func (r *Recorder) BeforeCommand(ctx context.Context, turn ledger.Turn, reach le
 		return
 	}
 	var err error
-	if snapshot.Hidden, err = hidden.Find(ctx, r.Tree, turn, reach, snapshot); err != nil {
+	snapshot.Hidden, err = hidden.Find(ctx, r.Tree, turn, reach, snapshot)
+	if err != nil {
 		r.Reporter.Log("cannot list all the files that git does not show: " + phrase.ErrorText(err))
 	}
 	unused := r.Store.Backups.Names()
@@ -130,7 +131,8 @@ func (r *Recorder) atRisk(snapshot *ledger.Snapshot) []string {
 func (r *Recorder) standBy(path string, image ledger.Image, secrets *timeline.Secrets) (isSecret bool) {
 	content, err := blob.Read(r.Tree.File(path), image.Mode)
 	name, seen := backupName(image), image.Digest
-	if image.Digest = blob.Digest(content); err != nil || seen != "" && seen != image.Digest {
+	image.Digest = blob.Digest(content)
+	if err != nil || seen != "" && seen != image.Digest {
 		return false // Someone is writing it.
 	}
 	if secrets != nil && secrets.IsCopy(image) {

@@ -184,7 +184,8 @@ func (c *commandCopier) add(path string, now ledger.Image) {
 	case covered.Image.Digest != "" && !isAsCommitted(covered):
 		ch.before, c.private[path] = &covered.Image, true
 	case wasDirty:
-		if ch.before = &was.Image; !was.Tracked {
+		ch.before = &was.Image
+		if !was.Tracked {
 			ch.noCopy = timeline.TooMany
 		}
 	case c.Before.Ignored[path].Exists():

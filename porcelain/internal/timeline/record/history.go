@@ -42,7 +42,8 @@ func readHistory(ctx context.Context, tree *worktree.Worktree, command Command, 
 	if command.After.Rebasing || h.start == tip {
 		return h, nil
 	}
-	if h.moved, err = tree.Between(ctx, h.start, tip); err != nil || below(tip, command.Made) == h.start {
+	h.moved, err = tree.Between(ctx, h.start, tip)
+	if err != nil || below(tip, command.Made) == h.start {
 		return h, err
 	}
 	arrived, err := tree.Repo.Log(ctx, git.Range{From: []git.ID{tip}, Not: []git.ID{h.start}, Limit: origin.MostCommits})

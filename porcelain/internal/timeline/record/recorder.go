@@ -168,7 +168,8 @@ func (c *copier) begin(ch change) timeline.Edit {
 	edit := timeline.Edit{Path: ledger.Path(ch.path), Before: ch.committed}
 	claim := c.ledger.Claims[ch.path]
 	if c.draft.Has(timeline.Slot(ch.path)) {
-		if edit.Resumes = !ch.continues && c.keepSlot(ch); !edit.Resumes {
+		edit.Resumes = !ch.continues && c.keepSlot(ch)
+		if !edit.Resumes {
 			return edit
 		}
 	}

@@ -65,7 +65,8 @@ func (p *planner) run(ctx context.Context, files []timeline.File) error {
 	for _, file := range status.Dirty {
 		p.status[file.Path] = file
 	}
-	if p.ledger, err = p.Tree.Store.Read(ctx); err != nil {
+	p.ledger, err = p.Tree.Store.Read(ctx)
+	if err != nil {
 		return err
 	}
 	for _, file := range files {
@@ -107,7 +108,8 @@ func (p *planner) add(ctx context.Context, change timeline.File) error {
 	}
 	now := timeline.Content{Mode: image.Mode, Perm: image.Perm}
 	if image.Exists() {
-		if now.Data, err = blob.Read(p.Tree.File(path), image.Mode); err != nil {
+		now.Data, err = blob.Read(p.Tree.File(path), image.Mode)
+		if err != nil {
 			return err
 		}
 	}
@@ -174,7 +176,8 @@ func (p *planner) schedule(ctx context.Context, change timeline.File, now, resul
 	path := string(change.Path)
 	file := timeline.File{Path: change.Path, Before: now.Version(), After: result.Version()}
 	index, err := p.planIndex(ctx, change, now.Equal(from))
-	if file.Index = index; err != nil || now.Equal(result) && !file.Before.OtherPerm(file.After) && index == nil {
+	file.Index = index
+	if err != nil || now.Equal(result) && !file.Before.OtherPerm(file.After) && index == nil {
 		return err
 	}
 	file.Private = change.Private || p.isPrivate(path, file.Before.Digest)
@@ -247,7 +250,8 @@ func (p *planner) planIndex(ctx context.Context, change timeline.File, untouched
 		return nil, nil
 	default:
 		entries, err := p.Tree.Repo.LookUp(ctx, map[string]bool{path: true})
-		if now.Index = entries[path].Entry; err != nil {
+		now.Index = entries[path].Entry
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -328,7 +332,8 @@ func (p *planner) rebaseClaim(ctx context.Context, path string, from, to timelin
 		}
 	} else if before.Mode = claim.Before.Mode; claim.Before.Exists() {
 		var kept bool
-		if before.Data, kept = p.Tree.Store.Content(*claim.Before); !kept {
+		before.Data, kept = p.Tree.Store.Content(*claim.Before)
+		if !kept {
 			return nil
 		}
 	}

@@ -138,7 +138,8 @@ func (r *Restorer) prepare(ctx context.Context, request Request, head git.Head) 
 			return nil, err
 		}
 	}
-	if p.Changes.Subject = "restore " + string(request.Turn.ID); request.After {
+	p.Changes.Subject = "restore " + string(request.Turn.ID)
+	if request.After {
 		p.Changes.Subject += " --after"
 	}
 	if len(p.plan.Paths) == len(request.Turn.Files) && (len(request.Paths) == 0 || len(request.Turn.Submodules) == 0) {

@@ -40,11 +40,13 @@ func (r *Restorer) RecordMove(ctx context.Context, planned Planned) (forget func
 		return forget, err
 	}
 	p := &plan{Origin: r.Store.Origin(planned.As, planned.Head.Branch), Changes: timeline.Changes{Subject: planned.Subject}}
-	if p.Changes.Files, err = r.describeFiles(ctx, p, planned.Files); err != nil {
+	p.Changes.Files, err = r.describeFiles(ctx, p, planned.Files)
+	if err != nil {
 		return forget, err
 	}
 	paths := slices.Concat(ledger.ByPath[git.Entry](planned.Files).Paths(), planned.Claimed)
-	if p.Changes.Move, err = r.describeMove(ctx, l, planned.Head, planned.To, planned.Index, paths); err != nil {
+	p.Changes.Move, err = r.describeMove(ctx, l, planned.Head, planned.To, planned.Index, paths)
+	if err != nil {
 		return forget, err
 	}
 	return forget, r.record(ctx, p)
@@ -68,10 +70,12 @@ func (r *Restorer) describeFiles(ctx context.Context, p *plan, wanted map[string
 		}
 		file := timeline.File{Path: ledger.Path(path), Private: r.isPrivate(path, now.Digest)}
 		var before, after []byte
-		if file.Before, before, err = r.copyFile(r.placeFor(p, file), path, r.Tree.File(path)); err != nil {
+		file.Before, before, err = r.copyFile(r.placeFor(p, file), path, r.Tree.File(path))
+		if err != nil {
 			return nil, err
 		}
-		if file.After, after, err = r.copyFile(r.placeFor(p, file), path, filepath.Join(dir, path)); err != nil {
+		file.After, after, err = r.copyFile(r.placeFor(p, file), path, filepath.Join(dir, path))
+		if err != nil {
 			return nil, err
 		}
 		file.Added, file.Removed = timeline.CountLines(before, after)
@@ -92,7 +96,8 @@ func (r *Restorer) copyFile(place contents, path, file string) (timeline.Version
 		version.NoCopy = timeline.TooLarge
 	default:
 		data, err := blob.Read(file, image.Mode)
-		if version.Digest = blob.Digest(data); err == nil {
+		version.Digest = blob.Digest(data)
+		if err == nil {
 			_, err = place.Keep(version.Digest, data)
 		}
 		return version, data, err
@@ -111,7 +116,8 @@ func (r *Restorer) describeMove(ctx context.Context, l *ledger.Ledger, head git.
 	}
 	for _, path := range paths {
 		claim := l.Claims[path]
-		if move.Claims[path] = claim; claim == nil {
+		move.Claims[path] = claim
+		if claim == nil {
 			continue
 		}
 		if turns = lists.AppendNew(turns, claims.OwnerIDs(claim)...); claim.Before == nil {
@@ -147,7 +153,8 @@ func (p *planner) planRewind(ctx context.Context, head git.Head, move *timeline.
 		return err
 	}
 	for path, change := range move.Index {
-		if p.Index[path] = [2]git.Entry{now[path].Entry, change[0]}; now[path].Entry != change[1] && !p.Force {
+		p.Index[path] = [2]git.Entry{now[path].Entry, change[0]}
+		if now[path].Entry != change[1] && !p.Force {
 			p.clashing = lists.AppendNew(p.clashing, path)
 		}
 	}
@@ -179,7 +186,8 @@ func (p *planner) hasLaterWork(claim *ledger.Claim, move *timeline.Move) bool {
 func (r *Restorer) rewindLedger(l *ledger.Ledger, move *timeline.Move) error {
 	for _, turn := range move.Turns {
 		if l.Turns[turn.ID] == nil {
-			if l.Turns[turn.ID] = &turn; turn.State == ledger.Open {
+			l.Turns[turn.ID] = &turn
+			if turn.State == ledger.Open {
 				turn.State = ledger.Unfinished
 			}
 		}

@@ -152,7 +152,7 @@ type Claim struct {
 	Whole bool `json:"whole,omitempty"`
 	// Named is true if commit-turn was given the file's path, which vouches for its conflict markers.
 	Named bool `json:"named,omitempty"`
-	// ByCommand is true if only an agent's commands have changed the file, and no tool has named it.
+	// ByCommand is true if only an agent's commands have changed the file, and no tool has named it. In a conflict, the last change decides.
 	ByCommand bool `json:"by_command,omitempty"`
 	// Unnamed is true if no call has named the file as what it writes.
 	Unnamed bool `json:"unnamed,omitempty"`

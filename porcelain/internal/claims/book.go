@@ -80,8 +80,8 @@ func (b *Book) Claim(call *ledger.Call, e Edit) *ledger.Claim {
 		}
 	}
 	claim.After, claim.Refused, claim.Mixed = e.After, "", cmp.Or(e.Mixed, claim.Mixed)
-	claim.ByCommand, claim.Named = claim.ByCommand && call.Kind == ledger.ShellCall, false
 	claim.Conflict = ConflictAfterEdit(claim)
+	claim.ByCommand, claim.Named = (claim.ByCommand || claim.Conflict == ledger.InConflict) && call.Kind == ledger.ShellCall, false
 	claim.Unnamed = claim.Unnamed && call.Kind != ledger.FileCall && !call.Reach.Covers(e.Path)
 	claim.Join(call.Turn)
 	MarkAccountedFor(b.Ledger, e.Path, e.After)

@@ -43,10 +43,13 @@ func (b *batch) holdConflict(ctx context.Context, tree *worktree.Locked) error {
 	return nil
 }
 
-// discardedClashes finds the files of an unsettled merge that were put back as they are in HEAD, outside any turn, as by
-// `git reset --hard`. They look like no change, but HEAD has only our side of their clashes.
+// discardedClashes finds the files of an unsettled merge that were put back as they are in HEAD, by a person or by a command
+// such as `git reset --hard`. They look like no change, but HEAD has only our side of their clashes.
 func (b *batch) discardedClashes(ctx context.Context, tree *worktree.Locked) (discarded []*item, merge git.ID, err error) {
-	discarded = slices.DeleteFunc(slices.Clone(b.items), func(it *item) bool { return it.claim.Conflict != ledger.MendedByPerson || !it.asInHead() })
+	discarded = slices.DeleteFunc(slices.Clone(b.items), func(it *item) bool {
+		byCommand := it.claim.Conflict == ledger.InConflict && it.claim.ByCommand && !it.claim.Named
+		return !it.asInHead() || !byCommand && it.claim.Conflict != ledger.MendedByPerson
+	})
 	if len(discarded) == 0 {
 		return nil, "", nil
 	}

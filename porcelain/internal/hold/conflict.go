@@ -33,7 +33,7 @@ type ConflictFile struct {
 	Part ledger.ConflictPart
 	// Marked is true while it has a marker, and InUse while a turn that has not finished has work in it.
 	Marked, InUse bool
-	// DiscardedFrom names the unsettled merge, if a person has thrown away the markers that it left here.
+	// DiscardedFrom names the unsettled merge, if the markers that it left here were thrown away.
 	DiscardedFrom string
 	// Changed orders the files by their last change.
 	Changed int64

@@ -25,6 +25,10 @@ func (p *Proposer) GoTo(ctx context.Context, name string) (arrived bool, err err
 		p.Reporter.Note(report.Noticef("%s is checked out already", phrase.Quote(branch)))
 		return err == nil, err
 	}
+	if to.Merged != "" {
+		p.Reporter.Note(report.Problemf("%s is merged, so nothing was switched", phrase.Quote(branch)).Hint("for a fresh base, run: " + p.Reporter.Hints.Command("next")))
+		return false, nil
+	}
 	if holder, err := p.Tree.Repo.WorktreeOf(ctx, branch); err != nil {
 		return false, err
 	} else if holder != "" {

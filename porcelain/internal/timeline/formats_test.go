@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
+	"github.com/hermes-git/hermes-git/test/gittest"
 )
 
 func expectLineSurvives[T interface{ format() int }](t *testing.T, file string) {
@@ -26,7 +26,11 @@ func expectLineSurvives[T interface{ format() int }](t *testing.T, file string) 
 
 // A release wrote the sample, with a value in every field. Every later release must read all of it.
 func TestFormat2OpensWhole(t *testing.T) {
-	store := New(&git.Repo{Dir: "testdata/format-2"}, Limits{}, "")
+	repo := gittest.New(t, "touch a")
+	if err := os.CopyFS(repo.Dir, os.DirFS("testdata/format-2")); err != nil {
+		t.Fatal(err)
+	}
+	store := New(repo.Repo, Limits{}, "")
 	draft := store.Draft("open")
 	expectLineSurvives[Fact](t, store.recordFile("sample"))
 	expectLineSurvives[Step](t, draft.journal())

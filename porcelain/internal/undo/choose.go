@@ -72,6 +72,12 @@ func settlesMerge(commit git.Commit) bool {
 	return len(commit.Parents) > 1 && len(turns) > 0
 }
 
+// isOfOtherTurns reports whether a commit names turns, and none of these. A turn that has it has only rebased, amended or picked it.
+func isOfOtherTurns(commit git.Commit, turns []string) bool {
+	_, named := message.Trailers(commit.Message)
+	return len(named) > 0 && !slices.ContainsFunc(named, func(id string) bool { return slices.Contains(turns, id) })
+}
+
 // atTheTop reports whether the commits, newest first, are HEAD and its first parents.
 func atTheTop(head git.ID, commits []git.Commit) bool {
 	for _, commit := range commits {

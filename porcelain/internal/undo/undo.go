@@ -183,9 +183,19 @@ func (u *Undoer) chooseOf(ctx context.Context, job *undoing, turn *browse.Entry)
 	if err != nil {
 		return nil, err
 	}
-	undone := undoneIn(job.history)
-	commits = slices.DeleteFunc(slices.Clone(job.history), func(commit git.Commit) bool { return !slices.Contains(ids, commit.ID) || undone[commit.ID] })
+	var lineage []string
+	for _, record := range u.Browser.Lineage(turn.Record) {
+		lineage = append(lineage, string(record.ID))
+	}
+	commits = slices.DeleteFunc(slices.Clone(job.history), func(commit git.Commit) bool {
+		return !slices.Contains(ids, commit.ID) || isOfOtherTurns(commit, lineage)
+	})
 	if len(commits) == 0 {
+		u.Reporter.Note(report.Problemf("turn %s has only moved the commits of other turns", turn.ID).Hint(u.insteadOf(ctx, turn)))
+		return nil, nil
+	}
+	undone := undoneIn(job.history)
+	if commits = slices.DeleteFunc(commits, func(commit git.Commit) bool { return undone[commit.ID] }); len(commits) == 0 {
 		u.Reporter.Note(report.Problemf("turn %s is undone already, and has no commit left", turn.ID).Hint("to put its changes back into the files, run: " + u.Reporter.Hints.Command("restore "+string(turn.ID)+" --after")))
 	}
 	return commits, nil

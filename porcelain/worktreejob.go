@@ -1,6 +1,10 @@
 package porcelain
 
 import (
+	"context"
+
+	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/internal/commit"
 	"github.com/hermes-git/hermes-git/porcelain/internal/commit/compose"
 	"github.com/hermes-git/hermes-git/porcelain/internal/commit/planned"
@@ -71,7 +75,23 @@ type lockedJob struct {
 func (w *worktreeJob) with(locked *worktree.Locked) *lockedJob {
 	inside := *w
 	inside.tree = locked.Worktree
-	return &lockedJob{&inside, locked, &screen.Screener{Tree: locked.Worktree, Meter: w.reporter.Meter, Username: w.opts.Username}}
+	screener := &screen.Screener{Tree: locked.Worktree, Meter: w.reporter.Meter, Username: w.opts.Username, FormerEnvFiles: w.formerEnvFiles}
+	return &lockedJob{&inside, locked, screener}
+}
+
+func (w *worktreeJob) formerEnvFiles() (files []scan.EnvFile) {
+	l, err := w.tree.Store.ReadView(context.Background(), ledger.View{})
+	if err != nil {
+		return nil // What breaks this stops the commit too.
+	}
+	for turn := range l.Turns {
+		for path, content := range w.recorder.Store.Replaced(turn) {
+			if filters.IsEnvFile(path) {
+				files = append(files, scan.EnvFile{Path: path, Content: content})
+			}
+		}
+	}
+	return files
 }
 
 func (w *lockedJob) committer() *commit.Committer {

@@ -71,10 +71,17 @@ func (s *Screener) OptionsAt(ctx context.Context, commit git.ID, known map[strin
 func (s *Screener) Options(ctx context.Context, base git.ID, files map[string][]byte, read func(path string) ([]byte, error)) scan.Options {
 	// A scanner is kept for later steps, which have deadlines of their own.
 	ctx = context.WithoutCancel(ctx)
+	known := func() []scan.EnvFile {
+		files := envFiles(ctx, s.Tree, false)
+		if s.FormerEnvFiles != nil {
+			files = append(files, s.FormerEnvFiles()...)
+		}
+		return files
+	}
 	return scan.Options{
 		Allowlist: files[filters.AllowlistFile], Gitleaks: files[filters.GitleaksFile], GitleaksIgnore: files[filters.GitleaksIgnoreFile],
 		ReadFile: read, Username: s.Username,
-		EnvFiles: func() []scan.EnvFile { return envFiles(ctx, s.Tree, false) }, IsOld: oldValues(ctx, s.Tree.Repo, base),
+		EnvFiles: known, IsOld: oldValues(ctx, s.Tree.Repo, base),
 	}
 }
 

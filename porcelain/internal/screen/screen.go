@@ -23,7 +23,9 @@ type Screener struct {
 	Meter report.Meter
 	// Username is the login name that scans look for.
 	Username string
-	policy   *policy
+	// FormerEnvFiles, if set, gives .env files as they were before the waiting turns, which may have moved a value out.
+	FormerEnvFiles func() []scan.EnvFile
+	policy         *policy
 	// encrypted has the blobs that have been looked at for their file's name.
 	encrypted map[git.ID]bool
 }

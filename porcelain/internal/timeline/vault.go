@@ -1,6 +1,7 @@
 package timeline
 
 import (
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,6 +43,33 @@ func (s *Store) Vault(origin Origin) Vault {
 		name = s.vaultName(origin.Turn.ID)
 	}
 	return Vault{blob.Dir(s.vaults.File(git.ID(name))), s.Limits.Age + longTurn}
+}
+
+// Replaced yields the private files that a turn has changed, each as it was before.
+func (s *Store) Replaced(turn ledger.TurnID) iter.Seq2[string, []byte] {
+	id, vault := s.IDOf(turn), s.Vault(Origin{Turn: ledger.Turn{ID: turn}})
+	var files []File
+	if vault.Has(expiry) {
+		// The drafts come first, since one may be sealed meanwhile.
+		for _, draft := range s.DraftsOf(id) {
+			steps, _, _ := draft.Steps()
+			for _, step := range steps {
+				for _, edit := range step.Edits {
+					files = append(files, File{Path: edit.Path, Before: edit.Before.Version})
+				}
+			}
+		}
+		if record, err := s.Read(id); err == nil {
+			files = append(files, record.Files()...)
+		}
+	}
+	return func(yield func(string, []byte) bool) {
+		for _, file := range files {
+			if content, kept := vault.Get(file.Before.Digest); kept && !yield(string(file.Path), content) {
+				return
+			}
+		}
+	}
 }
 
 // ReleaseVault deletes the copies that a turn has had no use for, unless sealing is still to do that.

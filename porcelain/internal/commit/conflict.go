@@ -48,7 +48,7 @@ func (b *batch) holdConflict(ctx context.Context, tree *worktree.Locked) error {
 func (b *batch) discardedClashes(ctx context.Context, tree *worktree.Locked) (discarded []*item, merge git.ID, err error) {
 	discarded = slices.DeleteFunc(slices.Clone(b.items), func(it *item) bool {
 		byCommand := it.claim.Conflict == ledger.InConflict && it.claim.ByCommand && !it.claim.Named
-		return !it.asInHead() || !byCommand && it.claim.Conflict != ledger.MendedByPerson
+		return !byCommand && it.claim.Conflict != ledger.MendedByPerson || !tree.IsEntry(it.path, it.claim.After, it.head)
 	})
 	if len(discarded) == 0 {
 		return nil, "", nil

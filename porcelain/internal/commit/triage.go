@@ -64,8 +64,10 @@ func (c *Committer) skipNonWork(ctx context.Context, b *batch) error {
 	var mayBeIgnored []string
 	litter := filters.LitterIn(c.Tree.Repo.Top)
 	for _, it := range b.items {
+		// Staging finds the other files that only look changed, but a conflict's are judged before that.
+		asInHead := it.asInHead() || it.claim.Conflict != "" && c.isAsInHead(it)
 		// With unmerged paths, the index does not say what HEAD has.
-		unchanged := it.asInHead() && !b.unmerged
+		unchanged := asInHead && !b.unmerged
 		it.skipped = unchanged || litter(it.path, it.head.Exists())
 		if isNewFile := !it.skipped && !it.tracked(); isNewFile || it.takenOutOfIndex() {
 			mayBeIgnored = append(mayBeIgnored, it.path)

@@ -2,7 +2,7 @@
 //
 //	go run ./scripts/turnbench [-runs N] [-files N] [-bin FILE] [turn|network|history|timeline|held|long|bulk]...
 //
-// docs/performance.md explains each measurement.
+// docs/performance.md explains the method.
 package main
 
 import (

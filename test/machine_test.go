@@ -101,29 +101,43 @@ func newHistory(seed uint64) history {
 // TestSharedWorktree lets two sessions, a person, a teammate and the remote act in random order.
 // After every step nothing is lost, foreign or silent, and at the end the remedies that status prints publish all.
 func TestSharedWorktree(t *testing.T) {
+	playHistories(t, *histories, func(seed uint64) (outcome, string) {
+		h := newHistory(seed)
+		o := playAndShrink(h.steps, func(steps []step) outcome { h.steps = steps; return h.play() })
+		o.story = slices.Insert(o.story, 0, "on "+h.hash+":")
+		return o, fmt.Sprintf("go test ./test -run SharedWorktree -seed=%d -histories=1", seed)
+	})
+}
+
+// playHistories plays one history for each seed, and reports each fault with the command that repeats it.
+func playHistories(t *testing.T, count uint64, play func(seed uint64) (_ outcome, command string)) {
 	skipIfShort(t)
 	t.Parallel()
 	var total tally
 	var counting sync.Mutex
 	t.Cleanup(func() { t.Logf("%+v", total) })
-	for seed := *firstSeed; seed < *firstSeed+*histories; seed++ {
+	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			h := newHistory(seed)
-			o := h.play()
+			o, command := play(seed)
 			counting.Lock()
 			total.add(o.tally)
 			counting.Unlock()
-			if o.fault == nil {
-				return
+			if o.fault != nil {
+				t.Errorf("%s\n\n%s\n\nto repeat it: %s", strings.Join(o.story, "\n"), o.fault.text, command)
 			}
-			if *shrinks {
-				o = shrink(h.steps, o, func(steps []step) outcome { h.steps = steps; return h.play() })
-			}
-			t.Errorf("on %s:\n%s\n\n%s\n\nto repeat it: go test ./test -run SharedWorktree -seed=%d -histories=1",
-				h.hash, strings.Join(o.story, "\n"), o.fault.text, seed)
 		})
 	}
+}
+
+// playAndShrink cuts a failing history down, and keeps the tally of the whole.
+func playAndShrink[S any](steps []S, play func([]S) outcome) outcome {
+	o := play(steps)
+	if o.fault != nil && *shrinks {
+		shrunk := shrink(steps, o, play)
+		o.fault, o.story = shrunk.fault, shrunk.story
+	}
+	return o
 }
 
 // A fault ends a history. Faults of one kind have the same format.

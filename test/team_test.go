@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 )
@@ -62,28 +61,10 @@ func drawTeamSteps(seed uint64) (steps []teamStep) {
 // TestTeam plays the pr flow in two worktrees and a second clone, while others merge, close, review and move the target.
 // Nothing reaches a shared branch or a task that is over, merged work never returns, and following the hints always ends.
 func TestTeam(t *testing.T) {
-	skipIfShort(t)
-	t.Parallel()
-	var total tally
-	var counting sync.Mutex
-	t.Cleanup(func() { t.Logf("%+v", total) })
-	for seed := *firstSeed; seed < *firstSeed+*teamHistories; seed++ {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			t.Parallel()
-			steps, play := drawTeamSteps(seed), func(steps []teamStep) outcome { return playTeam(seed, steps) }
-			o := play(steps)
-			counting.Lock()
-			total.add(o.tally)
-			counting.Unlock()
-			if o.fault == nil {
-				return
-			}
-			if *shrinks {
-				o = shrink(steps, o, play)
-			}
-			t.Errorf("%s\n\n%s\n\nto repeat it: go test ./test -run 'TestTeam$' -seed=%d -team-histories=1", strings.Join(o.story, "\n"), o.fault.text, seed)
-		})
-	}
+	playHistories(t, *teamHistories, func(seed uint64) (outcome, string) {
+		o := playAndShrink(drawTeamSteps(seed), func(steps []teamStep) outcome { return playTeam(seed, steps) })
+		return o, fmt.Sprintf("go test ./test -run 'TestTeam$' -seed=%d -team-histories=1", seed)
+	})
 }
 
 func playTeam(seed uint64, steps []teamStep) (o outcome) {

@@ -171,14 +171,14 @@ func (t *Tracker) entryAt(ctx context.Context, commit git.ID, path string) git.E
 
 // carryOver makes the change from one version to another in a third.
 func (t *Tracker) carryOver(ctx context.Context, onto, from, to worktree.Version) (_ *worktree.Version, err error) {
-	switch {
-	case onto.Mode == to.Mode && bytes.Equal(onto.Content, to.Content), onto.Mode == from.Mode && bytes.Equal(onto.Content, from.Content):
+	if onto.Mode == to.Mode && bytes.Equal(onto.Content, to.Content) || onto.Mode == from.Mode && bytes.Equal(onto.Content, from.Content) {
 		return &to, nil
-	case !onto.Mode.IsFile() || !from.Mode.IsFile() || !to.Mode.IsFile():
-		return nil, git.ErrConflict
-	case from.Mode != to.Mode:
-		onto.Mode = to.Mode
 	}
+	mode, plain := git.MergeModes(onto.Mode, from.Mode, to.Mode)
+	if !plain {
+		return nil, git.ErrConflict
+	}
+	onto.Mode = mode
 	onto.Content, err = t.Tree.Repo.MergeContents(ctx, onto.Content, from.Content, to.Content)
 	return &onto, err
 }

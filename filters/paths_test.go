@@ -16,15 +16,19 @@ func TestRealPath(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	shared := Resolver{}
 	for path, want := range map[string]string{
 		"alias":               "deep/real",
 		"alias/new/*.go":      "deep/real/new/*.go",
 		"alias/dangling":      "deep/missing",
 		"alias/dangling/file": "deep/missing/file",
 		"loop/file":           "loop/file",
+		"alias/../real/":      "deep/real",
 	} {
-		if got := RealPath(filepath.Join(root, path)); got != filepath.Join(root, want) {
-			t.Errorf("%s is %s, want %s", path, got, want)
+		for _, resolve := range []func(string) string{RealPath, StoredPath, shared.StoredPath} {
+			if got := resolve(root + "/" + path); got != filepath.Join(root, want) {
+				t.Errorf("%s is %s, want %s", path, got, want)
+			}
 		}
 	}
 }

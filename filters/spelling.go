@@ -49,14 +49,55 @@ func Respell(path string, spell func(dir, name string) string) string {
 }
 
 // StoredPath is RealPath with each name spelled as its folder lists it. Where the file system folds names, other spellings open the same file.
-func StoredPath(path string) string {
-	return Respell(RealPath(path), func(dir, name string) string {
-		// Listing a folder is slow, and needless where only one spelling opens a file.
-		if !hasOtherSpellings(dir, name) {
-			return name
-		}
-		return NamesIn(dir).Spelling(name)
-	})
+func StoredPath(path string) string { return Resolver{}.StoredPath(path) }
+
+// A Resolver is for several paths at one moment. It looks only once at the folders that they share.
+type Resolver map[string]string
+
+// StoredPath is as the function of that name.
+func (r Resolver) StoredPath(path string) string {
+	// Unlike filepath.Dir, Split leaves a ".." to be read from where a link leads.
+	dir, name := filepath.Split(strings.TrimRight(path, "/"))
+	if name == "" {
+		return filepath.Clean(path)
+	}
+	stored, known := r[dir+name]
+	if !known {
+		stored = storedIn(r.StoredPath(dir), name)
+		r[dir+name] = stored
+	}
+	return stored
+}
+
+// StoredLink is StoredPath, except that a symlink at the end is not followed.
+func (r Resolver) StoredLink(path string) string {
+	dir := r.StoredPath(filepath.Dir(path))
+	return filepath.Join(dir, listedName(dir, filepath.Base(path)))
+}
+
+// LinkAndTarget returns StoredLink and, if that is a symlink, StoredPath too. Tools write through a link, but delete the link itself.
+func (r Resolver) LinkAndTarget(path string) []string {
+	return slices.Compact([]string{r.StoredLink(path), r.StoredPath(path)})
+}
+
+// storedIn resolves one name in a folder that is resolved already.
+func storedIn(dir, name string) string {
+	path := filepath.Join(dir, name)
+	switch info, err := os.Lstat(path); {
+	case err != nil:
+		return path
+	case info.Mode()&os.ModeSymlink != 0:
+		return Respell(RealPath(path), listedName)
+	}
+	return filepath.Join(dir, listedName(dir, name))
+}
+
+func listedName(dir, name string) string {
+	// Listing a folder is slow, and needless where only one spelling opens a file.
+	if !hasOtherSpellings(dir, name) {
+		return name
+	}
+	return NamesIn(dir).Spelling(name)
 }
 
 func hasOtherSpellings(dir, name string) bool {

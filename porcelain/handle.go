@@ -41,7 +41,8 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 		return Outcome{}, unsaved
 	}
 	ev = s.Event
-	j := &job{Engine: e, occasion: &occasion{session: current, forHook: true}}
+	j := e.newJob(current.Dir)
+	j.session, j.forHook = current, true
 	if err := j.keepSubjects(ctx, s.Turn, ev); err != nil {
 		e.Log("cannot keep the turn's subject: " + err.Error())
 	}

@@ -22,6 +22,8 @@ type job struct {
 	worktrees []*worktreeJob
 	// timelines are those whose lost work has been reported.
 	timelines []string
+	// places has the paths that an event names.
+	places filters.Resolver
 }
 
 // occasion is for whom a job runs, which is the same in all of its worktrees.
@@ -37,7 +39,7 @@ type occasion struct {
 }
 
 func (e *Engine) newJob(dir string) *job {
-	return &job{Engine: e, occasion: &occasion{session: session.None(e.state, dir)}}
+	return &job{Engine: e, occasion: &occasion{session: session.None(e.state, dir)}, places: filters.Resolver{}}
 }
 
 func (e *Engine) tidyingJob(dir string) *job {

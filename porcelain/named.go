@@ -56,7 +56,7 @@ func (w *worktreeJob) namedPath(ctx context.Context, name string) (string, error
 	if filters.StoredPath(file) == w.tree.Repo.Top {
 		return ".", nil
 	}
-	file = storedLink(file)
+	file = w.job.places.StoredLink(file)
 	path, inside := w.tree.Relative(file)
 	if holder, ok := w.opts.Git.Discover(filepath.Dir(file)); !inside || !ok || holder.Top != w.tree.Repo.Top {
 		return "", phrase.Problemf("%s is not in the worktree %s", phrase.Quote(name), phrase.Quote(w.tree.Repo.Top)).Hint("name its own worktree with -C DIR")

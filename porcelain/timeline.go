@@ -133,7 +133,7 @@ type Blame struct {
 // Blame says who wrote each line of a file, or those in some ranges as git blame -L takes them. Secrets are redacted.
 // It changes nothing, and works in a repository that is not enabled.
 func (e *Engine) Blame(ctx context.Context, dir, file string, ranges []string) (Blame, error) {
-	repo, err := e.discover(filepath.Dir(storedLink(filters.Absolute(dir, file))))
+	repo, err := e.discover(filepath.Dir(filters.Resolver{}.StoredLink(filters.Absolute(dir, file))))
 	if err != nil {
 		return Blame{}, err
 	}
@@ -238,7 +238,7 @@ func (w *worktreeJob) namedPaths(ctx context.Context, names []string) (paths []s
 	paths = make([]string, len(names))
 	for i, name := range names {
 		// A turn may have changed files of a submodule or a nested repository too.
-		if path, inside := w.tree.Relative(storedLink(filters.Absolute(w.session.Dir, name))); inside && w.tree.InNested(path) {
+		if path, inside := w.tree.Relative(filters.Resolver{}.StoredLink(filters.Absolute(w.session.Dir, name))); inside && w.tree.InNested(path) {
 			paths[i] = path
 		} else if paths[i], err = w.namedPath(ctx, name); err != nil {
 			return nil, err

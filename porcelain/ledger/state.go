@@ -113,11 +113,12 @@ func (s *State) Update(ctx context.Context, change func(*Tx)) error {
 	return nil
 }
 
-// save spares the disk in mid-turn, when every tool call rewrites the session. A power cut then ends
-// the turn anyway, and its work is in the ledger.
+// save spares the disk at a session's start and in mid-turn, when every event rewrites the session.
+// A power cut then ends the turn anyway, and its work is in the ledger.
 func (s *State) save(key SessionKey, session *Session, data []byte) error {
 	inTurn := slices.ContainsFunc(session.Turns, func(turn *SessionTurn) bool { return turn.Open })
-	if inTurn && len(session.Notes) == 0 {
+	owesPersonNote := slices.ContainsFunc(session.Notes, func(note Note) bool { return note.ForPerson })
+	if (inTurn || session.TurnsEnded == 0) && !owesPersonNote {
 		return atomicfile.WriteFleeting(s.sessionFile(key), data)
 	}
 	return atomicfile.Write(s.sessionFile(key), data)

@@ -22,11 +22,12 @@ func Folders(env Env) (resolved []string) {
 		}
 	}
 	slices.Sort(folders)
+	paths := filters.Resolver{}
 	for _, folder := range slices.Compact(folders) {
 		// If the folder is a link, a file beside it is not beside its target.
-		resolved = append(resolved, filters.StoredPath(folder), filepath.Join(filters.StoredPath(filepath.Dir(folder)), filepath.Base(folder)))
+		resolved = append(resolved, paths.LinkAndTarget(folder)...)
 	}
-	return slices.Compact(resolved)
+	return resolved
 }
 
 // openCodeData is apart from OpenCode's settings.

@@ -100,10 +100,10 @@ func (s *Settings) loadScope() {
 	if s.projectsRoot != "" {
 		workspaces = []string{s.projectsRoot}
 	}
-	scope := &s.Options.Scope
-	scope.HermesHome = filters.StoredPath(s.HermesHome)
+	scope, paths := &s.Options.Scope, filters.Resolver{}
+	scope.HermesHome = paths.StoredPath(s.HermesHome)
 	for _, workspace := range slices.Compact(workspaces) {
-		scope.Workspaces = append(scope.Workspaces, filters.StoredPath(workspace))
+		scope.Workspaces = append(scope.Workspaces, paths.StoredPath(workspace))
 	}
 	scope.Roots = s.roots
 	// A bad list keeps its good entries, since the default alone could enable what they exclude.

@@ -60,10 +60,9 @@ func existing(place string) []string {
 
 // within keeps the targets that reach this worktree. A symlink stands for itself and for what it leads to.
 func (t *Tracker) within(targets []ledger.Path) (paths []ledger.Path) {
+	places := filters.Resolver{}
 	for _, target := range targets {
-		dir, name := filepath.Split(filters.Absolute(t.Session.Dir, string(target)))
-		link := filepath.Join(filters.StoredPath(filepath.Clean(dir)), name)
-		for _, file := range []string{link, filters.RealPath(link)} {
+		for _, file := range places.LinkAndTarget(filters.Absolute(t.Session.Dir, string(target))) {
 			if rest, reaches := below(t.Tree.Repo.Top, file); reaches {
 				paths = lists.AppendNew(paths, ledger.Path(rest))
 			}

@@ -11,7 +11,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/hermes-git/hermes-git/filters"
-	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -44,6 +43,7 @@ func Walk(tree *worktree.Worktree, place string) iter.Seq[string] {
 // Expand returns the paths that a command's targets stand for, less those that do not exist.
 // Writes go through links, so a link also stands for its target.
 func Expand(tree *worktree.Worktree, targets ...[]ledger.Path) (places []string) {
+	paths := filters.Resolver{}
 	for _, target := range slices.Concat(targets...) {
 		files := []string{tree.File(string(target))}
 		if _, err := os.Lstat(files[0]); err != nil {
@@ -52,8 +52,7 @@ func Expand(tree *worktree.Worktree, targets ...[]ledger.Path) (places []string)
 			}
 		}
 		for _, file := range files {
-			link := filepath.Join(filters.StoredPath(filepath.Dir(file)), filepath.Base(file))
-			for _, resolved := range lists.AppendNew([]string{link}, filters.StoredPath(file)) {
+			for _, resolved := range paths.LinkAndTarget(file) {
 				place, _ := filepath.Rel(tree.Repo.Top, resolved)
 				places = append(places, place)
 			}

@@ -62,6 +62,13 @@ class PluginTest(HomeTestCase):
         self.assertEqual((after["hook_event_name"], after["tool_input"]), ("post_tool_call", {"path": "a"}))
         self.assertEqual((end["extra"]["assistant_response"], end["extra"]["completed"]), ("Done.", True))
 
+    def test_a_reply_before_a_verification_goes_along(self) -> None:
+        said = [("assistant", "Old."), ("user", "Go."), ("assistant", "Commit: s"), ("tool", "ok"), ("assistant", "Verified.")]
+        history = [{"role": role, "content": text} for role, text in said]
+        self.send("post_llm_call", assistant_response="Verified.", conversation_history=history)
+        self.send("on_session_end", completed=True)
+        self.assertEqual(self.calls()[0]["extra"]["assistant_response"], "Commit: s\nVerified.")
+
     def test_a_remote_terminal_starts_none(self) -> None:
         os.environ["TERMINAL_ENV"] = "ssh"
         self.send("pre_llm_call")

@@ -155,6 +155,9 @@ func TestPromptsRepliesAndCompactions(t *testing.T) {
 		{host: "opencode", payload: `{"hook_event_name": "chat.message", "prompt": "\"p q\""}`, prompt: "p q"},
 		{host: "pi", payload: `{"hook_event_name": "session_compact"}`, compacted: true},
 		{host: "hermes", payload: `{"hook_event_name": "post_llm_call", "extra": {"assistant_response": "r"}}`, reply: "r"},
+		{host: "hermes", payload: `{"hook_event_name": "post_llm_call", "extra": {"assistant_response": "r", "conversation_history": [
+			{"role": "assistant", "content": "old"}, {"role": "user", "content": [{}]}, {"role": "assistant", "content": "Commit: s"},
+			{"role": "assistant", "content": "aside", "tool_calls": [{}]}, {"role": "tool", "content": "ok"}, {"role": "assistant", "content": "r"}]}}`, reply: "Commit: s\nr"},
 		{host: "hermes", payload: `{"hook_event_name": "pre_llm_call", "extra": {"user_message": "p", "conversation_history": []}}`, prompt: "p"},
 		{host: "hermes", payload: `{"hook_event_name": "pre_llm_call", "extra": {"conversation_history": [{"content": "summary"}]}}`, compacted: true},
 		{host: "hermes", payload: `{"hook_event_name": "pre_llm_call", "extra": {"conversation_history": [{"api_content": "Commit: SUBJECT"}]}}`},

@@ -99,6 +99,8 @@ func decodeHermes(data []byte, env Env) (Message, error) {
 		if !ev.Hidden {
 			ev.Prompt = personsPrompt(p.Extra.UserMessage)
 		}
+	case porcelain.Replied:
+		ev.Reply = earlierReplies(p.Extra.History) + ev.Reply
 	case porcelain.TurnCutShort:
 		ev.Session, ev.Turn = identifier(p.Extra.Child), ""
 	case porcelain.TurnFinished:
@@ -125,6 +127,25 @@ func decodeHermes(data []byte, env Env) (Message, error) {
 // covers the releases that drop a hook's context from the conversation after each turn.
 func forgotSubjectRequest(history []byte) bool {
 	return len(history) > len("null") && !bytes.Contains(history, []byte("Commit: SUBJECT"))
+}
+
+// earlierReplies returns the turn's other replies, each with a newline. Hermes may answer one by
+// sending the model back to verify its work, and the last reply then need not repeat the subject.
+func earlierReplies(history []byte) (replies string) {
+	var messages []struct {
+		Role, Content string
+		Calls         []struct{} `json:"tool_calls"`
+	}
+	_ = json.Unmarshal(history, &messages) // A content that is no text stays empty.
+	for _, m := range slices.Backward(messages[:max(0, len(messages)-1)]) {
+		if m.Role == "user" {
+			break
+		}
+		if m.Role == "assistant" && len(m.Calls) == 0 {
+			replies = m.Content + "\n" + replies
+		}
+	}
+	return replies
 }
 
 // hermesDirectory returns the session's directory, or where it started if that is all that is known.

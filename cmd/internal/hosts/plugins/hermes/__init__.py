@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import itertools
 import json
 import logging
 import os
@@ -79,6 +80,12 @@ def person() -> Callable[[str], object] | None:
     return (lambda text: emit("review.summary", window, {"text": text})) if window and emit else None
 
 
+def earlier_replies(history: list[dict[str, Any]]) -> str:
+    """Returns the turn's other replies, after which Hermes sent the model back to verify its work."""
+    turn = list(itertools.takewhile(lambda m: m.get("role") != "user", reversed(history[:-1])))
+    return "".join(f"{m.get('content')}\n" for m in reversed(turn) if m.get("role") == "assistant" and not m.get("tool_calls"))
+
+
 class Outbox:
     """Notes on their way to the person."""
 
@@ -124,14 +131,14 @@ class Plugin:
         is_remote = os.environ.get("TERMINAL_ENV", "").lower() not in ("", "local")
         if not session or is_remote or not re.match(CONFIG["events"][event], tool):
             return ""
+        history = fields.pop("conversation_history", None) or []
         if event == "post_llm_call":
             # The turn's end follows at once, and takes the reply along.
-            self.replies[turn] = fields.get("assistant_response")
+            self.replies[turn] = earlier_replies(history) + (fields.get("assistant_response") or "")
             return ""
         if event == "on_session_end":
             fields["assistant_response"] = self.replies.pop(turn, None)
         # Of the conversation, only what hooks have added to it is of interest.
-        history = fields.pop("conversation_history", None) or []
         fields["conversation_history"] = [{"api_content": m.get("api_content")} for m in history if m.get("role") == "user"]
 
         origin, directory = starting_directory(), current_directory(fields.get("task_id") or "", tool)

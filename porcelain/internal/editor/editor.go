@@ -16,8 +16,8 @@ type Folders struct {
 
 // Traces looks for saves. It lists the editors' folders once, when it is first asked.
 type Traces struct {
-	localHistories  func() []string
-	remoteHistories func() []history
+	historyRoots    func() []string
+	recentHistories func() []history
 	// swaps are those in the folders that editors keep for them, by name.
 	swaps func() map[string]time.Time
 	marks func() []mark
@@ -25,9 +25,10 @@ type Traces struct {
 
 // NewTraces reads nothing yet. The Traces know of no save before earliest.
 func NewTraces(folders Folders, earliest time.Time) *Traces {
+	roots := sync.OnceValue(folders.historyRoots)
 	return &Traces{
-		localHistories:  sync.OnceValue(folders.localHistories),
-		remoteHistories: sync.OnceValue(func() []history { return folders.remoteHistories(earliest) }),
+		historyRoots:    roots,
+		recentHistories: sync.OnceValue(func() []history { return recentHistories(roots(), earliest) }),
 		swaps:           sync.OnceValue(folders.swaps),
 		marks:           sync.OnceValue(func() []mark { return folders.marks(earliest) }),
 	}

@@ -7,7 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"testing/fstest"
 	"time"
+
+	"github.com/hermes-git/hermes-git/filters"
 )
 
 var since = time.Now().Add(-time.Minute)
@@ -33,7 +36,8 @@ func TestCopies(t *testing.T) {
 		"Library/Application Support/Cursor/User/History/d88576c/aB3x.txt": 1,
 		".cursor-server/data/User/History/1f/aB3x.txt":                     1,
 		".local/share/code-server/User/History/1f/aB3x.txt":                1,
-		".config/Code/User/History/1f/aB3x.txt":                            0,
+		".config/Code/User/History/1f/aB3x.txt":                            1,
+		".config/Code/User/History/1f/aB3x.go":                             0,
 		".config/Code/User/History/d88576c/entries.json":                   0,
 		".vscode-server/data/User/History/1f/aB3x.go":                      0,
 	} {
@@ -42,6 +46,30 @@ func TestCopies(t *testing.T) {
 		}
 		if got := tracesOf(t, name, since.Add(-time.Second)).Copies(file, since); len(got) != 0 {
 			t.Errorf("%s is too old, but got %v", name, got)
+		}
+	}
+}
+
+func TestAnIndexSaysWhoseCopiesTheyAre(t *testing.T) {
+	top := filters.StoredPath(t.TempDir())
+	if err := os.Symlink("shop", filepath.Join(top, "link")); err != nil {
+		t.Fatal(err)
+	}
+	for uri, isItsOwn := range map[string]bool{
+		"file://" + top + "/link/%C3%A9%20%23.txt":                              true,
+		"vscode-remote://ssh-remote%2Bbox" + top + "/link/%C3%A9%20%23.txt":     true,
+		"vscode-remote://ssh-remote%2Bbox/old" + top + "/shop/%C3%A9%20%23.txt": false,
+		"file://" + top + "/link/other.txt":                                     false,
+	} {
+		const folder = "Code/User/History/1f"
+		config := t.TempDir()
+		err := os.CopyFS(config, fstest.MapFS{folder + "/aB3x.txt": {}, folder + "/entries.json": {Data: fmt.Appendf(nil, `{"resource": %q}`, uri)}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := NewTraces(Folders{Config: config}, since).Copies(top+"/shop/é #.txt", since)
+		if found := len(got) > 0; found != isItsOwn || found && !got[0].Certain {
+			t.Errorf("%s: got %v", uri, got)
 		}
 	}
 }
@@ -73,9 +101,10 @@ func TestSavedAndQuit(t *testing.T) {
 	}
 	for name, record := range records {
 		for later, want := range map[int64]bool{-1: false, 0: true, 3: true, 20: false} {
-			home := t.TempDir()
-			file, other, marks := filepath.Join(home, "a.txt"), filepath.Join(home, "a.tx"), filepath.Join(home, name)
-			err := cmp.Or(os.MkdirAll(filepath.Dir(marks), 0o700), os.WriteFile(marks, record(file, saved.Unix()+later), 0o600),
+			// The editor knows the home directory by a symlink.
+			dir, home := filters.StoredPath(t.TempDir()), filepath.Join(t.TempDir(), "home")
+			file, other, marks := filepath.Join(dir, "a.txt"), filepath.Join(dir, "a.tx"), filepath.Join(dir, name)
+			err := cmp.Or(os.Symlink(dir, home), os.MkdirAll(filepath.Dir(marks), 0o700), os.WriteFile(marks, record(home+"/a.txt", saved.Unix()+later), 0o600),
 				os.WriteFile(file, nil, 0o600), os.Chtimes(file, saved, saved), os.Link(file, other))
 			if err != nil {
 				t.Fatal(err)

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hermes-git/hermes-git/filters"
 )
 
 // mark says that Vim or Neovim was in a file at some time. Both write their marks down when they quit.
@@ -21,7 +23,7 @@ func (t *Traces) SavedAndQuit(file string) bool {
 	const timeToQuit = 10 * time.Second
 	changed := modified(file).Truncate(time.Second)
 	return slices.ContainsFunc(t.marks(), func(m mark) bool {
-		return m.file == file && !m.when.Before(changed) && m.when.Sub(changed) <= timeToQuit
+		return !m.when.Before(changed) && m.when.Sub(changed) <= timeToQuit && filters.StoredPath(m.file) == file
 	})
 }
 

@@ -3,12 +3,15 @@ package editor
 import (
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hermes-git/hermes-git/filters"
 )
 
 // VS Code and its forks keep a copy of each save in a folder of User/History, which is named by a hash of the file's URI.
@@ -22,22 +25,23 @@ type Copy struct {
 	Certain bool
 }
 
-// history is a folder of a remote window. Its URI has the name by which the person reaches this machine, so the hash is of no use.
+// history is the folder with one file's copies.
 type history struct {
 	folder string
-	// uri is empty until the index has been written.
-	uri string
+	// file has its symlinks resolved. It is empty until the index has been written.
+	file string
 }
 
 // Copies returns what VS Code or a fork has saved of a file since a time.
 func (t *Traces) Copies(file string, since time.Time) (copies []Copy) {
-	path := encodePath(file)
-	for _, root := range t.localHistories() {
-		copies = append(copies, copiesIn(filepath.Join(root, hashOf("file://"+path)), file, since, true)...)
+	hash := hashOf("file://" + encodePath(file))
+	for _, root := range t.historyRoots() {
+		copies = append(copies, copiesIn(filepath.Join(root, hash), file, since, true)...)
 	}
-	for _, h := range t.remoteHistories() {
-		if h.uri == "" || strings.HasSuffix(h.uri, path) {
-			copies = append(copies, copiesIn(h.folder, file, since, h.uri != "")...)
+	// A window that is remote, or was opened through a symlink, knows the file by another URI.
+	for _, h := range t.recentHistories() {
+		if mayBeItsOwn := h.file == file || h.file == ""; mayBeItsOwn && filepath.Base(h.folder) != hash {
+			copies = append(copies, copiesIn(h.folder, file, since, h.file == file)...)
 		}
 	}
 	return copies
@@ -58,30 +62,40 @@ func copiesIn(folder, file string, since time.Time, certain bool) (copies []Copy
 	return copies
 }
 
-func (f Folders) localHistories() []string {
+func (f Folders) historyRoots() []string {
 	return slices.Concat(
-		find(f.Config, "*/User/History"),
+		find(f.Config, "*/User/History"), find(f.Data, "code-server/User/History"),
 		find(f.Home, "Library/Application Support/*/User/History", ".var/app/*/config/*/User/History"),
+		find(f.Home, ".*-server*/data/User/History", ".vscode-remote/data/User/History"),
 	)
 }
 
-// remoteHistories lists the folders that have been in use lately.
-func (f Folders) remoteHistories(earliest time.Time) (histories []history) {
+// recentHistories lists the folders that have been in use lately.
+func recentHistories(roots []string, earliest time.Time) (histories []history) {
 	// Saves in quick succession overwrite one copy, which need not touch its folder.
 	const longestRun = 10 * time.Minute
-	roots := slices.Concat(find(f.Home, ".*-server*/data/User/History", ".vscode-remote/data/User/History"), find(f.Data, "code-server/User/History"))
 	for _, root := range roots {
 		for _, folder := range find(root, "*") {
-			if modified(folder).Before(earliest.Add(-longestRun)) {
-				continue
+			if modified(folder).After(earliest.Add(-longestRun)) {
+				histories = append(histories, history{folder, indexedFile(folder)})
 			}
-			var index struct{ Resource string }
-			data, _ := os.ReadFile(filepath.Join(folder, historyIndex))
-			_ = json.Unmarshal(data, &index) // Without it, the folder may be any file's.
-			histories = append(histories, history{folder, index.Resource})
 		}
 	}
 	return histories
+}
+
+// indexedFile returns the file that a folder's index names, or "".
+func indexedFile(folder string) string {
+	var index struct{ Resource string }
+	data, _ := os.ReadFile(filepath.Join(folder, historyIndex))
+	if json.Unmarshal(data, &index) != nil {
+		return ""
+	}
+	// url.Parse refuses the escapes in a remote window's authority.
+	_, address, _ := strings.Cut(index.Resource, "://")
+	_, path, _ := strings.Cut(address, "/")
+	path, _ = url.PathUnescape(path)
+	return filters.StoredPath("/" + path)
 }
 
 // encodePath escapes more than net/url does: all but the unreserved characters and the slash.

@@ -43,8 +43,14 @@ func (r *Repo) isBare() bool { return r.Dir == r.commonDir && r.ownSettingIsOn("
 // Open returns the worktree whose top directory is top.
 func (r Runner) Open(top string) (*Repo, bool) {
 	dir := filepath.Join(top, ".git")
-	if target, ok := strings.CutPrefix(readLine(dir), "gitdir: "); ok {
-		dir = filters.Absolute(top, target)
+	info, err := os.Stat(dir)
+	if err != nil {
+		return nil, false
+	}
+	if isLinkFile := info.Mode().IsRegular(); isLinkFile {
+		if target, ok := strings.CutPrefix(readLine(dir), "gitdir: "); ok {
+			dir = filters.Absolute(top, target)
+		}
 	}
 	if _, err := os.Lstat(filepath.Join(dir, "HEAD")); err != nil {
 		return nil, false

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +18,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 )
 
-// app is what a command by hand works with.
+// app is what a command by hand works with. A Run method that takes one gets it from open.
 type app struct {
 	*globals
 	// settings hold for every repository, and here for the one that holds dir.
@@ -29,17 +30,20 @@ type app struct {
 
 // open loads the settings, and refuses bad ones.
 func (g *globals) open() (*app, error) {
-	a, err := g.openAnyway()
+	a, err := g.openLeniently()
 	if err == nil && len(a.here.Problems) > 0 && !inWorker {
 		return nil, fmt.Errorf("%w\nhint: correct that; hermes-git doctor checks every setting", errors.Join(a.here.Problems...))
 	}
-	return a, err
+	return a.app, err
 }
 
-func (g *globals) openAnyway() (*app, error) {
+// lenientApp is for the commands that work despite bad settings.
+type lenientApp struct{ *app }
+
+func (g *globals) openLeniently() (lenientApp, error) {
 	s, err := loadSettings()
 	if err != nil {
-		return nil, err
+		return lenientApp{}, err
 	}
 	s.LookUpUsername()
 	// A person's shell has just found us by name, so it will again. An agent's may have another PATH.
@@ -55,9 +59,9 @@ func (g *globals) openAnyway() (*app, error) {
 		_, err = os.Stat(dir)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot work in that directory: %w\nhint: name another with -C DIR", err)
+		return lenientApp{}, fmt.Errorf("cannot work in that directory: %w\nhint: name another with -C DIR", err)
 	}
-	return &app{globals: g, settings: s, here: s.At(context.Background(), dir), engine: porcelain.New(s.Options), dir: dir}, nil
+	return lenientApp{&app{globals: g, settings: s, here: s.At(context.Background(), dir), engine: porcelain.New(s.Options), dir: dir}}, nil
 }
 
 func loadSettings() (*settings.Settings, error) {
@@ -84,11 +88,7 @@ func hostEnv(s *settings.Settings, dir string) hosts.Env {
 }
 
 func (a *app) caller() porcelain.Caller {
-	caller := porcelain.Caller{Dir: a.dir, Session: a.Session}
-	if caller.Session == "" {
-		caller.Session = a.settings.Session
-	}
-	return caller
+	return porcelain.Caller{Dir: a.dir, Session: cmp.Or(a.Session, a.settings.Session)}
 }
 
 func (a *app) path(name string) string { return filters.Absolute(a.dir, name) }

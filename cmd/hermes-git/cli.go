@@ -122,7 +122,9 @@ func runCommand(args []string, inHook bool) exitStatus {
 		err = fmt.Errorf("%w\nhint: %s --help", err, misusedCommand(err))
 	default:
 		parsed.BindTo(context.Background(), (*context.Context)(nil))
-		err = parsed.Run(&g.globals)
+		if err = errors.Join(parsed.BindToProvider(g.open), parsed.BindToProvider(g.openLeniently)); err == nil {
+			err = parsed.Run(&g.globals)
+		}
 	}
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
 		return status
@@ -134,9 +136,7 @@ func runCommand(args []string, inHook bool) exitStatus {
 	err = withSandboxHint(err)
 	styled(os.Stderr).Say("hermes-git: " + render.Error(err))
 	if g.JSON {
-		_ = render.JSON(os.Stdout, struct {
-			Error string `json:"error"`
-		}{render.Error(err)})
+		_ = render.JSON(os.Stdout, map[string]any{"error": render.Error(err)})
 	}
 	if errors.Is(err, porcelain.ErrUnanswered) {
 		return needsPerson

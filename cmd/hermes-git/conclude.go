@@ -52,11 +52,7 @@ func (c taskWaitCmd) Run(ctx context.Context, g *globals) error {
 	if err != nil {
 		return err
 	}
-	task, result, err := a.engine.WaitForTask(ctx, a.caller(), porcelain.WaitOptions{Timeout: time.Duration(c.Timeout), Message: c.Message})
-	if err != nil {
-		return err
-	}
-	return g.printTask(task, result)
+	return a.printTask(a.engine.WaitForTask(ctx, a.caller(), porcelain.WaitOptions{Timeout: time.Duration(c.Timeout), Message: c.Message}))
 }
 
 var errNested = errors.New("a git hook cannot wait for the push that it is holding up")

@@ -34,13 +34,9 @@ func (c configCmd) Validate() error {
 }
 
 // Run works despite bad settings, since it is the way to mend them.
-func (c configCmd) Run(ctx context.Context, g *globals) error {
-	a, err := g.openAnyway()
-	if err != nil {
-		return err
-	}
+func (c configCmd) Run(ctx context.Context, a lenientApp) error {
 	if c.Value != nil || c.Unset {
-		return c.change(ctx, a)
+		return c.change(ctx, a.app)
 	}
 	shown := a.here
 	if c.Global {
@@ -50,13 +46,13 @@ func (c configCmd) Run(ctx context.Context, g *globals) error {
 		styled(os.Stderr).Say("warning: " + render.Error(problem))
 	}
 	if c.Name == "" {
-		return listSettings(g, shown.Values())
+		return listSettings(a.globals, shown.Values())
 	}
 	value, err := shown.Value(c.Name)
 	if err != nil {
 		return err
 	}
-	if g.JSON {
+	if a.JSON {
 		return render.JSON(os.Stdout, value)
 	}
 	_, err = fmt.Println(value.Text)
@@ -65,9 +61,7 @@ func (c configCmd) Run(ctx context.Context, g *globals) error {
 
 func listSettings(g *globals, values []settings.Value) error {
 	if g.JSON {
-		return render.JSON(os.Stdout, struct {
-			Settings []settings.Value `json:"settings"`
-		}{values})
+		return render.JSON(os.Stdout, map[string]any{"settings": values})
 	}
 	columns := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, value := range values {
@@ -106,10 +100,7 @@ func (c configCmd) change(ctx context.Context, a *app) (err error) {
 	if value.Overrides(c.Global) {
 		styled(os.Stderr).Say(fmt.Sprintf("warning: %s is set in %s, which wins", value.Name, render.Name(value.Origin)))
 	}
-	if a.JSON {
-		return render.JSON(os.Stdout, value)
-	}
-	return nil
+	return a.emit(value, false, func() {})
 }
 
 func (c configCmd) decide(ctx context.Context, a *app, change settings.Change) error {

@@ -19,25 +19,16 @@ func (doctorCmd) Help() string {
 		"hermes-git doctor")
 }
 
-func (doctorCmd) Run(ctx context.Context, g *globals) error {
-	a, err := g.openAnyway()
-	if err != nil {
-		return err
-	}
+func (doctorCmd) Run(ctx context.Context, a lenientApp) error {
 	checks, err := a.diagnose(ctx)
 	if err != nil {
 		return err
 	}
-	healthy := isHealthy(checks)
-	if !g.JSON {
-		render.Checks(styled(os.Stdout), checks)
-	} else if err := render.JSON(os.Stdout, struct {
+	verdict := struct {
 		OK     bool                  `json:"ok"`
 		Checks []porcelain.Diagnosis `json:"checks"`
-	}{healthy, checks}); err != nil {
-		return err
-	}
-	return needsPersonIf(!healthy)
+	}{isHealthy(checks), checks}
+	return a.emit(verdict, !verdict.OK, func() { render.Checks(styled(os.Stdout), checks) })
 }
 
 func (a *app) diagnose(ctx context.Context) ([]porcelain.Diagnosis, error) {

@@ -21,7 +21,7 @@ func (enableCmd) Help() string {
 	return manual.Help("It edits GIT_HOOK_ROOTS in config.env.", "hermes-git enable", "hermes-git enable ~/code")
 }
 
-func (c enableCmd) Run(ctx context.Context, g *globals) error { return c.set(ctx, g, true) }
+func (c enableCmd) Run(ctx context.Context, a *app) error { return c.set(ctx, a, true) }
 
 type disableCmd struct{ rootArg }
 
@@ -29,13 +29,9 @@ func (disableCmd) Help() string {
 	return manual.Help("A directory inside an enabled one becomes an exception to it.", "hermes-git disable ~/code/clients")
 }
 
-func (c disableCmd) Run(ctx context.Context, g *globals) error { return c.set(ctx, g, false) }
+func (c disableCmd) Run(ctx context.Context, a *app) error { return c.set(ctx, a, false) }
 
-func (c rootArg) set(ctx context.Context, g *globals, enabled bool) error {
-	a, err := g.open()
-	if err != nil {
-		return err
-	}
+func (c rootArg) set(ctx context.Context, a *app, enabled bool) error {
 	dir := filters.StoredPath(a.path(c.Target))
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("%s is not a directory\nhint: name a worktree, or a directory that holds some", render.Name(a.path(c.Target)))
@@ -67,7 +63,7 @@ func (c rootArg) set(ctx context.Context, g *globals, enabled bool) error {
 		outcome.say("warning: that applies to worktrees under it, not to %s, which it is part of", render.Name(top))
 	}
 	a.warnOfOverriddenRoots(outcome)
-	return outcome.print(g)
+	return outcome.print(a, nil)
 }
 
 func (a *app) mayEnable(dir string) error {

@@ -41,11 +41,7 @@ type initPlan struct {
 	flowReason string
 }
 
-func (c initCmd) Run(ctx context.Context, g *globals) error {
-	a, err := g.open()
-	if err != nil {
-		return err
-	}
+func (c initCmd) Run(ctx context.Context, a *app) error {
 	plan, err := c.plan(ctx, a)
 	if err != nil {
 		return err
@@ -57,10 +53,11 @@ func (c initCmd) Run(ctx context.Context, g *globals) error {
 	if err != nil {
 		return err
 	}
-	if a, err = g.openAnyway(); err != nil {
+	reloaded, err := a.openLeniently()
+	if err != nil {
 		return err
 	}
-	return plan.report(ctx, a, outcome)
+	return plan.report(ctx, reloaded.app, outcome)
 }
 
 func (c initCmd) plan(ctx context.Context, a *app) (plan initPlan, err error) {
@@ -191,13 +188,7 @@ func (p initPlan) report(ctx context.Context, a *app, outcome *setupOutcome) err
 	} else {
 		p.describeWorktree(a, outcome)
 	}
-	for _, failure := range p.failures {
-		outcome.say("error: %s", render.Error(failure))
-	}
-	if err := outcome.print(a.globals); err != nil {
-		return err
-	}
-	return needsPersonIf(len(p.failures) > 0 || !isHealthy(checks))
+	return outcome.print(a, p.failures)
 }
 
 func (p initPlan) describeWorktree(a *app, outcome *setupOutcome) {

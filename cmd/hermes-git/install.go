@@ -25,11 +25,7 @@ func (installCmd) Help() string {
 		"hermes-git install", "hermes-git install claude --dry-run", "hermes-git install hermes --plugin --profile work")
 }
 
-func (c installCmd) Run(g *globals) error {
-	a, err := g.open()
-	if err != nil {
-		return err
-	}
+func (c installCmd) Run(a *app) error {
 	chosen, err := c.hosts(a)
 	if err != nil {
 		return err
@@ -52,13 +48,7 @@ func (c installCmd) Run(g *globals) error {
 		outcome.say("Enabled directories: %s", describeRoots(outcome.Roots))
 		outcome.next = slices.Concat([]string{"To sync a worktree elsewhere, run there: hermes-git enable"}, steps, []string{"Check it all with: hermes-git doctor"})
 	}
-	for _, failure := range failures {
-		outcome.say("error: %s", render.Error(failure))
-	}
-	if err := outcome.print(g); err != nil {
-		return err
-	}
-	return needsPersonIf(len(failures) > 0)
+	return outcome.print(a, failures)
 }
 
 // hosts returns the host that was named, or else those that are found.

@@ -30,13 +30,10 @@ func (c logCmd) Validate() error {
 }
 
 // Run tolerates bad settings, since the log is where hooks report them.
-func (c logCmd) Run(g *globals) error {
-	a, err := g.openAnyway()
-	if err != nil {
-		return err
-	}
+func (c logCmd) Run(a lenientApp) error {
 	isHere := func(string) bool { return true }
 	if c.Here {
+		var err error
 		if isHere, err = a.engine.SameRepository(a.dir); err != nil {
 			return err
 		}
@@ -48,12 +45,12 @@ func (c logCmd) Run(g *globals) error {
 			return err
 		}
 		entries = slices.DeleteFunc(entries, func(entry ledger.Entry) bool {
-			return !isHere(string(entry.Worktree)) || g.Session != "" && !strings.HasSuffix("/"+entry.Session, "/"+g.Session)
+			return !isHere(string(entry.Worktree)) || a.Session != "" && !strings.HasSuffix("/"+entry.Session, "/"+a.Session)
 		})
 		if first {
 			entries = entries[max(0, len(entries)-c.Lines):]
 		}
-		if err := c.print(g, entries); err != nil {
+		if err := c.print(a.globals, entries); err != nil {
 			return err
 		}
 		if c.Follow {
@@ -65,14 +62,10 @@ func (c logCmd) Run(g *globals) error {
 
 func (c logCmd) print(g *globals, entries []ledger.Entry) error {
 	if g.JSON && !c.Follow {
-		return render.JSON(os.Stdout, struct {
-			Entries []ledger.Entry `json:"entries"`
-		}{append([]ledger.Entry{}, entries...)})
+		return render.JSON(os.Stdout, map[string]any{"entries": append([]ledger.Entry{}, entries...)})
 	}
 	for _, entry := range entries {
-		if !g.JSON {
-			render.LogEntry(os.Stdout, entry)
-		} else if err := render.JSON(os.Stdout, entry); err != nil {
+		if err := g.emit(entry, false, func() { render.LogEntry(os.Stdout, entry) }); err != nil {
 			return err
 		}
 	}

@@ -11,21 +11,23 @@ import (
 	"github.com/hermes-git/hermes-git/cmd/internal/render"
 )
 
-// page shows text through the user's git pager if stdout is a terminal.
-func (a *app) page(ctx context.Context, write func(render.Writer)) {
-	var text bytes.Buffer
-	write(render.Writer{Out: &text, Colour: styled(os.Stdout).Colour})
-	if isScreen(os.Stdout) {
-		if line := a.settings.Options.Git.Pager(ctx, a.dir); line != "" && line != "cat" && runPager(line, text.Bytes()) {
-			return
+// page is emit for a long text, which goes through the user's git pager if stdout is a terminal.
+func (a *app) page(ctx context.Context, value any, write func(render.Writer)) error {
+	return a.emit(value, false, func() {
+		var text bytes.Buffer
+		write(render.Writer{Out: &text, Colour: styled(os.Stdout).Colour})
+		if !isScreen(os.Stdout) || !runPager(a.settings.Options.Git.Pager(ctx, a.dir), text.Bytes()) {
+			_, _ = text.WriteTo(os.Stdout)
 		}
-	}
-	_, _ = text.WriteTo(os.Stdout)
+	})
 }
 
-// runPager reports whether the pager could be started.
+// runPager reports whether there is a pager that could be started.
 func runPager(line string, text []byte) bool {
 	const notFound = 127
+	if line == "" || line == "cat" {
+		return false
+	}
 	pager := exec.Command("/bin/sh", "-c", line)
 	pager.Stdin, pager.Stdout, pager.Stderr = bytes.NewReader(text), os.Stdout, os.Stderr
 	// These are git's defaults: keep colours, and leave at once if the text fits. The user's own come later, and win.

@@ -20,7 +20,7 @@ func (g *globals) sync(idle string, verb func(*app) (porcelain.Result, error)) e
 	}
 	result, err := verb(a)
 	if err != nil {
-		render.Notes(styled(os.Stderr), styled(os.Stderr), result)
+		printAside(result)
 		return err
 	}
 	if idle != "" && !g.JSON && !slices.ContainsFunc(result.Worktrees, func(r *porcelain.Report) bool { return len(r.Notes) > 0 }) {
@@ -30,13 +30,21 @@ func (g *globals) sync(idle string, verb func(*app) (porcelain.Result, error)) e
 }
 
 func (g *globals) print(news *os.File, result porcelain.Result) error {
+	return g.emit(result, result.NeedsPerson(), func() { render.Notes(styled(news), styled(os.Stderr), result) })
+}
+
+// emit ends a command: it prints a value as JSON, or else has it printed as text, and returns the exit status.
+func (g *globals) emit(value any, needsPerson bool, asText func()) error {
 	if !g.JSON {
-		render.Notes(styled(news), styled(os.Stderr), result)
-	} else if err := render.JSON(os.Stdout, result); err != nil {
+		asText()
+	} else if err := render.JSON(os.Stdout, value); err != nil {
 		return err
 	}
-	return needsPersonIf(result.NeedsPerson())
+	return needsPersonIf(needsPerson)
 }
+
+// printAside prints a result's notes where stdout has something else, or the verb has failed.
+func printAside(result porcelain.Result) { render.Notes(styled(os.Stderr), styled(os.Stderr), result) }
 
 func needsPersonIf(needed bool) error {
 	if needed {

@@ -29,11 +29,7 @@ func (runCmd) Help() string {
 		"hermes-git run -- make docs", "hermes-git run -m 'Update the lock file' -- npm update")
 }
 
-func (c runCmd) Run(ctx context.Context, g *globals) error {
-	a, err := g.open()
-	if err != nil {
-		return err
-	}
+func (c runCmd) Run(ctx context.Context, a *app) error {
 	child, err := c.child(a)
 	if err != nil {
 		return err
@@ -48,11 +44,11 @@ func (c runCmd) Run(ctx context.Context, g *globals) error {
 		Run: func() bool { status = runToEnd(child); return status == nil },
 	}, porcelain.CommitOptions{Message: c.Message, NoPush: c.NoPush})
 	if err != nil {
-		render.Notes(styled(os.Stderr), styled(os.Stderr), result)
+		printAside(result)
 		return err
 	}
 	// Stdout is the command's.
-	if printed := g.print(os.Stderr, result); status == nil {
+	if printed := a.print(os.Stderr, result); status == nil {
 		return printed
 	}
 	return status

@@ -57,12 +57,8 @@ func (c safePushCmd) Run(ctx context.Context, g *globals) error {
 	if top, dirty := a.engine.Uncommitted(ctx, a.dir); dirty && top != string(outcome.Path) {
 		outcome.Elsewhere = top
 	}
-	if g.JSON {
-		outcome.Worktrees = append([]*porcelain.Report{}, outcome.Worktrees...)
-		if err := render.JSON(os.Stdout, outcome); err != nil {
-			return err
-		}
-	} else {
+	outcome.Worktrees = append([]*porcelain.Report{}, outcome.Worktrees...)
+	return a.emit(outcome, waiting || outcome.Refused != "" || outcome.NeedsPerson(), func() {
 		render.Notes(styled(os.Stdout), styled(os.Stderr), outcome.Result)
 		if outcome.Refused != "" {
 			styled(os.Stderr).Say("hermes-git: " + outcome.Refused)
@@ -70,8 +66,7 @@ func (c safePushCmd) Run(ctx context.Context, g *globals) error {
 		if outcome.Elsewhere != "" {
 			fmt.Printf("\nThe current repository, %s, has uncommitted changes too. They are no part of this.\n", newReport(c.Format).Code(outcome.Elsewhere))
 		}
-	}
-	return needsPersonIf(waiting || outcome.Refused != "" || outcome.NeedsPerson())
+	})
 }
 
 func (c safePushCmd) publish(ctx context.Context, a *app, target string) (outcome safePushOutcome, waiting bool, err error) {

@@ -26,11 +26,7 @@ func (scanCmd) Help() string {
 		"hermes-git scan --worktree", "hermes-git scan --range origin/main..HEAD --fail-on secret,secret-file")
 }
 
-func (c scanCmd) Run(ctx context.Context, g *globals) error {
-	a, err := g.open()
-	if err != nil {
-		return err
-	}
+func (c scanCmd) Run(ctx context.Context, a *app) error {
 	opts, err := c.options(a)
 	if err != nil {
 		return err
@@ -38,7 +34,7 @@ func (c scanCmd) Run(ctx context.Context, g *globals) error {
 	report, err := a.engine.Scan(ctx, a.dir, opts)
 	switch {
 	case err != nil:
-	case g.JSON || c.Format == "json":
+	case a.JSON || c.Format == "json":
 		err = render.JSON(os.Stdout, report)
 	case c.Format == "sarif":
 		err = render.SARIF(os.Stdout, report, thisBuild().Version)

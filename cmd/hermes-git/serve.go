@@ -28,11 +28,7 @@ func (serveCmd) Help() string {
 		"hermes-git serve --listen 127.0.0.1:8787")
 }
 
-func (c serveCmd) Run(ctx context.Context, g *globals) error {
-	a, err := g.open()
-	if err != nil {
-		return err
-	}
+func (c serveCmd) Run(ctx context.Context, a *app) error {
 	if a.settings.WebhookSecret == "" {
 		return errors.New("GIT_HOOK_WEBHOOK_SECRET is not set\nhint: set it to the secret that Hermes signs with, in the environment or in " + a.settings.File)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -31,19 +32,24 @@ func (o *setupOutcome) say(format string, args ...any) {
 	o.Notes = append(o.Notes, fmt.Sprintf(format, args...))
 }
 
-func (o *setupOutcome) print(g *globals) error {
+// print ends the command. The failures are those of agents that could not be set up.
+func (o *setupOutcome) print(a *app, failures []error) error {
+	for _, failure := range failures {
+		o.say("error: %s", render.Error(failure))
+	}
 	if len(o.next) > 0 {
 		o.say("\nNext:\n  - %s", strings.Join(o.next, "\n  - "))
 	}
-	if g.JSON {
-		return render.JSON(os.Stdout, o)
+	status := needsPersonIf(len(failures) > 0 || !isHealthy(o.Problems))
+	if a.JSON {
+		return cmp.Or(render.JSON(os.Stdout, o), status)
 	}
 	_, err := fmt.Println(o.Diff + strings.Join(o.Notes, "\n"))
 	if len(o.Problems) > 0 {
 		fmt.Println()
 		render.Checks(styled(os.Stdout), o.Problems)
 	}
-	return err
+	return cmp.Or(err, status)
 }
 
 type placeFlags struct {

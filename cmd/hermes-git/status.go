@@ -20,24 +20,11 @@ func (statusCmd) Help() string {
 		"hermes-git status", "hermes-git status --check --json")
 }
 
-func (c statusCmd) Run(ctx context.Context, g *globals) error {
-	a, err := g.open()
-	if err != nil {
-		return err
-	}
+func (c statusCmd) Run(ctx context.Context, a *app) error {
 	statuses, err := a.engine.Status(ctx, a.dir)
 	if err != nil {
 		return err
 	}
-	if g.JSON {
-		err = render.JSON(os.Stdout, struct {
-			Worktrees []porcelain.Status `json:"worktrees"`
-		}{statuses})
-	} else {
-		render.Status(styled(os.Stdout), statuses, time.Now())
-	}
-	if err != nil {
-		return err
-	}
-	return needsPersonIf(c.Check && slices.ContainsFunc(statuses, func(s porcelain.Status) bool { return s.NeedsPerson }))
+	fails := c.Check && slices.ContainsFunc(statuses, func(s porcelain.Status) bool { return s.NeedsPerson })
+	return a.emit(map[string]any{"worktrees": statuses}, fails, func() { render.Status(styled(os.Stdout), statuses, time.Now()) })
 }

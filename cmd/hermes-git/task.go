@@ -29,30 +29,20 @@ func (taskShowCmd) Help() string {
 	return manual.Help("It asks the remote and the forge. The word show can be left out.", "hermes-git task", "hermes-git task --json")
 }
 
-func (taskShowCmd) Run(ctx context.Context, g *globals) error {
-	a, err := g.open()
-	if err != nil {
-		return err
-	}
-	task, result, err := a.engine.Task(ctx, a.caller())
-	if err != nil {
-		return err
-	}
-	return g.printTask(task, result)
+func (taskShowCmd) Run(ctx context.Context, a *app) error {
+	return a.printTask(a.engine.Task(ctx, a.caller()))
 }
 
 // printTask prints the result alone where there is no task.
-func (g *globals) printTask(task *porcelain.Task, result porcelain.Result) error {
-	if task == nil {
+func (g *globals) printTask(task *porcelain.Task, result porcelain.Result, err error) error {
+	switch {
+	case err != nil:
+		return err
+	case task == nil:
 		return g.print(os.Stdout, result)
 	}
-	if !g.JSON {
-		render.Task(styled(os.Stdout), *task)
-	} else if err := render.JSON(os.Stdout, task); err != nil {
-		return err
-	}
-	render.Notes(styled(os.Stderr), styled(os.Stderr), result)
-	return needsPersonIf(result.NeedsPerson())
+	defer printAside(result)
+	return g.emit(task, result.NeedsPerson(), func() { render.Task(styled(os.Stdout), *task) })
 }
 
 type taskListCmd struct{}
@@ -61,20 +51,14 @@ func (taskListCmd) Help() string {
 	return manual.Help("It asks which have ended, and names the worktree that has each checked out.", "hermes-git task list")
 }
 
-func (taskListCmd) Run(ctx context.Context, g *globals) error {
-	a, err := g.open()
-	if err != nil {
-		return err
-	}
+func (taskListCmd) Run(ctx context.Context, a *app) error {
 	tasks, result, err := a.engine.Tasks(ctx, a.caller())
 	if err != nil {
 		return err
 	}
-	render.Notes(styled(os.Stderr), styled(os.Stderr), result)
-	if g.JSON {
-		return render.JSON(os.Stdout, struct {
-			Tasks []porcelain.Task `json:"tasks"`
-		}{tasks})
+	printAside(result)
+	if a.JSON {
+		return render.JSON(os.Stdout, map[string]any{"tasks": tasks})
 	}
 	return render.Tasks(os.Stdout, tasks)
 }

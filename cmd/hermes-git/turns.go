@@ -35,13 +35,10 @@ func (c turnsCmd) Validate() error {
 	return nil
 }
 
-func (c turnsCmd) Run(ctx context.Context, g *globals) error {
-	a, err := g.open()
-	if err != nil {
-		return err
-	}
+func (c turnsCmd) Run(ctx context.Context, a *app) error {
 	opts, now := porcelain.TurnsOptions{Paths: c.Paths, All: c.All}, time.Now()
 	if c.Since != "" {
+		var err error
 		opts.Since, err = when.Parse(c.Since, now)
 		if err != nil {
 			return fmt.Errorf("--since: %w", err)
@@ -60,17 +57,14 @@ func (c turnsCmd) Run(ctx context.Context, g *globals) error {
 	if len(list.Damaged) > 0 {
 		styled(os.Stderr).Say("hermes-git: passed over the damaged records of " + render.Name(strings.Join(list.Damaged, ", ")))
 	}
-	switch {
-	case g.JSON:
-		return render.JSON(os.Stdout, list)
-	case c.IDs:
+	if len(list.Turns) > 0 && !c.IDs {
+		return a.page(ctx, list, func(w render.Writer) { render.Turns(w, list.Turns, now) })
+	}
+	return a.emit(list, false, func() {
 		for _, turn := range list.Turns {
 			fmt.Println(turn.ID)
 		}
-	case len(list.Turns) > 0:
-		a.page(ctx, func(w render.Writer) { render.Turns(w, list.Turns, now) })
-	}
-	return nil
+	})
 }
 
 type showCmd struct {
@@ -82,20 +76,12 @@ func (showCmd) Help() string {
 	return manual.Help("Secrets are redacted, and files of which there is no copy are named.", "hermes-git show", "hermes-git show k3f9 --stat")
 }
 
-func (c showCmd) Run(ctx context.Context, g *globals) error {
-	a, err := g.open()
-	if err != nil {
-		return err
-	}
+func (c showCmd) Run(ctx context.Context, a *app) error {
 	turn, err := a.engine.Show(ctx, a.caller(), cmp.Or(c.Turn, porcelain.LastTurn), !c.Stat)
 	if err != nil {
 		return err
 	}
-	if g.JSON {
-		return render.JSON(os.Stdout, porcelain.Timeline{Turns: []porcelain.Turn{turn}})
-	}
-	a.page(ctx, func(w render.Writer) { render.Turn(w, turn, c.Stat, time.Now()) })
-	return nil
+	return a.page(ctx, porcelain.Timeline{Turns: []porcelain.Turn{turn}}, func(w render.Writer) { render.Turn(w, turn, c.Stat, time.Now()) })
 }
 
 type blameCmd struct {
@@ -108,20 +94,12 @@ func (blameCmd) Help() string {
 		"hermes-git blame src/app.py", "hermes-git blame -L 40,+10 src/app.py")
 }
 
-func (c blameCmd) Run(ctx context.Context, g *globals) error {
-	a, err := g.open()
-	if err != nil {
-		return err
-	}
+func (c blameCmd) Run(ctx context.Context, a *app) error {
 	blame, err := a.engine.Blame(ctx, a.dir, c.File, c.Lines)
 	if err != nil {
 		return err
 	}
-	if g.JSON {
-		return render.JSON(os.Stdout, blame)
-	}
-	a.page(ctx, func(w render.Writer) { render.Blame(w, blame.Lines) })
-	return nil
+	return a.page(ctx, blame, func(w render.Writer) { render.Blame(w, blame.Lines) })
 }
 
 type restoreCmd struct {
@@ -158,11 +136,9 @@ func (undoCmd) Help() string {
 }
 
 func (c undoCmd) Run(ctx context.Context, g *globals) error {
-	if c.Turn == nil {
-		return g.sync("", func(a *app) (porcelain.Result, error) { return a.engine.Undo(ctx, a.caller(), "") })
-	}
-	if *c.Turn == "" {
+	if c.Turn != nil && *c.Turn == "" {
 		return errNoTurn
 	}
-	return g.sync("", func(a *app) (porcelain.Result, error) { return a.engine.Undo(ctx, a.caller(), *c.Turn) })
+	name := *cmp.Or(c.Turn, new(string))
+	return g.sync("", func(a *app) (porcelain.Result, error) { return a.engine.Undo(ctx, a.caller(), name) })
 }

@@ -20,16 +20,12 @@ func (uninstallCmd) Help() string {
 	return manual.Help("Give the --project or --profile that install had.", "hermes-git uninstall claude", "hermes-git uninstall hermes --profile work")
 }
 
-func (c uninstallCmd) Run(ctx context.Context, g *globals) error {
-	a, err := g.openAnyway()
-	if err != nil {
-		return err
-	}
+func (c uninstallCmd) Run(ctx context.Context, a lenientApp) error {
 	host, err := hosts.Find(c.Host)
 	if err != nil {
 		return err
 	}
-	target, targetErr := c.target(a, host)
+	target, targetErr := c.target(a.app, host)
 	binary, binaryErr := calledAs()
 	if err := errors.Join(targetErr, binaryErr); err != nil {
 		return err
@@ -48,5 +44,5 @@ func (c uninstallCmd) Run(ctx context.Context, g *globals) error {
 	if err := c.apply(plan, target, outcome); err != nil {
 		return err
 	}
-	return outcome.print(g)
+	return outcome.print(a.app, nil)
 }

@@ -50,6 +50,7 @@ linters:
             - github.com/hermes-git/hermes-git/porcelain/internal/parallel
             - github.com/hermes-git/hermes-git/porcelain/internal/index
             - github.com/hermes-git/hermes-git/porcelain/internal/gitconfig
+            - github.com/hermes-git/hermes-git/protect
             - github.com/hermes-git/hermes-git/filters
         steps-do-not-import-the-verbs:
           files: ["**/porcelain/internal/**"]

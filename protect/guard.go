@@ -18,8 +18,8 @@ type Commit struct{ ID, Parent string }
 
 // Reset is a planned soft reset of a branch. Base is empty if the branch becomes unborn.
 type Reset struct {
-	Tip, Base string
-	Dropped   []string
+	Base    string
+	Dropped []string
 }
 
 // PlanReset drops the own commits at the tip of a branch, and stops at the first
@@ -29,7 +29,7 @@ func PlanReset(tip string, own []Commit) (Reset, bool) {
 	for _, commit := range own {
 		parents[commit.ID] = commit.Parent
 	}
-	reset := Reset{Tip: tip, Base: tip}
+	reset := Reset{Base: tip}
 	for {
 		parent, isOwn := parents[reset.Base]
 		if !isOwn {

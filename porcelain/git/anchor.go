@@ -24,7 +24,7 @@ func (r *Repo) byType(ctx context.Context, ids []ID) (map[string][]ID, error) {
 	return objects, err
 }
 
-// Missing returns those of the objects that the repository lacks.
+// Missing returns those of the objects that the repository lacks, sorted.
 func (r *Repo) Missing(ctx context.Context, ids []ID) ([]ID, error) {
 	objects, err := r.byType(ctx, ids)
 	return objects["missing"], err
@@ -45,9 +45,9 @@ func (r *Repo) Anchor(ctx context.Context, ids []ID) (ID, error) {
 			entries = append(entries, fmt.Sprintf("%s %s %s\t%[3]s", mode, kind, id))
 		}
 	}
-	out, err := r.run(ctx, command{args: []string{"mktree", "-z"}, stdin: joinNUL(entries)})
+	tree, err := r.id(ctx, command{args: []string{"mktree", "-z"}, stdin: joinNUL(entries)})
 	if err != nil {
 		return "", err
 	}
-	return r.throwaway(ctx, "hermes-git: a move is under way", ID(strings.TrimSpace(string(out.stdout))), objects["commit"]...)
+	return r.throwaway(ctx, "hermes-git: a move is under way", tree, objects["commit"]...)
 }

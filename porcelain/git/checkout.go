@@ -75,9 +75,8 @@ func (r *Repo) ChangedFiles(ctx context.Context, commit ID) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	out, err := r.run(ctx, command{
+	return r.records(ctx, command{
 		args:   []string{"diff", "--name-only", "-z", string(NoRenames), "--no-ext-diff", "--ignore-submodules=all", string(tree), "--"},
 		config: []string{"diff.autoRefreshIndex=true"},
 	})
-	return splitNUL(out.stdout), err
 }

@@ -75,3 +75,24 @@ func (r *Repo) write(ctx context.Context, c command) error {
 	_, err := r.run(context.WithoutCancel(ctx), c)
 	return err
 }
+
+// records runs a command that ends each item of its output with NUL.
+func (r *Repo) records(ctx context.Context, c command) ([]string, error) {
+	out, err := r.run(ctx, c)
+	return splitNUL(out.stdout), err
+}
+
+// id runs a command that prints one object's name.
+func (r *Repo) id(ctx context.Context, c command) (ID, error) {
+	out, err := r.run(ctx, c)
+	return ID(bytes.TrimSpace(out.stdout)), err
+}
+
+// ask runs a command that exits 1 for no.
+func (r *Repo) ask(ctx context.Context, c command) (bool, error) {
+	_, err := r.run(ctx, c)
+	if exitStatus(err) == 1 {
+		return false, nil
+	}
+	return err == nil, err
+}

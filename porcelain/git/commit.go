@@ -2,15 +2,17 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"os"
 	"slices"
 )
 
 // Commit commits the index with `git commit`, so that the user's hooks and
 // signing apply. The reflog entry starts with action, by which the commit can
 // be found again whatever has happened to HEAD since. It starts no maintenance: call Maintain afterwards.
-func (r *Repo) Commit(ctx context.Context, message, action string) error {
+func (r *Repo) Commit(ctx context.Context, config Config, message, action string, signoff bool) error {
 	defer r.keepPendingMessages(ctx)()
 	commit := command{
 		args:    []string{"commit", "--quiet", "--untracked-files=no", "--cleanup=whitespace", "--file=-"},
@@ -19,16 +21,23 @@ func (r *Repo) Commit(ctx context.Context, message, action string) error {
 		stdin:   []byte(message),
 		changes: true,
 	}
-	if r.signoff {
+	if signoff {
 		commit.args = append(commit.args, "--signoff")
 	}
-	trace, err := r.traceHooks(&commit)
+	if !r.MayRunHooks(config) {
+		_, err := r.run(ctx, commit)
+		return err
+	}
+	// git's exit status and messages do not tell which hook has failed, but its trace does.
+	trace, err := os.CreateTemp("", "hermes-git-")
 	if err != nil {
 		return err
 	}
-	defer trace.discard()
+	defer os.Remove(trace.Name())
+	defer trace.Close()
+	commit.env = append(commit.env, "GIT_TRACE2_EVENT="+trace.Name())
 	_, err = r.run(ctx, commit)
-	if exitStatus(err) != 0 && trace.failed("commit-msg") {
+	if exitStatus(err) != 0 && hookFailed(trace, "commit-msg") {
 		return messageRefusal{err}
 	}
 	return err
@@ -44,13 +53,6 @@ func RefusedMessage(err error) bool {
 	return refused
 }
 
-// SigningOff returns a Repo whose commits get a Signed-off-by trailer, or do not.
-func (r *Repo) SigningOff(on bool) *Repo {
-	changed := *r
-	changed.signoff = on
-	return &changed
-}
-
 // Pick returns the tree that commit would have on top of onto, or the files
 // that conflict. It touches neither the index nor the worktree.
 func (r *Repo) Pick(ctx context.Context, commit Commit, onto ID) (tree ID, conflicts []string, err error) {
@@ -60,16 +62,11 @@ func (r *Repo) Pick(ctx context.Context, commit Commit, onto ID) (tree ID, confl
 	if err != nil {
 		return "", nil, err
 	}
-	out, err := r.output(ctx, "merge-tree", "--write-tree", "-z", "--name-only", "--no-messages",
-		"--allow-unrelated-histories", string(stand), string(commit.ID))
-	records := splitNUL(out)
-	switch {
-	case exitStatus(err) == 1 && len(records) > 0:
-		return "", records[1:], ErrConflict
-	case err != nil:
-		return "", nil, err
+	tree, conflicts, clean, err := r.mergeTree(ctx, nil, "--name-only", string(stand), string(commit.ID))
+	if !clean {
+		return "", conflicts, cmp.Or(err, ErrConflict)
 	}
-	return ID(records[0]), nil, nil
+	return tree, nil, nil
 }
 
 // Rewrite makes a copy of commit with another tree and parent. The copy is signed
@@ -101,6 +98,5 @@ func (r *Repo) commitTree(ctx context.Context, commit Commit, sign bool) (ID, er
 	if author := commit.Author; author != (Author{}) {
 		call.env = []string{"GIT_AUTHOR_NAME=" + author.Name, "GIT_AUTHOR_EMAIL=" + author.Email, "GIT_AUTHOR_DATE=@" + author.Date}
 	}
-	out, err := r.run(ctx, call)
-	return ID(bytes.TrimSpace(out.stdout)), err
+	return r.id(ctx, call)
 }

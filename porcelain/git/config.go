@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"strings"
@@ -56,10 +57,7 @@ func (r *Repo) configure(ctx context.Context, args ...string) error {
 
 // LFSObject returns where Git LFS keeps the content with this SHA-256.
 func (r *Repo) LFSObject(config Config, sha256 string) string {
-	storage := config.Get("lfs.storage")
-	if storage == "" {
-		storage = "lfs"
-	}
+	storage := cmp.Or(config.Get("lfs.storage"), "lfs")
 	return filepath.Join(filters.Absolute(r.commonDir, storage), "objects", sha256[:2], sha256[2:4], sha256)
 }
 

@@ -81,17 +81,7 @@ func (r *Repo) onTrees(ctx context.Context, args []string, trees ...ID) ([]byte,
 // CommitChanges returns what each commit changes. For a merge that is the files
 // that differ from every parent, compared with the first.
 func (r *Repo) CommitChanges(ctx context.Context, commits []ID, renames Renames) ([]Change, error) {
-	if len(commits) == 0 {
-		return nil, nil
-	}
-	out, err := r.run(ctx, command{
-		args:  slices.Concat([]string{"diff-tree", "--stdin", "-r", "--root", "-c", string(renames)}, rawDiff),
-		stdin: joinLines("", commits),
-	})
-	if err != nil {
-		return nil, err
-	}
-	return parseRawDiff(out.stdout)
+	return r.diffEach(ctx, joinLines("", commits), "-c", string(renames))
 }
 
 // FirstParentChanges returns how each commit differs from its first parent. For a stash, that is what applying it would change.
@@ -100,10 +90,15 @@ func (r *Repo) FirstParentChanges(ctx context.Context, commits []Commit) ([]Chan
 	for _, commit := range commits {
 		pairs = append(pairs, strings.TrimSpace(string(commit.ID+" "+commit.Parent()))+"\n"...)
 	}
-	if len(pairs) == 0 {
+	return r.diffEach(ctx, pairs, string(NoRenames))
+}
+
+// diffEach has git compare the commit of each line with the parents that follow it there, or else with its own.
+func (r *Repo) diffEach(ctx context.Context, lines []byte, flags ...string) ([]Change, error) {
+	if len(lines) == 0 {
 		return nil, nil
 	}
-	out, err := r.run(ctx, command{args: slices.Concat([]string{"diff-tree", "--stdin", "-r", "--root", string(NoRenames)}, rawDiff), stdin: pairs})
+	out, err := r.run(ctx, command{args: slices.Concat([]string{"diff-tree", "--stdin", "-r", "--root"}, flags, rawDiff), stdin: lines})
 	if err != nil {
 		return nil, err
 	}

@@ -8,14 +8,10 @@ import (
 // Mentions reports whether any file of a revision holds a text of one line. The text
 // goes to git's input, since it may be a secret, and anyone can see a command line.
 func (r *Repo) Mentions(ctx context.Context, revision, text string) (bool, error) {
-	_, err := r.run(ctx, command{
+	return r.ask(ctx, command{
 		args:  []string{"grep", "--quiet", "--fixed-strings", "--no-recurse-submodules", "-f", "-", revision, "--"},
 		stdin: []byte(text + "\n"),
 	})
-	if exitStatus(err) == 1 {
-		return false, nil
-	}
-	return err == nil, err
 }
 
 // HasOwnFilters reports whether any filter is set up, other than that of LFS.

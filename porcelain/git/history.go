@@ -142,20 +142,12 @@ func (r *Repo) Contains(ctx context.Context, commit, ancestor ID) (bool, error) 
 	if ancestor == "" || commit == "" || ancestor == commit {
 		return ancestor == "" || ancestor == commit, nil
 	}
-	_, err := r.output(ctx, "merge-base", "--is-ancestor", string(ancestor), string(commit))
-	if exitStatus(err) == 1 {
-		return false, nil
-	}
-	return err == nil, err
+	return r.ask(ctx, command{args: []string{"merge-base", "--is-ancestor", string(ancestor), string(commit)}})
 }
 
 // HasCommit reports whether a commit is here. One that was recorded may have been garbage-collected since.
 func (r *Repo) HasCommit(ctx context.Context, commit ID) (bool, error) {
-	_, err := r.output(ctx, "cat-file", "-e", string(commit))
-	if exitStatus(err) == 1 {
-		return false, nil
-	}
-	return err == nil, err
+	return r.ask(ctx, command{args: []string{"cat-file", "-e", string(commit)}})
 }
 
 // AheadBehind counts the commits that only ours, and only theirs, can reach. Either may be "".

@@ -24,13 +24,6 @@ func (r *Repo) MayRunHooks(config Config) bool {
 	return r.mayRun(config, func(hook string) bool { return !strings.HasSuffix(hook, ".sample") })
 }
 
-// Configured returns a Repo that spares itself what the configuration makes needless, such as watching for a hook.
-func (r *Repo) Configured(config Config) *Repo {
-	configured := *r
-	configured.hookless = !r.MayRunHooks(config)
-	return &configured
-}
-
 // runHook runs a hook with input, if there is one. Its output is all on stderr.
 func (r *Repo) runHook(ctx context.Context, name string, input []byte, args ...string) error {
 	out, err := r.run(ctx, command{

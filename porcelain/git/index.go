@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -95,8 +94,7 @@ func (r *Repo) RefreshEntries(ctx context.Context, paths []string) error {
 
 // WriteTree stores the index as a tree.
 func (r *Repo) WriteTree(ctx context.Context) (ID, error) {
-	out, err := r.run(ctx, command{args: []string{"write-tree"}, changes: true})
-	return ID(bytes.TrimSpace(out.stdout)), err
+	return r.id(ctx, command{args: []string{"write-tree"}, changes: true})
 }
 
 // TreeWith sets entries in a private index, and stores it as a tree.

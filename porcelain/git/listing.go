@@ -15,40 +15,23 @@ type IndexEntry struct {
 	Overlooked bool
 }
 
-// Listing is part of an index.
-type Listing struct {
-	Entries  map[string]IndexEntry
-	Total    int
-	Unmerged bool
-}
-
-// ListIndex counts the index's entries, and returns those of the wanted paths.
-func (r *Repo) ListIndex(ctx context.Context, wanted map[string]bool) (Listing, error) {
-	return r.listIndex(ctx, wanted, nil)
-}
-
-func (r *Repo) listIndex(ctx context.Context, wanted map[string]bool, pathspecs []string) (Listing, error) {
-	out, err := r.output(ctx, append([]string{"ls-files", "-z", "-v", "--stage", "--"}, pathspecs...)...)
-	listing := Listing{Entries: map[string]IndexEntry{}}
+// LookUp returns the index's entries of the wanted paths.
+func (r *Repo) LookUp(ctx context.Context, wanted map[string]bool) (map[string]IndexEntry, error) {
+	out, err := r.output(ctx, append([]string{"ls-files", "-z", "-v", "--stage", "--"}, fewPathspecs(slices.Sorted(maps.Keys(wanted)))...)...)
+	entries := map[string]IndexEntry{}
 	for record := range bytes.SplitSeq(out, []byte{0}) {
-		info, path, ok := bytes.Cut(record, []byte("\t"))
-		if !ok {
-			continue
-		}
-		listing.Total++
-		listing.Unmerged = listing.Unmerged || !bytes.HasSuffix(info, []byte(" 0"))
-		if wanted[string(path)] {
+		if info, path, ok := bytes.Cut(record, []byte("\t")); ok && wanted[string(path)] {
 			fields := strings.Fields(string(info))
-			listing.Entries[string(path)] = IndexEntry{parseEntry(fields[1], fields[2]), fields[0] != "H" && fields[0] != "M"}
+			entries[string(path)] = IndexEntry{parseEntry(fields[1], fields[2]), fields[0] != "H" && fields[0] != "M"}
 		}
 	}
-	return listing, err
+	return entries, err
 }
 
-// LookUp returns the index's entries of the wanted paths. Unlike ListIndex, it has git list no more than it must.
-func (r *Repo) LookUp(ctx context.Context, wanted map[string]bool) (map[string]IndexEntry, error) {
-	listing, err := r.listIndex(ctx, wanted, fewPathspecs(slices.Sorted(maps.Keys(wanted))))
-	return listing.Entries, err
+// HasUnmerged reports whether the index has a conflict.
+func (r *Repo) HasUnmerged(ctx context.Context) (bool, error) {
+	out, err := r.output(ctx, "ls-files", "--unmerged")
+	return len(out) > 0, err
 }
 
 // fewPathspecs returns none for many paths, since git compares every pathspec with every entry.

@@ -13,11 +13,8 @@ func (r *Repo) MergeBase(ctx context.Context, a, b ID) (ID, error) {
 
 // HasChangesOf reports whether merging another commit into this one would be clean, and change nothing.
 func (r *Repo) HasChangesOf(ctx context.Context, commit Commit, other ID) (bool, error) {
-	tree, err := r.line(ctx, "merge-tree", "--write-tree", "--no-messages", "--allow-unrelated-histories", string(commit.ID), string(other))
-	if conflicts := exitStatus(err) == 1; conflicts {
-		return false, nil
-	}
-	return ID(tree) == commit.Tree, err
+	tree, _, clean, err := r.mergeTree(ctx, nil, string(commit.ID), string(other))
+	return clean && tree == commit.Tree, err
 }
 
 // RemoteHead returns the ref that a remote's HEAD pointed to at the clone, or "".

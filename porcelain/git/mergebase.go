@@ -22,12 +22,11 @@ func (r *Repo) CommonBase(ctx context.Context, ours, theirs, taken ID) (ID, erro
 	bases := strings.Fields(string(out))
 	base := bases[0]
 	for _, other := range bases[1:] {
-		merged, err := r.output(ctx, "merge-tree", "--write-tree", "--no-messages", "--allow-unrelated-histories", base, other)
-		if conflicts := exitStatus(err) == 1; err != nil && !conflicts {
+		tree, _, _, err := r.mergeTree(ctx, nil, base, other)
+		if err != nil {
 			return "", err
 		}
-		tree, _, _ := strings.Cut(string(merged), "\n")
-		commit, err := r.throwaway(ctx, "base", ID(tree), ID(base), ID(other))
+		commit, err := r.throwaway(ctx, "base", tree, ID(base), ID(other))
 		if err != nil {
 			return "", err
 		}

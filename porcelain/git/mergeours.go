@@ -8,17 +8,13 @@ import (
 // FavourOurs returns the text files that conflict in a merge as `git merge -X ours` would leave them,
 // with our side of each clash and all else of theirs. merge-tree has that option only from git 2.43.
 func (r *Repo) FavourOurs(ctx context.Context, merge Merged) (map[string]ID, error) {
-	out, err := r.run(ctx, command{
-		args:   []string{"merge-tree", "--write-tree", "-z", "--no-messages", "--allow-unrelated-histories", merge.Ours, merge.Theirs},
-		config: []string{"merge.directoryRenames=false"},
-	})
-	records := splitNUL(out.stdout)
-	if conflicted := exitStatus(err) == 1 && len(records) > 1; !conflicted {
+	_, conflicts, _, err := r.mergeTree(ctx, []string{noDirectoryRenames}, merge.Ours, merge.Theirs)
+	if len(conflicts) == 0 {
 		return nil, err
 	}
 	// Each record is "MODE ID STAGE\tPATH". The stages are the base, ours and theirs, and merge-file wants ours first.
 	sides, place := map[string][3]ID{}, map[string]int{"2": 0, "1": 1, "3": 2}
-	for _, record := range records[1:] {
+	for _, record := range conflicts {
 		entry, path, _ := strings.Cut(record, "\t")
 		fields, ids := strings.Fields(entry), sides[path]
 		ids[place[fields[2]]] = ID(fields[1])

@@ -1,9 +1,9 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"strings"
 )
 
 // Merged is a merge of two trees. The files that conflict have markers in Tree, where they can.
@@ -23,16 +23,11 @@ func (r *Repo) MergeTrees(ctx context.Context, base, ours, theirs ID) (Merged, e
 	if err = errors.Join(ourErr, err); err != nil {
 		return Merged{}, err
 	}
-	sides := []string{string(ourSide), string(theirSide)}
-	out, err := r.run(ctx, command{
-		args:   append([]string{"merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", "--allow-unrelated-histories"}, sides...),
-		config: []string{"merge.directoryRenames=false"},
-	})
-	records := splitNUL(out.stdout)
-	if conflicted := exitStatus(err) == 1 && len(records) > 1; err != nil && !conflicted {
-		return Merged{}, err
+	tree, conflicts, clean, err := r.mergeTree(ctx, []string{noDirectoryRenames}, "--name-only", string(ourSide), string(theirSide))
+	if !clean && len(conflicts) == 0 {
+		return Merged{}, cmp.Or(err, ErrConflict)
 	}
-	return Merged{Tree: ID(records[0]), Conflicts: records[1:], Ours: sides[0], Theirs: sides[1]}, nil
+	return Merged{Tree: tree, Conflicts: conflicts, Ours: string(ourSide), Theirs: string(theirSide)}, err
 }
 
 // throwaway makes a commit that no branch will have, and that so needs no identity of the user's.
@@ -47,8 +42,7 @@ func (r *Repo) throwaway(ctx context.Context, message string, tree ID, parents .
 			args = append(args, "-p", string(parent))
 		}
 	}
-	out, err := r.run(ctx, command{args: args, config: []string{"user.name=hermes-git", "user.email=hermes-git@localhost"}})
-	return ID(strings.TrimSpace(string(out.stdout))), err
+	return r.id(ctx, command{args: args, config: []string{"user.name=hermes-git", "user.email=hermes-git@localhost"}})
 }
 
 // ReadTree makes a private index hold a commit's files, or none.
@@ -66,4 +60,18 @@ func (r *Repo) ReapplySparse(ctx context.Context, config Config) error {
 		return nil
 	}
 	return r.write(ctx, command{args: []string{"sparse-checkout", "reapply"}})
+}
+
+// In a merge of whole trees, a new file stays where its author put it.
+const noDirectoryRenames = "merge.directoryRenames=false"
+
+// mergeTree runs git merge-tree, for which a conflict is no failure. It returns git's records of the conflicts.
+func (r *Repo) mergeTree(ctx context.Context, config []string, args ...string) (tree ID, conflicts []string, clean bool, err error) {
+	records, err := r.records(ctx, command{
+		args: append([]string{"merge-tree", "--write-tree", "-z", "--no-messages", "--allow-unrelated-histories"}, args...), config: config,
+	})
+	if conflicted := exitStatus(err) == 1 && len(records) > 0; err != nil && !conflicted {
+		return "", nil, false, err
+	}
+	return ID(records[0]), records[1:], err == nil, nil
 }

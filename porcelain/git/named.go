@@ -9,6 +9,5 @@ func (r *Repo) FilesNamed(ctx context.Context, globs ...string) ([]string, error
 	for _, glob := range globs {
 		args = append(args, "--exclude=!"+glob, "--exclude="+glob+"/")
 	}
-	out, err := r.run(ctx, command{args: append(append(args, "--"), globs...)})
-	return splitNUL(out.stdout), err
+	return r.records(ctx, command{args: append(append(args, "--"), globs...)})
 }

@@ -28,17 +28,12 @@ func (r *Repo) orEmptyTree(ctx context.Context, id ID) (ID, error) {
 
 // StoreBlob stores content as it is.
 func (r *Repo) StoreBlob(ctx context.Context, content []byte) (ID, error) {
-	return r.hashObject(ctx, content, "--no-filters")
+	return r.id(ctx, command{args: []string{"hash-object", "-w", "--stdin", "--no-filters"}, stdin: content})
 }
 
 // StoreFile stores content as `git add` would if it were the file at path.
 func (r *Repo) StoreFile(ctx context.Context, path string, content []byte) (ID, error) {
-	return r.hashObject(ctx, content, "--path="+path)
-}
-
-func (r *Repo) hashObject(ctx context.Context, content []byte, option string) (ID, error) {
-	out, err := r.run(ctx, command{args: []string{"hash-object", "-w", "--stdin", option}, stdin: content})
-	return ID(strings.TrimSpace(string(out.stdout))), err
+	return r.id(ctx, command{args: []string{"hash-object", "-w", "--stdin", "--path=" + path}, stdin: content})
 }
 
 // Blobs reads a fixed series of blobs from one git process.
@@ -102,15 +97,11 @@ func (r *Repo) CheckedOut(ctx context.Context, path string, id ID) ([]byte, erro
 
 // FilesAt returns the content of those of the named files that a commit has.
 func (r *Repo) FilesAt(ctx context.Context, commit ID, names ...string) (map[string][]byte, error) {
+	entries, err := r.EntriesAt(ctx, commit, names)
 	files := map[string][]byte{}
-	if commit == "" {
-		return files, nil
-	}
-	out, err := r.output(ctx, append([]string{"ls-tree", "-z", string(commit), "--"}, names...)...)
-	for _, record := range splitNUL(out) {
-		info, name, _ := strings.Cut(record, "\t")
-		if fields := strings.Fields(info); err == nil && len(fields) == 3 && parseEntry(fields[0], fields[2]).Mode.IsFile() {
-			files[name], err = r.Blob(ctx, ID(fields[2]))
+	for name, entry := range entries {
+		if err == nil && entry.Mode.IsFile() {
+			files[name], err = r.Blob(ctx, entry.ID)
 		}
 	}
 	return files, err

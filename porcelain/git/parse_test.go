@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/hermes-git/hermes-git/protect"
 )
 
 func TestParseRawDiff(t *testing.T) {
@@ -40,7 +42,7 @@ func TestParseStatus(t *testing.T) {
 
 func TestParsePush(t *testing.T) {
 	got := parsePush("To x\n!\tabc:refs/heads/main\t[remote rejected] (too big (really)\nsee above)\nDone\n", "remote: no \nerror: failed\n")
-	want := PushResult{Status: "remote rejected", Reason: "too big (really)\nsee above", Remote: []string{"no"}, Local: []string{"error: failed"}}
+	want := protect.Push{Status: "remote rejected", Reason: "too big (really)\nsee above", Remote: []string{"no"}, Local: []string{"error: failed"}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}

@@ -7,20 +7,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/hermes-git/hermes-git/protect"
 )
 
 // PushResult is everything that a push said.
 type PushResult struct {
 	// Landed is true if any of the push URLs took the commit, and Partly if another did not.
 	Landed, Partly bool
-	// Status is "rejected", "remote rejected" or "remote failure"; "" if git printed no status line.
-	Status string
-	// Reason is the text in the status line's parentheses.
-	Reason string
-	// Remote holds the server's lines, and Local those of git, ssh and hooks.
-	Remote, Local []string
-	HookFailed    bool
-	TimedOut      bool
+	protect.Push
 }
 
 // PushRequest is one commit for the remote branch that has the name of a local one.
@@ -42,7 +37,7 @@ func (r *Repo) Push(ctx context.Context, config Config, request PushRequest) (Pu
 		if !failed {
 			return PushResult{}, err
 		}
-		return PushResult{HookFailed: true, TimedOut: failure.TimedOut, Local: strings.Split(failure.Stderr, "\n")}, nil
+		return PushResult{Push: protect.Push{HookFailed: true, TimedOut: failure.TimedOut, Local: strings.Split(failure.Stderr, "\n")}}, nil
 	}
 	ref := BranchRef(request.To.Branch)
 	args := []string{"push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"}
@@ -55,7 +50,7 @@ func (r *Repo) Push(ctx context.Context, config Config, request PushRequest) (Pu
 	if err != nil && !failed {
 		return PushResult{}, err
 	}
-	result := parsePush(string(out.stdout), out.stderr)
+	result := PushResult{Push: parsePush(string(out.stdout), out.stderr)}
 	result.Partly = failed && anyTook(string(out.stdout), refspec)
 	result.Landed = !failed || result.Partly
 	result.TimedOut = failed && failure.TimedOut
@@ -67,8 +62,7 @@ func anyTook(stdout, refspec string) bool {
 	return slices.ContainsFunc([]string{" ", "*", "="}, func(flag string) bool { return strings.Contains(stdout, "\n"+flag+"\t"+refspec+"\t") })
 }
 
-func parsePush(stdout, stderr string) PushResult {
-	var result PushResult
+func parsePush(stdout, stderr string) (result protect.Push) {
 	if _, rest, refused := strings.Cut("\n"+stdout, "\n!\t"); refused {
 		rest, _, _ = strings.Cut(rest, "\nDone\n")
 		_, summary, _ := strings.Cut(strings.TrimSpace(rest), "\t[")
@@ -88,7 +82,7 @@ func parsePush(stdout, stderr string) PushResult {
 
 // runPrePush calls the hook as `git push REMOTE BRANCH` would, once for each URL.
 func (r *Repo) runPrePush(ctx context.Context, config Config, request PushRequest) error {
-	if r.hookless || !r.mayRun(config, func(hook string) bool { return hook == "pre-push" }) {
+	if !r.mayRun(config, func(hook string) bool { return hook == "pre-push" }) {
 		return nil
 	}
 	ref, none := BranchRef(request.To.Branch), ID(strings.Repeat("0", len(request.Commit)))

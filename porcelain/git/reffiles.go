@@ -27,13 +27,8 @@ func (r *Repo) packedRefs() ([]byte, error) {
 
 // hasRefFiles is false for reftable, and for refs that are stored outside the git directory. What git leaves there then is stubs.
 func (r *Repo) hasRefFiles() bool {
-	return r.runner.getenv("GIT_REFERENCE_BACKEND") == "" && !r.mentionsSetting("refstorage")
-}
-
-// mentionsSetting looks for a lower-case name in the repository's own configuration file, without parsing it.
-func (r *Repo) mentionsSetting(name string) bool {
 	config, _ := os.ReadFile(filepath.Join(r.commonDir, "config"))
-	return bytes.Contains(bytes.ToLower(config), []byte(name))
+	return r.runner.getenv("GIT_REFERENCE_BACKEND") == "" && !bytes.Contains(bytes.ToLower(config), []byte("refstorage"))
 }
 
 // ownSettingIsOn reads one of the switches that git itself writes into the repository's configuration. Its name is in lower case.

@@ -89,9 +89,6 @@ func (r *Repo) SwapRef(ctx context.Context, ref string, from, to ID, why string)
 
 // ValidBranchName reports whether a branch can have this name.
 func (r *Repo) ValidBranchName(ctx context.Context, name string) (bool, error) {
-	_, err := r.output(ctx, "check-ref-format", BranchRef(name))
-	if exitStatus(err) == 1 {
-		return false, nil
-	}
-	return err == nil && !strings.HasPrefix(name, "-") && name != "HEAD" && name != "@", err
+	isRef, err := r.ask(ctx, command{args: []string{"check-ref-format", BranchRef(name)}})
+	return isRef && !strings.HasPrefix(name, "-") && name != "HEAD" && name != "@", err
 }

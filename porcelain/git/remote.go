@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -71,17 +72,15 @@ func (r *Repo) RemoteBranches(ctx context.Context, remote string) (map[string]ID
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	var ids []ID
+	branches := map[string]ID{}
 	for line := range strings.Lines(string(out)) {
 		id, name, _ := strings.Cut(strings.TrimSpace(line), "\trefs/heads/")
-		names, ids = append(names, name), append(ids, ID(id))
+		branches[name] = ID(id)
 	}
-	here, err := r.run(ctx, command{args: []string{"cat-file", "--batch-check=%(objectname)"}, stdin: joinLines("", ids)})
-	branches := map[string]ID{}
-	for i, answer := range slices.Collect(strings.Lines(string(here.stdout))) {
-		if branches[names[i]] = ids[i]; strings.HasSuffix(answer, " missing\n") {
-			branches[names[i]] = ""
+	missing, err := r.Missing(ctx, slices.Collect(maps.Values(branches)))
+	for name, id := range branches {
+		if _, isMissing := slices.BinarySearch(missing, id); isMissing {
+			branches[name] = ""
 		}
 	}
 	return branches, err

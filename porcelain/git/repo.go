@@ -20,8 +20,6 @@ type Repo struct {
 	index     string // "" for the real one
 	objects   string // "" for the real ones
 	witness   string
-	signoff   bool
-	hookless  bool
 }
 
 // Discover finds the innermost worktree that holds path, which is absolute and

@@ -156,8 +156,8 @@ func (c *Committer) asStored(ctx context.Context, path string, file ledger.Image
 	if err := index.Stage(ctx, []string{path}); err != nil {
 		return git.Entry{}, err
 	}
-	listing, err := index.ListIndex(ctx, map[string]bool{path: true})
-	return listing.Entries[path].Entry, err
+	listed, err := index.LookUp(ctx, map[string]bool{path: true})
+	return listed[path].Entry, err
 }
 
 // subtract takes a dropped change out of the file as it was found, and makes the rest the claim's before-image.

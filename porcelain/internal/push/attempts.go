@@ -156,10 +156,7 @@ func (a *attempts) push(ctx context.Context, o *Outgoing) (again bool, err error
 	if end(); err != nil {
 		return false, err
 	}
-	said := protect.Push{
-		Status: result.Status, Reason: result.Reason, Remote: result.Remote, Local: result.Local,
-		HookFailed: result.HookFailed, TimedOut: result.TimedOut,
-	}
+	said := result.Push
 	if result.Partly {
 		a.Reporter.Tell(o.listeners(), report.Noticef("not every push URL of %s took %s: %s", phrase.Quote(o.To.Label()), phrase.Quote(o.branch), wordsOf(said)).
 			Hint("the next push tries it again").Once("partly "+o.branch))

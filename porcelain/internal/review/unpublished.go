@@ -38,11 +38,11 @@ func (r *Reviewer) Gather(ctx context.Context) (all Unpublished, err error) {
 	if err != nil {
 		return all, err
 	}
-	listing, err := r.Tree.Repo.ListIndex(ctx, nil)
+	unmerged, err := r.Tree.Repo.HasUnmerged(ctx)
 	if err != nil {
 		return all, err
 	}
-	if listing.Unmerged && busy == nil {
+	if unmerged && busy == nil {
 		busy = hold.New(hold.Busy, "the index has unmerged paths")
 	}
 	if busy != nil {

@@ -63,7 +63,7 @@ func (r *Runner) Commit(ctx context.Context, private *git.Repo, intent *ledger.C
 	}
 	limited, end := r.Reporter.Step(ctx, r.Timeout, "committing")
 	defer end()
-	failure := private.Configured(config).SigningOff(r.Signoff).Commit(limited, intent.Message, intent.Action)
+	failure := private.Commit(limited, config, intent.Message, intent.Action, r.Signoff)
 
 	ctx = context.WithoutCancel(ctx)
 	result, err := r.conclude(ctx, intent, commitRun{failure == nil, replaceable})

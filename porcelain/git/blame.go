@@ -1,10 +1,8 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -61,15 +59,4 @@ func unquotePath(path string) string {
 		return plain
 	}
 	return path
-}
-
-// Commits reads some commits, and none of their ancestors. It passes over those that are missing.
-func (r *Repo) Commits(ctx context.Context, ids []ID) ([]Commit, error) {
-	wanted := joinLines("", ids)
-	if len(wanted) == 0 {
-		return nil, nil
-	}
-	commits, err := r.log(ctx, wanted, "--no-walk=unsorted", "--ignore-missing", "--stdin")
-	// With all of them missing, some versions of git show HEAD.
-	return slices.DeleteFunc(commits, func(commit Commit) bool { return !bytes.Contains(wanted, []byte(commit.ID)) }), err
 }

@@ -50,12 +50,6 @@ func (r *Repo) Switch(ctx context.Context, to Head, create bool) error {
 	return r.write(ctx, command{args: args})
 }
 
-// WorktreeOf returns the top of the worktree that has branch checked out, or "".
-func (r *Repo) WorktreeOf(ctx context.Context, branch string) (string, error) {
-	tops, err := r.BranchesInUse(ctx)
-	return tops[branch], err
-}
-
 // CheckOut writes files as the index has them, over whatever is there.
 func (r *Repo) CheckOut(ctx context.Context, paths []string) error {
 	if len(paths) == 0 {
@@ -67,16 +61,4 @@ func (r *Repo) CheckOut(ctx context.Context, paths []string) error {
 // UpdateSubmodule checks out the commit that a submodule's pointer names, which must have been fetched.
 func (r *Repo) UpdateSubmodule(ctx context.Context, path string) error {
 	return r.write(ctx, command{args: []string{"submodule", "--quiet", "update", "--no-fetch", "--recursive", "--checkout", "--", ":(literal)" + path}})
-}
-
-// ChangedFiles lists the tracked files, but no submodules, whose content differs from a commit's after the user's filters. It may write the index.
-func (r *Repo) ChangedFiles(ctx context.Context, commit ID) ([]string, error) {
-	tree, err := r.orEmptyTree(ctx, commit)
-	if err != nil {
-		return nil, err
-	}
-	return r.records(ctx, command{
-		args:   []string{"diff", "--name-only", "-z", string(NoRenames), "--no-ext-diff", "--ignore-submodules=all", string(tree), "--"},
-		config: []string{"diff.autoRefreshIndex=true"},
-	})
 }

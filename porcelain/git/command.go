@@ -6,6 +6,8 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // Shell runs a user's command line at the top of the worktree, and returns what it prints.
@@ -95,4 +97,42 @@ func (r *Repo) ask(ctx context.Context, c command) (bool, error) {
 		return false, nil
 	}
 	return err == nil, err
+}
+
+func splitNUL(data []byte) []string {
+	if len(data) == 0 {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(string(data), "\x00"), "\x00")
+}
+
+func joinNUL(items []string) []byte {
+	var data []byte
+	for _, item := range items {
+		data = append(append(data, item...), 0)
+	}
+	return data
+}
+
+// quote writes a path in git's C style.
+func quote(path string) string {
+	var quoted strings.Builder
+	for _, b := range []byte(path) {
+		if b < ' ' || b == '"' || b == '\\' {
+			quoted.WriteString(`\` + strconv.FormatInt(0o1000+int64(b), 8)[1:])
+		} else {
+			quoted.WriteByte(b)
+		}
+	}
+	return `"` + quoted.String() + `"`
+}
+
+func joinLines(prefix string, ids []ID) []byte {
+	var data []byte
+	for _, id := range ids {
+		if id != "" {
+			data = append(data, prefix+string(id)+"\n"...)
+		}
+	}
+	return data
 }

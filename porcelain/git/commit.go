@@ -2,11 +2,11 @@ package git
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"os"
 	"slices"
+	"time"
 )
 
 // Commit commits the index with `git commit`, so that the user's hooks and
@@ -53,22 +53,6 @@ func RefusedMessage(err error) bool {
 	return refused
 }
 
-// Pick returns the tree that commit would have on top of onto, or the files
-// that conflict. It touches neither the index nor the worktree.
-func (r *Repo) Pick(ctx context.Context, commit Commit, onto ID) (tree ID, conflicts []string, err error) {
-	// Before git 2.40 merge-tree takes no merge base. A throwaway commit, with
-	// onto's tree and commit's parent, makes it choose that parent.
-	stand, err := r.commitTree(ctx, Commit{Tree: onto + "^{tree}", Parents: commit.Parents, Author: commit.Author, Message: "base"}, false)
-	if err != nil {
-		return "", nil, err
-	}
-	tree, conflicts, clean, err := r.mergeTree(ctx, nil, "--name-only", string(stand), string(commit.ID))
-	if !clean {
-		return "", conflicts, cmp.Or(err, ErrConflict)
-	}
-	return tree, nil, nil
-}
-
 // Rewrite makes a copy of commit with another tree and parent. The copy is signed
 // if the original was, or if the user signs all commits.
 func (r *Repo) Rewrite(ctx context.Context, config Config, commit Commit, tree, parent ID) (ID, error) {
@@ -99,4 +83,37 @@ func (r *Repo) commitTree(ctx context.Context, commit Commit, sign bool) (ID, er
 		call.env = []string{"GIT_AUTHOR_NAME=" + author.Name, "GIT_AUTHOR_EMAIL=" + author.Email, "GIT_AUTHOR_DATE=@" + author.Date}
 	}
 	return r.id(ctx, call)
+}
+
+// throwaway makes a commit that no branch will have, and that so needs no identity of the user's.
+func (r *Repo) throwaway(ctx context.Context, message string, tree ID, parents ...ID) (ID, error) {
+	tree, err := r.orEmptyTree(ctx, tree)
+	if err != nil {
+		return "", err
+	}
+	args := []string{"commit-tree", "--no-gpg-sign", "-m", message, string(tree) + "^{tree}"}
+	for _, parent := range parents {
+		if parent != "" {
+			args = append(args, "-p", string(parent))
+		}
+	}
+	return r.id(ctx, command{args: args, config: []string{"user.name=hermes-git", "user.email=hermes-git@localhost"}})
+}
+
+// Maintenance inherits GIT_INDEX_FILE. Started from a private index, it would
+// prune the old blobs that only the real index holds.
+var noMaintenance = []string{"maintenance.auto=false", "gc.auto=0"}
+
+// Maintenance usually has nothing to do. When it has, it finishes alone.
+const maintenancePatience = time.Second
+
+// Maintain starts the maintenance that `git commit` would have, but on the real index.
+func (r *Repo) Maintain(ctx context.Context, config Config) error {
+	if config.Get("maintenance.auto") != "" && !config.Bool("maintenance.auto") {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, maintenancePatience)
+	defer cancel()
+	_, err := r.UsingIndex("").run(ctx, command{args: []string{"maintenance", "run", "--auto", "--quiet"}, outlives: true})
+	return err
 }

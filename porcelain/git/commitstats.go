@@ -36,8 +36,23 @@ func (r *Repo) CommitStats(ctx context.Context, commits []ID) (map[ID]CommitStat
 	return stats, err
 }
 
-// NamesIn lists what is directly in some of a commit's folders. Each ends in a slash, but for "." as the top.
-func (r *Repo) NamesIn(ctx context.Context, commit ID, folders []string) ([]string, error) {
-	out, err := r.output(ctx, append([]string{"ls-tree", "-z", "--name-only", string(commit), "--"}, folders...)...)
-	return splitNUL(out), err
+// FileStat counts a file's added and deleted lines.
+type FileStat struct {
+	Path           string
+	Added, Deleted int
+	Binary         bool
+}
+
+// Stat counts the changed lines between two commits or trees.
+func (r *Repo) Stat(ctx context.Context, from, to ID) ([]FileStat, error) {
+	out, err := r.onTrees(ctx, []string{"diff-tree", "-r", "-z", "--numstat", string(NoRenames)}, from, to)
+	var stats []FileStat
+	for _, record := range splitNUL(out) {
+		if fields := strings.SplitN(record, "\t", 3); len(fields) == 3 {
+			added, _ := strconv.Atoi(fields[0])
+			deleted, _ := strconv.Atoi(fields[1])
+			stats = append(stats, FileStat{fields[2], added, deleted, fields[0] == "-"})
+		}
+	}
+	return stats, err
 }

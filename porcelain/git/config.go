@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"path/filepath"
 	"strings"
 
@@ -74,4 +75,26 @@ func (r *Repo) Submodules(ctx context.Context) ([]string, error) {
 		}
 	}
 	return paths, err
+}
+
+// HasOwnFilters reports whether any filter is set up, other than that of LFS.
+func (c Config) HasOwnFilters() bool {
+	for key := range c.values {
+		if strings.HasPrefix(key, "filter.") && !strings.HasPrefix(key, "filter.lfs.") {
+			return true
+		}
+	}
+	return false
+}
+
+// Has reports whether a setting is there, even if it is empty.
+func (c Config) Has(key string) bool { return len(c.values[key]) > 0 }
+
+// HTTPSettings returns the http section as it applies to one address.
+func (r *Repo) HTTPSettings(ctx context.Context, address url.URL) (Config, error) {
+	out, err := r.output(ctx, "config", "-z", "--get-urlmatch", "http", address.String())
+	if exitStatus(err) == 1 {
+		err = nil
+	}
+	return parseConfig(out), err
 }

@@ -44,8 +44,29 @@ func (r *Repo) Export(ctx context.Context, entries map[string]Entry, dir string)
 	return files, err
 }
 
-// Modified lists the files that differ from their entries in the index, whose stat data must be fresh.
-func (r *Repo) Modified(ctx context.Context) ([]string, error) {
-	out, err := r.output(ctx, "diff-files", "--name-only", "-z")
+// NamesIn lists what is directly in some of a commit's folders. Each ends in a slash, but for "." as the top.
+func (r *Repo) NamesIn(ctx context.Context, commit ID, folders []string) ([]string, error) {
+	out, err := r.output(ctx, append([]string{"ls-tree", "-z", "--name-only", string(commit), "--"}, folders...)...)
 	return splitNUL(out), err
+}
+
+// FilesAt returns the content of those of the named files that a commit has.
+func (r *Repo) FilesAt(ctx context.Context, commit ID, names ...string) (map[string][]byte, error) {
+	entries, err := r.EntriesAt(ctx, commit, names)
+	files := map[string][]byte{}
+	for name, entry := range entries {
+		if err == nil && entry.Mode.IsFile() {
+			files[name], err = r.Blob(ctx, entry.ID)
+		}
+	}
+	return files, err
+}
+
+// Mentions reports whether any file of a revision holds a text of one line. The text
+// goes to git's input, since it may be a secret, and anyone can see a command line.
+func (r *Repo) Mentions(ctx context.Context, revision, text string) (bool, error) {
+	return r.ask(ctx, command{
+		args:  []string{"grep", "--quiet", "--fixed-strings", "--no-recurse-submodules", "-f", "-", revision, "--"},
+		stdin: []byte(text + "\n"),
+	})
 }

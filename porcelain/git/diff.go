@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -150,39 +149,26 @@ func (r *Repo) StagedPatch(ctx context.Context, base ID) ([]byte, error) {
 	return r.onTrees(ctx, []string{"diff-index", "--cached", "--patch", string(FindRenames)}, base)
 }
 
-// FileStat counts a file's added and deleted lines.
-type FileStat struct {
-	Path           string
-	Added, Deleted int
-	Binary         bool
-}
-
-// Stat counts the changed lines between two commits or trees.
-func (r *Repo) Stat(ctx context.Context, from, to ID) ([]FileStat, error) {
-	out, err := r.onTrees(ctx, []string{"diff-tree", "-r", "-z", "--numstat", string(NoRenames)}, from, to)
-	var stats []FileStat
-	for _, record := range splitNUL(out) {
-		if fields := strings.SplitN(record, "\t", 3); len(fields) == 3 {
-			added, _ := strconv.Atoi(fields[0])
-			deleted, _ := strconv.Atoi(fields[1])
-			stats = append(stats, FileStat{fields[2], added, deleted, fields[0] == "-"})
-		}
-	}
-	return stats, err
-}
-
-func joinLines(prefix string, ids []ID) []byte {
-	var data []byte
-	for _, id := range ids {
-		if id != "" {
-			data = append(data, prefix+string(id)+"\n"...)
-		}
-	}
-	return data
-}
-
 // PathsChanging lists the files in which a line that matches a regular expression is added or removed.
 func (r *Repo) PathsChanging(ctx context.Context, from, to ID, pattern string) ([]string, error) {
 	out, err := r.onTrees(ctx, []string{"diff-tree", "-r", "-z", "--name-only", "--no-textconv", "--text", "-G" + pattern}, from, to)
 	return splitNUL(out), err
+}
+
+// Modified lists the files that differ from their entries in the index, whose stat data must be fresh.
+func (r *Repo) Modified(ctx context.Context) ([]string, error) {
+	out, err := r.output(ctx, "diff-files", "--name-only", "-z")
+	return splitNUL(out), err
+}
+
+// ChangedFiles lists the tracked files, but no submodules, whose content differs from a commit's after the user's filters. It may write the index.
+func (r *Repo) ChangedFiles(ctx context.Context, commit ID) ([]string, error) {
+	tree, err := r.orEmptyTree(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	return r.records(ctx, command{
+		args:   []string{"diff", "--name-only", "-z", string(NoRenames), "--no-ext-diff", "--ignore-submodules=all", string(tree), "--"},
+		config: []string{"diff.autoRefreshIndex=true"},
+	})
 }

@@ -2,7 +2,9 @@ package git
 
 import (
 	"context"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/filters"
@@ -47,4 +49,38 @@ func (r *Repo) BranchesInUse(ctx context.Context) (map[string]string, error) {
 		}
 	}
 	return tops, err
+}
+
+// OtherWorktrees opens the repository's linked worktrees, less this one and those that are gone.
+func (r *Repo) OtherWorktrees() (others []*Repo) {
+	for _, dir := range r.OtherDirs() {
+		if link := readLine(filepath.Join(dir, "gitdir")); link != "" {
+			if other, ok := r.runner.Open(filepath.Dir(filters.Absolute(dir, link))); ok {
+				others = append(others, other)
+			}
+		}
+	}
+	return others
+}
+
+// OtherDirs lists the git directories of the repository's other worktrees.
+func (r *Repo) OtherDirs() []string {
+	dirs := []string{r.commonDir}
+	linked, _ := os.ReadDir(filepath.Join(r.commonDir, "worktrees"))
+	for _, entry := range linked {
+		dirs = append(dirs, filepath.Join(r.commonDir, "worktrees", entry.Name()))
+	}
+	return slices.DeleteFunc(dirs, func(dir string) bool { return dir == r.Dir })
+}
+
+// HasWorktree reports whether the folder of a linked worktree is still there, given its git directory.
+func HasWorktree(gitDir string) bool {
+	link := readLine(filepath.Join(gitDir, "gitdir"))
+	return link != "" && exists(filters.Absolute(gitDir, link))
+}
+
+// WorktreeOf returns the top of the worktree that has branch checked out, or "".
+func (r *Repo) WorktreeOf(ctx context.Context, branch string) (string, error) {
+	tops, err := r.BranchesInUse(ctx)
+	return tops[branch], err
 }

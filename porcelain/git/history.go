@@ -96,11 +96,6 @@ func (r *Repo) LogRevisions(ctx context.Context, revisions string) ([]Commit, er
 	return r.log(ctx, nil, "--topo-order", "--end-of-options", revisions)
 }
 
-// Reflog lists where ref has pointed, newest first.
-func (r *Repo) Reflog(ctx context.Context, ref string, limit int) ([]Commit, error) {
-	return r.log(ctx, nil, "--walk-reflogs", "--max-count="+strconv.Itoa(limit), "--end-of-options", ref)
-}
-
 func (r *Repo) log(ctx context.Context, stdin []byte, args ...string) ([]Commit, error) {
 	const fields = 9
 	out, err := r.run(ctx, command{stdin: stdin, args: slices.Concat([]string{
@@ -145,11 +140,6 @@ func (r *Repo) Contains(ctx context.Context, commit, ancestor ID) (bool, error) 
 	return r.ask(ctx, command{args: []string{"merge-base", "--is-ancestor", string(ancestor), string(commit)}})
 }
 
-// HasCommit reports whether a commit is here. One that was recorded may have been garbage-collected since.
-func (r *Repo) HasCommit(ctx context.Context, commit ID) (bool, error) {
-	return r.ask(ctx, command{args: []string{"cat-file", "-e", string(commit)}})
-}
-
 // AheadBehind counts the commits that only ours, and only theirs, can reach. Either may be "".
 func (r *Repo) AheadBehind(ctx context.Context, ours, theirs ID) (ahead, behind int, err error) {
 	if ours == theirs {
@@ -168,4 +158,15 @@ func (r *Repo) AheadBehind(ctx context.Context, ours, theirs ID) (ahead, behind 
 		return ahead + behind, 0, err
 	}
 	return ahead, behind, err
+}
+
+// Commits reads some commits, and none of their ancestors. It passes over those that are missing.
+func (r *Repo) Commits(ctx context.Context, ids []ID) ([]Commit, error) {
+	wanted := joinLines("", ids)
+	if len(wanted) == 0 {
+		return nil, nil
+	}
+	commits, err := r.log(ctx, wanted, "--no-walk=unsorted", "--ignore-missing", "--stdin")
+	// With all of them missing, some versions of git show HEAD.
+	return slices.DeleteFunc(commits, func(commit Commit) bool { return !bytes.Contains(wanted, []byte(commit.ID)) }), err
 }

@@ -122,3 +122,20 @@ func IsLocked(err error) bool {
 	failure, ok := errors.AsType[*Error](err)
 	return ok && strings.Contains(failure.Stderr, "lock") && strings.Contains(failure.Stderr, ": File exists")
 }
+
+// ReadTree makes a private index hold a commit's files, or none.
+func (r *Repo) ReadTree(ctx context.Context, commit ID) error {
+	tree, err := r.orEmptyTree(ctx, commit)
+	if err != nil {
+		return err
+	}
+	return r.write(ctx, command{args: []string{"read-tree", "--no-sparse-checkout", "--no-recurse-submodules", string(tree)}})
+}
+
+// ReapplySparse marks again the entries that a sparse checkout leaves out, which SetEntries does not.
+func (r *Repo) ReapplySparse(ctx context.Context, config Config) error {
+	if !config.Bool("core.sparsecheckout") {
+		return nil
+	}
+	return r.write(ctx, command{args: []string{"sparse-checkout", "reapply"}})
+}

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/index"
 )
 
 // IndexEntry is a path's place in the index.
@@ -45,4 +47,40 @@ func fewPathspecs(paths []string) []string {
 		pathspecs = append(pathspecs, ":(literal)"+path)
 	}
 	return pathspecs
+}
+
+// Unwatched returns the entries whose files Status does not look at: those that git is set to overlook, and submodules.
+// Given any id of the repository, it starts no process for an ordinary index.
+func (r *Repo) Unwatched(ctx context.Context, like ID) (map[string]Entry, error) {
+	entries := map[string]Entry{}
+	if x, err := index.Read(r.indexFile(), len(like)/2); err == nil && like != "" {
+		for _, e := range x.Overlooked() {
+			entries[string(e.Path)] = entryOf(e)
+		}
+		for _, e := range x.Entries {
+			if Mode(e.Mode()) == Gitlink {
+				entries[string(e.Path)] = entryOf(e)
+			}
+		}
+		return entries, nil
+	}
+	out, err := r.output(ctx, "ls-files", "-z", "-v", "--stage", "--sparse")
+	for _, record := range splitNUL(out) {
+		info, path, _ := strings.Cut(record, "\t")
+		fields := strings.Fields(info)
+		if entry := parseEntry(fields[1], fields[2]); fields[0] == "h" || strings.EqualFold(fields[0], "s") || entry.Mode == Gitlink {
+			entries[path] = entry
+		}
+	}
+	return entries, err
+}
+
+// FilesNamed lists the files whose names match a glob, whether they are tracked, ignored or neither.
+// It enters no ignored folder, and is faster than Status since it looks at no file.
+func (r *Repo) FilesNamed(ctx context.Context, globs ...string) ([]string, error) {
+	args := []string{"ls-files", "-z", "--cached", "--others", "--exclude-standard"}
+	for _, glob := range globs {
+		args = append(args, "--exclude=!"+glob, "--exclude="+glob+"/")
+	}
+	return r.records(ctx, command{args: append(append(args, "--"), globs...)})
 }

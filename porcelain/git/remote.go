@@ -1,9 +1,11 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 )
@@ -84,4 +86,52 @@ func (r *Repo) RemoteBranches(ctx context.Context, remote string) (map[string]ID
 		}
 	}
 	return branches, err
+}
+
+// RemoteHead returns the ref that a remote's HEAD pointed to at the clone, or "".
+func (r *Repo) RemoteHead(ctx context.Context, remote string) string {
+	ref, _ := r.line(ctx, "symbolic-ref", "-q", "refs/remotes/"+remote+"/HEAD")
+	return ref
+}
+
+// SSHHostName asks the ssh that git would run which host a name stands for. It connects to nothing, and returns the name if ssh will not say.
+func (r *Repo) SSHHostName(ctx context.Context, config Config, name string) string {
+	if strings.HasPrefix(name, "-") {
+		return name
+	}
+	ssh := cmp.Or(r.runner.getenv("GIT_SSH_COMMAND"), config.Get("core.sshcommand"), `"${GIT_SSH:-ssh}"`)
+	out, _ := r.runner.run(ctx, process{label: "ssh -G", argv: []string{"/bin/sh", "-c", ssh + ` -G "$1"`, "ssh", name}, dir: r.Top})
+	for line := range strings.Lines(string(out.stdout)) {
+		if host, ok := strings.CutPrefix(line, "hostname "); ok {
+			return strings.TrimSpace(host)
+		}
+	}
+	return name
+}
+
+// Credential asks the user's credential helpers about a web address. It asks no person, and
+// stores nothing. The password is empty if no helper has one. The helpers do not get the variables in hidden.
+func (r *Repo) Credential(ctx context.Context, address url.URL, hidden []string) (username, password string) {
+	env := []string{"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS=", "GCM_INTERACTIVE=never"}
+	for _, name := range hidden {
+		env = append(env, name+"=")
+	}
+	out, err := r.run(ctx, command{
+		args:   []string{"credential", "fill"},
+		config: []string{"core.askPass=", "credential.interactive=false"},
+		env:    env,
+		stdin:  []byte("url=" + address.String() + "\n\n"),
+	})
+	if err != nil {
+		return "", ""
+	}
+	for line := range strings.Lines(string(out.stdout)) {
+		switch key, value, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "="); key {
+		case "username":
+			username = value
+		case "password":
+			password = value
+		}
+	}
+	return username, password
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/filters"
@@ -63,16 +62,6 @@ func (r Runner) Open(top string) (*Repo, bool) {
 // Nested opens the repository at a path inside this worktree.
 func (r *Repo) Nested(path string) (*Repo, bool) { return r.runner.Open(filepath.Join(r.Top, path)) }
 
-// OtherDirs lists the git directories of the repository's other worktrees.
-func (r *Repo) OtherDirs() []string {
-	dirs := []string{r.commonDir}
-	linked, _ := os.ReadDir(filepath.Join(r.commonDir, "worktrees"))
-	for _, entry := range linked {
-		dirs = append(dirs, filepath.Join(r.commonDir, "worktrees", entry.Name()))
-	}
-	return slices.DeleteFunc(dirs, func(dir string) bool { return dir == r.Dir })
-}
-
 // Quarantined returns a Repo that writes new objects to the directory dir, so
 // that looking at uncommitted content leaves no trace in the repository.
 func (r *Repo) Quarantined(dir string) *Repo {
@@ -103,14 +92,18 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// HasWorktree reports whether the folder of a linked worktree is still there, given its git directory.
-func HasWorktree(gitDir string) bool {
-	link := readLine(filepath.Join(gitDir, "gitdir"))
-	return link != "" && exists(filters.Absolute(gitDir, link))
-}
-
 // Pager returns the command line of the pager that git would use in a directory, or "".
 func (r Runner) Pager(ctx context.Context, dir string) string {
 	line, _ := (&Repo{Top: dir, runner: r}).line(ctx, "var", "GIT_PAGER")
 	return line
 }
+
+// RunBy returns a Repo whose processes are started by another Runner.
+func (r *Repo) RunBy(runner Runner) *Repo {
+	changed := *r
+	changed.runner = runner
+	return &changed
+}
+
+// CommonDir is the git directory that all worktrees of the repository share.
+func (r *Repo) CommonDir() string { return r.commonDir }

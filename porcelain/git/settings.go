@@ -113,13 +113,3 @@ func (r *Repo) UnsetSetting(ctx context.Context, name string) error {
 	}
 	return err
 }
-
-// RunBy returns a Repo whose processes are started by another Runner.
-func (r *Repo) RunBy(runner Runner) *Repo {
-	changed := *r
-	changed.runner = runner
-	return &changed
-}
-
-// CommonDir is the git directory that all worktrees of the repository share.
-func (r *Repo) CommonDir() string { return r.commonDir }

@@ -30,3 +30,14 @@ func RealPath(path string) string {
 		}
 	}
 }
+
+// ReadSmall reads a file of settings, of up to 1 MB, and returns nil for any other. It follows a link, but opens
+// no pipe, which would never end: some password managers put one in the place of .env.
+func ReadSmall(file string) []byte {
+	const largest = 1 << 20
+	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
+		return nil
+	}
+	content, _ := os.ReadFile(file)
+	return content
+}

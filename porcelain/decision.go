@@ -43,7 +43,8 @@ type callingAgent struct {
 	*session.Agent
 	engine *Engine
 	// dir is the top of the worktree, if the call is in one.
-	dir string
+	dir    string
+	redact func(string) string
 }
 
 func (e *Engine) agentCalling(verb, dir string) *callingAgent {
@@ -55,7 +56,7 @@ func (e *Engine) agentCalling(verb, dir string) *callingAgent {
 	if agent == nil {
 		return nil
 	}
-	return &callingAgent{agent, e, dir}
+	return &callingAgent{agent, e, dir, scan.Redact}
 }
 
 func (a *callingAgent) decide(ctx context.Context, d Decision) error {
@@ -73,7 +74,7 @@ func (a *callingAgent) decide(ctx context.Context, d Decision) error {
 	if a.Parent != "" {
 		remedy = "a sub-agent cannot ask the user, so end your turn, and put the question in your result"
 	}
-	return phrase.Problemf("%w: it would %s", ErrUnanswered, scan.Redact(d.Effect)).Hint(remedy)
+	return phrase.Problemf("%w: it would %s", ErrUnanswered, a.redact(d.Effect)).Hint(remedy)
 }
 
 // ask puts the question to the person, unless they have had it.
@@ -88,12 +89,18 @@ func (a *callingAgent) ask(ctx context.Context, d Decision) (answer session.Answ
 
 func (a *callingAgent) tellPerson(m report.Message) {
 	current := &session.Current{Session: a.Session, State: a.engine.state}
-	report.New(phrase.Hints{Top: a.dir}, current, true, nil).Note(m.Redacted())
+	reporter := report.New(phrase.Hints{Top: a.dir}, current, true, nil)
+	reporter.Mask = a.redact
+	reporter.Note(m)
 }
 
 // caller is agentCalling for this worktree.
 func (w *worktreeJob) caller(verb string) *callingAgent {
-	return w.job.agentCalling(verb, w.tree.Repo.Top)
+	agent := w.job.agentCalling(verb, w.tree.Repo.Top)
+	if agent != nil {
+		agent.redact = w.tree.Redact
+	}
+	return agent
 }
 
 // decideOn is decide for a call whose answer holds only for some files as they now are.

@@ -72,6 +72,7 @@ func (j *job) in(repo *git.Repo) *worktreeJob {
 	if j.forHook && w.opts.Flow == DirectFlow {
 		w.tree.Store.Narrow()
 	}
+	w.reporter.Mask = w.tree.Mask
 	w.tree.Store.OnDamage = w.reporter.Damaged
 	w.startRecording()
 	j.worktrees = append(j.worktrees, w)

@@ -87,6 +87,13 @@ func (e *Engine) jobForStatus(ctx context.Context, dir string) (*job, error) {
 func (w *worktreeJob) status(ctx context.Context, sessions []*ledger.Session) (Status, error) {
 	status := Status{Report: w.reporter.Report, Flow: w.opts.Flow, Turns: []PendingTurn{}, Queued: []ledger.Path{}, Unpushed: []git.ID{}, Sessions: session.LiveIn(w.tree.Repo.Top, sessions)}
 	err := statusReader{w}.fillStatus(ctx, &status)
+	status.Queued = w.reporter.MaskPaths(status.Queued)
+	for i, turn := range status.Turns {
+		status.Turns[i].Paths = w.reporter.MaskPaths(turn.Paths)
+	}
+	for i, live := range status.Sessions {
+		status.Sessions[i].Activity = w.tree.Mask(live.Activity)
+	}
 	return status, err
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/internal/message"
-	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -53,7 +52,7 @@ func (j *job) keepSubjects(ctx context.Context, turn *ledger.SessionTurn, ev Eve
 			return ""
 		}
 		line := subjectOf(text)
-		if hasValueFromEnvFile := w != nil && line != "" && screen.Redactor(ctx, w.tree)(line) != line; hasValueFromEnvFile {
+		if hasValueFromEnvFile := w != nil && line != "" && w.tree.Redact(line) != line; hasValueFromEnvFile {
 			return ""
 		}
 		return line

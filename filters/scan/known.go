@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/transform"
@@ -25,23 +24,34 @@ type EnvFile struct {
 
 const knownValueRule = "known-value"
 
-// knownValue is a secret of the user's, with the name and the file that it is kept under.
-type knownValue struct{ value, name, file string }
+// Known are the secrets of some .env files.
+type Known []knownValue
 
-// knownRules have one rule for each secret. isOld tells those that the repository has already.
-func knownRules(files []EnvFile, isOld func(src Source, value string) bool) (rules []*rule) {
+// knownValue is a secret of the user's, with the name and the file that it is kept under.
+type knownValue struct {
+	value, name, file string
+	spellings         []string
+}
+
+// KnownIn finds the secrets of some files.
+func KnownIn(files []EnvFile) (known Known) {
 	for _, file := range files {
-		for _, known := range knownValuesIn(file) {
-			spellings := spellingsOf(known.value)
-			rules = append(rules, &rule{
-				id: knownValueRule, category: Secret, summary: "the value of " + known.name + " in " + plainName(known.file),
-				rank: byKnownValue, opaque: true,
-				pattern: search.InWhole(spellings, func(text []byte) [][]int { return occurrences(text, spellings) }),
-				accept: func(h hit) bool {
-					return h.src.Path != known.file && !isOld(h.src, known.value) && !isOld(h.src, h.String())
-				},
-			})
-		}
+		known = append(known, knownValuesIn(file)...)
+	}
+	return known
+}
+
+// rules has one rule for each secret. isOld tells those that the repository has already.
+func (k Known) rules(isOld func(src Source, value string) bool) (rules []*rule) {
+	for _, known := range k {
+		rules = append(rules, &rule{
+			id: knownValueRule, category: Secret, summary: "the value of " + known.name + " in " + plainName(known.file),
+			rank: byKnownValue, opaque: true,
+			pattern: search.InWhole(known.spellings, known.occurrences),
+			accept: func(h hit) bool {
+				return h.src.Path != known.file && !isOld(h.src, known.value) && !isOld(h.src, h.String())
+			},
+		})
 	}
 	return rules
 }
@@ -56,17 +66,25 @@ func plainName(path string) string {
 	}, path)
 }
 
-// Redactor returns Redact for a worktree: it also masks the secrets of some .env files.
-func Redactor(envFiles func() []EnvFile) func(text string) string {
-	known := sync.OnceValue(func() *ruleSet {
-		return newRuleSet(knownRules(envFiles(), func(Source, string) bool { return false }))
-	})
-	return func(text string) string {
-		if text == "" {
-			return ""
+// Redact masks these secrets, and all that the package's Redact does.
+func (k Known) Redact(text string) string {
+	return redact(text, k.find(text, func(string) bool { return false }))
+}
+
+// Mask masks only these secrets, so it spares the cost of the built-in rules. isPublic is asked about those that the text has.
+func (k Known) Mask(text string, isPublic func(value string) bool) string {
+	return replace(text, k.find(text, isPublic), func(string) string { return mask })
+}
+
+func (k Known) find(text string, isPublic func(value string) bool) (found []span) {
+	for _, known := range k {
+		if matches := known.occurrences([]byte(text)); len(matches) > 0 && !isPublic(known.value) {
+			for _, match := range matches {
+				found = append(found, span{match[0], match[1]})
+			}
 		}
-		return redact(text, valuesOf(known().secretsIn(text)))
 	}
+	return found
 }
 
 // spellingsOf adds the forms that a value takes in a URL, XML, JSON, SQL, a shell or Compose, and in base64, where a short one is not decoded.
@@ -81,8 +99,8 @@ func spellingsOf(value string) []string {
 	return slices.Compact(spellings)
 }
 
-func occurrences(text []byte, values []string) (matches [][]int) {
-	for _, value := range values {
+func (k knownValue) occurrences(text []byte) (matches [][]int) {
+	for _, value := range k.spellings {
 		for at := 0; ; at += len(value) {
 			skipped := bytes.Index(text[at:], []byte(value))
 			if skipped < 0 {
@@ -114,7 +132,7 @@ func knownValuesIn(file EnvFile) (values []knownValue) {
 	for _, a := range assignments {
 		for _, value := range secretsOf(a) {
 			if !taken[value] && isDistinctive(value) {
-				taken[value], values = true, append(values, knownValue{value, a.Name, file.Path})
+				taken[value], values = true, append(values, knownValue{value, a.Name, file.Path, spellingsOf(value)})
 			}
 		}
 	}

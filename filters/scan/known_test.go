@@ -47,7 +47,7 @@ func TestKnownValuesAreFoundHoweverTheyAreKept(t *testing.T) {
 		for _, written := range []string{value, url.QueryEscape(value), base64Of(value), base64Of("a longer text, with " + value)} {
 			expect(t, env+" as "+written, added(t, knowing(t, env), "notes.md", "", "a\nsee "+written+".\n"), "known-value:2")
 		}
-		if shown := scan.Redactor(envFile(env))("see " + value + "."); shown != "see ****." {
+		if shown := scan.KnownIn(envFile(env)()).Redact("see " + value + "."); shown != "see ****." {
 			t.Errorf("%s is shown: %s", env, shown)
 		}
 	}

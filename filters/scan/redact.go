@@ -16,15 +16,13 @@ var (
 
 // Redact masks the secrets and URL credentials in a short text, such as an
 // error from git. No repository's settings apply. It is safe for concurrent use.
-func Redact(text string) string {
-	if text == "" {
-		return ""
-	}
-	return redact(text, nil)
-}
+func Redact(text string) string { return redact(text, nil) }
 
 // redact masks some parts of text, and all that the built-in rules find there.
 func redact(text string, secrets []span) string {
+	if text == "" {
+		return ""
+	}
 	secrets = append(secrets, valuesOf(builtInSecrets().secretsIn(text))...)
 	if strings.Contains(text, "://") {
 		for _, match := range urlCredentials().FindAllStringSubmatchIndex(text, -1) {

@@ -78,7 +78,7 @@ func New(options Options) (*Scanner, error) {
 	rules := sync.OnceValue(func() *ruleSet {
 		var known []*rule
 		if options.EnvFiles != nil {
-			known = knownRules(options.EnvFiles(), options.IsOld)
+			known = KnownIn(options.EnvFiles()).rules(options.IsOld)
 		}
 		return newRuleSet(slices.Concat(known, secretRules(), custom.rules, personalRules(options.Username)))
 	})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -150,7 +151,7 @@ type scriptCall struct {
 // scriptsIn reads the scripts of package.json and composer.json, and the tasks of deno.json.
 func scriptsIn(file string) map[string]string {
 	var manifest struct{ Scripts, Tasks map[string]any }
-	data, err := hujson.Standardize(readSmall(file))
+	data, err := hujson.Standardize(readText(file))
 	if err != nil || json.Unmarshal(data, &manifest) != nil {
 		return nil
 	}
@@ -200,12 +201,4 @@ func findUpwards(dir string, names ...string) string {
 	return ""
 }
 
-// readSmall returns nothing for what is no ordinary file, since reading a pipe would never end.
-func readSmall(file string) []byte {
-	const largest = 1 << 20
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
-		return nil
-	}
-	data, _ := os.ReadFile(file)
-	return bytes.TrimPrefix(data, []byte("\ufeff"))
-}
+func readText(file string) []byte { return bytes.TrimPrefix(filters.ReadSmall(file), []byte("\ufeff")) }

@@ -109,7 +109,7 @@ func (a *analysis) recipeRewrites(recipe []string, dir string) bool {
 }
 
 func targetsIn(file string) map[string]target {
-	data := readSmall(file)
+	data := readText(file)
 	var tasks struct{ Tasks map[string]any }
 	switch path.Ext(file) {
 	case ".yml", ".yaml":

@@ -10,7 +10,6 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -67,7 +66,7 @@ func (l *Listener) Ask(ctx context.Context) (answer Answer, err error) {
 	if answer.Request.State.IsOver() {
 		return answer, nil
 	}
-	clean, before := cleaner{screen.Redactor(ctx, l.Tasks.Tree), l.Reviewers}, c.Request.Feedback
+	clean, before := cleaner{l.Tasks.Tree.Redact, l.Reviewers}, c.Request.Feedback
 	if before.Commit != answer.Commit {
 		before.Checks = nil
 	}

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/move"
@@ -151,7 +150,7 @@ func (p *Proposer) begin(ctx context.Context, from task.Current, intent *ledger.
 	if err != nil {
 		return err
 	}
-	subject = scan.Redact(subject)
+	subject = p.Tree.Redact(subject)
 	var onRemote []string
 	if branch == "" {
 		if onRemote, err = p.namesOnRemote(ctx, subject); err != nil {

@@ -167,7 +167,7 @@ func (p *Pusher) screenCommits(ctx context.Context, o *Outgoing, commits []git.C
 	for _, commit := range commits {
 		remedy := "take that out of the commit, starting with: " + p.Reporter.Hints.Shell("git switch "+phrase.ShellWord(o.branch)+" && git reset "+commit.ID.Short()+"^")
 		if secret, err := screen.SecretInMessage(policy, commit.Message); err != nil || secret != "" {
-			commit.Message = screen.Redactor(ctx, p.Tree.Worktree)(commit.Message)
+			commit.Message = p.Tree.Redact(commit.Message)
 			return new(notPushed(commit, secret).hint(remedy)), err
 		}
 		changes, err := p.Tree.Repo.CommitChanges(ctx, []git.ID{commit.ID}, git.FindRenames)

@@ -11,9 +11,9 @@ import (
 
 // Held lists a file in the report, in place of any earlier entry for it.
 func (r *Reporter) Held(path string, h hold.Hold) {
-	held := Held{ledger.Path(path), h.Reason, h.Detail}
+	held := Held{ledger.Path(r.Mask(path)), h.Reason, r.Mask(h.Detail)}
 	if h.Reason == hold.SecretContent {
-		held.Path = ledger.Path(scan.Redact(path))
+		held.Path = ledger.Path(scan.Redact(string(held.Path)))
 	}
 	if i, listed := r.heldAt[path]; listed {
 		r.Report.Held[i] = held

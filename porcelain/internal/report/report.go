@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -23,6 +24,8 @@ type Reporter struct {
 	Meter
 	Report *Report
 	Hints  phrase.Hints
+	// Mask takes the user's own secrets out of all that is reported, logged or left as a note.
+	Mask func(string) string
 
 	session *session.Current
 	// enabled is false where only safe-push works.
@@ -37,7 +40,7 @@ type Reporter struct {
 func New(hints phrase.Hints, current *session.Current, enabled bool, meter Meter) *Reporter {
 	return &Reporter{
 		Meter: meter, Report: &Report{Path: ledger.Path(hints.Top), Commits: []git.ID{}, Held: []Held{}},
-		Hints:   hints,
+		Hints: hints, Mask: func(text string) string { return text },
 		session: current, enabled: enabled, heldAt: map[string]int{},
 	}
 }
@@ -54,6 +57,7 @@ func (r *Reporter) Answer(m Message) { r.Tell(nil, m) }
 // Tell reports and logs a message, and leaves it with the listeners.
 func (r *Reporter) Tell(listeners []ledger.SessionKey, m Message) {
 	top := string(r.Report.Path)
+	m.What, m.Remedy = r.Mask(m.What), r.Mask(m.Remedy)
 	note := Note{m.Kind, phrase.Quote(filepath.Base(top)) + ": " + m.Text()}
 	r.Report.Notes = append(r.Report.Notes, note)
 	if m.Kind == Problem {
@@ -65,9 +69,10 @@ func (r *Reporter) Tell(listeners []ledger.SessionKey, m Message) {
 	r.Log(note.Text)
 	ctx, cancel := context.WithTimeout(context.Background(), notePatience)
 	defer cancel()
+	subject := r.subject(m)
 	err := r.session.State.Update(ctx, func(tx *ledger.Tx) {
 		for _, key := range listeners {
-			leaveNote(tx.Session(key), note, r.topicID(m.Topic), r.subject(m), m.forPerson)
+			leaveNote(tx.Session(key), note, r.topicID(m.Topic), subject, m.forPerson)
 		}
 	})
 	if err != nil {
@@ -79,8 +84,17 @@ func (r *Reporter) subject(m Message) *ledger.NoteTopic {
 	if m.about.Kind == "" {
 		return nil
 	}
-	m.about.Worktree = r.Report.Path
+	m.about.Worktree, m.about.Paths = r.Report.Path, r.MaskPaths(m.about.Paths)
 	return &m.about
+}
+
+// MaskPaths is Mask for some paths.
+func (r *Reporter) MaskPaths(paths []ledger.Path) []ledger.Path {
+	masked := slices.Clone(paths)
+	for i, path := range paths {
+		masked[i] = ledger.Path(r.Mask(string(path)))
+	}
+	return masked
 }
 
 // topicID is short, and tells one worktree's topic from another's.
@@ -97,7 +111,7 @@ func (r *Reporter) Problems() []Message { return r.problems }
 
 // Log adds a line to the log, and tells nobody.
 func (r *Reporter) Log(text string) {
-	r.session.State.Log(ledger.Entry{Session: r.session.Name, Worktree: r.Report.Path, Text: text})
+	r.session.State.Log(ledger.Entry{Session: r.session.Name, Worktree: r.Report.Path, Text: r.Mask(text)})
 }
 
 // LogOutput logs all that a failing program said, of which a note has only the gist.

@@ -31,10 +31,10 @@ func (r *Reviewer) allowlistChanges(ctx context.Context, base git.ID, all Unpubl
 			return nil, err
 		}
 		for _, line := range scan.LinesBeyond(now, published[name]) {
-			lines = append(lines, phrase.Quote(name)+": "+phrase.Quote(scan.Redact("- "+line)))
+			lines = append(lines, phrase.Quote(name)+": "+phrase.Quote(r.Tree.Redact("- "+line)))
 		}
 		for _, line := range scan.LinesBeyond(published[name], now) {
-			lines = append(lines, phrase.Quote(name)+": "+phrase.Quote(scan.Redact("+ "+line)))
+			lines = append(lines, phrase.Quote(name)+": "+phrase.Quote(r.Tree.Redact("+ "+line)))
 		}
 	}
 	steps := []git.Commit{{ID: all.tree, Parents: []git.ID{all.Head.Commit}}}
@@ -49,7 +49,7 @@ func (r *Reviewer) allowlistChanges(ctx context.Context, base git.ID, all Unpubl
 			return nil, err
 		}
 		for _, path := range commented {
-			lines = lists.AppendNew(lines, phrase.Quote(scan.Redact(path))+": a line with gitleaks:allow changes")
+			lines = lists.AppendNew(lines, phrase.Quote(r.Tree.Redact(path))+": a line with gitleaks:allow changes")
 		}
 	}
 	return lines, nil

@@ -11,7 +11,6 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/message"
-	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -61,7 +60,7 @@ func (r *Reviewer) Report(ctx context.Context, all Unpublished, text string) (Re
 	if err != nil {
 		return review, err
 	}
-	redact := screen.Redactor(ctx, r.Tree.Worktree)
+	redact := r.Tree.Redact
 	for _, commit := range commits {
 		review.Commits = append(review.Commits, UnpushedCommit{commit.ID, redact(commit.Subject())})
 	}

@@ -165,7 +165,7 @@ func (r *Reviewer) scanForPerson(ctx context.Context, changes []git.Change, comm
 	for _, path := range changed.Paths() {
 		found.ReadmeAudit = found.ReadmeAudit || filters.MatchAny([]string{"skills/", "knowledge/", "AGENTS.md"}, path)
 		if changed[path].New.Exists() && filters.Match("memories/", path) {
-			found.PIIReview = append(found.PIIReview, ledger.Path(path))
+			found.PIIReview = append(found.PIIReview, ledger.Path(r.Tree.Mask(path)))
 		}
 	}
 	return found, nil

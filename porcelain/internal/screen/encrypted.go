@@ -25,8 +25,8 @@ func (s *Screener) HoldForName(ctx context.Context, policy *scan.Scanner, path s
 }
 
 func (s *Screener) wouldBeEncrypted(ctx context.Context, path string, head git.Entry) (bool, error) {
-	content, present := readSmallFile(s.Tree.File(path))
-	if !present {
+	content := filters.ReadSmall(s.Tree.File(path))
+	if content == nil {
 		err := s.findEncrypted(ctx, []git.Change{{Path: path, Old: head}})
 		return s.encrypted[head.ID], err
 	}
@@ -102,7 +102,7 @@ func (s *Screener) isEncrypted(ctx context.Context, path string, blob io.Reader)
 	if err != nil || scan.Encrypted(stored) {
 		return err == nil, err
 	}
-	if content, present := readSmallFile(s.Tree.File(path)); !present || !scan.Scrambled(content, stored) {
+	if content := filters.ReadSmall(s.Tree.File(path)); content == nil || !scan.Scrambled(content, stored) {
 		return false, nil
 	}
 	return s.isFiltered(ctx, path)

@@ -72,16 +72,22 @@ func (s *Screener) Options(ctx context.Context, base git.ID, files map[string][]
 	// A scanner is kept for later steps, which have deadlines of their own.
 	ctx = context.WithoutCancel(ctx)
 	known := func() []scan.EnvFile {
-		files := envFiles(ctx, s.Tree, false)
+		files := s.Tree.EnvFiles(ctx)
 		if s.FormerEnvFiles != nil {
 			files = append(files, s.FormerEnvFiles()...)
 		}
 		return files
 	}
+	isOld := func(src scan.Source, value string) bool {
+		if src.Commit != "" {
+			return s.Tree.Mentions(ctx, src.Commit+"^", value)
+		}
+		return s.Tree.Mentions(ctx, string(base), value)
+	}
 	return scan.Options{
 		Allowlist: files[filters.AllowlistFile], Gitleaks: files[filters.GitleaksFile], GitleaksIgnore: files[filters.GitleaksIgnoreFile],
 		ReadFile: read, Username: s.Username,
-		EnvFiles: known, IsOld: oldValues(ctx, s.Tree.Repo, base),
+		EnvFiles: known, IsOld: isOld,
 	}
 }
 

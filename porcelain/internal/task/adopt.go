@@ -145,7 +145,7 @@ func (w *Watcher) adopt(ctx context.Context, c Current, found stranger) (err err
 	branch := c.Head.Branch
 	task := ledger.Task{Base: found.target, Adopted: true, Start: found.fork, Subject: branch, Request: ledger.Request{Wanted: true}}
 	if len(found.added) > 0 {
-		task.Subject = found.added[len(found.added)-1].Subject()
+		task.Subject = w.Tree.Redact(found.added[len(found.added)-1].Subject())
 	}
 	if moves, _ := w.Tree.Repo.Reflog(ctx, git.BranchRef(branch), maxBaseCommits); len(moves) > 0 {
 		task.Created = moves[len(moves)-1].ID

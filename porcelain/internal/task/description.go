@@ -11,7 +11,6 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
 	"github.com/hermes-git/hermes-git/porcelain/internal/message"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -27,10 +26,9 @@ func (w *Watcher) Story(ctx context.Context, c Current) (story describe.Story, e
 	}
 	commits = slices.DeleteFunc(commits, func(commit git.Commit) bool { return len(commit.Parents) > 1 })
 	stats, err := w.Tree.Repo.CommitStats(ctx, git.IDs(commits))
-	redact := screen.Redactor(ctx, w.Tree)
 	for _, commit := range slices.Backward(commits) {
 		stat := stats[commit.ID]
-		commit.Message = redact(phrase.Visible(commit.Message))
+		commit.Message = w.Tree.Redact(phrase.Visible(commit.Message))
 		story = append(story, describe.Commit{Subject: commit.Subject(), Reason: message.ReasonIn(commit.Message, stat.Paths), Lines: stat.Lines})
 	}
 	return story, err

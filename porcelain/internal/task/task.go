@@ -158,7 +158,7 @@ func (w *Watcher) firstSubject(ctx context.Context, c Current) string {
 	if len(own) == 0 {
 		return ""
 	}
-	return own[len(own)-1].Subject()
+	return w.Tree.Redact(own[len(own)-1].Subject())
 }
 
 // sharedWork returns the newest of a task's commits that the remote's branch has, or "" if that says nothing new.

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
-	"path/filepath"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/internal/message"
 )
 
@@ -14,24 +14,14 @@ func (w *Worktree) CommitlintStyle() message.Style {
 	names, _ := os.ReadDir(w.Repo.Top)
 	for _, name := range names {
 		if message.IsCommitlintFile(name.Name()) {
-			return message.StyleOfCommitlint(string(w.readSmall(name.Name())))
+			return message.StyleOfCommitlint(string(filters.ReadSmall(w.File(name.Name()))))
 		}
 	}
 	var manifest struct {
 		Commitlint json.RawMessage `json:"commitlint"`
 	}
-	if json.Unmarshal(bytes.TrimPrefix(w.readSmall("package.json"), []byte("\ufeff")), &manifest) == nil && manifest.Commitlint != nil {
+	if json.Unmarshal(bytes.TrimPrefix(filters.ReadSmall(w.File("package.json")), []byte("\ufeff")), &manifest) == nil && manifest.Commitlint != nil {
 		return message.StyleOfCommitlint(string(manifest.Commitlint))
 	}
 	return message.Style{}
-}
-
-// readSmall returns nothing for what is missing, large, or no regular file.
-func (w *Worktree) readSmall(name string) []byte {
-	file := filepath.Join(w.Repo.Top, name)
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
-		return nil
-	}
-	content, _ := os.ReadFile(file)
-	return content
 }

@@ -4,7 +4,9 @@ package worktree
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
+	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -28,6 +30,8 @@ type cache struct {
 	diffs     map[[2]git.ID]ledger.ByPath[git.Change]
 	// realDirs maps a folder to whether its path is free of symlinks. A snapshot fills it on all processors.
 	realDirs sync.Map
+	mentions sync.Map
+	known    atomic.Pointer[scan.Known]
 }
 
 // New returns a Worktree. It reads nothing yet.

@@ -15,7 +15,6 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/blob/objectid"
 	"github.com/hermes-git/hermes-git/porcelain/internal/message"
-	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/browse"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -53,8 +52,9 @@ func File(ctx context.Context, browser *browse.Browser, path string, ranges []st
 			return nil, err
 		}
 		lines[i].Line, lines[i].Commit, lines[i].Text = line.Number, line.Commit, line.Text
+		lines[i].Subject = browser.Tree.Mask(lines[i].Subject)
 	}
-	redactAll(lines, screen.Redactor(ctx, browser.Tree))
+	redactAll(lines, browser.Tree.Redact)
 	return lines, nil
 }
 

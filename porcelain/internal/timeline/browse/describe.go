@@ -21,7 +21,7 @@ func (b *Browser) Describe(ctx context.Context, entry *Entry) Turn {
 	}
 	var paths []string
 	for _, file := range entry.Files {
-		file.Path = ledger.Path(b.Prefix) + file.Path
+		file.Path = ledger.Path(b.Tree.Mask(b.Prefix + string(file.Path)))
 		turn.Files = append(turn.Files, fileOf(file))
 		paths = append(paths, string(turn.Files[len(turn.Files)-1].Path))
 	}
@@ -37,7 +37,7 @@ func (b *Browser) Describe(ctx context.Context, entry *Entry) Turn {
 		turn.Branch = cmp.Or(commit.Branch, turn.Branch)
 		turn.Commits = append(turn.Commits, commit.ID)
 		if commit.Subject != "" {
-			turn.Subject = commit.Subject
+			turn.Subject = b.Tree.Mask(commit.Subject)
 		}
 	}
 	turn.State = b.stateInputs(ctx, entry, commits).state()

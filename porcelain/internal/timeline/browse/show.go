@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-	"github.com/hermes-git/hermes-git/porcelain/internal/screen"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/finalize"
 )
@@ -59,7 +58,7 @@ func (b *Browser) Show(ctx context.Context, entry *Entry, diffs bool) (turn Turn
 }
 
 func (b *Browser) withDiffs(ctx context.Context, entry *Entry, read reader) Turn {
-	turn, redact := b.Describe(ctx, entry), screen.Redactor(ctx, b.Tree)
+	turn := b.Describe(ctx, entry)
 	for i, file := range entry.Files {
 		shown := &turn.Files[i]
 		before, hasBefore := read(string(file.Path), file.Before)
@@ -67,7 +66,7 @@ func (b *Browser) withDiffs(ctx context.Context, entry *Entry, read reader) Turn
 		if shown.NoCopy == "" && (!hasBefore || !hasAfter) {
 			shown.NoCopy = timeline.Unreadable.Explain()
 		}
-		shown.Diff = header(string(shown.Path), file) + body(*shown, file, before.Data, after.Data, redact)
+		shown.Diff = header(string(shown.Path), file) + body(*shown, file, before.Data, after.Data, b.Tree.Redact)
 	}
 	return turn
 }

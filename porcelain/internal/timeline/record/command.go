@@ -65,7 +65,7 @@ func (r *Recorder) AfterCommand(ctx context.Context, command Command) {
 	if len(made) > 0 {
 		fact := timeline.Fact{}
 		for _, commit := range slices.Backward(made) {
-			fact.Commits = append(fact.Commits, timeline.Commit{ID: commit.ID, Subject: subjectOf(commit.Message), Branch: ledger.Path(command.After.Head.Branch)})
+			fact.Commits = append(fact.Commits, timeline.Commit{ID: commit.ID, Subject: subjectOf(r.Tree.Mask(commit.Message)), Branch: ledger.Path(command.After.Head.Branch)})
 		}
 		r.Failed(r.Store.Add(c.draft.ID, fact))
 	}

@@ -59,6 +59,7 @@ func TestReach(t *testing.T) {
 			"sleep 30", "awk 'NR>1 {print $1 \" -> \" $2}' a", "kubectl -n x get pods -o json", "aws --profile x s3 ls", "docker compose -f a.yml logs",
 			"diff <(sort a) <(sort b)", "export PATH=$HOME/bin:$PATH; which go", "mkdir -p src/new", "ls | xargs grep x", "cargo --version",
 			"python3 -m json.tool a", "[[ -f a ]] && echo $((1+2))", "docker exec -it db psql -c 'select 1'", "make -n generate", "git clean -n",
+			"sync", "timeout 5 sync", "npx wait-on tcp:80", `node -p "require('./package.json').version"`, "helm dependency list", "jar tf a.jar",
 		},
 		"checks": {
 			"pytest -q -k update", "cd . && timeout 600 go test ./... 2>&1 | tail", "uv run --with x python3.12 -m pytest", "CI=1 npx -y jest@29 --ci",
@@ -67,7 +68,7 @@ func TestReach(t *testing.T) {
 			"npm test", "yarn types", "pnpm run both", "yarn jest", "composer unit", "pnpm --filter cart e2e", "bash -lc 'dotnet test'",
 			"INSTA_UPDATE=no cargo test", "PYTHONDONTWRITEBYTECODE=1 pytest", "docker compose exec -T web pytest", "find . $FLAGS -name a | rg $FLAGS",
 			`eval "$(pyenv init -)" && pytest`, "node --no-warnings node_modules/jest/bin/jest.js", "php -d a=1 vendor/bin/phpstan", "docker compose up -d",
-			"$PWD/.venv/bin/pytest", "python -m build",
+			"$PWD/.venv/bin/pytest", "python -m build", "python ./manage.py test", "npm install --dry-run", "go mod download", "php bin/console lint:twig", "npx nx run-many --target=test",
 		},
 		"lints": {
 			"eslint src", "ruff check .", "golangci-lint run", "cargo clippy -- -D warnings", "npm run all", "composer qa", "make test", "make -j4 vet",
@@ -85,6 +86,8 @@ func TestReach(t *testing.T) {
 			"cat <(./gen)", "cat <<E\n$(./gen)\nE", "docker compose run web black a.py", "gh pr checkout 4", "source setup.sh",
 			"for f in a b; do touch src/$f; done", "find . -exec sed -i s/a/b/ {} +", "git reset HEAD~1", "go run ./cmd/vet", "patch -p1 <a",
 			"$PWD/scripts/sync", "$PWD/bin/test", "npx @shop/sync", "go run example.com/sync@v1", "pixi run fmt", "pnpm --filter deep fmt", "yarn sync", "docker compose up",
+			"npx sync", "uv run sync", "python -m sync", "bundle exec sync", "poetry run install", `node -p "require('./gen')"`, "python manage.py migrate",
+			"npx nx g lib test", "terraform providers lock", "helm repo index .", "supabase migration new list",
 		},
 		"names +a": {
 			"echo x >a", "cat b &>>a", "ls | tee -a a", "sed -Ei.bak -e s/x/y/ a", "sed -i '' s/x/y/ a", "perl -pi -e s/x/y/ a", "cp b a", "sort -o a b",
@@ -96,7 +99,7 @@ func TestReach(t *testing.T) {
 		"names +/tmp":                 {"ls >/tmp/$NAME"},
 		"names +a +b":                 {"touch {a,b}"},
 		"names +docs/a -a":            {"mv a docs/"},
-		"names -a -src/*.js":          {"rm -rf -- a src/*.js"},
+		"names -a -src/*.js":          {"rm -rf -- a src/*.js", "npx rimraf a 'src/*.js'"},
 		"anything -**/*.pyc":          {"find . -name '*.pyc' -delete", "find . -name '*.pyc' -exec rm {} +"},
 		"anything -docs":              {"rm -r docs && ./gen"},
 		"checks +cover.out":           {"go test -coverprofile=cover.out", "pytest --junitxml cover.out", "pytest >cover.out"},
@@ -131,7 +134,7 @@ func TestEveryRowIsWellFormed(t *testing.T) {
 	keys := []key{
 		valueFlags, outputFlags, dirFlags, intoFlags, programFlags, fileFlags, workspaceFlags, wipeFlags, gitFlags, harmlessGoals, unlessPattern,
 		skipCount, takeCount, scriptName, manifestName, shortFlags, bundledFlags, commits, movesGit, wipes, locks, container, appends, siblings,
-		eachOperand, inWorkspaces, unlinks,
+		eachOperand, inWorkspaces, unlinks, systemTool, runsPackages,
 	}
 	seen := map[string]bool{}
 	for row := range strings.Lines(table) {

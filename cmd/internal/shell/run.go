@@ -65,10 +65,8 @@ func (a *analysis) fromTop(program string) string {
 	return program
 }
 
-// isBasic reports whether rows are those of a system's tool, such as fmt, sync or test. Projects use such names for other things.
-func isBasic(rules []rule) bool {
-	return len(rules) == 1 && slices.Contains([]action{reads, writes, removes, copies, moves, fills}, rules[0].action)
-}
+// isSystemTool reports whether rows are those of a tool such as fmt, sync or test. Projects use such names for other things.
+func isSystemTool(rules []rule) bool { return len(rules) > 0 && rules[0].has(systemTool) }
 
 // rulesOf finds a program's rows, whatever folder or version its name has.
 func rulesOf(program string) []rule {
@@ -81,7 +79,7 @@ func rulesOf(program string) []rule {
 	isInstalled := dir == "" || strings.Contains(program, "@") || path.IsAbs(dir)
 	inToolFolder := slices.Contains([]string{".", "bin", ".bin"}, path.Base(dir))
 	// A project's bin/rails is Rails, but neither its bin/test nor @playwright/test is the shell's test.
-	isNamesake := isBasic(rules) && dir != "" && !path.IsAbs(dir)
+	isNamesake := isSystemTool(rules) && dir != "" && !path.IsAbs(dir)
 	isOurs := strings.HasPrefix(name, "hermes-git")
 	switch {
 	case isOurs:
@@ -227,8 +225,8 @@ func (a *analysis) wrap(r rule, args arguments) {
 	case len(command) == 0 && r.has(container):
 		a.widen(ledger.Anything) // It runs the image's own command.
 	case len(command) == 0:
-	case nameSaysRewrite(command[0]) && isBasic(rulesOf(command[0])):
-		a.byName(command[0], args, ledger.Anything) // In pixi run fmt, that is a task.
+	case r.has(runsPackages) && isSystemTool(rulesOf(command[0])):
+		a.byName(command[0], args, ledger.Anything) // In uv run sync, that is the project's own.
 	case len(command) == 1 && strings.Contains(command[0], " "):
 		a.script(command[0])
 	case r.has(appends):

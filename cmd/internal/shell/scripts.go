@@ -48,17 +48,12 @@ func (a *analysis) packageScript(r rule, args arguments) {
 	for _, name := range names {
 		switch {
 		case a.runScripts(files, name, passed):
-		case len(rulesOf(name)) > 0 && !nameSaysCheck(name) && !isBasic(rulesOf(name)) || isTool(name):
+		case len(rulesOf(name)) > 0 && !isSystemTool(rulesOf(name)):
 			a.scoped(func() { a.run(command) }) // yarn and pnpm also run a package's program.
 		default:
 			a.byName(name, r.parse(passed), ledger.Linting)
 		}
 	}
-}
-
-// isTool tells jest from test, which the table has as the shell's.
-func isTool(name string) bool {
-	return name != "test" && slices.ContainsFunc(rulesOf(name), func(r rule) bool { return r.action != reads })
 }
 
 // passedOn leaves out the runner's own flags.

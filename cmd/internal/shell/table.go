@@ -69,6 +69,8 @@ const (
 	siblings     key = "+siblings"
 	eachOperand  key = "+each"
 	inWorkspaces key = "+workspaces"
+	systemTool   key = "+system"
+	runsPackages key = "+packages"
 )
 
 // A subcommand inherits these clauses.

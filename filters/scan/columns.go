@@ -12,7 +12,7 @@ import (
 var (
 	isSpreadsheet = search.Lazy(`(?i)\.[ct]sv$`)
 	markdownTable = search.Lazy(`(?m)(?:^\|.*\n?){3,}`)
-	phoneHeading  = search.Lazy(`(?i)phone|mobile|\btel\b`)
+	phoneHeading  = search.Lazy(`(?i)phone|mobile|\b(?:tel|cell)\b|tel[eé]fon|whatsapp|msisdn`)
 	phoneCell     = search.Lazy(`^\+?(?:[ ().-]{0,2}\d){9,15}$`)
 )
 
@@ -37,7 +37,7 @@ func phoneColumn(text []byte) [][]int {
 	return cellsUnder(text, phoneHeading().MatchString, phoneCell().MatchString)
 }
 
-// cellsUnder matches some cells of the first column that has a certain name.
+// cellsUnder matches some cells of the columns that have a certain name.
 func cellsUnder(text []byte, isName, isValue func(string) bool) (matches [][]int) {
 	heading, _, _ := bytes.Cut(text, []byte("\n"))
 	rows := csv.NewReader(bytes.NewReader(text))
@@ -46,23 +46,26 @@ func cellsUnder(text []byte, isName, isValue func(string) bool) (matches [][]int
 		rows.Comma = rune(heading[at])
 	}
 	names, _ := rows.Read()
-	column := slices.IndexFunc(names, isName)
-	for column >= 0 {
+	var columns []int
+	for i, name := range names {
+		if isName(name) {
+			columns = append(columns, i)
+		}
+	}
+	for len(columns) > 0 {
 		start := int(rows.InputOffset())
 		row, err := rows.Read()
 		if err != nil {
 			break
 		}
-		if column >= len(row) {
-			continue
-		}
-		cell := strings.Trim(row[column], " `")
-		if !isValue(cell) {
-			continue
-		}
-		written := strings.ReplaceAll(cell, `"`, `""`)
-		if at := bytes.Index(text[start:rows.InputOffset()], []byte(written)); at >= 0 {
-			matches = append(matches, []int{start + at, start + at + len(written)})
+		for i, cell := range row {
+			if cell = strings.Trim(cell, " `"); !slices.Contains(columns, i) || !isValue(cell) {
+				continue
+			}
+			written := strings.ReplaceAll(cell, `"`, `""`)
+			if at := bytes.Index(text[start:rows.InputOffset()], []byte(written)); at >= 0 {
+				matches = append(matches, []int{start + at, start + at + len(written)})
+			}
 		}
 	}
 	return matches

@@ -114,7 +114,7 @@ func TestAColumnOfPhoneNumbersIsAnExport(t *testing.T) {
 		rows += "a,079" + madeUp(n, 8, digits) + "\n"
 	}
 	scanner := newScanner(t, scan.Options{})
-	for heading, want := range map[string]bool{"name,Phone\n": true, "name,order\n": false} {
+	for heading, want := range map[string]bool{"name,Phone\n": true, "phone_type,cell\n": true, "name,order\n": false} {
 		if got := brief(added(t, scanner, "a.csv", "", heading+rows)); strings.Contains(got, scan.RulePersonalData) != want {
 			t.Errorf("%q: found %q", heading, got)
 		}
@@ -165,12 +165,13 @@ func TestPublicKeysAndCiphertextAreNoSecrets(t *testing.T) {
 	expectInNone(t, "a.yaml", madeUp(1, 35, alnum),
 		"apiKey: 'pk_live_§'", "PUBLISHABLE_KEY=§", "RECAPTCHA_SITE_KEY=6L§", `<div data-sitekey="§">`, "token: phc_§", "key: "+jwt("anon"),
 		"apiKey: \"AIza§\",\n  authDomain: \"shop.firebaseapp.com\"",
+		"Options(messagingSenderId: '1', apiKey: 'AIza§')", "password: AQICAH§", "key: rzp_live_§",
 		"kind: Secret\ndata:\n  password: ENC[AES256_GCM,data:§,iv:§=,tag:§==,type:str]",
 		"kind: SealedSecret\nspec:\n  encryptedData:\n    password: Ag"+long+"\n    api_key: Ag"+long,
 		"password: !vault |\n  $ANSIBLE_VAULT;1.1;AES256\n  "+madeUp(1, 80, digits), "password: '{cipher}§'", `API_KEY="encrypted:§§"`,
 	)
 	expectInEach(t, "a.yaml", madeUp(1, 35, alnum),
-		"PUBLISHABLE_KEY=sk_live_§", "RECAPTCHA_SECRET_KEY=6L§", "apiKey: 'AIza§'", "a: ENC[x]\npassword: §", "encryptedData:\n  password: §", "encryptedData:\n  a: b\npassword: §§",
+		"PUBLISHABLE_KEY=sk_live_§", "RECAPTCHA_SECRET_KEY=6L§", "apiKey: 'AIza§'", "{authDomain: 'a'}, {apiKey: 'AIza§'}", "a: ENC[x]\npassword: §", "encryptedData:\n  password: §", "encryptedData:\n  a: b\npassword: §§",
 	)
 	expectInEach(t, "a.yaml", jwt("service_role"), "ANON_KEY=§")
 }
@@ -232,4 +233,30 @@ func TestAnExportOfPeople(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestPasswordsThatCommandsAreGiven(t *testing.T) {
+	for _, value := range []string{madeUp(1, 20, alnum), chosenPassword()} {
+		expectInEach(t, "a.sh", value,
+			"echo § | docker login -u a --password-stdin", `printf '%s' "§" | helm registry login shop.io --password-stdin`, "echo -n '§' \\\n  | gh auth login --with-token",
+			`docker login --password-stdin <<< "§"`, "echo '§' | sudo -S ls", `echo "app:§" | chpasswd`, "smbclient //a/b -U ann%§", "mariadb -uroot -p§ shop",
+			"mongodump -u a -p § --db shop", "zip -P § a.zip a", "ldapsearch -x -w § -b dc=shop", "openssl pkcs12 -passout pass:§ -out a", "keytool -storepass § -list",
+			"htpasswd -bc .ht ann §", `gh secret set API_TOKEN --body "§"`, "Connect-Server -Password § -Force", "CREATE LOGIN a WITH PASSWORD = N'§';",
+		)
+	}
+	expectInNone(t, "a.sh", madeUp(1, 40, hex), "echo § | git cat-file --batch", "echo § | git hash-object --stdin", `echo "$TOKEN" | docker login --password-stdin`,
+		"mysql -u root -p Shop2026Live", "docker run -u 1000:1000 §", "openssl rsa -passin env:KEY_PASS")
+}
+
+func TestAddressesThatAreKeys(t *testing.T) {
+	expectInEach(t, "a.md", madeUp(1, 32, hex), "git clone https://§@git.shop.io/a", "https://§:x-oauth-basic@github.com/a/b", "redis://§@cache.shop.io:6379",
+		"https://api.netlify.com/build_hooks/§", "https://calendar.google.com/calendar/ical/a/private-§/basic.ics", "https://shop.io/a?temp_url_sig=§")
+	expectInNone(t, "a.md", madeUp(1, 32, hex), "https://§@o1.ingest.sentry.io/12", "https://§@errors.shop.io/4", "abfss://§@shop.dfs.core.windows.net/a",
+		"https://ContosoEngineering01@dev.azure.com/a")
+}
+
+func TestLoginsInCodeAndOtherLanguages(t *testing.T) {
+	expectInEach(t, "a.txt", madeUp(1, 32, alnum), "cy.setCookie('sid', '§')", `&http.Cookie{Name: "session", Value: "§"}`, `{"PHPSESSID": "§"}`, "curl -b sid=§ shop.io",
+		"Authorization: §", "getByLabel('Password').fill('§')", "new PDO($dsn, 'app', '§')", "Login: ann / §", "密码：§", "Contraseña: §",
+		"process.env.API_KEY ||\n  '§';", "<param-name>password</param-name>\n<param-value>§</param-value>")
 }

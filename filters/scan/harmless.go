@@ -23,8 +23,10 @@ func isPublicDigest(h hit) bool {
 	return h.rule.id == genericRule && (chainAddress().MatchString(h.String()) || isLocked && checksum().MatchString(h.String()))
 }
 
-// The keys that go into web pages: of Stripe and Clerk, Supabase, PostHog, Mapbox, Datadog, Lob, Flutterwave and New Relic.
-var publicValue = search.Lazy(`^(?:pk_(?:live|test)_|sb_publishable_|phc_|pk\.[a-zA-Z\d]{60}|pk\.eyJ|pub[0-9a-f]{32}$|(?:live|test)_pub_|(?i:FLWPUBK|NRJS-))`)
+// The keys that go into web pages: of Stripe and Clerk, Supabase, PostHog, Mapbox, Datadog, Lob, Flutterwave, New Relic,
+// Razorpay, Adyen, Paddle and RevenueCat. The last is a recipient of age.
+var publicValue = search.Lazy(`^(?:pk_(?:live|test)_|sb_publishable_|phc_|pk\.[a-zA-Z\d]{60}|pk\.eyJ|pub[0-9a-f]{32}$|(?:live|test)_pub_|(?i:FLWPUBK|NRJS-)|` +
+	`rzp_(?:live|test)_|(?:live|test)_(?:[A-Z\d]{32}|[0-9a-f]{27})$|(?:appl|goog)_[A-Za-z\d]{27}$|age1[a-z\d]{58}$)`)
 
 func isPublicKey(h hit) bool {
 	// A name cannot make a token with a secret's shape public.
@@ -36,7 +38,7 @@ func isPublicKey(h hit) bool {
 
 func isPublicName(pieces []string) bool {
 	name := " " + strings.Join(pieces, " ") + " "
-	return containsAny(name, []string{" publishable", " sitekey ", " site key ", " public key ", " publickey ", " anon key ", " search only "}) &&
+	return containsAny(name, []string{" publishable", " sitekey ", " site key ", " public key ", " publickey ", " anon key ", " search only ", " algolia search key ", " application server key "}) &&
 		!sharesWord(pieces, []string{"secret", "private", "password"})
 }
 
@@ -50,15 +52,26 @@ func isAnonymousJWT(token string) bool {
 	return bytes.Contains(bytes.ReplaceAll(claims, []byte(" "), nil), []byte(`"role":"anon"`))
 }
 
-var firebaseConfig = search.Lazy(`^["'],\s*["']?authDomain\b`)
+var firebaseField = search.Lazy(`\b(?:authDomain|messagingSenderId)["']?:`)
 
-// isInFirebaseConfig tells the key that identifies a web app from Google's other keys, which have the same shape.
+// isInFirebaseConfig tells the key that identifies an app from Google's other keys, which have the same shape.
 func isInFirebaseConfig(h hit) bool {
-	return firebaseConfig().Match(h.text[h.value.end:min(h.value.end+2*neighbourhood, len(h.text))])
+	const longestConfig = 500
+	return bytes.Contains(h.before(), []byte("apiKey")) && firebaseField().Match(enclosing(h.text, h.value.start, longestConfig, "{}()").of(h.text))
 }
 
-// How a value begins after SOPS, eyaml, Jasypt, Spring, dotenvx, ejson, Ansible, Vault's transit or openssl has encrypted it.
-const cipherMarks = `ENC[\[(]|\{cipher\}|encrypted:[A-Za-z0-9+/]{40}|EJ\[1:|\$ANSIBLE_VAULT;|vault:v\d+:|U2FsdGVkX1`
+// enclosing finds the text around an offset up to the nearest of some bytes, within a reach on each side.
+func enclosing(text []byte, at, reach int, bounds string) span {
+	s := span{max(at-reach, 0), min(at+reach, len(text))}
+	s.start += bytes.LastIndexAny(text[s.start:at], bounds) + 1
+	if n := bytes.IndexAny(text[at:s.end], bounds); n >= 0 {
+		s.end = at + n
+	}
+	return s
+}
+
+// How a value begins after SOPS, eyaml, Jasypt, Spring, dotenvx, ejson, Ansible, Vault's transit, Jenkins, KMS or openssl has encrypted it.
+const cipherMarks = `ENC[\[(]|\{cipher\}|encrypted:[A-Za-z0-9+/]{40}|EJ\[1:|\$ANSIBLE_VAULT;|vault:v\d+:|\{AQAAAB|AQICAH|U2FsdGVkX1`
 
 var (
 	cipherStart  = search.Lazy(`^(?:` + cipherMarks + `)`)

@@ -87,16 +87,30 @@ func (k Known) find(text string, isPublic func(value string) bool) (found []span
 	return found
 }
 
-// spellingsOf adds the forms that a value takes in a URL, XML, JSON, SQL, a shell or Compose, and in base64, where a short one is not decoded.
+// spellingsOf adds the forms that a value takes in a URL, HTML, JSON, CSV, SQL, a shell or Compose, and in base64, where a short one is not decoded.
 func spellingsOf(value string) []string {
 	spellings := []string{
-		value, url.QueryEscape(value), base64.RawStdEncoding.EncodeToString([]byte(value[:len(value)/3*3])),
-		strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(value), strings.ReplaceAll(value, `\`, `\\`),
-		strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), strings.Trim(strconv.QuoteToASCII(value), `"`),
-		strings.ReplaceAll(value, "'", "''"), strings.ReplaceAll(value, "$", "$$"), strings.ReplaceAll(value, "$", `\$`),
+		value, url.QueryEscape(value), strings.ReplaceAll(url.QueryEscape(value), "+", "%20"), (&url.URL{Path: value}).EscapedPath(),
+		strings.Trim(strconv.QuoteToASCII(value), `"`), base64Of(value),
+	}
+	// After a user's name, base64 groups the bytes in one of three ways.
+	if len(value) > shortestPassword+2 {
+		spellings = append(spellings, base64Of(value[1:]), base64Of(value[2:]))
+	}
+	const markup = `& &amp; < &lt; > &gt; `
+	for _, escapes := range []string{
+		markup, markup + `" &quot; ' &apos;`, markup + `" &quot; ' &#39;`, markup + `" &quot; ' &#x27;`,
+		`\ \\`, `\ \\ ' \'`, `" ""`, `' ''`, `' '\''`, `$ $$`, `$ \$`,
+	} {
+		spellings = append(spellings, strings.NewReplacer(strings.Fields(escapes)...).Replace(value))
 	}
 	slices.Sort(spellings)
 	return slices.Compact(spellings)
+}
+
+// base64Of leaves out the last bytes, whose digits depend on what follows.
+func base64Of(text string) string {
+	return base64.StdEncoding.EncodeToString([]byte(text[:len(text)/3*3]))
 }
 
 func (k knownValue) occurrences(text []byte) (matches [][]int) {
@@ -117,6 +131,8 @@ var (
 	passwordInURL = search.Lazy(`://([^\s/:@]*):(\S+)@`)
 	// A token that is all of a URL's login, or follows its kind in a header.
 	innerToken = search.Lazy(`(?:://([\w-]{20,})@|Bearer (\S+))`)
+	// A user's name and a password, alone or as Go's MySQL driver takes them.
+	loginPair = search.Lazy(`^[\w.@-]+:([^\s/]\S*?)(@tcp\(.*)?$`)
 	// A setting inside a connection string, a query or a JSON value.
 	innerSetting = search.Lazy(`([\w.-]+)(?:=|": ?")([^\s;&,"']+)`)
 )
@@ -141,6 +157,7 @@ func knownValuesIn(file EnvFile) (values []knownValue) {
 
 var (
 	namesAnAccount = search.Lazy(`(?i)_(?:user|username|db|database)$`)
+	namesALogin    = search.Lazy(`(?i)(?:auth|credentials?|creds|login)$`)
 	listedKey      = search.Lazy(`^\w[\w+/=-]{11,}$`)
 )
 
@@ -170,6 +187,9 @@ func secretsOf(a dotenv.Assignment) (secrets []string) {
 	if end := a.Value[strings.LastIndexAny(a.Value, "/=")+1:]; containsAny(name, []string{"hook", "rpc"}) && end != a.Value && looksRandom(end) {
 		secrets = append(secrets, end)
 	}
+	if match := loginPair().FindStringSubmatch(a.Value); match != nil && (match[2] != "" || namesALogin().MatchString(a.Name)) {
+		secrets = append(secrets, match[1])
+	}
 	// Sentry's address has a public key there.
 	if match := innerToken().FindStringSubmatch(a.Value); match != nil && !containsAny(name, []string{"sentry", "dsn"}) && looksRandom(match[1]+match[2]) {
 		secrets = append(secrets, match[1]+match[2])
@@ -184,10 +204,12 @@ func secretsOf(a dotenv.Assignment) (secrets []string) {
 
 var (
 	// These may name a secret (STRIPE_KEY, SECRET_FOR_CI) or something plain (SORT_KEY, TOKEN_URL).
-	secretHints = strings.Fields("auth cookie credential credentials creds jwt key keys pat pepper salt secret secrets sig token tokens")
+	secretHints = strings.Fields("auth cookie credential credentials creds jwt key keys pat salt secret secrets sig token tokens")
 	// These name one even in the middle of a name, unless it ends like a setting about one.
-	passwordHints = strings.Fields("adminpass dbpass dbpwd mnemonic pass passcode passphrase passwd password pw pwd")
-	plainEndings  = strings.Fields("algorithm arn class dir domain email encoder endpoint expiration expires expiry field file hash hasher header host id length " +
+	passwordHints = strings.Fields("adminpass dbpass dbpwd mnemonic pass passcode passphrase passwd password pepper pw pwd")
+	// In a .env file, these name one too.
+	endsLikeASecret = search.Lazy(`(?i)_salt$|(?:seed|recovery)_phrase$|wallet_seed$|license_key$|redis_auth$`)
+	plainEndings    = strings.Fields("algorithm arn class dir domain email encoder endpoint expiration expires expiry field file hash hasher header host id length " +
 		"mode ms name path pattern policy provider regex route seconds subject table template through timeout ttl type uri url user username")
 )
 
@@ -196,7 +218,7 @@ func isSecretSetting(name, value string) bool {
 	switch {
 	case len(pieces) == 0, isPublicName(pieces), publicValue().MatchString(value), cipherStart().MatchString(value):
 		return false
-	case isSecretsName(name):
+	case isSecretsName(name), endsLikeASecret().MatchString(name):
 		return true
 	case slices.Contains(plainEndings, pieces[len(pieces)-1]):
 		return false

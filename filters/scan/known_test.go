@@ -34,6 +34,10 @@ func TestKnownValuesAreFoundHoweverTheyAreKept(t *testing.T) {
 		"declare -x DBPASS=" + phrase + ";":                      phrase,
 		"PASSWORD=${PASSWORD:-" + phrase + "}":                   phrase,
 		"PASSWORD=" + phrase + "#live":                           phrase,
+		"BASIC_AUTH=ann:" + phrase:                               phrase,
+		"DSN=app:" + phrase + "@tcp(db)/shop":                    phrase,
+		"SIGNING_SECRET_V2=" + phrase:                            phrase,
+		"HASH_SALT=" + phrase:                                    phrase,
 		"APP_KEY=base64:" + random:                               random,
 		"API_KEYS=old," + random:                                 random,
 		"HEADER=Bearer " + random:                                random,
@@ -55,6 +59,7 @@ func TestKnownValuesAreFoundHoweverTheyAreKept(t *testing.T) {
 
 func TestAKnownValueIsFoundWhenEscaped(t *testing.T) {
 	for value, written := range map[string]string{
+		`pear"s&ladder`: "pear&quot;s&amp;ladder", `plum"sladder`: `plum""sladder`, "plum-tree-9": base64Of("a:plum-tree-9"),
 		"pear ladder/7": "pear%20ladder%2F7", "pear$ladder": "pear$$ladder", "plum$ladder": `plum\$ladder`, "pear'sladder": "pear''sladder", "größe-leiter": `gr\u00f6\u00dfe-leiter`,
 	} {
 		expect(t, written, added(t, knowing(t, "PASSWORD="+value), "a.txt", "", written), "known-value:1")

@@ -17,7 +17,7 @@ var (
 	beforeLogin = search.Lazy(`://[^\s/]*$`)
 	afterLogin  = search.Lazy(`^:[\w/~]`)
 	// Mailboxes that belong to no person.
-	roleMailbox = search.Lazy(`no-?reply|do-?not-?reply|^(?:info|support|security|help|hello|contact|sales|team|abuse|privacy|legal|opensource|oss|conduct|postmaster|webmaster|email|mail|first\.last)$`)
+	roleMailbox = search.Lazy(`no-?reply|do-?not-?reply|^(?:info|support|security|help|hello|contact|sales|team|abuse|privacy|legal|opensource|oss|conduct|postmaster|webmaster|email|mail|first\.last|x-oauth-basic)$`)
 	// SSH names its algorithms like addresses; the rest are lists and bots.
 	impersonalDomains = []string{"openssh.com", "libssh.org", "googlegroups.com", "noreply.github.com", "noreply.gitlab.com"}
 )

@@ -39,7 +39,7 @@ var secretRules = sync.OnceValue(func() []*rule {
 	file.Allowlist.Paths = nil
 	placeholders := file.Allowlist.exception()
 
-	rules := slices.Concat(extraRules(), passwordRules(), loginRules(), []*rule{kubernetesSecrets()})
+	rules := slices.Concat(extraRules(), passwordRules(), commandRules(), loginRules(), []*rule{kubernetesSecrets()})
 	for _, g := range file.Rules {
 		rules = append(rules, adapt(g))
 	}

@@ -3,6 +3,7 @@ package scan
 import (
 	"bytes"
 	"net/url"
+	"regexp"
 
 	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
 )
@@ -13,6 +14,9 @@ func loginRules() []*rule {
 		return &rule{id: id, category: Secret, summary: summary, rank: byContext, opaque: true, pattern: pattern}
 	}
 	cookie := func(pattern *search.Pattern) *rule { return define("saved-cookie", "a saved login", pattern) }
+	pairs := func(pair func() *regexp.Regexp, keywords ...string) *rule {
+		return cookie(search.InWhole(keywords, func(text []byte) [][]int { return secretCookies(pair().FindAllSubmatchIndex(text, -1), text) }))
+	}
 
 	// A cookie may have 4 KB, and a table's heading is far from its last row.
 	object := cookie(search.AtKeywords([]string{`domain"`, `domain'`, "domain:", "httponly"}, cookieObjectAt))
@@ -21,18 +25,20 @@ func loginRules() []*rule {
 	table := define(genericRule, "a password in a table", search.InWhole([]string{"| password", "|password", "*password*"}, passwordsInMarkdown))
 
 	signed := define("signed-url", "the signature of a signed address", search.AtRuns(
-		`(?i)(?:amp;|u0026)?(?:x-(?:amz|goog|oss)-)?sig(?:nature)?=([\w%+/~.-]{20,}=*)`, []string{"sig=", "signature="}, isNameByte))
+		`(?i)(?:amp;|u0026)?(?:x-[a-z]+-|q-|temp_url_)?sig(?:nature)?\\?=([\w%+/~.-]{20,}=*)`, []string{"sig=", "signature=", `signature\=`}, isNameByte))
 	signed.accept = isSignature
 
 	return []*rule{
 		object, export, table, signed,
-		cookie(search.AtKeywords([]string{"cookie", `-b '`, `-b "`}, cookieListAt)),
-		cookie(search.InWhole([]string{"\ttrue\t/", "\tfalse\t/"}, func(text []byte) [][]int { return secretCookies(jarLine().FindAllSubmatchIndex(text, -1), text) })),
-		cookie(search.InWhole([]string{`"localstorage"`, `"cookies"`}, func(text []byte) [][]int { return secretCookies(storedLogin().FindAllSubmatchIndex(text, -1), text) })),
+		cookie(search.AtKeywords([]string{"cookie", "-b "}, cookieListAt)),
+		pairs(jarLine, "\ttrue\t/", "\tfalse\t/"),
+		pairs(storedLogin, `"localstorage"`, `"cookies"`),
+		pairs(cookieCall, "cookie(", "cookie{", "cookies.set("),
+		pairs(namedCookie, "phpsessid", "jsessionid", "connect.sid", "li_at", "session_cookie", "auth_cookie"),
 	}
 }
 
-const loginWords = `(?:auth|sess|jwt|sid|login)`
+const loginWords = `(?:auth|sess|jwt|sid|login|remember)`
 
 // In each of these, the first group is a cookie's name and the second its value.
 var (
@@ -40,6 +46,10 @@ var (
 	jarLine = search.Lazy(`\t(?:TRUE|FALSE)\t/\S*\t(?:TRUE|FALSE)\t\d*\t([^\t\n]+)\t(\S+)`)
 	// What Playwright saves of a page's storage.
 	storedLogin = search.Lazy(`(?i)"name":\s*"([^"]*` + loginWords + `[^"]*)",\s*"value":\s*"([^"\\]+)"`)
+	// A call that sets one.
+	cookieCall = search.Lazy(`[cC]ookies?(?:\.set)?[({]+(?:["']?[nN]ame["']?: ?)?["']([\w.-]+)["'], ?(?:["']?[vV]alue["']?: ?)?["']([^\s"']+)`)
+	// Names that only a login's cookie has.
+	namedCookie = search.Lazy(`\b(PHPSESSID|JSESSIONID|connect\.sid|li_at|(?i:(?:session|auth)_cookie))["']?(?:=|: ?["']| = ["'])([\w%.+/-]+)`)
 	headerPair  = search.Lazy(`([\w.%$-]+)=\\?"?([^\s;,"'\\\x60]+)`)
 	mapPair     = search.Lazy(`([\w.%$-]+)["']?: ?["']([^\s"']+)["']`)
 )
@@ -93,7 +103,7 @@ func cookieObjectAt(text []byte, keyword int) []int {
 
 var (
 	// A header as it is sent, logged or recorded, or curl's option.
-	cookieHeader = search.Lazy(`^(?i:-b ["']|cookie[s3]?(?:["']?,\s*["']value)?["']?\]?[ \t]*[:=, ][\s\[-]*["'\x60]?)([\w.%$-]+=.*)`)
+	cookieHeader = search.Lazy(`^(?i:-b ["']?|cookie[s3]?(?:["']?,\s*["']value)?["']?\]?[ \t]*[:=, ][\s\[-]*["'\x60]?)([\w.%$-]+=.*)`)
 	cookieMap    = search.Lazy(`^(?i:cookies)["']? ?[:=] ?\{([^{}]*)`)
 )
 
@@ -117,7 +127,7 @@ func cookieListAt(text []byte, keyword int) []int {
 }
 
 var (
-	parameterStart = search.Lazy(`(?:[?&]|&amp;|\\u0026)[\w-]+=$`)
+	parameterStart = search.Lazy(`(?:[?&]|&amp;|&#38;|\\u0026)[\w-]+\\?=$`)
 	// A search engine signs its links.
 	publicAddress = search.Lazy(`\bgoogle\.[a-z.]+/(?:books|url)`)
 )

@@ -14,47 +14,59 @@ import (
 
 // passwordRules know a secret by what leads up to it, whatever characters it has.
 func passwordRules() []*rule {
-	guess := func(id, summary string, pattern *search.Pattern, accept func(hit) bool) *rule {
-		return &rule{id: id, category: Secret, summary: summary, rank: byLooseGuess, opaque: true, pattern: pattern, accept: accept}
-	}
 	isRandom := func(h hit) bool { return looksRandom(h.String()) }
 	password := func(expr string, keywords ...string) *rule {
-		return guess(genericRule, summarize(genericRule), search.AtLiterals(expr, keywords), isRandom)
+		return looseGuess(genericRule, summarize(genericRule), search.AtLiterals(expr, keywords), isRandom)
 	}
 	// These two are looser, and so leave a value to any other rule.
-	neighbours := guess(genericRule, summarize(genericRule), search.AtKeywords(nameKeywords, neighbourAt), nil)
-	prose := guess(genericRule, summarize(genericRule), search.AtLiterals(labelledInProse, []string{"pass", "pw", "api key", "secret key", "access token"}), isLabelledPassword)
+	neighbours := looseGuess(genericRule, summarize(genericRule), search.AtKeywords(nameKeywords, neighbourAt), nil)
+	prose := looseGuess(genericRule, summarize(genericRule), search.AtLiterals(labelledInProse, []string{"pass", "pw", "api key", "secret key", "client secret", "access token", "contrase", "senha"}), isLabelledPassword)
 	neighbours.rank, prose.rank = byNeighbours, byNeighbours
 	return []*rule{
 		neighbours, prose,
 		// It shares the id of gitleaks' rule for the same thing, so that one allowlist line covers both.
-		guess(genericRule, summarize(genericRule), search.AtKeywords(nameKeywords, assignmentAt), isAssignedSecret),
-		password(`(?i)identified (?:with \w+ )?by `+quotedValue, "identified "),
-		password(`(?i)ConvertTo-SecureString (?:-String )?`+quotedValue, "convertto-securestring"),
-		password(`(?:(?:sshpass|mysql(?:dump)?|mongosh|(?:docker|podman|az|oc) login)(?: [^\s|;]{1,40}){0,6}? -p|sqlcmd(?: [^\s|;]{1,40}){0,6}? -P) ?(?:`+quotedValue+`|`+bareValue+`)`,
-			"sshpass ", "mysql ", "mysqldump ", "mongosh ", "docker login ", "podman login ", "az login ", "oc login ", "sqlcmd "),
+		looseGuess(genericRule, summarize(genericRule), search.AtKeywords(nameKeywords, assignmentAt), isAssignedSecret),
 		password(`(?i)(?:password|secret|api_?key)\(`+quotedValue+`\)`, "password(", "secret(", "apikey(", "api_key("),
-		// The last argument, after the user's name.
-		password(`(?:(?:[lL]ogin|[aA]uth=?|Credentials?)\(|getConnection\([^\s,()]{1,200}, ?)[^\s,()]{1,80}, ?`+quotedValue+`\)`,
-			"login(", "auth(", "auth=(", "credential(", "credentials(", "getconnection("),
+		// The argument after the user's name, or after what is signed.
+		password(`(?:(?:[lL]ogin|[aA]uth=?|Credentials?|jwt\.(?:sign|encode))\(|(?:getConnection|PDO|mysqli_connect)\([^\s,()]{1,200}, ?)[^\s,()]{1,80}, ?`+quotedValue+`[,)]`,
+			"login(", "auth(", "auth=(", "credential(", "credentials(", "jwt.sign(", "jwt.encode(", "getconnection(", "pdo(", "mysqli_connect("),
+		// What a browser's driver types into a form.
+		password(`(?i)password["'\])]{1,4}\.(?:fill|type|send_?keys)\(`+quotedValue, ").fill(", ").type(", ").send"),
+		password(`(?i)(?:login|credentials?)\**:\** [\w.@-]{2,40}(?: / |:)([^\s"'\x60/]{8,})(?:\s|$)`, "login:", "login*", "credential"),
+		password(`(?:密码|密碼|パスワード|비밀번호)(?:：|:) ?([!-~]{8,})`, "密码", "密碼", "パスワード", "비밀번호"),
 		// Addresses that are a key in themselves.
-		password(`discord(?:app)?\.com/api/webhooks/\d+/([\w-]{60,})`, "discord.com/api/", "discordapp.com/api/"),
-		password(`azurewebsites\.net/[^\s?]{1,200}\?code=([\w%+/=-]{30,})`, "azurewebsites.net/"),
-		password(`redis-cli(?: [^\s|;]{1,40}){0,6}? -a (?:`+quotedValue+`|`+bareValue+`)`, "redis-cli "),
+		password(`discord(?:app)?\.com/api(?:/v\d+)?/webhooks/\d+/([\w-]{60,})`, "discord.com/api/", "discordapp.com/api/"),
+		password(`azurewebsites\.net/[^\s?]{1,200}\?(?:\S{1,200}&)?code=([\w%+/=-]{30,})`, "azurewebsites.net/"),
+		password(`(?:/bot/v2/hook/|\.make\.com/|/with/key/|/build_hooks/|/integrations/deploy/\w+/|/deploy/srv-\w+\?key=|/private-)([A-Za-z0-9-]{10,})(?:/basic\.ics|[^\w./-]|$)`,
+			"/bot/v2/hook/", ".make.com/", "/with/key/", "/build_hooks/", "/integrations/deploy/", "/deploy/srv-", "/basic.ics"),
+		looseGuess(urlPasswordRule, "a token in a URL",
+			search.AtLiterals(`\b(?:https?|rediss?)://([\w-]{20,})(?::|:x-oauth-basic)?@[\w.:-]+(?:/\d+\b)?`, []string{"@"}), isTokenInURL),
 		// A line of .netrc.
 		password(`login \S{1,80} password `+bareValue, "login "),
-		guess("bearer-token", "a bearer token",
-			search.AtLiterals(`(?i)(?:bearer|authorization["'\]:=, ]{1,6}(?:token|api-?key|bot)) +([\w.~+/|-]{16,}=*)`, []string{"bearer", "authorization"}), isRandom),
-		guess("basic-auth", "a password in an HTTP header", search.AtLiterals(`\bBasic +([A-Za-z0-9+/]{12,}=*)`, []string{"basic "}), isBasicPassword),
+		looseGuess("bearer-token", "a bearer token",
+			search.AtLiterals(`(?i)(?:bearer +|authorization(?:",\s*"value)?(?:["'\]:=, ]{1,6}(?:token|api-?key|bot|ssws) +|["']?: ["']?))([\w.~+/|-]{16,}=*)`,
+				[]string{"bearer", "authorization"}), isRandom),
+		looseGuess("basic-auth", "a password in an HTTP header", search.AtLiterals(`\bBasic +([A-Za-z0-9+/]{12,}=*)`, []string{"basic "}), isBasicPassword),
 		// Go's MySQL driver and Oracle's JDBC driver have addresses that are no URLs.
-		guess(urlPasswordRule, "a password in a connection string",
+		looseGuess(urlPasswordRule, "a password in a connection string",
 			search.AtRuns(`[^:]*:(\S{8,100})@tcp\(`, []string{"@tcp("}, isUnquotedByte), isRandom),
-		guess(urlPasswordRule, "a password in a connection string",
+		looseGuess(urlPasswordRule, "a password in a connection string",
 			search.AtLiterals(`(?:jdbc:oracle:\w+:|sqlplus )\w+/(\S{8,100})@`, []string{"jdbc:oracle:", "sqlplus "}), isRandom),
 	}
 }
 
+func looseGuess(id, summary string, pattern *search.Pattern, accept func(hit) bool) *rule {
+	return &rule{id: id, category: Secret, summary: summary, rank: byLooseGuess, opaque: true, pattern: pattern, accept: accept}
+}
+
 var nameKeywords = []string{"pass", "pw", "psk", "secret", "token", "key", "masterauth"}
+
+// Sentry's address has a public key in that place, and ends in a project's number.
+var sentryAddress = search.Lazy(`@.*(?:sentry|/\d+$)`)
+
+func isTokenInURL(h hit) bool {
+	return looksRandom(h.String()) && !sentryAddress().Match(h.match.of(h.text))
+}
 
 func isAssignedSecret(h hit) bool {
 	lead := string(h.text[h.match.start:h.value.start])
@@ -66,7 +78,7 @@ func isPasswordsName(name string) bool {
 }
 
 // A setting's name in capitals, or an option, may be followed by its value after a comma.
-var assigns = search.Lazy(`[=:>]|^--|^[A-Z\d_]+["' \t]|(?i:^password[ \t])`)
+var assigns = search.Lazy(`[=:>]|^-|^[A-Z\d_]+["' \t]|(?i:^password[ \t])`)
 
 // mayBeIdentifier reports whether words with capitals and digits are likely a variable, or one in a list of names.
 func mayBeIdentifier(h hit, lead string) bool {
@@ -76,7 +88,7 @@ func mayBeIdentifier(h hit, lead string) bool {
 }
 
 // The value may end a sentence, or stand in Markdown's emphasis.
-const labelledInProse = `(?i)\b(?:pass(?:wor[dt]|phrase|code|wd)?|pwd?|api key|secret key|access token)(?: (?:for|to|of) [^\n:]{1,40}?| \([\w ]{1,20}\))?` +
+const labelledInProse = `(?i)\b(?:pass(?:wor[dt]|phrase|code|wd)?|pwd?|api key|secret key|client secret|access token|contraseña|senha|mot de passe ?)(?: (?:for|to|of) [^\n:]{1,40}?| \([\w ]{1,20}\))?` +
 	`\**(?::| is(?: now)?:?| was| -|(?: is| was| has been)? (?:changed|reset|set) to)(?:\**|</\w+>) +["'\x60*]{0,2}([^\s"'\x60]{7,}[^\s"'\x60.,;:)*])`
 
 var linkOrField = search.Lazy(`\]\(|^[a-z]\w*(?:\.[a-z]\w*){2,}\W*$`)
@@ -106,11 +118,11 @@ func isBasicPassword(h hit) bool {
 
 var (
 	// The last word of a name that holds a secret: PGPASSWORD, client_secret, apiKey.
-	secretEndings = strings.Fields("password passwd passphrase requirepass masterauth secret token apikey secretkey privatekey accesskey")
+	secretEndings = strings.Fields("password passwd passphrase requirepass storepass keypass rootpw bindpw masterauth secret token apikey secretkey privatekey accesskey")
 	secretWords   = strings.Fields("pass pw pwd psk")
-	kindsOfKey    = strings.Fields("access account api app auth client encryption master preshared private secret shared signing subscription")
+	kindsOfKey    = strings.Fields("access account api app auth client encryption hmac jwt master preshared private secret shared signing subscription")
 	// These may follow that word: SECRET_KEY_BASE, DB_PASSWORD_PROD.
-	qualifiers = strings.Fields("base dev live prod production staging value")
+	qualifiers = strings.Fields("base dev live prod production staging string v value")
 	// Tokens that say where a listing goes on, or guard one form.
 	harmlessTokens = strings.Fields("continuation csrf next page pagination sync xsrf")
 )
@@ -137,7 +149,7 @@ const (
 	nameEnd = `["'\x60]?\]?(?:: ?&?\w+\??| string)?`
 	// name="password" value="…" in XML, and the same on two lines in Kubernetes and JSON.
 	valueField  = `["']?,?\s+["']?value["']?[ \t]*[=:]`
-	quotedValue = `[bru@]?(?:"([^\s"]{8,})"|'([^\s']{8,})'|\x60([^\s\x60]{8,})\x60)`
+	quotedValue = `[bruN@]?(?:"([^\s"]{8,})"|'([^\s']{8,})'|\x60([^\s\x60]{8,})\x60)`
 	operator    = `(?::=|=>|<-|\?=|\|\|=|[=:])`
 	// A formatter puts a long value in brackets on the next line, and Python has triple quotes.
 	valueStart = `(?:\*\*|[ \t]*(?:\(\s+|""|''))?`
@@ -233,9 +245,9 @@ func bareValueIn(text []byte, name, value span) span {
 	if publicQuery().Match(text[max(name.start-longestName, 0):name.start]) {
 		return span{}
 	}
-	isOption := bytes.HasPrefix(name.of(text), []byte("--"))
+	isOption := text[name.start] == '-'
 	// With only a space after it, a short name is more likely a variable's, before its type.
-	isDeclaration := len(bytes.TrimSpace(link)) == 0 && name.length() < len("password") && !isOption
+	isDeclaration := len(bytes.TrimSpace(link)) == 0 && name.length() < len("password") && !bytes.HasPrefix(name.of(text), []byte("--"))
 	switch {
 	case isDeclaration:
 		return span{}

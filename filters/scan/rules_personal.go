@@ -28,9 +28,9 @@ func personalRules(login string) []*rule {
 		define(Phone, "a phone number",
 			search.AtRuns(`[\d() ]*?((?:\([2-9]\d\d\) ?|\b(?:1-)?[2-9]\d\d-)[2-9]\d\d-\d{4})\b`, followedByDigit("-"), isAreaCodeByte), isNationalPhone),
 		define(Phone, "a phone number",
-			search.AtLiterals(`(?i:phone|mobile|tel\b)(?i:[ _-]?(?:number|no))?["']?[:= ]{1,4}["']?(\(?\d{2,5}\)?[ .-]\d{3,4}[ .-]?\d{3,4})\b`, []string{"phone", "mobile", "tel"}), isLabelledPhone),
+			search.AtLiterals(`(?i:phone|mobile|tel\b)(?i:[ _-]?(?:number|no))?["']?[:=> ]{1,4}["']?(\(?\d{2,5}\)?[ .-]?\d{3,4}[ .-]?\d{3,4})\b`, []string{"phone", "mobile", "tel"}), isLabelledPhone),
 	}
-	column := define(Phone, "a phone number", search.InWhole([]string{"phone", "mobile", "tel"}, phoneColumn), isWholePhone)
+	column := define(Phone, "a phone number", search.InWhole([]string{"phone", "mobile", "tel", "cell", "whatsapp", "msisdn"}, phoneColumn), isWholePhone)
 	column.far, column.path, column.rank = true, isSpreadsheet, personalWord
 	rules = append(rules, column)
 	if len(login) >= shortestLogin && !isPlaceholderUser(login) {

@@ -21,8 +21,8 @@ var (
 	// A variable, a template, a format, a path, an address, a regular expression, a number, or something shortened.
 	notLiteral = search.Lazy(`^\$[A-Z_][A-Z_\d]*$|^\$[a-z_][a-z_\d]*$|\$\{[\w.:-]+\}|^\$[({]|\{\{.*\}\}|#\{\w.*\}|^\^.*\$$|\{[a-z_.]+\}|^<.*>$|%\(\w+\)|^%\w+%$|` +
 		`^(?:~|\.\.?)/|^/[a-z]+/|://|\.\.\.|…|\*\*\*|\\[dwsux]|^ENC[(\[]|^arn:|^\w+@\w+\.[a-z]+$|\[.*(?:a-z|A-Z|0-9)|^-?0x[[:xdigit:]]{1,16}$`)
-	// bcrypt, crypt, Argon2 and Django write these.
-	passwordHash = search.Lazy(`^\$(?:2[abxy]?|[156y]|apr1|argon2\w*|pbkdf2[\w-]*|scrypt)\$|^(?:pbkdf2|sha\d+|md5|scrypt|argon2|bcrypt)\w*[$:-]`)
+	// bcrypt, crypt, Argon2, Django and LDAP write these.
+	passwordHash = search.Lazy(`^\$(?:2[abxy]?|[156y]|apr1|argon2\w*|pbkdf2[\w-]*|scrypt)\$|^(?:pbkdf2|sha\d+|md5|scrypt|argon2|bcrypt)\w*[$:-]|^\{(?:S?SHA\d*|bcrypt|CRYPT)\}`)
 	// People spell a placeholder with digits for letters: "p@ssw0rd", "s3cr3t".
 	respelled    = strings.NewReplacer("0", "o", "1", "i", "3", "e", "4", "a", "5", "s", "@", "a", "$", "s")
 	standIns     = strings.Fields("passw secret example sample dummy changeme placeholder redacted strong xxxxx 12345 abcde")

@@ -24,6 +24,8 @@ var signatures = [...]struct {
 	{tarFile, 257, "ustar\x00"},
 	{tarFile, 257, "ustar  \x00"},
 	{zipFile, 0, "PK\x03\x04"},
+	{zipFile, 0, "PK\x07\x08PK"},
+	{zipFile, 0, "Cr24\x03\x00"}, // A browser's extension.
 	{gzipFile, 0, "\x1f\x8b\x08"},
 	{xzFile, 0, "\xfd7zXZ\x00"},
 	{"zstd", 0, "\x28\xb5\x2f\xfd"},
@@ -41,6 +43,10 @@ var signatures = [...]struct {
 	{"deb", 0, "!<arch>\ndebian-binary"},
 	{"rpm", 0, "\xed\xab\xee\xdb"},
 	{"xar", 0, "xar!\x00\x1c"},
+	{"snappy", 0, "\xff\x06\x00\x00sNaPpY"},
+	{"squashfs", 0, "hsqs"},
+	{"pg_dump's format", 0, "PGDMP\x01"},
+	{"Android's backup format", 0, "ANDROID BACKUP\n"},
 	{"git's bundle format", 0, "# v2 git bundle\n"},
 	{"git's bundle format", 0, "# v3 git bundle\n"},
 }

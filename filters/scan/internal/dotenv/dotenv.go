@@ -12,7 +12,7 @@ import (
 type Assignment struct{ Name, Value string }
 
 var (
-	assignment = search.Lazy(`(?m)^[ \t#]*(?:(?:export|declare -x|set|readonly)[ \t]+)?([\w.-]+)[ \t]*(?:=|:[ \t])[ \t]*` +
+	assignment = search.Lazy(`(?m)^[ \t#]*(?:(?:export|declare -x|set|readonly)[ \t]+|\$env:)?"?([\w.-]+)"?[ \t]*(?:=|:[ \t])[ \t]*` +
 		`(?:"((?s:\\.|[^"\\])*)"|'([^']*)'|\x60([^\x60]*)\x60|(.*))`)
 	comment = search.Lazy(`(?:^|\s)#.*`)
 	// A shell takes a variable's default and stops at a semicolon, and some libraries start a comment at any "#".

@@ -2,7 +2,11 @@
 // compiling and trying each one only where it could match.
 package search
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // Index finds the keywords of many patterns in one pass, in any ASCII letter
 // case. Unlike an Aho-Corasick automaton, it takes microseconds to build.
@@ -119,7 +123,7 @@ var lowerCase = func() (table [256]byte) {
 func usable(keywords []string) []string {
 	lowered := make([]string, len(keywords))
 	for i, word := range keywords {
-		if word == "" || strings.ContainsFunc(word, func(r rune) bool { return r > '~' }) {
+		if word == "" || strings.ContainsFunc(word, func(r rune) bool { return r > '~' && (r == utf8.RuneError || unicode.SimpleFold(r) != r) }) {
 			return nil
 		}
 		lowered[i] = strings.ToLower(word)

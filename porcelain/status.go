@@ -120,7 +120,8 @@ func (w statusReader) fillStatus(ctx context.Context, status *Status) error {
 	if _, err := os.Stat(string(l.SetAside)); err == nil {
 		w.reporter.Damaged(string(l.SetAside))
 	}
-	if err := w.state.Check(); err != nil {
+	// An agent's shell may be in a sandbox that its hooks are not in.
+	if err := w.state.Check(); err != nil && !w.opts.InAgentsShell {
 		w.reporter.Note(report.Problemf("hooks cannot use their state, so no turn is published: %s", phrase.OneLine(err.Error())).
 			Hint("make that a folder that you can write to, or set XDG_STATE_HOME to another"))
 	}

@@ -144,12 +144,13 @@ func runCommand(args []string, inHook bool) exitStatus {
 	return couldNotRun
 }
 
-// withSandboxHint is for Codex, in whose shell .git and the home directory are read-only.
+// withSandboxHint is for Codex, in whose shell .git and the home directory are read-only. On macOS a write there is not permitted.
 func withSandboxHint(err error) error {
-	if !errors.Is(err, syscall.EROFS) {
+	if !errors.Is(err, syscall.EROFS) && !errors.Is(err, syscall.EPERM) {
 		return err
 	}
-	return fmt.Errorf("%w\nhint: if an agent's sandbox is the cause, ask the user for approval to run the same command outside it", err)
+	// A question in the chat would end the turn, and with it the user's answer to a decision.
+	return fmt.Errorf("%w\nhint: if an agent's sandbox is the cause, run the same command again in this turn, and request escalated permissions for it", err)
 }
 
 func misusedCommand(err error) string {

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -147,6 +148,9 @@ func runWorker(stage string, args []string) exitStatus {
 		return done
 	}
 	outcome.Due = args[3:]
+	if len(outcome.Due) > 0 {
+		go scan.LoadRules()
+	}
 	if err := engine.Publish(ctx, outcome); err != nil {
 		engine.Log("cannot publish the turn: " + err.Error())
 	}

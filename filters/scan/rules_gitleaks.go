@@ -28,6 +28,9 @@ const (
 	anyEnd   = `(?:\W|$)`
 )
 
+// LoadRules does ahead of time what the first scan of a process would spend some milliseconds on.
+func LoadRules() { secretRules() }
+
 var secretRules = sync.OnceValue(func() []*rule {
 	var file gitleaksFile
 	if err := toml.Unmarshal([]byte(config.DefaultConfig), &file); err != nil {

@@ -41,6 +41,19 @@ func MergeAround(ctx context.Context, repo *git.Repo, onto, from, to Content) (C
 	return mergeBy(ctx, repo.MergeAround, onto, from, to)
 }
 
+// Unpick takes out of a file what a turn had made of it, and keeps what others have added or changed since.
+func Unpick(ctx context.Context, repo *git.Repo, now, made, original Content) (Content, error) {
+	if original.Mode == 0 && now.Mode.IsFile() && !bytes.Equal(now.Data, made.Data) {
+		original.Mode = made.Mode // Others' lines keep a new file alive.
+	}
+	return mergeBy(ctx, func(ctx context.Context, onto, from, to []byte) ([]byte, error) {
+		if merged, ok := weave(onto, from, to); ok {
+			return merged, nil
+		}
+		return repo.MergeAround(ctx, onto, from, to)
+	}, now, made, original)
+}
+
 func mergeBy(ctx context.Context, mergeTexts func(ctx context.Context, onto, from, to []byte) ([]byte, error), onto, from, to Content) (Content, error) {
 	switch {
 	case onto.Equal(from):

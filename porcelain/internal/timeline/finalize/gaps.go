@@ -53,7 +53,7 @@ func (n *NetChanges) closeGap(ctx context.Context, path string, g *gap) (err err
 		merged, err = timeline.MergeAround(ctx, n.tree.Repo, before, from, to)
 	} else {
 		// Lines that someone has changed after the turn wrote them are theirs.
-		merged, err = timeline.MergeAround(ctx, n.tree.Repo, to, from, before)
+		merged, err = timeline.Unpick(ctx, n.tree.Repo, to, from, before)
 	}
 	keptByTurn := g.brought && merged.Mode == 0 && edits.after.Exists()
 	if errors.Is(err, git.ErrConflict) || keptByTurn {

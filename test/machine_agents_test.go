@@ -17,6 +17,7 @@ func (m *machine) someTurn() *session {
 		m.tell("%s: begins a turn", s.session)
 		m.watch(s.begin)
 		s.open, s.touched, s.edited, s.ranGit = true, set{}, false, false
+		s.footprint = m.newFootprint()
 	}
 	return s
 }
@@ -87,8 +88,7 @@ func (m *machine) agentFinishes() { m.finish(m.someTurn()) }
 func (m *machine) finish(s *session) {
 	m.tell("%s: finishes", s.session)
 	m.finishing(s, true)
-	s.open = false
-	m.watch(s.finish)
+	m.endTurn(s, s.finish)
 }
 
 func (m *machine) turnEndIsKilled() {
@@ -110,7 +110,7 @@ func (m *machine) turnEndIsKilled() {
 		m.tell("%s: finishes", s.session)
 	}
 	// If the hook died, and not its worker, the end may not be recorded. The host then says that the turn failed.
-	s.open, s.deliver = false, nil
+	s.open, s.deliver, s.footprint = false, nil, nil
 	if hook.status == 0 {
 		m.finishing(s, true)
 	} else {
@@ -118,11 +118,11 @@ func (m *machine) turnEndIsKilled() {
 	}
 }
 
-func (m *machine) agentIsInterrupted() {
-	s := m.someTurn()
+func (m *machine) agentIsInterrupted() { m.interrupt(m.someTurn()) }
+
+func (m *machine) interrupt(s *session) {
 	m.tell("%s: is interrupted", s.session)
-	s.open = false
-	m.watch(s.interrupt)
+	m.endTurn(s, s.interrupt)
 }
 
 // agentQuits ends a session, even within a turn, and puts a new one in its place.
@@ -141,12 +141,13 @@ func (m *machine) agentQuits() {
 // agentRuns does work within one shell call. What that changes in the index or in history can make any file the turn's.
 func (m *machine) agentRuns(s *session, command string, afterwards func(result)) {
 	m.watch(func() { s.beginCall(s.dialect.shell, object{"command": command}) })
-	files, head, index := m.contents(), m.local().head, m.indexLines()
+	files, was, index, states := m.contents(), m.local(), m.indexLines(), m.lastSeen
 	if r := m.shell(s.author(), command); afterwards != nil {
 		afterwards(r)
 	}
+	m.noteArrivals(s, was, states)
 	nowInIndex := m.indexLines()
-	movedMore := head != m.local().head || !maps.Equal(index, nowInIndex)
+	movedMore := was.head != m.local().head || !maps.Equal(index, nowInIndex)
 	for file, content := range m.contents() {
 		s.touched[file] = s.touched[file] || movedMore || content != files[file]
 	}
@@ -214,5 +215,6 @@ func (m *machine) agentSwitches() {
 	if m.local().branches[branch] == "" {
 		branch = "-c " + branch
 	}
+	s.footprint.switched = true
 	m.agentRuns(s, "git switch -q "+branch, nil)
 }

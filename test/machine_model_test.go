@@ -22,8 +22,10 @@ type machine struct {
 	// shelved is where the person has put work aside.
 	shelved []version
 	views
-	story []string
-	tally tally
+	// lastSeen are the files after the last change that has been put down to someone.
+	lastSeen map[string]fileState
+	story    []string
+	tally    tally
 }
 
 // A version is a file in a commit or, with no source, in the index.
@@ -66,6 +68,8 @@ type session struct {
 	hasRunGit bool
 	// waiting are its lines that no finished turn has yet.
 	waiting []*line
+	// footprint is nil outside a turn.
+	footprint *footprint
 }
 
 var (
@@ -112,6 +116,7 @@ func (m *machine) insertLine(content, file string, by author) (string, *line) {
 func (m *machine) addLine(file string, by author) *line {
 	content, l := m.insertLine(m.content(file), file, by)
 	m.write(file, content)
+	m.noteChanges(by)
 	return l
 }
 
@@ -119,6 +124,7 @@ func (m *machine) addLine(file string, by author) *line {
 func (m *machine) shell(by author, command string) result {
 	r := m.run("", "sh", "-c", command)
 	m.tell("%s: %s (exit %d)", by, command, r.status)
+	m.noteChanges(by)
 	m.noteLapses()
 	return r
 }
@@ -144,6 +150,7 @@ func (m *machine) keepBothSides(by author) {
 		if lines := slices.Collect(strings.Lines(m.content(file))); slices.ContainsFunc(lines, isMarker) {
 			m.tell("%s: deletes the conflict markers in %s", by, file)
 			m.write(file, strings.Join(slices.DeleteFunc(lines, isMarker), ""))
+			m.noteChanges(by)
 		}
 	}
 }

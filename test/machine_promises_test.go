@@ -10,6 +10,7 @@ import (
 func (m *machine) watch(hermesGit func()) {
 	files, index, local, server := m.worktreeLines(), m.indexLines(), m.local(), m.server()
 	hermesGit()
+	m.noteChanges("")
 	m.checkNoLineLost(files, index)
 	m.checkNoCommitLost(local)
 	m.checkNothingForeign()

@@ -31,9 +31,10 @@ func (m *machine) agentWrecks() {
 	m.sessions = []*session{pick(m, all...)}
 	m.putKeepsakes()
 	defer m.takeKeepsakes()
-	start := turnStart{files: m.files(), head: m.local().head, lines: len(m.lines), ids: m.turnIDs(), story: len(m.story)}
+	start := turnStart{files: m.fileStates(), head: m.local().head, lines: len(m.lines), ids: m.turnIDs(), story: len(m.story)}
 	start.tips = append(slices.Collect(maps.Values(m.server().branches)), m.local().branches["main"])
 	s := m.someTurn()
+	s.footprint = nil // This turn is restored in earnest.
 	for range 1 + m.random.IntN(4) {
 		pick(m, m.agentDestroys, m.agentDestroys, m.agentDestroys, m.agentEdits, m.agentEdits, m.agentCommits, m.agentAmends, m.agentResets,
 			m.agentRestores, m.agentStashes, m.agentSettles, m.agentPushes, m.personEditsBeside)()
@@ -42,9 +43,7 @@ func (m *machine) agentWrecks() {
 	if pick(m, true, false) {
 		m.finish(s)
 	} else {
-		m.tell("%s: is interrupted", s.session)
-		s.open = false
-		m.watch(s.interrupt)
+		m.interrupt(s)
 	}
 	m.checkTakenBack(start)
 }
@@ -102,15 +101,15 @@ type fileState struct {
 	perm    fs.FileMode
 }
 
-func (m *machine) files() map[string]fileState {
+func (w *world) fileStates() map[string]fileState {
 	files := map[string]fileState{}
-	must(m.t, fs.WalkDir(os.DirFS(m.dir), ".", func(file string, entry fs.DirEntry, err error) error {
+	must(w.t, fs.WalkDir(os.DirFS(w.dir), ".", func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || file == ".git" {
 			return cmp.Or(err, fs.SkipDir)
 		}
 		info, err := entry.Info()
 		if err == nil && !entry.IsDir() {
-			files[file] = fileState{m.content(file), info.Mode().Perm()}
+			files[file] = fileState{w.content(file), info.Mode().Perm()}
 		}
 		return err
 	}))
@@ -141,7 +140,7 @@ func (m *machine) disturbedSince(start turnStart) set {
 }
 
 func (m *machine) checkTakenBack(start turnStart) {
-	disturbed, ended := m.disturbedSince(start), m.files()
+	disturbed, ended := m.disturbedSince(start), m.fileStates()
 	inCommits := m.local().linesOf(m.local().under(start.head))
 	if ids := m.turnIDs(); len(ids) > 0 && !slices.Contains(start.ids, ids[0]) {
 		if r, refused := m.restore("last"); refused {
@@ -149,7 +148,7 @@ func (m *machine) checkTakenBack(start turnStart) {
 		}
 		m.tally.restores++
 	}
-	now := m.files()
+	now := m.fileStates()
 	for _, file := range slices.Concat(slices.Sorted(maps.Keys(start.files)), slices.Sorted(maps.Keys(now))) {
 		// An ignored file that the turn made is not recorded.
 		_, wasThere := start.files[file]
@@ -188,7 +187,7 @@ func (m *machine) restoreLastTo(want map[string]fileState) {
 	if refused {
 		m.t.Fatalf("unrestorable: %s", r.stderr)
 	}
-	if now := m.files(); !maps.Equal(now, want) {
+	if now := m.fileStates(); !maps.Equal(now, want) {
 		m.t.Fatalf("unrestorable: the files are\n%v\nand not\n%v\n%s", now, want, r.stderr)
 	}
 	m.tally.restores++
@@ -210,6 +209,7 @@ func (m *machine) takesBack(args ...string) (r result) {
 	if r.status > 1 {
 		m.t.Fatalf("%s could not run: %s", args[0], r.stderr)
 	}
+	m.noteChanges("")
 	m.noteLapses()
 	committed := m.local().linesOnAgentBranches()
 	for _, l := range m.lines {
@@ -226,9 +226,9 @@ func (m *machine) personRestores() {
 	if len(ids) == 0 || slices.ContainsFunc(m.sessions, func(s *session) bool { return s.open }) {
 		return
 	}
-	before := m.files()
+	before := m.fileStates()
 	r, refused := m.restore(append([]string{pick(m, ids...)}, pick(m, nil, nil, []string{"--force"})...)...)
-	switch changed := !maps.Equal(before, m.files()); {
+	switch changed := !maps.Equal(before, m.fileStates()); {
 	case changed && refused:
 		m.t.Fatalf("lost: a restore that exits %d has changed files:\n%s", r.status, r.stderr)
 	case changed:

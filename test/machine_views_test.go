@@ -55,8 +55,8 @@ func refFiles(gitDir string) []string {
 	return []string{gitDir + "/HEAD", gitDir + "/refs", gitDir + "/packed-refs", gitDir + "/reftable"}
 }
 
-func (m *machine) content(file string) string {
-	content, _ := os.ReadFile(m.path(file))
+func (w *world) content(file string) string {
+	content, _ := os.ReadFile(w.path(file))
 	return string(content)
 }
 

@@ -169,8 +169,8 @@ func (w statusReader) describeFiles(ctx context.Context, l *ledger.Ledger, statu
 		dirty[file.Path] = true
 	}
 	for path, claim := range l.Claims {
-		if claim.Hold != nil && hold.Stored(claim.Hold).Cause == hold.Discarded {
-			dirty[path] = true // It is held for being as in HEAD.
+		if claim.Hold != nil && hold.Stored(claim.Hold).IsAsInHead() {
+			dirty[path] = true
 		}
 	}
 	maps.DeleteFunc(l.Claims, func(path string, _ *ledger.Claim) bool { return !dirty[path] })

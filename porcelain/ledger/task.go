@@ -60,9 +60,10 @@ type Task struct {
 	// Parent is the task whose commits this one starts with, until that is merged. Then Inherited is set.
 	Parent    Path      `json:"parent,omitempty"`
 	Inherited Inherited `json:"inherited,omitzero"`
-	// Merging is a merge of the target that waits for its conflict markers to be removed.
-	Merging git.ID `json:"merging,omitempty"`
-	Drift   Drift  `json:"drift,omitzero"`
+	// Merging is the commit that stands in for a merge of MergingFrom, until the conflict markers are removed.
+	Merging     git.ID   `json:"merging,omitempty"`
+	MergingFrom git.Head `json:"merging_from,omitzero"`
+	Drift       Drift    `json:"drift,omitzero"`
 	// Stuck says why a worktree is still on a branch that takes no pushes.
 	Stuck   string  `json:"stuck,omitempty"`
 	Request Request `json:"request,omitzero"`

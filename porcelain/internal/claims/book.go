@@ -58,7 +58,8 @@ func (b *Book) Claim(call *ledger.Call, e Edit) *ledger.Claim {
 	claim := b.Claims[e.Path]
 	switch {
 	case claim == nil || !b.continues(e.Path, claim, found):
-		claim = &ledger.Claim{Head: e.Head, Before: e.Before, ByCommand: true, Unnamed: true}
+		// A conflict outlasts a commit or a revert of its markers.
+		claim = &ledger.Claim{Head: e.Head, Before: e.Before, ByCommand: true, Unnamed: true, Conflict: ConflictAfterEdit(claim)}
 		b.Claims[e.Path] = claim
 		b.markTouched(e.Path, found)
 	case call.Touched[e.Path]:

@@ -1,10 +1,10 @@
 package commit
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
-	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -12,29 +12,34 @@ import (
 
 // holdConflict holds all the work that resolve has left with markers, until all of it can land.
 func (b *batch) holdConflict(ctx context.Context, tree *worktree.Locked) error {
-	discarded, merge, err := b.discardedClashes(ctx, tree)
+	discarded, lost, err := b.discardedClashes(ctx, tree)
 	if err != nil {
 		return err
 	}
-	for _, it := range discarded {
-		it.skipped = false
-	}
-	parts := slices.DeleteFunc(b.pending(), func(it *item) bool { return it.claim.Conflict == "" })
-	files := make([]hold.ConflictFile, len(parts))
-	for i, it := range parts {
-		files[i] = hold.ConflictFile{
-			Path: it.path, Part: it.claim.Conflict, Changed: it.claim.After.Stamp.Changed,
+	var parts []*item
+	var files []hold.ConflictFile
+	for _, it := range b.items {
+		if it.claim.Conflict == "" || it.hold != nil {
+			continue
+		}
+		file := hold.ConflictFile{
+			Path: it.path, Part: it.claim.Conflict, Changed: it.claim.After.Stamp.Changed, AsInHead: it.skipped,
 			InUse: b.beingWritten[it.path] || len(b.ledger.OwnersIn(it.claim, ledger.Open, ledger.Unfinished)) > 0,
 		}
 		if slices.Contains(discarded, it) {
-			files[i].DiscardedFrom = merge.Short()
+			file.Lost = lost
 		}
 		if it.claim.Conflict != ledger.BesideConflict && it.claim.After.Mode.IsFile() {
 			content, err := worktree.ReadIfExists(tree.File(it.path))
 			if err != nil {
 				return err
 			}
-			files[i].Marked = hold.HasResolveMarker(content)
+			file.Marked = hold.HasResolveMarker(content)
+		}
+		// A file whose markers someone has committed or thrown away is as in HEAD, and yet not settled.
+		if !it.skipped || file.Marked || file.Lost != "" {
+			it.skipped = false
+			parts, files = append(parts, it), append(files, file)
 		}
 	}
 	for i, h := range hold.ByConflict(files) {
@@ -44,8 +49,8 @@ func (b *batch) holdConflict(ctx context.Context, tree *worktree.Locked) error {
 }
 
 // discardedClashes finds the files of an unsettled merge that were put back as they are in HEAD, by a person or by a command
-// such as `git reset --hard`. They look like no change, but HEAD has only our side of their clashes.
-func (b *batch) discardedClashes(ctx context.Context, tree *worktree.Locked) (discarded []*item, merge git.ID, err error) {
+// such as `git reset --hard`. They look like no change, but HEAD has only our side of their clashes. lost names the other.
+func (b *batch) discardedClashes(ctx context.Context, tree *worktree.Locked) (discarded []*item, lost string, err error) {
 	discarded = slices.DeleteFunc(slices.Clone(b.items), func(it *item) bool {
 		byCommand := it.claim.Conflict == ledger.InConflict && it.claim.ByCommand && !it.claim.Named
 		return !byCommand && it.claim.Conflict != ledger.MendedByPerson || !tree.IsEntry(it.path, it.claim.After, it.head)
@@ -61,5 +66,7 @@ func (b *batch) discardedClashes(ctx context.Context, tree *worktree.Locked) (di
 	if stands, _ := tree.Repo.Contains(ctx, b.head.Commit, task.Merging); !stands {
 		return nil, "", nil
 	}
-	return discarded, task.Merging, nil
+	committed, err := tree.Between(ctx, task.Merging, b.head.Commit)
+	discarded = slices.DeleteFunc(discarded, func(it *item) bool { _, byHand := committed[it.path]; return byHand })
+	return discarded, cmp.Or(task.MergingFrom.Commit, task.Merging).Short(), err
 }

@@ -21,6 +21,7 @@ const (
 	CutShort         Cause = "cut-short"
 	Marked           Cause = "marked"
 	MendedByPerson   Cause = "mended"
+	Committed        Cause = "committed"
 	Discarded        Cause = "discarded"
 	BesideConflict   Cause = "beside"
 	InSubmodule      Cause = "in-submodule"
@@ -30,6 +31,9 @@ const (
 func (k Kind) Allowable() bool {
 	return k.Reason == SecretContent && k.Cause != InMessage || k.Reason == SecretName || k.Reason == PersonalData || k.Cause == UnreadArchive
 }
+
+// IsAsInHead reports whether a file is held although git sees no change in it.
+func (k Kind) IsAsInHead() bool { return k.Cause == Committed || k.Cause == Discarded }
 
 // StandsApart reports whether a turn is whole without an untracked file that is held so.
 func (k Kind) StandsApart() bool {

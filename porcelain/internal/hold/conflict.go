@@ -33,8 +33,10 @@ type ConflictFile struct {
 	Part ledger.ConflictPart
 	// Marked is true while it has a marker, and InUse while a turn that has not finished has work in it.
 	Marked, InUse bool
-	// DiscardedFrom names the unsettled merge, if the markers that it left here were thrown away.
-	DiscardedFrom string
+	// AsInHead is true if it has no uncommitted change.
+	AsInHead bool
+	// Lost names the commit that is being merged, if the markers that had its side were thrown away.
+	Lost string
 	// Changed orders the files by their last change.
 	Changed int64
 }
@@ -47,10 +49,12 @@ func ByConflict(files []ConflictFile) []*Hold {
 		if file.InUse {
 			causes[file.Path] = For(Conflict, BesideConflict, "a turn that has not finished is at work on the conflict")
 		}
-		if file.DiscardedFrom != "" {
-			causes[file.Path] = For(Conflict, Discarded, "its conflict markers were thrown away, and the merge "+file.DiscardedFrom+" has only this side of each clash")
+		if file.Lost != "" {
+			causes[file.Path] = For(Conflict, Discarded, "its conflict markers were thrown away, and with them the side of "+file.Lost)
 		}
-		if file.Marked {
+		if file.Marked && file.AsInHead {
+			causes[file.Path] = For(Conflict, Committed, "its conflict markers were committed")
+		} else if file.Marked {
 			causes[file.Path] = For(Conflict, Marked, "resolve has left conflict markers there")
 		}
 		if file.Part != ledger.BesideConflict && (last == nil || file.Changed > last.Changed) {
@@ -74,12 +78,12 @@ func ByConflict(files []ConflictFile) []*Hold {
 
 func conflictRemedy(cause Cause, commit string) string {
 	switch cause {
-	case Marked:
+	case Marked, Committed:
 		return "keep what both sides meant, and remove the markers; it lands when the agent's turn ends, or after a person's edit with: " + commit
 	case MendedByPerson:
 		return "if it is ready, run: " + commit
 	case Discarded:
-		return "add what the other side meant, which git show --remerge-diff shows for that merge; then, or to drop that side, run: " + commit
+		return "add what the other side meant; then, or to drop that side, run: " + commit
 	case BesideConflict:
 		return "it lands once the conflict is settled"
 	}

@@ -55,7 +55,7 @@ func (p *Proposer) rename(ctx context.Context, c task.Current, because string) (
 		return stuck, err
 	}
 	intent := unpushed.handOver()
-	intent.Keeps, intent.Because, intent.Task.Merging = "", because, c.Merging
+	intent.Keeps, intent.Because = "", because
 	return stuck, p.begin(ctx, c, intent, "", unpushed.subject(c.Subject))
 }
 

@@ -175,7 +175,10 @@ func (p *Proposer) begin(ctx context.Context, from task.Current, intent *ledger.
 			return err
 		}
 	}
-	next.Start, next.Created, next.Merging = intent.Task.Start, intent.To.Commit, intent.Task.Merging
+	next.Start, next.Created = intent.Task.Start, intent.To.Commit
+	if isRenamedInMerge := p.Tasks.InMerge(ctx, from); isRenamedInMerge {
+		next.Merging, next.MergingFrom = from.Merging, from.MergingFrom
+	}
 	next.Subject, next.Request.Wanted = subject, p.WithRequest
 	intent.To.Branch, intent.Task = branch, &next
 	for i := range intent.Commits {

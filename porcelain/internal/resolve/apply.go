@@ -22,9 +22,10 @@ func (r *Resolver) Apply(ctx context.Context, planned *Resolution) (done bool, e
 			return false, err
 		}
 	}
-	// This comes first, so that no kill leaves a merge that could be pushed unsettled. It lapses if the branch never gets there.
+	// This comes first, so that no kill leaves a stand-in without its merge. It lapses if the branch never gets there.
 	if step := planned.Intent.Move; planned.waits {
-		if err := r.Tasks.Change(ctx, step.Branch, func(task *ledger.Task) { task.Merging = step.To }); err != nil {
+		from := git.Head{Branch: planned.divergence.theirs.Branch, Commit: planned.divergence.theirs.Commit}
+		if err := r.Tasks.Change(ctx, step.Branch, func(task *ledger.Task) { task.Merging, task.MergingFrom = step.To, from }); err != nil {
 			return false, err
 		}
 	}

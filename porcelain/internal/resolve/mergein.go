@@ -12,11 +12,13 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/move"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// A merge that clashes is committed at once, with our side of each clash, so that none of the target's files counts as anybody's
-// change. The worktree gets the markers, and the task takes no push meanwhile. ConcludeMerge then puts the settled files into that commit.
+// While a merge has clashes, a stand-in takes its place on the branch: a commit with all that does not clash, so that none of the
+// target's files counts as anybody's change. It has one parent, so it claims no merge, whoever pushes it or commits on top.
+// The worktree gets the markers, and the task takes no push meanwhile. ConcludeMerge makes the merge commit.
 
 // clashes are the files of a merge that get markers, and the tree that has them so.
 type clashes struct {
@@ -34,21 +36,25 @@ func (p *planner) planMerge(ctx context.Context) (*Resolution, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, message := merge.Tree, fmt.Sprintf("Merge branch '%s' into %s\n", d.theirs.Branch, d.head.Branch)
+	theirs := git.Head{Branch: d.theirs.Branch, Commit: d.theirs.Commit}
+	commit := mergeCommit(d.head, theirs, merge.Tree)
 	if len(merge.Conflicts) > 0 {
-		if tree, err = p.markClashes(ctx, merge); err != nil {
+		commit = git.Commit{Parents: []git.ID{d.head.Commit}, Message: fmt.Sprintf("Take in the changes of '%s' that do not clash\n", theirs.Branch)}
+		if commit.Tree, err = p.markClashes(ctx, merge); err != nil {
 			return nil, err
 		}
-		// Should the commit be pushed as it is, a reviewer has to know.
-		message += "\nWhere the two clash, this commit keeps only the side of its first parent.\n"
 	}
-	id, err := p.Mover.NewCommit(ctx, git.Commit{Tree: tree, Parents: []git.ID{d.head.Commit, d.theirs.Commit}, Message: message})
+	id, err := p.Mover.NewCommit(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
 	// It is not recorded as our own, which a refusal would turn into claims. It is screened and pushed as an agent's merge is.
 	record := ledger.Commit{ID: id, Parent: d.head.Commit, Branch: d.head.Branch}
 	return p.planMove(ctx, ledger.MoveIntent{Branch: d.head.Branch, From: d.head.Commit, To: id, Commits: []ledger.Commit{record}}, false)
+}
+
+func mergeCommit(ours, theirs git.Head, tree git.ID) git.Commit {
+	return git.Commit{Tree: tree, Parents: []git.ID{ours.Commit, theirs.Commit}, Message: fmt.Sprintf("Merge branch '%s' into %s\n", theirs.Branch, ours.Branch)}
 }
 
 // markClashes keeps the merge's tree with its markers labelled, and returns it with our side of each clash.
@@ -84,49 +90,92 @@ func (p *planner) markClashes(ctx context.Context, merge git.Merged) (settled gi
 	return index.TreeWith(ctx, files)
 }
 
-// ConcludeMerge lets the current task be pushed again once the markers of its merge are gone.
+// ConcludeMerge makes the current task's merge commit once the markers are gone, and lets the task be pushed again.
 func (r *Resolver) ConcludeMerge(ctx context.Context) error {
 	c, err := r.Tasks.Current(ctx)
 	if err != nil || c.Merging == "" {
 		return err
 	}
-	if r.Tasks.InMerge(ctx, c) {
-		l, err := r.Tree.Store.Read(ctx)
-		if err != nil || claims.AnyInConflict(l) {
-			return err
-		}
-		if err := r.fold(ctx, l, c.Head, c.Merging); err != nil {
+	if owed, err := r.mergeIsOwed(ctx, c); err != nil {
+		return err
+	} else if owed {
+		if done, err := r.commitMerge(ctx, c); err != nil || !done {
 			return err
 		}
 	}
-	return r.Tasks.Change(ctx, c.Head.Branch, func(task *ledger.Task) { task.Merging = "" })
+	return r.Tasks.Change(ctx, c.Head.Branch, func(task *ledger.Task) { task.Merging, task.MergingFrom = "", git.Head{} })
 }
 
-// fold makes one commit of a merge and the turn's commit that settled it. With other commits in between, both stay as they are.
-func (r *Resolver) fold(ctx context.Context, l *ledger.Ledger, head git.Head, merge git.ID) error {
-	record, waiting := l.Commit(head.Commit, head.Branch), l.Commit(merge, head.Branch)
-	if record == nil || !record.Own || record.Pushed || record.Parent != merge || waiting == nil || waiting.Pushed {
-		return nil
-	}
-	both, err := r.Tree.Repo.Log(ctx, git.Range{From: []git.ID{head.Commit}, Limit: 2})
+// mergeIsOwed is false once the merge is taken back or made, by anyone, or git has pruned what was to be merged.
+func (r *Resolver) mergeIsOwed(ctx context.Context, c task.Current) (bool, error) {
+	made, err := r.Tree.Repo.Contains(ctx, c.Head.Commit, c.MergingFrom.Commit)
 	if err != nil {
-		return err
+		if here, lookErr := r.Tree.Repo.HasCommit(ctx, c.MergingFrom.Commit); lookErr == nil && !here {
+			return false, nil
+		}
 	}
-	settled := both[0]
-	settled.Parents, settled.Message = both[1].Parents, both[1].Subject()+"\n\n"+settled.Message
-	id, err := r.Mover.NewCommit(ctx, settled)
+	return !made && r.Tasks.InMerge(ctx, c), err
+}
+
+// commitMerge changes no file, and does nothing while any is unsettled.
+func (r *Resolver) commitMerge(ctx context.Context, c task.Current) (done bool, err error) {
+	l, err := r.Tree.Store.Read(ctx)
+	if err != nil || claims.AnyInConflict(l) {
+		return false, err
+	}
+	if busy, err := r.Tree.Obstacle(ctx, c.Head); err != nil || busy != nil {
+		return false, err
+	}
+	intent, renamed, err := r.planConclusion(ctx, c, l)
 	if err != nil {
-		return err
-	}
-	intent := ledger.MoveIntent{
-		Branch: head.Branch, From: head.Commit, To: id, Replaced: []git.ID{head.Commit, merge},
-		Commits: []ledger.Commit{{ID: id, Parent: settled.Parent(), Branch: head.Branch, Turns: slices.Clone(record.Turns)}},
+		return false, err
 	}
 	err = r.Mover.Run(ctx, ledger.Intent{Move: &intent}, r.Mover.Replay(intent))
 	if _, overtaken := errors.AsType[*move.Failure](err); overtaken {
-		return nil
+		return false, nil
 	} else if err == nil {
-		r.Reporter.Renamed(map[git.ID]git.ID{head.Commit: id})
+		r.Reporter.Renamed(renamed)
 	}
-	return err
+	return err == nil, err
+}
+
+// planConclusion puts the merge commit in the stand-in's place, and makes it one with a turn's commit that is alone on top.
+// If the stand-in is pushed, or has a person's commit on top, all stay as they are, and the merge commit follows them.
+func (r *Resolver) planConclusion(ctx context.Context, c task.Current, l *ledger.Ledger) (intent ledger.MoveIntent, renamed map[git.ID]git.ID, err error) {
+	branch := c.Head.Branch
+	unpushed, err := r.Tree.Repo.Log(ctx, git.Range{From: []git.ID{c.Head.Commit}, NotOnRemotes: "*", Limit: maxOwn})
+	if err != nil {
+		return intent, nil, err
+	}
+	intent = ledger.MoveIntent{Branch: branch, From: c.Head.Commit}
+	record := ledger.Commit{Parent: c.Head.Commit, Branch: branch}
+	merge := mergeCommit(c.Head, c.MergingFrom, c.Head.Commit+"^{tree}")
+	var above []git.Commit
+	if i := slices.Index(git.IDs(unpushed), c.Merging); i >= 0 && canReplay(unpushed[:i], l, branch) {
+		above, intent.Replaced = unpushed[:i], git.IDs(unpushed[:i+1])
+		record.Parent = unpushed[i].Parent()
+		merge.Tree, merge.Parents[0] = unpushed[i].Tree, record.Parent
+	}
+	folds := len(above) == 1 && l.Commit(above[0].ID, branch).Own
+	if folds {
+		merge.Tree, merge.Author, merge.Message = above[0].Tree, above[0].Author, merge.Message+"\n"+above[0].Message
+		record.Turns = slices.Clone(l.Commit(above[0].ID, branch).Turns)
+	}
+	if record.ID, err = r.Mover.NewCommit(ctx, merge); err != nil {
+		return intent, nil, err
+	}
+	intent.To, intent.Commits = record.ID, []ledger.Commit{record}
+	if folds {
+		return intent, map[git.ID]git.ID{c.Head.Commit: record.ID}, nil
+	}
+	renamed, _, err = r.Mover.Rebuild(ctx, above, l, &intent)
+	return intent, renamed, err
+}
+
+// canReplay reports whether commits are all turns' to move.
+func canReplay(commits []git.Commit, l *ledger.Ledger, branch string) bool {
+	return !hasMerge(commits) && !slices.ContainsFunc(commits, func(commit git.Commit) bool {
+		record := l.Commit(commit.ID, branch)
+		return record == nil || record.Blocked != ""
+	})
 }

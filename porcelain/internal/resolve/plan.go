@@ -22,7 +22,7 @@ type Resolution struct {
 	marked []string
 	// uncommits is true if the turns' commits become held work again, and are not replayed.
 	uncommits bool
-	// waits is true if the branch moves to a merge commit that is not settled.
+	// waits is true if the branch moves to the stand-in for a merge.
 	waits bool
 }
 
@@ -39,7 +39,7 @@ type planner struct {
 	committed, incoming ledger.ByPath[git.Change]
 	// renamed maps the paths that the remote has renamed to their new names.
 	renamed map[string]string
-	// clashes are those of a merge commit that the branch moves to.
+	// clashes are those of the merge that is planned.
 	clashes clashes
 	// The versions before the move, and the new tip's.
 	inHead, inIndex, onDisk, inTip version
@@ -132,7 +132,7 @@ func (p *planner) cannotMark(paths []string) *refusal {
 	return p.byGit(p.divergence, "the changes to "+phrase.List(paths)+" clash, and a binary, a deletion or a link can take no markers")
 }
 
-// carryFiles puts everyone's changes on the new tip, or on the markers that a merge commit is to get.
+// carryFiles puts everyone's changes on the new tip, or on the markers that a merge leaves.
 func (p *planner) carryFiles(ctx context.Context) (merged, error) {
 	onMarkers := p.merger
 	onMarkers.onto = cmp.Or(p.clashes.tree, p.onto)

@@ -233,6 +233,8 @@ func (r *Resolver) tell(p *Resolution) {
 	d := p.divergence
 	what := fmt.Sprintf("moved %s to %s, at %s, with everyone's changes on top", phrase.Quote(d.head.Branch), phrase.Quote(d.theirs.String()), d.theirs.Commit.Short())
 	switch {
+	case p.waits:
+		what = fmt.Sprintf("began to merge %s, at %s, into %s", phrase.Quote(d.theirs.String()), d.theirs.Commit.Short(), phrase.Quote(d.head.Branch))
 	case d.byMerge:
 		what = fmt.Sprintf("merged %s, at %s, into %s", phrase.Quote(d.theirs.String()), d.theirs.Commit.Short(), phrase.Quote(d.head.Branch))
 	case d.branchIsNew:
@@ -245,9 +247,6 @@ func (r *Resolver) tell(p *Resolution) {
 		what += "; what the remote had removed is gone here too, and was at " + d.base.Short()
 	}
 	r.Reporter.Note(report.Noticef("%s", what))
-	if p.waits {
-		r.Reporter.Note(report.Noticef("until it is settled, the merge commit has only this side of each clash, so do not push it with git"))
-	}
 	persons := slices.DeleteFunc(slices.Clone(p.marked), func(path string) bool { return p.Intent.Claims[path].Claim != nil })
 	if len(persons) > 0 {
 		r.Reporter.Note(report.Noticef("a person's uncommitted changes clash with the remote's, and are theirs to settle: there are conflict markers in %s", phrase.List(persons)))

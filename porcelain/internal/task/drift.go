@@ -69,7 +69,7 @@ func conflictNote(c Current, fork git.ID, hints phrase.Hints) report.Message {
 // tellConflict compares the current task with its target after a fetch.
 func (w *Watcher) tellConflict(ctx context.Context) error {
 	c, err := w.Current(ctx)
-	if err != nil || c.Over() || w.isBusy(ctx) {
+	if err != nil || c.Over() || w.isBusy(ctx, c) {
 		return err
 	}
 	c.Drift, err = w.Compare(ctx, c)
@@ -83,15 +83,15 @@ func (w *Watcher) tellConflict(ctx context.Context) error {
 
 // Conflict is the conflict that was last found, unless the branch has taken its target in since.
 func (w *Watcher) Conflict(ctx context.Context, c Current) (note report.Message, stands bool) {
-	if len(c.Drift.Conflicts) == 0 || c.Over() || w.isBusy(ctx) {
+	if len(c.Drift.Conflicts) == 0 || c.Over() || w.isBusy(ctx, c) {
 		return note, false
 	}
 	caughtUp, err := w.Tree.Repo.Contains(ctx, c.Head.Commit, c.Drift.Target)
 	return conflictNote(c, "", w.Reporter.Hints), err == nil && !caughtUp
 }
 
-// isBusy is true during someone's own merge or rebase, which resolve could not help with.
-func (w *Watcher) isBusy(ctx context.Context) bool {
+// isBusy is true during a merge or a rebase, which resolve could not help with.
+func (w *Watcher) isBusy(ctx context.Context, c Current) bool {
 	operation, _ := w.Tree.Repo.Operation(ctx)
-	return operation != ""
+	return operation != "" || w.InMerge(ctx, c)
 }

@@ -102,8 +102,13 @@ func (u *Undoer) planReplay(ctx context.Context, job *undoing) (replay *ledger.M
 	}
 	replay.Replaced = git.IDs(above)
 	above = slices.DeleteFunc(above, func(commit git.Commit) bool { return contains(job.unpushed, commit.ID) })
+	task, _, err := u.Tree.Tasks.Get(replay.Branch)
+	if err != nil {
+		return nil, "", err
+	}
 	for _, commit := range above {
-		if record := job.ledger.Commit(commit.ID, replay.Branch); record == nil || record.Blocked == claims.NotATurnsWork || record.Pushed || len(commit.Parents) != 1 {
+		isMerge := len(commit.Parents) != 1 || commit.ID == task.Merging
+		if record := job.ledger.Commit(commit.ID, replay.Branch); record == nil || record.Blocked == claims.NotATurnsWork || record.Pushed || isMerge {
 			return nil, "would rewrite " + commit.ID.Short() + ", which is a merge or not a turn's", nil
 		}
 	}

@@ -160,6 +160,8 @@ func (r *Restorer) settle(ctx context.Context, l *ledger.Ledger, p *plan, file t
 	rebased, planned := p.Rebased[path]
 	switch {
 	case claim == nil || file.Before.Same(file.After):
+	case claim.Conflict == ledger.InConflict && rebased != nil && rebased.Same(file.After):
+		claims.KeepInConflict(claim, now) // To take the markers out settles nothing.
 	case claim.Whole || rebased != nil && rebased.Same(file.After):
 		delete(l.Claims, path)
 	case claim.After.Digest != file.Before.Digest && !l.HasOpenOwner(claim):

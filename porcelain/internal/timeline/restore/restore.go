@@ -117,7 +117,7 @@ func (ready *Prepared) Apply(ctx context.Context) (done bool, err error) {
 	} else if err != nil {
 		return false, err // The intent needs the plan.
 	}
-	p.tell()
+	p.tell(ctx)
 	p.tellUnfinished(ctx)
 	return true, ready.Discard()
 }
@@ -184,7 +184,7 @@ func (r *Restorer) refuse(p *planner) bool {
 	return true
 }
 
-func (p *planner) tell() {
+func (p *planner) tell(ctx context.Context) {
 	r := p.Restorer
 	var paths []string
 	for _, file := range p.Changes.Files {
@@ -207,9 +207,20 @@ func (p *planner) tell() {
 		r.Reporter.Note(report.Noticef("left %s alone, of which there is no copy: %s", phrase.List(p.noCopy), p.why.Explain()).Redacted())
 	}
 	if commits := r.Browser.Commits(p.Turn.Record); len(commits) > 0 && !p.After && !p.Turn.Reverted {
-		r.Reporter.Note(report.Noticef("the turn's commits stay, up to %s", commits[len(commits)-1].ID.Short()).
-			Hint("to take those back too, run: " + r.Reporter.Hints.Command("undo "+string(id))))
+		note := report.Noticef("the turn's commits stay, up to %s", commits[len(commits)-1].ID.Short())
+		if slices.ContainsFunc(commits, func(commit timeline.Commit) bool { return r.canUndo(ctx, commit.ID) }) {
+			note = note.Hint("to take those back too, run: " + r.Reporter.Hints.Command("undo "+string(id)))
+		}
+		r.Reporter.Note(note)
 	}
+}
+
+// canUndo is false for a merge, and for a commit that HEAD lacks or git has pruned.
+func (r *Restorer) canUndo(ctx context.Context, id git.ID) bool {
+	head, _ := r.Tree.Repo.Head(ctx)
+	there, _ := r.Tree.Repo.Contains(ctx, head.Commit, id)
+	commit, _ := r.Tree.Repo.Log(ctx, git.Range{From: []git.ID{id}, Limit: 1})
+	return there && len(commit) == 1 && len(commit[0].Parents) < 2
 }
 
 // tellUnfinished names what the files alone do not put right.

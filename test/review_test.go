@@ -236,3 +236,18 @@ func TestTaskReadyOpensARequestForAPersonsBranch(t *testing.T) {
 		t.Errorf("opened %+v", pull)
 	}
 }
+
+func TestWorkGoesOutOnceAClosedRequestIsReopened(t *testing.T) {
+	t.Parallel()
+	w, forge := shopWithStandIn(t, "github")
+	w.expect(0, "config", "flow", "pr")
+	a := newAgent(w, "claude/a")
+	a.task("Add a", "a.txt", "a\n")
+	forge.Do(func(s *forgetest.State) { s.Pulls[0].Closed = true })
+	a.task("Add b", "b.txt", "b\n")
+	mustHave(t, w.expect(1, "status", "--check").stdout, "once the request is reopened", "hermes-git flush", "hermes-git next")
+	forge.Do(func(s *forgetest.State) { s.Pulls[0].Closed = false })
+	w.expect(0, "flush")
+	w.expect(0, "status", "--check")
+	mustHave(t, w.remote().git("log", "-1", "--format=%s", "agent/add-a"), "Add b")
+}

@@ -122,3 +122,11 @@ func (b Branch) Why() string {
 	}
 	return ""
 }
+
+// Reopening starts the remedy for a task whose request is closed. It is empty for any other branch.
+func (b Branch) Reopening(hints phrase.Hints) string {
+	if Judge(b) != Closed {
+		return ""
+	}
+	return "once the request is reopened, the work goes out at a turn end, or with: " + hints.Command("flush") + "\nor, "
+}

@@ -26,6 +26,10 @@ var crashScenes = []crashScene{
 	{name: "resolve", mayTakeBack: true, prepare: verbAfter([]string{"resolve"}, overtakenIn("app.py"))},
 	{name: "restore of a resolve", mayTakeBack: true, prepare: verbAfter([]string{"restore", "last"}, overtakenIn("new.txt"), conflictIsBroughtIn)},
 	{name: "resolve with markers", mayTakeBack: true, prepare: verbAfter([]string{"resolve"}, overtakenIn("new.txt"))},
+	{name: "merge of a target", mayTakeBack: true, prepare: inPRFlow(verbAfter([]string{"resolve"}, taskLands, teammatePushes))},
+	{name: "merge of a target with markers", mayTakeBack: true, prepare: inPRFlow(verbAfter([]string{"resolve"}, taskLands, targetClashes))},
+	{name: "turn end that settles a merge", prepare: inPRFlow(turnEndAfter(agentSettles), taskLands, targetClashes, conflictIsBroughtIn)},
+	{name: "rename of a task that lost its name", prepare: inPRFlow(turnEndAfter(nameIsTaken), taskStaysLocal)},
 	{name: "pull", mayTakeBack: true, prepare: verbAfter([]string{"sync-read"}, dirtyPullsAreOn, teammatePushes)},
 }
 
@@ -115,6 +119,17 @@ func inPRFlow(scene func(*world) func(*world), events ...func(*world)) func(*wor
 }
 
 func taskLands(w *world) { wholeTurn(w, "echo task >task.txt") }
+
+func targetClashes(w *world) { w.teammatePushes("task.txt", "theirs\n") }
+
+func agentSettles(w *world) { newAgent(w, "a").write("task.txt", "both\n") }
+
+func taskStaysLocal(w *world) { taskLands(w.at(w.dir, "GIT_HOOK_PUSH=off")) }
+
+func nameIsTaken(w *world) {
+	teammatePushes(w)
+	w.remote().git("branch", "agent/update-task-txt", "main")
+}
 
 func taskIsMerged(w *world) {
 	w.merge("agent/update-task-txt", "squash")

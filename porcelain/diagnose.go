@@ -70,7 +70,7 @@ func (e *Engine) Diagnose(ctx context.Context, dir string) []Diagnosis {
 
 func identityCheck(name string, err error) Diagnosis {
 	if err != nil {
-		return Diagnosis{name, "git has no name or email address to commit with", "git config --global user.name NAME && git config --global user.email ADDRESS", Failure}
+		return Diagnosis{name, "git has no name or email address to commit with", "set user.name and user.email with git config --global", Failure}
 	}
 	return Diagnosis{Name: name, Detail: "set", Level: OK}
 }
@@ -82,7 +82,7 @@ func (w *worktreeJob) checkRemote(ctx context.Context) Diagnosis {
 		return Diagnosis{"remote", phrase.ErrorText(err), w.reporter.Hints.Shell("git status"), Failure}
 	}
 	if to.Remote == "" {
-		return Diagnosis{"remote", "there is none, so commits stay local", w.reporter.Hints.Shell("git remote add origin URL"), Warning}
+		return Diagnosis{"remote", "there is none, so commits stay local", "give git remote add a name, such as origin, and the repository's address", Warning}
 	}
 	ctx, end := w.reporter.Step(ctx, w.opts.PullTimeout, "trying "+to.Remote)
 	defer end()

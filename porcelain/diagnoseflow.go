@@ -33,7 +33,7 @@ func forgeCheck(health task.Health, hints phrase.Hints) Diagnosis {
 	const byHand = ", so you open each pull request yourself"
 	switch page := phrase.Quote(health.Site.Page()); {
 	case !health.Known:
-		return Diagnosis{"forge", "none is known for the remote" + byHand, "with KIND as github, gitlab or gitea: " + hints.Shell("hermes-git config forge KIND && hermes-git config forge-url URL"), Warning}
+		return Diagnosis{"forge", "none is known for the remote" + byHand, "with hermes-git config, set forge to github, gitlab or gitea, and forge-url to the repository's web address", Warning}
 	case errors.Is(health.Failure, ErrNoToken):
 		return Diagnosis{"forge", "there is no token for " + page + byHand, phrase.OneLine(health.Failure.Error()), Warning}
 	case health.Failure != nil:

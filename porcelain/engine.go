@@ -33,11 +33,11 @@ var ErrNotEnabled = errors.New("not enabled")
 // discover finds the worktree that holds dir, enabled or not.
 func (e *Engine) discover(dir string) (*git.Repo, error) {
 	if _, err := os.Stat(dir); err != nil {
-		return nil, phrase.Problemf("cannot work in %s: %w", phrase.Quote(dir), errors.Unwrap(err)).Hint("name a worktree with -C DIR")
+		return nil, phrase.Problemf("cannot work in %s: %w", phrase.Quote(dir), errors.Unwrap(err)).Hint("name a worktree with the flag -C")
 	}
 	repo, ok := e.opts.Git.Discover(filters.StoredPath(dir))
 	if !ok {
-		return nil, phrase.Problemf("%s is %w", phrase.Quote(dir), ErrNotWorktree).Hint("change to one, or name one with -C DIR")
+		return nil, phrase.Problemf("%s is %w", phrase.Quote(dir), ErrNotWorktree).Hint("change to one, or name one with the flag -C")
 	}
 	return repo, nil
 }

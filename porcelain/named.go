@@ -59,7 +59,7 @@ func (w *worktreeJob) namedPath(ctx context.Context, name string) (string, error
 	file = w.job.places.StoredLink(file)
 	path, inside := w.tree.Relative(file)
 	if holder, ok := w.opts.Git.Discover(filepath.Dir(file)); !inside || !ok || holder.Top != w.tree.Repo.Top {
-		return "", phrase.Problemf("%s is not in the worktree %s", phrase.Quote(name), phrase.Quote(w.tree.Repo.Top)).Hint("name its own worktree with -C DIR")
+		return "", phrase.Problemf("%s is not in the worktree %s", phrase.Quote(name), phrase.Quote(w.tree.Repo.Top)).Hint("name its own worktree with the flag -C")
 	}
 	return w.tree.Names.AsTracked(ctx, path), nil
 }

@@ -45,7 +45,7 @@ func (e *Engine) SafePush(ctx context.Context, dir string, c Confirmation) (Revi
 	case c.ID == "" || c.ID != shown.Confirm:
 		return shown, Result{}, errStale
 	case shown.Verdict == Blocked && strings.TrimSpace(c.Override) == "":
-		return shown, Result{}, phrase.Problemf("%w: the verdict is BLOCKED", ErrNotConfirmed).Hint("fix the findings, or add --override REASON")
+		return shown, Result{}, phrase.Problemf("%w: the verdict is BLOCKED", ErrNotConfirmed).Hint("fix the findings, or add --override and your reason")
 	}
 	repo, err := e.discover(dir)
 	if err != nil {

@@ -123,7 +123,7 @@ func switchToBranch(ctx context.Context, repo *git.Repo, head git.Head) string {
 	if branch != "" && err == nil && len(own) == 0 {
 		return "git switch -C " + phrase.ShellWord(branch)
 	}
-	return "git switch -c BRANCH"
+	return phrase.SwitchToNew
 }
 
 // turnPart is what a turn did in one worktree, with the path of that from the outermost.

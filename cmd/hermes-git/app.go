@@ -59,7 +59,7 @@ func (g *globals) openLeniently() (lenientApp, error) {
 		_, err = os.Stat(dir)
 	}
 	if err != nil {
-		return lenientApp{}, fmt.Errorf("cannot work in that directory: %w\nhint: name another with -C DIR", err)
+		return lenientApp{}, fmt.Errorf("cannot work in that directory: %w\nhint: name another with the flag -C", err)
 	}
 	return lenientApp{&app{globals: g, settings: s, here: s.At(context.Background(), dir), engine: porcelain.New(s.Options), dir: dir}}, nil
 }

@@ -60,7 +60,7 @@ func (c runCmd) child(a *app) (*exec.Cmd, error) {
 		argv = argv[1:]
 	}
 	if len(argv) == 0 {
-		return nil, errors.New("there is no command to run\nhint: hermes-git run -- COMMAND")
+		return nil, errors.New("there is no command to run\nhint: put it after two dashes, as in: hermes-git run -- make")
 	}
 	program := argv[0]
 	if strings.Contains(program, "/") {

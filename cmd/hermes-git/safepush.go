@@ -105,8 +105,10 @@ func (c safePushCmd) present(review porcelain.Review) bool {
 	}
 	argv := []string{"hermes-git", "safe-push", string(review.Path), "--confirm", review.Confirm}
 	lead := "To publish exactly this, run"
-	if review.Verdict == porcelain.Blocked {
-		argv, lead = append(argv, "--override", cmp.Or(c.Override, "REASON")), "Fix the findings; or, to publish them, run"
+	if needsOverride {
+		lead = "Fix the findings; or, to publish them, add --override and your reason to"
+	} else if review.Verdict == porcelain.Blocked {
+		argv, lead = append(argv, "--override", c.Override), "Fix the findings; or, to publish them, run"
 	}
 	fmt.Printf("Nothing was committed or pushed. %s:\n\n    %s%s\n", lead, timeoutsGiven(), commandLine(argv))
 	if !isTerminal(os.Stdout) {

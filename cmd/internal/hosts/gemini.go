@@ -97,6 +97,6 @@ func inspectGemini(env Env, _ install.Target) []install.Problem {
 	}
 	return []install.Problem{{
 		What: "GITHUB_SHA is set, so Gemini CLI hides the GIT_HOOK_ variables of the environment from its hooks",
-		Fix:  "keep your settings in config.env, with: hermes-git config --global NAME VALUE", Warning: true,
+		Fix:  "keep your settings in config.env, by setting each with hermes-git config --global", Warning: true,
 	}}
 }

@@ -36,7 +36,7 @@ func (l *Listener) Tell(ctx context.Context, since time.Time) error {
 	}
 	if len(n.withheld) > 0 {
 		reporter.Note(report.Successf("the agent gets only a link to the comments of %s, who is not known to have write access", phrase.Quote(n.withheld[0].Author)).
-			Hint("to pass someone's on, list their login in GIT_HOOK_REVIEWERS: " + reporter.Hints.Command("config reviewers LOGIN")).Once("reviewers"))
+			Hint("to pass someone's on, add their login to the setting reviewers (GIT_HOOK_REVIEWERS) with hermes-git config").Once("reviewers"))
 	}
 	return err
 }

@@ -131,7 +131,7 @@ func (u *Undoer) chooseNewest(ctx context.Context, job *undoing) (commits []git.
 			instead = "git reset --soft HEAD^"
 		}
 	}
-	u.Reporter.Note(report.Problemf("%s is not a commit that hermes-git made, so it was left alone, with all below it; undo TURN takes back an earlier turn, and restore TURN one with no commit", commit.ID.Short()).
+	u.Reporter.Note(report.Problemf("%s is not a commit that hermes-git made, so it was left alone, with all below it; given an id, undo takes back an earlier turn, and restore one with no commit", commit.ID.Short()).
 		Hint(u.Reporter.Hints.Shell(instead)))
 	return nil, nil
 }

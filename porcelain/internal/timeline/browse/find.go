@@ -66,7 +66,7 @@ func (b *Browser) ofCommit(ctx context.Context, name string) (*Entry, error) {
 		return nil, phrase.Problemf("%s is no recorded turn's commit", commit.ID.Short()).Hint("git show " + commit.ID.Short())
 	case 1:
 	default:
-		return nil, phrase.Problemf("%s has the work of several turns: %s", commit.ID.Short(), phrase.List(ids)).Hint("name one; hermes-git blame FILE tells which wrote a line")
+		return nil, phrase.Problemf("%s has the work of several turns: %s", commit.ID.Short(), phrase.List(ids)).Hint("name one; given a file, hermes-git blame tells which wrote a line")
 	}
 	entry, err := b.ByID(ctx, timeline.ID(ids[0]))
 	if entry == nil && err == nil {

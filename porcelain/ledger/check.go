@@ -2,14 +2,12 @@ package ledger
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 )
 
 // Checks is what is known of the command that must pass before a push. Only the holder of LockCheck writes it.
@@ -52,11 +50,7 @@ func (s *Store) Checks() Checks {
 // SaveChecks replaces the record.
 func (s *Store) SaveChecks(checks Checks) error {
 	checks.Version, checks.Epoch = formatVersion, currentEpoch()
-	data, err := json.Marshal(checks)
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(s.checksFile(), data)
+	return writeJSON(s.checksFile(), &checks)
 }
 
 // LockCheck waits until no check runs in any worktree of the repository, whose common git directory is given.

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 )
 
 // Each kind of file has a version of its own.
@@ -49,6 +51,14 @@ func readJSON(file string, value document) ([]byte, error) {
 		return nil, err
 	}
 	return data, decode(file, data, value)
+}
+
+func writeJSON(file string, value document) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(file, data)
 }
 
 // decode looks at the version even after an error, since a newer format need not fit today's types.

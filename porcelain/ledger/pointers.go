@@ -1,12 +1,9 @@
 package ledger
 
 import (
-	"encoding/json"
 	"os"
 	"slices"
 	"time"
-
-	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 )
 
 // pointer is a file that names one thing.
@@ -16,11 +13,7 @@ type pointer struct {
 }
 
 func writePointer(file, to string) error {
-	data, err := json.Marshal(pointer{versioned{formatVersion}, Path(to)})
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(file, data)
+	return writeJSON(file, &pointer{versioned{formatVersion}, Path(to)})
 }
 
 func readPointer(file string) string {

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -153,12 +154,7 @@ const (
 )
 
 // Listener is the session that gets this one's notes.
-func (s *Session) Listener() SessionKey {
-	if s.Parent != "" {
-		return s.Parent
-	}
-	return s.Key
-}
+func (s *Session) Listener() SessionKey { return cmp.Or(s.Parent, s.Key) }
 
 // Visit returns the session's record of a worktree, which it starts if need be.
 func (s *Session) Visit(top string) *Visit {

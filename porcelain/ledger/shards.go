@@ -152,7 +152,7 @@ func (s *Store) includeView(l *Ledger, view View) error {
 	return errors.Join(s.include(l, &l.active, false, partners), s.include(l, &l.oversized, view.Oversized, view.Paths))
 }
 
-// split sorts the files in hand by tier. A few are not worth a shelf.
+// split sorts the files in hand by tier. Up to mostInline oversized files stay with the active ones.
 func (l *Ledger) split() (active, oversized shard) {
 	active, oversized = shard{map[string]*Claim{}, l.Withheld}, newShard()
 	for path, claim := range l.Claims {

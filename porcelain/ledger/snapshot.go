@@ -172,7 +172,7 @@ func (s *Store) needed(l *Ledger) (files map[string]bool, known bool) {
 		needed[s.shardFile(name)] = true
 	}
 	for _, claim := range l.Claims {
-		if len(l.OwnersIn(claim, Open)) > 0 {
+		if l.HasOpenOwner(claim) {
 			needed[s.images().File(claim.After.Digest)] = true
 		}
 		if claim.Before != nil {

@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -9,7 +8,6 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/atomicfile"
 )
 
 // Stalled remembers the files of the finished turns that could not land whole. It outlasts their claims, which
@@ -61,11 +59,7 @@ func (s *Store) SaveStalled(stalled *Stalled) error {
 		return removeIfExists(s.stalledFile())
 	}
 	stalled.Version = formatVersion
-	data, err := json.Marshal(stalled)
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(s.stalledFile(), data)
+	return writeJSON(s.stalledFile(), stalled)
 }
 
 func removeIfExists(file string) error {

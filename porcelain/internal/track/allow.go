@@ -5,38 +5,29 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"time"
 
 	"github.com/google/renameio/v2"
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // ClaimAllowed adds a person's lines to the allowlist, and queues them with the held files, in a finished turn of their own.
 func (t *Tracker) ClaimAllowed(ctx context.Context, lines, held []string) (ledger.TurnID, error) {
-	head, err := t.Tree.Repo.Head(ctx)
-	if err != nil {
-		return "", err
-	}
-	turn := t.Session.ForLedger(session.NewTurn())
-	turn.State, turn.Ended = ledger.Finished, time.Now()
-	_, err = t.Tree.Store.Update(ctx, func(l *ledger.Ledger) error {
-		l.Turns[turn.ID] = &turn
+	return t.turnByHand(ctx, "", func(l *ledger.Ledger, turn *ledger.Turn, head git.Head) error {
 		for _, path := range held {
 			// Nothing is kept of a file that is held for its name, so its lines cannot be separated.
 			if l.Claims[path] == nil {
-				if err := t.claimAsItIs(ctx, l, head, path); err != nil {
+				claim, err := t.claimAsItIs(ctx, l, head, path)
+				if err != nil {
 					return err
 				}
-				l.Claims[path].Whole = true
+				claim.Whole = true
 			}
 			l.Claims[path].Join(turn.ID)
 		}
@@ -49,22 +40,14 @@ func (t *Tracker) ClaimAllowed(ctx context.Context, lines, held []string) (ledge
 		if err := t.addToAllowlist(lines); err != nil {
 			return err
 		}
-		if err := t.claimAsItIs(ctx, l, head, filters.AllowlistFile); err != nil {
+		claim, err := t.claimAsItIs(ctx, l, head, filters.AllowlistFile)
+		if err != nil {
 			return err
 		}
-		l.Claims[filters.AllowlistFile].Allows = lines
-		l.Claims[filters.AllowlistFile].Join(turn.ID)
+		claim.Allows = lines
+		claim.Join(turn.ID)
 		return nil
 	})
-	return turn.ID, err
-}
-
-// claimAsItIs starts a claim that has no owner yet, in place of any other.
-func (t *Tracker) claimAsItIs(ctx context.Context, l *ledger.Ledger, head git.Head, path string) error {
-	now, err := t.Tree.ReadUnstashed(ctx, l, path, ledger.Image{})
-	l.Claims[path] = &ledger.Claim{Head: head, After: now}
-	claims.MarkAccountedFor(l, path, now)
-	return err
 }
 
 func (t *Tracker) addToAllowlist(lines []string) error {

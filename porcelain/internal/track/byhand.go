@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
@@ -13,29 +14,48 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// ClaimWhole queues files as they are, in a finished turn of their own. Named files were asked for by their paths.
-func (t *Tracker) ClaimWhole(ctx context.Context, paths []string, message string, named bool) (ledger.TurnID, error) {
+// turnByHand records a finished turn of the caller's own, whose claims fill makes.
+func (t *Tracker) turnByHand(ctx context.Context, message string, fill func(*ledger.Ledger, *ledger.Turn, git.Head) error) (ledger.TurnID, error) {
 	head, err := t.Tree.Repo.Head(ctx)
 	if err != nil {
 		return "", err
 	}
 	turn := t.Session.ForLedger(session.NewTurn())
-	turn.State, turn.Ended, turn.Message, turn.Unlimited = ledger.Finished, time.Now(), message, true
+	turn.State, turn.Ended, turn.Message = ledger.Finished, time.Now(), message
 	_, err = t.Tree.Store.Update(ctx, func(l *ledger.Ledger) error {
 		l.Turns[turn.ID] = &turn
-		for _, path := range paths {
-			now, err := t.Tree.ReadUnstashed(ctx, l, path, ledger.Image{})
-			if err != nil {
-				return fmt.Errorf("cannot read %w", err)
-			}
-			l.Claims[path] = &ledger.Claim{Head: head, After: now, Whole: true, Named: named, Conflict: claims.ConflictAfterEdit(l.Claims[path])}
-			l.Claims[path].Join(turn.ID)
-			claims.MarkAccountedFor(l, path, now)
-		}
-		t.Recorder.Named(l, turn, paths)
-		return nil
+		return fill(l, &turn, head)
 	})
 	return turn.ID, err
+}
+
+// claimAsItIs starts a claim that has no owner yet, in place of any other.
+func (t *Tracker) claimAsItIs(ctx context.Context, l *ledger.Ledger, head git.Head, path string) (*ledger.Claim, error) {
+	now, err := t.Tree.ReadUnstashed(ctx, l, path, ledger.Image{})
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %w", err)
+	}
+	l.Claims[path] = &ledger.Claim{Head: head, After: now}
+	claims.MarkAccountedFor(l, path, now)
+	return l.Claims[path], nil
+}
+
+// ClaimWhole queues files as they are, in a finished turn of their own. Named files were asked for by their paths.
+func (t *Tracker) ClaimWhole(ctx context.Context, paths []string, message string, named bool) (ledger.TurnID, error) {
+	return t.turnByHand(ctx, message, func(l *ledger.Ledger, turn *ledger.Turn, head git.Head) error {
+		turn.Unlimited = true
+		for _, path := range paths {
+			conflict := claims.ConflictAfterEdit(l.Claims[path])
+			claim, err := t.claimAsItIs(ctx, l, head, path)
+			if err != nil {
+				return err
+			}
+			claim.Whole, claim.Named, claim.Conflict = true, named, conflict
+			claim.Join(turn.ID)
+		}
+		t.Recorder.Named(l, *turn, paths)
+		return nil
+	})
 }
 
 // FinishAll takes every open and unfinished turn for finished, and lifts the holds that a person's word can lift.

@@ -11,10 +11,7 @@ import (
 
 // BeginFiles keeps the before-images of the files that a tool names. It starts no git.
 func (t *Tracker) BeginFiles(ctx context.Context, turn ledger.Turn, id string, paths []string) error {
-	if err := t.Session.WorkIn(ctx, t.Tree.Repo.Top); err != nil {
-		return err
-	}
-	head, err := t.Tree.Repo.Head(ctx)
+	head, err := t.enter(ctx)
 	if err != nil {
 		return err
 	}
@@ -42,10 +39,7 @@ func (t *Tracker) BeginFiles(ctx context.Context, turn ledger.Turn, id string, p
 
 // EndFiles claims the files that a tool named, and those that its result reports. A reported path comes with its earlier content, where the result has that.
 func (t *Tracker) EndFiles(ctx context.Context, turn ledger.Turn, id string, reported ledger.ByPath[*string], late bool) error {
-	if err := t.Session.WorkIn(ctx, t.Tree.Repo.Top); err != nil {
-		return err
-	}
-	head, err := t.Tree.Repo.Head(ctx)
+	head, err := t.enter(ctx)
 	if err != nil {
 		return err
 	}

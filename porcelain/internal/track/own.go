@@ -7,7 +7,6 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
-	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -62,29 +61,22 @@ func (t *Tracker) isOwn(ctx context.Context, l *ledger.Ledger, listener ledger.S
 
 // FinishOwn moves the session's work in some files to a finished turn of their own. Naming them vouches for artifacts and conflict markers.
 func (t *Tracker) FinishOwn(ctx context.Context, paths []string, message string) (ledger.TurnID, error) {
-	head, err := t.Tree.Repo.Head(ctx)
-	if err != nil {
-		return "", err
-	}
-	turn := t.Session.ForLedger(session.NewTurn())
-	turn.State, turn.Ended, turn.Message = ledger.Finished, time.Now(), message
-	_, err = t.Tree.Store.Update(ctx, func(l *ledger.Ledger) error {
-		l.Turns[turn.ID] = &turn
+	return t.turnByHand(ctx, message, func(l *ledger.Ledger, turn *ledger.Turn, head git.Head) error {
 		for _, path := range paths {
 			if l.Claims[path] == nil && l.Withheld[path] != nil {
-				if err := t.claimAsItIs(ctx, l, head, path); err != nil {
+				claim, err := t.claimAsItIs(ctx, l, head, path)
+				if err != nil {
 					return err
 				}
 				// Nothing is known of where its content came from, so that is looked into again.
-				l.Claims[path].Created, l.Claims[path].Trail = l.Claims[path].After.Digest, &ledger.Trail{}
+				claim.Created, claim.Trail = claim.After.Digest, &ledger.Trail{}
 			}
 			if claim := l.Claims[path]; claim != nil {
 				claim.Named, claim.ByCommand, claim.Refused, claim.Conflict = true, false, "", claims.ConflictAfterEdit(claim)
-				claims.TakeOver(l, claim, &turn)
+				claims.TakeOver(l, claim, turn)
 			}
 		}
-		t.Recorder.Named(l, turn, paths)
+		t.Recorder.Named(l, *turn, paths)
 		return nil
 	})
-	return turn.ID, err
 }

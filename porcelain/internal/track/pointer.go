@@ -18,10 +18,7 @@ func (t *Tracker) ClaimPointer(ctx context.Context, turn ledger.Turn, path strin
 	if !hasClaim(inside, func(owner *ledger.Turn) bool { return owner.ID == turn.ID }) && !slices.ContainsFunc(inside.Commits, isTurns) {
 		return nil
 	}
-	if err := t.Session.WorkIn(ctx, t.Tree.Repo.Top); err != nil {
-		return err
-	}
-	head, err := t.Tree.Repo.Head(ctx)
+	head, err := t.enter(ctx)
 	if err != nil {
 		return err
 	}

@@ -19,10 +19,7 @@ import (
 // BeginShell snapshots the worktree for a call that may change anything in it. If that
 // fails, the call stays, so that what the command changes is held and not missed.
 func (t *Tracker) BeginShell(ctx context.Context, turn ledger.Turn, call *ledger.Call) (err error) {
-	if err := t.Session.WorkIn(ctx, t.Tree.Repo.Top); err != nil {
-		return err
-	}
-	call.Head, err = t.Tree.Repo.Head(ctx)
+	call.Head, err = t.enter(ctx)
 	if err != nil {
 		return err
 	}

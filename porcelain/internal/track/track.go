@@ -28,6 +28,14 @@ type Tracker struct {
 	traces   *editor.Traces
 }
 
+// enter makes this one of the worktrees that the session's turns end in, and returns what is checked out.
+func (t *Tracker) enter(ctx context.Context) (git.Head, error) {
+	if err := t.Session.WorkIn(ctx, t.Tree.Repo.Top); err != nil {
+		return git.Head{}, err
+	}
+	return t.Tree.Repo.Head(ctx)
+}
+
 // update changes the ledger by the rules of a Book, and then reports any work that a person has taken over.
 func (t *Tracker) update(ctx context.Context, change func(*claims.Book) error) (*ledger.Ledger, error) {
 	return t.updateView(ctx, t.Tree.Store.DefaultView(), change)

@@ -109,3 +109,8 @@ func MatchBranch(globs []string, branch string) bool {
 		return doublestar.MatchUnvalidated(glob, branch)
 	})
 }
+
+// Covers reports whether a path from the top is one of the named ones, or lies under it. "." names all.
+func Covers(path string, named ...string) bool {
+	return slices.ContainsFunc(named, func(name string) bool { return name == "." || path == name || strings.HasPrefix(path, name+"/") })
+}

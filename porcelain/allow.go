@@ -14,52 +14,45 @@ import (
 // Allow takes a person's word that the present findings in some files are false. It adds the narrowest
 // lines to the allowlist, and publishes them with the held work. The names are relative to the caller's directory.
 func (e *Engine) Allow(ctx context.Context, c Caller, names []string) (Result, error) {
-	j, w, err := e.begin(c)
-	if err != nil {
-		return Result{}, err
-	}
-	if !w.opts.Commit {
-		return Result{}, errCommitsOff
-	}
-	err = w.allow(ctx, names)
-	return j.result(ctx), err
-}
-
-func (w *worktreeJob) allow(ctx context.Context, names []string) error {
-	paths, err := w.namedPaths(ctx, names)
-	if err != nil {
-		return err
-	}
-	d := Decision{Command: "allow " + phrase.PathArguments(paths), Effect: "take the findings in " + phrase.List(paths) + " for false alarms, and publish them"}
-	if err := w.decideOn(ctx, w.caller("allow"), d, paths); err != nil {
-		return err
-	}
-	// Work that a person has edited since is theirs, and does not go along.
-	if _, _, err := w.tracker().DropStaleClaims(ctx); err != nil {
-		return err
-	}
-	var allowance review.Allowance
-	err = w.inQuarantine(func(w *lockedJob) (err error) {
-		allowance, err = w.reviewer().Allowance(ctx, paths)
-		return err
+	return e.byHand(ctx, c, func(w *worktreeJob) error {
+		if !w.opts.Commit {
+			return errCommitsOff
+		}
+		paths, err := w.namedPaths(ctx, names)
+		if err != nil {
+			return err
+		}
+		d := Decision{Command: "allow " + phrase.PathArguments(paths), Effect: "take the findings in " + phrase.List(paths) + " for false alarms, and publish them"}
+		if err := w.decideOn(ctx, w.caller("allow"), d, paths); err != nil {
+			return err
+		}
+		// Work that a person has edited since is theirs, and does not go along.
+		if _, _, err := w.tracker().DropStaleClaims(ctx); err != nil {
+			return err
+		}
+		var allowance review.Allowance
+		err = w.inQuarantine(func(w *lockedJob) (err error) {
+			allowance, err = w.reviewer().Allowance(ctx, paths)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		if len(allowance.Lines)+len(allowance.Held) == 0 {
+			return w.noteNothingToAllow(paths)
+		}
+		if err := errors.Join(w.session.Introduce(ctx), w.state.AddWorktree(w.tree.Repo.Top)); err != nil {
+			return err
+		}
+		turn, err := w.tracker().ClaimAllowed(ctx, allowance.Lines, allowance.Held)
+		if err != nil {
+			return err
+		}
+		if len(allowance.Lines) > 0 {
+			w.reporter.Note(report.Noticef("added to %s: %s", filters.AllowlistFile, phrase.List(allowance.Lines)))
+		}
+		return w.publish(ctx, publishing{only: turn})
 	})
-	if err != nil {
-		return err
-	}
-	if len(allowance.Lines)+len(allowance.Held) == 0 {
-		return w.noteNothingToAllow(paths)
-	}
-	if err := errors.Join(w.session.Introduce(ctx), w.state.AddWorktree(w.tree.Repo.Top)); err != nil {
-		return err
-	}
-	turn, err := w.tracker().ClaimAllowed(ctx, allowance.Lines, allowance.Held)
-	if err != nil {
-		return err
-	}
-	if len(allowance.Lines) > 0 {
-		w.reporter.Note(report.Noticef("added to %s: %s", filters.AllowlistFile, phrase.List(allowance.Lines)))
-	}
-	return w.publish(ctx, publishing{only: turn})
 }
 
 func (w *worktreeJob) noteNothingToAllow(paths []string) error {

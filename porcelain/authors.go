@@ -13,11 +13,11 @@ import (
 // It works in any repository, asks no remote, and changes nothing.
 func (e *Engine) OtherAuthor(ctx context.Context, dir string) (string, error) {
 	const recent = 20
-	repo, err := e.discover(dir)
+	w, err := e.jobAt(dir)
 	if err != nil {
 		return "", err
 	}
-	w := e.newJob(dir).in(repo)
+	repo := w.tree.Repo
 	config, err := w.tree.Config(ctx)
 	if err != nil {
 		return "", err

@@ -103,12 +103,9 @@ type Wording = conclude.Wording
 // MakeTaskReady lifts the draft of the branch that is checked out, or opens a request where there is none.
 // An agent's turn so far is published first, with the message.
 func (e *Engine) MakeTaskReady(ctx context.Context, c Caller, wording Wording, message string) (Result, error) {
-	j, w, err := e.begin(c)
-	if err != nil {
-		return Result{}, err
-	}
-	err = w.refused("nothing was made ready", w.makeReady(ctx, wording, message))
-	return j.result(ctx), err
+	return e.byHand(ctx, c, func(w *worktreeJob) error {
+		return w.refused("nothing was made ready", w.makeReady(ctx, wording, message))
+	})
 }
 
 func (w *worktreeJob) makeReady(ctx context.Context, wording Wording, message string) error {
@@ -145,12 +142,7 @@ func (w *worktreeJob) makeReady(ctx context.Context, wording Wording, message st
 // MergeTask merges exactly the pushed commit of the task that is checked out, and goes to a fresh base.
 // Without a method, it takes the first that is allowed. It is a person's decision.
 func (e *Engine) MergeTask(ctx context.Context, c Caller, method MergeMethod) (Result, error) {
-	j, w, err := e.begin(c)
-	if err != nil {
-		return Result{}, err
-	}
-	err = w.refused("nothing was merged", w.merge(ctx, method))
-	return j.result(ctx), err
+	return e.byHand(ctx, c, func(w *worktreeJob) error { return w.refused("nothing was merged", w.merge(ctx, method)) })
 }
 
 func (w *worktreeJob) merge(ctx context.Context, method MergeMethod) error {

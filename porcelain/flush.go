@@ -15,28 +15,26 @@ import (
 // Flush retries a worktree's finished work and unpushed commits. With all it also
 // takes open and unfinished turns, and work that is shared, refused or from another branch.
 func (e *Engine) Flush(ctx context.Context, c Caller, all bool) (Result, error) {
-	j, w, err := e.begin(c)
-	if err != nil {
-		return Result{}, err
-	}
-	if all {
-		if err := w.decideOnAllWork(ctx, "flush", "flush --all", "publish every turn's work, finished or not"); err != nil {
-			return Result{}, err
+	return e.byHand(ctx, c, func(w *worktreeJob) error {
+		if all {
+			if err := w.decideOnAllWork(ctx, "flush", "flush --all", "publish every turn's work, finished or not"); err != nil {
+				return err
+			}
 		}
-	}
-	j.overrides = overrides{pause: all, wholeTurns: all, checksBefore: time.Now()}
-	err = j.session.Introduce(ctx)
-	if all && err == nil && w.opts.Commit {
-		err = w.tracker().FinishAll(ctx)
-	}
-	if err == nil {
-		err = w.publish(ctx, publishing{})
-	}
-	if err == nil {
-		err = errors.Join(unlessLocked(w.withRepoLock(ctx, false, func(w *lockedJob) error { return w.mover().Expire(ctx) })), w.noteUnfinished(ctx))
-	}
-	e.Prune(ctx)
-	return j.result(ctx), err
+		defer e.Prune(ctx)
+		w.overrides = overrides{pause: all, wholeTurns: all, checksBefore: time.Now()}
+		err := w.session.Introduce(ctx)
+		if all && err == nil && w.opts.Commit {
+			err = w.tracker().FinishAll(ctx)
+		}
+		if err == nil {
+			err = w.publish(ctx, publishing{})
+		}
+		if err != nil {
+			return err
+		}
+		return errors.Join(unlessLocked(w.withRepoLock(ctx, false, func(w *lockedJob) error { return w.mover().Expire(ctx) })), w.noteUnfinished(ctx))
+	})
 }
 
 func (w *worktreeJob) noteUnfinished(ctx context.Context) error {

@@ -48,16 +48,23 @@ func (e *Engine) tidyingJob(dir string) *job {
 	return j
 }
 
+// jobAt starts a job in the worktree that holds dir, enabled or not.
+func (e *Engine) jobAt(dir string) (*worktreeJob, error) {
+	repo, err := e.discover(dir)
+	if err != nil {
+		return nil, err
+	}
+	return e.newJob(dir).in(repo), nil
+}
+
 // jobByHand starts a job in the enabled worktree that holds dir.
 func (e *Engine) jobByHand(dir string) (*job, *worktreeJob, error) {
-	repo, err := e.discover(dir)
+	w, err := e.jobAt(dir)
 	if err != nil {
 		return nil, nil, err
 	}
-	j := e.newJob(dir)
-	j.interactive = true
-	w := j.in(repo)
-	return j, w, cmp.Or(e.checkEnabled(repo), w.opts.Git.Check())
+	w.interactive = true
+	return w.job, w, cmp.Or(e.checkEnabled(w.tree.Repo), w.opts.Git.Check())
 }
 
 func (j *job) in(repo *git.Repo) *worktreeJob {

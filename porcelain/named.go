@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/hermes-git/hermes-git/filters"
@@ -39,7 +38,7 @@ func (w *worktreeJob) changedUnder(ctx context.Context, names []string) ([]strin
 			return nil, err
 		}
 		for _, file := range status.Dirty {
-			if path == "." || file.Path == path || strings.HasPrefix(file.Path, path+"/") {
+			if filters.Covers(file.Path, path) {
 				chosen[file.Path], missing = true, nil
 			}
 		}

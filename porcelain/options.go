@@ -151,15 +151,6 @@ func (w *worktreeJob) tellWarnings() {
 	}
 }
 
-// optionsAt returns the options of the worktree that holds dir, or the shared ones if there is none.
-func (e *Engine) optionsAt(dir string) Options {
-	repo, err := e.discover(dir)
-	if err != nil {
-		return e.opts
-	}
-	return e.newJob(dir).in(repo).opts
-}
-
 // committing leaves out the worktrees where commits are off.
 func committing(worktrees []*worktreeJob) []*worktreeJob {
 	return slices.DeleteFunc(slices.Clone(worktrees), func(w *worktreeJob) bool { return !w.opts.Commit })

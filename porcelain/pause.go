@@ -11,40 +11,37 @@ import (
 
 // Pause stops commits and pushes in all of a repository's worktrees. Pulls go on, and turns are still recorded.
 func (e *Engine) Pause(ctx context.Context, c Caller) (Result, error) {
-	j, w, err := e.begin(c)
-	if err != nil {
-		return Result{}, err
-	}
-	if err := ledger.SetPaused(w.tree.Repo.CommonDir(), true); err != nil {
-		return Result{}, err
-	}
-	w.reporter.Note(w.pauseNote())
-	return j.result(ctx), nil
+	return e.byHand(ctx, c, func(w *worktreeJob) error {
+		if err := ledger.SetPaused(w.tree.Repo.CommonDir(), true); err != nil {
+			return err
+		}
+		w.reporter.Note(w.pauseNote())
+		return nil
+	})
 }
 
 // Resume ends a pause, and publishes the finished turns of each of the repository's worktrees. It is a person's to call.
 func (e *Engine) Resume(ctx context.Context, c Caller) (Result, error) {
-	j, w, err := e.begin(c)
-	if err != nil {
-		return Result{}, err
-	}
-	if err := w.decideOnAllWork(ctx, "resume", "resume", "end the pause, and publish the finished turns"); err != nil {
-		return Result{}, err
-	}
-	common := filters.RealPath(w.tree.Repo.CommonDir())
-	if err := errors.Join(j.session.Introduce(ctx), ledger.SetPaused(common, false)); err != nil {
-		return Result{}, err
-	}
-	w.reporter.Note(report.Successf("publishing is on"))
-	for _, top := range e.state.Worktrees() {
-		if repo, ok := e.opts.Git.Open(top); ok && filters.RealPath(repo.CommonDir()) == common {
-			j.enabledAt(top)
+	return e.byHand(ctx, c, func(w *worktreeJob) error {
+		if err := w.decideOnAllWork(ctx, "resume", "resume", "end the pause, and publish the finished turns"); err != nil {
+			return err
 		}
-	}
-	for _, w := range j.worktrees {
-		err = errors.Join(err, w.publish(ctx, publishing{}))
-	}
-	return j.result(ctx), err
+		common := filters.RealPath(w.tree.Repo.CommonDir())
+		if err := errors.Join(w.session.Introduce(ctx), ledger.SetPaused(common, false)); err != nil {
+			return err
+		}
+		w.reporter.Note(report.Successf("publishing is on"))
+		for _, top := range e.state.Worktrees() {
+			if repo, ok := e.opts.Git.Open(top); ok && filters.RealPath(repo.CommonDir()) == common {
+				w.job.enabledAt(top)
+			}
+		}
+		var err error
+		for _, w := range w.job.worktrees {
+			err = errors.Join(err, w.publish(ctx, publishing{}))
+		}
+		return err
+	})
 }
 
 func (w *worktreeJob) paused() bool {

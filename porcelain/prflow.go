@@ -7,6 +7,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
+	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
 // prFlow gives each task a branch and a pull request.
@@ -95,12 +96,7 @@ func (f prFlow) settle(ctx context.Context, w *lockedJob, offline bool) error {
 	if err = errors.Join(readErr, err); err != nil {
 		return err
 	}
-	var branches []string
-	for _, commit := range l.Unpushed() {
-		if l.AllFinished(commit.Turns) {
-			branches = lists.AppendNew(branches, commit.Branch)
-		}
-	}
+	branches := push.BranchesOf(slices.DeleteFunc(l.Unpushed(), func(commit *ledger.Commit) bool { return !l.AllFinished(commit.Turns) }))
 	waiting := slices.Contains(branches, current.Head.Branch)
 	if current.Over() {
 		branches = lists.AppendNew(branches, current.Head.Branch)

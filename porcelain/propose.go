@@ -2,6 +2,7 @@ package porcelain
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
@@ -67,12 +68,7 @@ func (w *lockedJob) switchToProposal(ctx context.Context, opts ProposeOptions) (
 	}
 	var subject string
 	if queued := claims.Queued(l); len(queued) > 0 {
-		var paths []string
-		for _, path := range l.Claims.Paths() {
-			if claims.CommittingTurn(l, l.Claims[path]) == queued[0] {
-				paths = append(paths, path)
-			}
-		}
+		paths := slices.DeleteFunc(l.Claims.Paths(), func(path string) bool { return claims.CommittingTurn(l, l.Claims[path]) != queued[0] })
 		if subject, err = w.composer().SubjectOf(ctx, queued[0], paths); err != nil {
 			return false, err
 		}
@@ -93,16 +89,5 @@ func (opts ProposeOptions) command() string {
 
 // Next leaves a task's branch for a fresh base, and takes only the uncommitted work along.
 func (e *Engine) Next(ctx context.Context, c Caller) (Result, error) {
-	j, w, err := e.begin(c)
-	if err == nil {
-		// No later turn end will come by this branch to try again.
-		err = w.openRequest(ctx, publishing{}, push.Outcome{})
-	}
-	if err == nil {
-		err = w.withRepoLock(ctx, true, func(w *lockedJob) error { return w.proposer().Next(ctx) })
-	}
-	if err != nil {
-		return Result{}, err
-	}
-	return j.result(ctx), nil
+	return e.leaveTask(ctx, c, func(w *lockedJob) error { return w.proposer().Next(ctx) })
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/resolve"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/restore"
@@ -14,27 +15,25 @@ import (
 // ones back on top. Where a task's own branch has nothing new, it merges the task's target. It publishes
 // the turns' work, unless that has got conflict markers.
 func (e *Engine) Resolve(ctx context.Context, c Caller) (Result, error) {
-	j, w, err := e.begin(c)
-	if err != nil {
-		return Result{}, err
-	}
-	resolved := false
-	err = w.withRepoLock(ctx, true, func(w *lockedJob) error {
-		planned, possible, err := w.resolver().Plan(ctx)
-		if err != nil || planned == nil {
-			resolved = possible
+	return e.byHand(ctx, c, func(w *worktreeJob) error {
+		resolved := false
+		err := w.withRepoLock(ctx, true, func(w *lockedJob) error {
+			planned, possible, err := w.resolver().Plan(ctx)
+			if err != nil || planned == nil {
+				resolved = possible
+				return err
+			}
+			forget := w.recordResolve(ctx, planned.Intent)
+			if resolved, err = w.resolver().Apply(ctx, planned); err == nil && !resolved {
+				forget()
+			}
 			return err
-		}
-		forget := w.recordResolve(ctx, planned.Intent)
-		if resolved, err = w.resolver().Apply(ctx, planned); err == nil && !resolved {
-			forget()
+		})
+		if resolved && w.opts.Commit {
+			err = w.publish(ctx, publishing{})
 		}
 		return err
 	})
-	if resolved && w.opts.Commit {
-		err = w.publish(ctx, publishing{})
-	}
-	return j.result(ctx), err
 }
 
 func (w *lockedJob) resolver() *resolve.Resolver {
@@ -45,16 +44,13 @@ func (w *lockedJob) resolver() *resolve.Resolver {
 func (w *lockedJob) recordResolve(ctx context.Context, intent *ledger.ResolveIntent) (forget func()) {
 	planned := restore.Planned{
 		As: w.session.ForLedger(session.NewTurn()), Subject: "resolve", Head: git.Head{Branch: intent.Move.Branch, Commit: intent.Move.From}, To: intent.Move.To,
-		Files: map[string]git.Entry{}, Index: ledger.ByPath[[2]git.Entry]{}, Claimed: intent.Claims.Paths(),
+		Files: map[string]git.Entry{}, Index: ledger.ByPath[[2]git.Entry]{}, Claimed: append(intent.Claims.Paths(), lists.As[string](intent.Released)...),
 	}
 	for path, step := range intent.Files {
 		planned.Files[path] = step.To
 	}
 	for path, step := range intent.Index {
 		planned.Index[path] = [2]git.Entry{step.From, step.To}
-	}
-	for _, path := range intent.Released {
-		planned.Claimed = append(planned.Claimed, string(path))
 	}
 	forget, err := w.restorer().RecordMove(ctx, planned)
 	w.recorder.Failed(err)

@@ -13,19 +13,19 @@ type Review = review.Review
 
 // Review scans all changes and unpushed commits of any repository. It changes nothing there. For an agent it puts the question to the person.
 func (e *Engine) Review(ctx context.Context, dir, message string) (Review, error) {
-	shown, err := e.review(ctx, dir, message)
+	w, err := e.jobAt(dir)
+	if err != nil {
+		return Review{}, err
+	}
+	shown, err := reviewOf(ctx, w, message)
 	if agent := e.agentCalling("safe-push", string(shown.Path)); err == nil && agent != nil && shown.Confirm != "" {
 		_, err = agent.ask(ctx, confirming(shown))
 	}
 	return shown, err
 }
 
-func (e *Engine) review(ctx context.Context, dir, message string) (shown Review, err error) {
-	repo, err := e.discover(dir)
-	if err != nil {
-		return shown, err
-	}
-	w := e.newJob(dir).in(repo)
+// reviewOf keeps the message for the confirmation, which need not repeat it.
+func reviewOf(ctx context.Context, w *worktreeJob, message string) (shown Review, err error) {
 	w.dryRun()
 	err = w.inQuarantine(func(w *lockedJob) error {
 		all, err := w.reviewer().Gather(ctx)
@@ -34,8 +34,8 @@ func (e *Engine) review(ctx context.Context, dir, message string) (shown Review,
 		}
 		return err
 	})
-	if err == nil && shown.Confirm != "" && e.state.Message(shown.Confirm) != message {
-		err = e.state.KeepMessage(shown.Confirm, message)
+	if err == nil && shown.Confirm != "" && w.state.Message(shown.Confirm) != message {
+		err = w.state.KeepMessage(shown.Confirm, message)
 	}
 	return shown, err
 }

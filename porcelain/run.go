@@ -36,7 +36,8 @@ func (e *Engine) Run(ctx context.Context, dir string, command Command, opts Comm
 	w.tree.Forget()
 	outcome := w.reporter.Report
 	outcome.NeedsPerson = false
-	result, err := j.commitTurnByHand(ctx, w, opts, track.Ending{Finished: succeeded, RanGit: command.RunsGit})
+	err = j.commitTurnByHand(ctx, w, opts, track.Ending{Finished: succeeded, RanGit: command.RunsGit})
+	result := j.result(ctx)
 	outcome.NeedsPerson = outcome.NeedsPerson || pullProblem && !outcome.Pushed
 	if err == nil && !succeeded {
 		w.reporter.Note(report.Noticef("the command failed, so its work was not committed").Hint(w.reporter.Hints.FlushAll()))

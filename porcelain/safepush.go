@@ -36,29 +36,28 @@ var ErrNotConfirmed = errors.New("nothing was committed or pushed")
 func (e *Engine) SafePush(ctx context.Context, dir string, c Confirmation) (Review, Result, error) {
 	c.Message = cmp.Or(c.Message, e.state.Message(c.ID))
 	// The first look is quarantined, so that a refusal leaves no copy of anything in the repository.
-	shown, err := e.review(ctx, dir, c.Message)
+	w, err := e.jobAt(dir)
+	if err != nil {
+		return Review{}, Result{}, err
+	}
+	shown, err := reviewOf(ctx, w, c.Message)
 	switch {
 	case err != nil:
 		return shown, Result{}, err
-	case !e.optionsAt(dir).Commit:
+	case !w.opts.Commit:
 		return shown, Result{}, errCommitsOff
 	case c.ID == "" || c.ID != shown.Confirm:
 		return shown, Result{}, errStale
 	case shown.Verdict == Blocked && strings.TrimSpace(c.Override) == "":
 		return shown, Result{}, phrase.Problemf("%w: the verdict is BLOCKED", ErrNotConfirmed).Hint("fix the findings, or add --override and your reason")
 	}
-	repo, err := e.discover(dir)
-	if err != nil {
-		return shown, Result{}, err
-	}
-	if err := e.agentCalling("safe-push", repo.Top).decide(ctx, confirming(shown)); err != nil {
+	if err := w.caller("safe-push").decide(ctx, confirming(shown)); err != nil {
 		return shown, Result{}, err
 	}
 	j := e.newJob(dir)
 	j.interactive, j.session.Sessionless = true, true
 	j.overrides = overrides{pause: true, checksBefore: time.Now()}
-	w := j.in(repo)
-	err = w.withRepoLock(ctx, true, func(w *lockedJob) error { return w.safePush(ctx, c, shown) })
+	err = j.in(w.tree.Repo).withRepoLock(ctx, true, func(w *lockedJob) error { return w.safePush(ctx, c, shown) })
 	return shown, j.result(ctx), err
 }
 

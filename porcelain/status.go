@@ -205,11 +205,7 @@ func (w statusReader) forgetPushed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var branches []string
-	for _, commit := range l.Unpushed() {
-		branches = lists.AppendNew(branches, commit.Branch)
-	}
-	for _, branch := range branches {
+	for _, branch := range push.BranchesOf(l.Unpushed()) {
 		to, _, err := w.planner().Target(ctx, branch)
 		if err != nil {
 			return err
@@ -231,10 +227,7 @@ func describeIntent(intent *ledger.Intent, status *Status) {
 	switch {
 	case intent == nil:
 	case intent.Commit != nil:
-		for _, path := range intent.Commit.Files.Paths() {
-			status.Queued = append(status.Queued, ledger.Path(path))
-		}
-		status.Queued = lists.AppendNew(nil, status.Queued...)
+		status.Queued = lists.AppendNew(status.Queued, lists.As[ledger.Path](intent.Commit.Files.Paths())...)
 	case intent.Move != nil:
 		for _, commit := range intent.Move.Commits {
 			status.Unpushed = lists.AppendNew(status.Unpushed, commit.ID)

@@ -16,10 +16,10 @@ func (e *Engine) SyncBase(ctx context.Context, c Caller) (Result, error) {
 	if err == nil {
 		err = j.session.Introduce(ctx)
 	}
-	if err != nil {
-		return Result{}, err
+	if err == nil {
+		err = w.syncBase(ctx)
 	}
-	if err := w.syncBase(ctx); err != nil {
+	if err != nil {
 		return Result{}, err
 	}
 	j.worktrees = j.worktrees[:1]

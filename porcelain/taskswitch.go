@@ -9,15 +9,7 @@ import (
 
 // SwitchTask goes to a task by its branch or its pull request's number, with only the uncommitted work, and pulls there.
 func (e *Engine) SwitchTask(ctx context.Context, c Caller, name string) (Result, error) {
-	j, w, err := e.begin(c)
-	if err == nil {
-		// No later turn end will come by this branch to try again.
-		err = w.openRequest(ctx, publishing{}, push.Outcome{})
-	}
-	if err != nil {
-		return Result{}, err
-	}
-	err = w.withRepoLock(ctx, true, func(w *lockedJob) error {
+	return e.leaveTask(ctx, c, func(w *lockedJob) error {
 		if arrived, err := w.proposer().GoTo(ctx, name); err != nil || !arrived {
 			return err
 		}
@@ -27,6 +19,17 @@ func (e *Engine) SwitchTask(ctx context.Context, c Caller, name string) (Result,
 		_, err := flowOf(w.opts).move(ctx, w)
 		return err
 	})
+}
+
+// leaveTask first opens a pull request that is owed, since no later turn end will come by this branch to try again.
+func (e *Engine) leaveTask(ctx context.Context, c Caller, leave func(*lockedJob) error) (Result, error) {
+	j, w, err := e.begin(c)
+	if err == nil {
+		err = w.openRequest(ctx, publishing{}, push.Outcome{})
+	}
+	if err == nil {
+		err = w.withRepoLock(ctx, true, leave)
+	}
 	if err != nil {
 		return Result{}, err
 	}

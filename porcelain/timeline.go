@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
@@ -87,9 +88,7 @@ func (e *Engine) Turns(ctx context.Context, dir string, opts TurnsOptions) (Time
 			return Timeline{}, err
 		}
 		list.Turns = append(list.Turns, turns...)
-		for _, id := range browser.Damaged {
-			list.Damaged = append(list.Damaged, string(id))
-		}
+		list.Damaged = append(list.Damaged, lists.As[string](browser.Damaged)...)
 	}
 	slices.SortStableFunc(list.Turns, browse.NewestFirst)
 	for i, turn := range list.Turns {

@@ -32,6 +32,16 @@ func (e *Engine) begin(c Caller) (*job, *worktreeJob, error) {
 	return j, w, j.session.LoadByHand(c.Session, w.tree.Repo.Top, e.opts.Hosts)
 }
 
+// byHand runs a verb for a caller. The result says what was done, even if the verb then failed.
+func (e *Engine) byHand(ctx context.Context, c Caller, verb func(*worktreeJob) error) (Result, error) {
+	j, w, err := e.begin(c)
+	if err != nil {
+		return Result{}, err
+	}
+	err = verb(w)
+	return j.result(ctx), err
+}
+
 // SyncRead pulls, and opens a turn that takes every change until CommitTurn.
 func (e *Engine) SyncRead(ctx context.Context, c Caller) (Result, error) {
 	j, w, err := e.begin(c)
@@ -93,14 +103,12 @@ type CommitOptions struct {
 
 // CommitTurn finishes the caller's turn, commits its work and pushes.
 func (e *Engine) CommitTurn(ctx context.Context, c Caller, opts CommitOptions) (Result, error) {
-	j, w, err := e.begin(c)
-	if err != nil {
-		return Result{}, err
-	}
-	return j.commitTurnByHand(ctx, w, opts, track.Ending{Finished: true, Adopts: true})
+	return e.byHand(ctx, c, func(w *worktreeJob) error {
+		return w.job.commitTurnByHand(ctx, w, opts, track.Ending{Finished: true, Adopts: true})
+	})
 }
 
-func (j *job) commitTurnByHand(ctx context.Context, w *worktreeJob, opts CommitOptions, end track.Ending) (Result, error) {
+func (j *job) commitTurnByHand(ctx context.Context, w *worktreeJob, opts CommitOptions, end track.Ending) error {
 	j.visited()
 	if opts.DryRun {
 		for _, w := range j.worktrees {
@@ -108,8 +116,7 @@ func (j *job) commitTurnByHand(ctx context.Context, w *worktreeJob, opts CommitO
 		}
 	}
 	if opts.All || len(opts.Paths) > 0 {
-		err := w.commitNamed(ctx, opts)
-		return j.result(ctx), err
+		return w.commitNamed(ctx, opts)
 	}
 	open, err := j.endByHand(ctx, opts, end)
 	if err == nil && !open && j.session.Sessionless {
@@ -124,7 +131,7 @@ func (j *job) commitTurnByHand(ctx context.Context, w *worktreeJob, opts CommitO
 			err = w.publish(ctx, publishing{noPush: opts.NoPush, turnEnd: true})
 		}
 	}
-	return j.result(ctx), err
+	return err
 }
 
 // commitNamed commits files whole, and leaves the rest of an open turn unfinished.

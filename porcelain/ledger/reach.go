@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/hermes-git/hermes-git/filters"
 )
 
@@ -84,7 +83,7 @@ func (r Reach) CanMoveGit() bool { return r.MovesGit || r.CanCommit() }
 // Covers reports whether the command names a path, a folder above it or a glob of either, as what it writes or removes.
 func (r Reach) Covers(path string) bool {
 	return r.anyTarget(path, func(target, path string) bool {
-		if target == "." || path == target || strings.HasPrefix(path, target+"/") {
+		if filters.Covers(path, target) {
 			return true
 		}
 		isGlob := strings.ContainsAny(target, "*?[{")

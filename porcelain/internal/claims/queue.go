@@ -9,6 +9,7 @@ import (
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -95,11 +96,7 @@ func ForgetSolvedProblem(l *ledger.Ledger) {
 
 // Describe names the turn's work.
 func Describe(turn PendingTurn) string {
-	paths := make([]string, len(turn.Paths))
-	for i, path := range turn.Paths {
-		paths[i] = string(path)
-	}
-	return cmp.Or(phrase.List(paths), "its commits")
+	return cmp.Or(phrase.List(lists.As[string](turn.Paths)), "its commits")
 }
 
 // Due sorts the queued turns for a turn end. The untried ones come oldest first. The others are

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -44,10 +45,7 @@ func Unpublished(paths []ledger.Path, hints phrase.Hints) error {
 	if len(paths) == 0 {
 		return nil
 	}
-	var names []string
-	for _, path := range paths {
-		names = append(names, string(path))
-	}
+	names := lists.As[string](paths)
 	slices.Sort(names)
 	return refusef("to see why, run: "+hints.Command("status"), "a turn's work on %s is not published", phrase.List(slices.Compact(names)))
 }

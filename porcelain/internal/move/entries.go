@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -192,11 +193,8 @@ func (m *Mover) checkOut(ctx context.Context, changes ledger.ByPath[git.Change])
 
 // InIndex returns what is staged for some paths.
 func (m *Mover) InIndex(ctx context.Context, paths []string) (map[string]git.Entry, error) {
-	wanted, staged := map[string]bool{}, map[string]git.Entry{}
-	for _, path := range paths {
-		wanted[path] = true
-	}
-	listed, err := m.Tree.Repo.LookUp(ctx, wanted)
+	staged := map[string]git.Entry{}
+	listed, err := m.Tree.Repo.LookUp(ctx, lists.Set(paths))
 	for path, entry := range listed {
 		staged[path] = entry.Entry
 	}

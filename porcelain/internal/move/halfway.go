@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
@@ -46,9 +47,7 @@ func (m *Mover) PutBack(ctx context.Context) error {
 		if left, err = m.halfPulled(ctx, l); err != nil {
 			return err
 		}
-		for _, path := range left.Paths() {
-			still.Left = append(still.Left, ledger.Path(path))
-		}
+		still.Left = append(still.Left, lists.As[ledger.Path](left.Paths())...)
 		if len(left) == 0 {
 			still = nil
 		} else {
@@ -63,10 +62,7 @@ func HalfPullNote(half *ledger.HalfPull, hints phrase.Hints) report.Message {
 	if len(half.Left) == 0 {
 		return report.Problemf("a pull has not ended, so some files may be the remote's already").Hint("unless it is still running, run: " + hints.Command("flush"))
 	}
-	paths := make([]string, len(half.Left))
-	for i, path := range half.Left {
-		paths[i] = string(path)
-	}
+	paths := lists.As[string](half.Left)
 	return report.Problemf("a pull failed half way, and %s could not be put back: %s", phrase.List(paths), half.Why).
 		Hint("once that is mended, run: " + hints.Command("flush"))
 }

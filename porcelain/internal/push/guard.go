@@ -8,6 +8,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/move"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -75,9 +76,7 @@ func (p *Pusher) softReset(ctx context.Context, o *Outgoing, h *hold.Hold) (drop
 		return nil, nil
 	}
 	intent := &ledger.ResetIntent{Branch: o.branch, Tip: head.Commit, Base: git.ID(reset.Base), Hold: ledger.Hold{Reason: string(h.Reason), Detail: h.Detail}}
-	for _, id := range reset.Dropped {
-		intent.Dropped = append(intent.Dropped, git.ID(id))
-	}
+	intent.Dropped = lists.As[git.ID](reset.Dropped)
 	if h.Reason == hold.Protected {
 		if err := p.Mover.Keep(ctx, head.Commit); err != nil {
 			return nil, err

@@ -41,10 +41,15 @@ func (p *Pusher) waitingBranches(ctx context.Context, request Request) (branches
 	if err != nil {
 		return nil, err
 	}
-	for _, commit := range l.Unpushed() {
+	return BranchesOf(l.Unpushed()), nil
+}
+
+// BranchesOf lists the branches that have some recorded commits.
+func BranchesOf(commits []*ledger.Commit) (branches []string) {
+	for _, commit := range commits {
 		branches = lists.AppendNew(branches, commit.Branch)
 	}
-	return branches, nil
+	return branches
 }
 
 func (p *Pusher) pushOrKeep(ctx context.Context, branch string, request Request, outcome *Outcome) error {

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/filters/scan"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
@@ -26,9 +26,7 @@ type Allowance struct {
 // Allowance finds what the committed allowlist does not allow at or under some paths: in
 // the uncommitted changes, and in the turns' unpushed commits. The path "." is the whole worktree.
 func (r *Reviewer) Allowance(ctx context.Context, paths []string) (Allowance, error) {
-	chosen := func(file string) bool {
-		return slices.ContainsFunc(paths, func(path string) bool { return path == "." || file == path || strings.HasPrefix(file, path+"/") })
-	}
+	chosen := func(file string) bool { return filters.Covers(file, paths...) }
 	l, err := r.Tree.Store.Read(ctx)
 	if err != nil {
 		return Allowance{}, err

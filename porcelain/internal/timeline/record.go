@@ -215,10 +215,7 @@ func (r *Record) Uncommitted() []File {
 	if r.Waiting == nil {
 		return r.Files()
 	}
-	waiting := map[ledger.Path]bool{}
-	for _, path := range *r.Waiting {
-		waiting[path] = true
-	}
+	waiting := lists.Set(*r.Waiting)
 	return slices.DeleteFunc(slices.Clone(r.Files()), func(file File) bool { return !waiting[file.Path] })
 }
 

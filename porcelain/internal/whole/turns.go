@@ -21,9 +21,6 @@ type Turns struct {
 
 // RememberHeld records the turns whose commit failed or was refused, before a person's edit can end a claim.
 func (t Turns) RememberHeld(ctx context.Context) error {
-	if !t.Enabled {
-		return nil
-	}
 	return t.changeState(ctx, func(book state, head git.ID) {
 		for path, claim := range book.Ledger.Claims {
 			if claim.Hold != nil && !claim.Hold.Apart && isWorthRemembering(new(hold.Stored(claim.Hold))) {
@@ -38,9 +35,6 @@ func isWorthRemembering(h *hold.Hold) bool { return h == nil || h.Cause != hold.
 
 // Waive lets the finished turns land without their held files.
 func (t Turns) Waive(ctx context.Context) error {
-	if !t.Enabled {
-		return nil
-	}
 	return t.changeState(ctx, func(book state, _ git.ID) { book.Waive() })
 }
 
@@ -100,6 +94,9 @@ func (t Turns) Awaited(ctx context.Context, l *ledger.Ledger, turns []ledger.Tur
 }
 
 func (t Turns) changeState(ctx context.Context, change func(state, git.ID)) error {
+	if !t.Enabled {
+		return nil
+	}
 	l, err := t.Tree.Store.Read(ctx)
 	if err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/finalize"
@@ -41,11 +42,7 @@ type Filter struct {
 }
 
 // Covers reports whether a path is one of some files, or lies in one of some folders.
-func Covers(paths []string, path ledger.Path) bool {
-	return slices.ContainsFunc(paths, func(named string) bool {
-		return named == "." || string(path) == named || strings.HasPrefix(string(path), named+"/")
-	})
-}
+func Covers(paths []string, path ledger.Path) bool { return filters.Covers(string(path), paths...) }
 
 // List returns the turns, newest first.
 func (b *Browser) List(ctx context.Context, filter Filter) ([]Turn, error) {

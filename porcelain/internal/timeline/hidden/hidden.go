@@ -94,12 +94,12 @@ func (f *finder) addInside(ctx context.Context, folders []string, snapshot *ledg
 	var failure error
 	if len(folders) > 0 {
 		for name := range snapshot.Ignored {
-			if isUnder(folders, name) {
+			if filters.Covers(name, folders...) {
 				f.addIgnored(name, nil)
 			}
 		}
 		for name, file := range snapshot.Dirty {
-			if file.Image.Mode == git.Gitlink && !file.Tracked && isUnder(folders, name) {
+			if file.Image.Mode == git.Gitlink && !file.Tracked && filters.Covers(name, folders...) {
 				failure = errors.Join(failure, f.addNested(ctx, name))
 			}
 		}
@@ -107,7 +107,7 @@ func (f *finder) addInside(ctx context.Context, folders []string, snapshot *ledg
 	unwatched, err := f.tree.Repo.Unwatched(ctx, snapshot.Head.Commit)
 	for name, entry := range unwatched {
 		switch _, named := f.found[name]; {
-		case !named && !isUnder(folders, name):
+		case !named && !filters.Covers(name, folders...):
 		case entry.Mode == git.Gitlink:
 			failure = errors.Join(failure, f.addNested(ctx, name))
 		default:
@@ -115,15 +115,6 @@ func (f *finder) addInside(ctx context.Context, folders []string, snapshot *ledg
 		}
 	}
 	return errors.Join(failure, err)
-}
-
-func isUnder(folders []string, name string) bool {
-	for _, folder := range folders {
-		if folder == "." || name == folder || strings.HasPrefix(name, folder+"/") {
-			return true
-		}
-	}
-	return false
 }
 
 // addIgnored takes a file, or a folder with a slash at its end.

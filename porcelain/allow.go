@@ -39,7 +39,7 @@ func (e *Engine) Allow(ctx context.Context, c Caller, names []string) (Result, e
 			return err
 		}
 		if len(allowance.Lines)+len(allowance.Held) == 0 {
-			return w.noteNothingToAllow(paths)
+			return noteNothingToAllow(w, paths)
 		}
 		if err := errors.Join(w.session.Introduce(ctx), w.state.AddWorktree(w.tree.Repo.Top)); err != nil {
 			return err
@@ -55,7 +55,7 @@ func (e *Engine) Allow(ctx context.Context, c Caller, names []string) (Result, e
 	})
 }
 
-func (w *worktreeJob) noteNothingToAllow(paths []string) error {
+func noteNothingToAllow(w *worktreeJob, paths []string) error {
 	for _, path := range paths {
 		if _, err := os.Lstat(w.tree.File(path)); err != nil {
 			return phrase.Problemf("%s does not exist", phrase.Quote(path)).Hint(w.reporter.Hints.Command("status") + " lists what is held")

@@ -22,7 +22,7 @@ func (e *Engine) OtherAuthor(ctx context.Context, dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	tip, err := w.lastSeenBase(ctx, config)
+	tip, err := lastSeenBase(ctx, w, config)
 	if err != nil || tip == "" {
 		return "", err
 	}
@@ -39,7 +39,7 @@ func (e *Engine) OtherAuthor(ctx context.Context, dir string) (string, error) {
 }
 
 // lastSeenBase is the base as it was last fetched, or else HEAD.
-func (w *worktreeJob) lastSeenBase(ctx context.Context, config git.Config) (git.ID, error) {
+func lastSeenBase(ctx context.Context, w *worktreeJob, config git.Config) (git.ID, error) {
 	remote := task.BaseRemote(config, w.opts.BaseRemote)
 	branch := cmp.Or(w.opts.BaseBranch, w.tasks().GuessDefault(ctx, remote))
 	for _, ref := range []string{"refs/remotes/" + remote + "/" + branch, git.BranchRef(branch)} {

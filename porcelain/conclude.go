@@ -31,7 +31,7 @@ func (e *Engine) WaitForTask(ctx context.Context, c Caller, opts WaitOptions) (*
 	if err != nil {
 		return nil, Result{}, err
 	}
-	view, err := w.waitForTask(ctx, opts.Message, deadline)
+	view, err := waitForTask(ctx, w, opts.Message, deadline)
 	if view == nil || err != nil {
 		return nil, j.result(ctx), err
 	}
@@ -41,20 +41,20 @@ func (e *Engine) WaitForTask(ctx context.Context, c Caller, opts WaitOptions) (*
 	return view, j.result(ctx), w.listener().MarkHeard(ctx)
 }
 
-func (w *worktreeJob) waitForTask(ctx context.Context, message string, deadline time.Time) (*Task, error) {
+func waitForTask(ctx context.Context, w *worktreeJob, message string, deadline time.Time) (*Task, error) {
 	tasks := w.tasks()
 	before, err := tasks.Current(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := w.publishSoFar(ctx, "task wait", message); err != nil {
+	if err := publishSoFar(ctx, w, "task wait", message); err != nil {
 		return nil, err
 	}
 	// A publish leaves a task that it finds merged.
 	if now, err := tasks.Current(ctx); err == nil && before.IsTask && !now.IsTask {
-		return w.viewOf(ctx, before.Head.Branch)
+		return viewOf(ctx, w, before.Head.Branch)
 	}
-	current, err := w.lookAtTask(ctx)
+	current, err := lookAtTask(ctx, w)
 	if err != nil || !current.IsTask {
 		return nil, err
 	}
@@ -67,26 +67,26 @@ func (w *worktreeJob) waitForTask(ctx context.Context, message string, deadline 
 			Hint("to see why, run: " + w.reporter.Hints.Command("status")))
 		fallthrough
 	case len(drift.Conflicts) > 0: // A forge may run no check on it.
-		w.askForFeedback(ctx)
-		return w.viewOf(ctx, current.Head.Branch)
+		askForFeedback(ctx, w)
+		return viewOf(ctx, w, current.Head.Branch)
 	}
 	if err := w.listener().Wait(ctx, current.Feedback().Comments, deadline); err != nil {
 		w.reporter.Answer(feedback.Unfinished(err, w.reporter.Hints))
 	}
-	if _, err := w.lookAtTask(ctx); err != nil {
+	if _, err := lookAtTask(ctx, w); err != nil {
 		return nil, err
 	}
-	return w.viewOf(ctx, current.Head.Branch)
+	return viewOf(ctx, w, current.Head.Branch)
 }
 
 // publishSoFar does what commit-turn does in an agent's shell, and nothing in a person's.
-func (w *worktreeJob) publishSoFar(ctx context.Context, verb, message string) (err error) {
+func publishSoFar(ctx context.Context, w *worktreeJob, verb, message string) (err error) {
 	var open bool
 	switch {
 	case !w.session.Sessionless:
 		open, err = w.job.endByHand(ctx, CommitOptions{Message: message}, track.Ending{Finished: true, Adopts: true})
 	case !w.opts.Git.Interactive:
-		open, err = w.finishAgentsWork(ctx, verb, message)
+		open, err = finishAgentsWork(ctx, w, verb, message)
 	}
 	if err != nil || !open {
 		return err
@@ -104,11 +104,11 @@ type Wording = conclude.Wording
 // An agent's turn so far is published first, with the message.
 func (e *Engine) MakeTaskReady(ctx context.Context, c Caller, wording Wording, message string) (Result, error) {
 	return e.byHand(ctx, c, func(w *worktreeJob) error {
-		return w.refused("nothing was made ready", w.makeReady(ctx, wording, message))
+		return refused(w, "nothing was made ready", makeReady(ctx, w, wording, message))
 	})
 }
 
-func (w *worktreeJob) makeReady(ctx context.Context, wording Wording, message string) error {
+func makeReady(ctx context.Context, w *worktreeJob, wording Wording, message string) error {
 	head, err := w.tree.Repo.Head(ctx)
 	if err != nil {
 		return err
@@ -121,10 +121,10 @@ func (w *worktreeJob) makeReady(ctx context.Context, wording Wording, message st
 	if wording, err = wording.Screened(policy); err != nil {
 		return err
 	}
-	if err := w.publishSoFar(ctx, "task ready", message); err != nil {
+	if err := publishSoFar(ctx, w, "task ready", message); err != nil {
 		return err
 	}
-	if err := w.checkNothingWaits(ctx); err != nil {
+	if err := checkNothingWaits(ctx, w); err != nil {
 		return err
 	}
 	err = w.tasks().Adopt(ctx)
@@ -133,7 +133,7 @@ func (w *worktreeJob) makeReady(ctx context.Context, wording Wording, message st
 	} else if err != nil {
 		return err
 	}
-	if _, err := w.lookAtTask(ctx); err != nil {
+	if _, err := lookAtTask(ctx, w); err != nil {
 		return err
 	}
 	return conclude.Ready(ctx, w.tasks(), wording)
@@ -142,12 +142,12 @@ func (w *worktreeJob) makeReady(ctx context.Context, wording Wording, message st
 // MergeTask merges exactly the pushed commit of the task that is checked out, and goes to a fresh base.
 // Without a method, it takes the first that is allowed. It is a person's decision.
 func (e *Engine) MergeTask(ctx context.Context, c Caller, method MergeMethod) (Result, error) {
-	return e.byHand(ctx, c, func(w *worktreeJob) error { return w.refused("nothing was merged", w.merge(ctx, method)) })
+	return e.byHand(ctx, c, func(w *worktreeJob) error { return refused(w, "nothing was merged", mergeTask(ctx, w, method)) })
 }
 
-func (w *worktreeJob) merge(ctx context.Context, method MergeMethod) error {
+func mergeTask(ctx context.Context, w *worktreeJob, method MergeMethod) error {
 	tasks := w.tasks()
-	current, err := w.lookAtTask(ctx)
+	current, err := lookAtTask(ctx, w)
 	if err != nil || w.reporter.Report.NeedsPerson {
 		return err
 	}
@@ -155,7 +155,7 @@ func (w *worktreeJob) merge(ctx context.Context, method MergeMethod) error {
 	if state == ledger.Queued {
 		w.reporter.Note(report.Noticef("%s is in the merge queue already", phrase.Quote(current.Request.Link)))
 	} else if state != ledger.Merged {
-		if state, err = w.mergeIfAgreed(ctx, method); err != nil {
+		if state, err = mergeIfAgreed(ctx, w, method); err != nil {
 			return err
 		}
 	}
@@ -172,8 +172,8 @@ func (w *worktreeJob) merge(ctx context.Context, method MergeMethod) error {
 	})
 }
 
-func (w *worktreeJob) mergeIfAgreed(ctx context.Context, method MergeMethod) (ledger.TaskState, error) {
-	if err := w.checkNothingWaits(ctx); err != nil {
+func mergeIfAgreed(ctx context.Context, w *worktreeJob, method MergeMethod) (ledger.TaskState, error) {
+	if err := checkNothingWaits(ctx, w); err != nil {
 		return "", err
 	}
 	merge, err := conclude.PlanMerge(ctx, w.tasks(), method)
@@ -191,7 +191,7 @@ func (w *worktreeJob) mergeIfAgreed(ctx context.Context, method MergeMethod) (le
 }
 
 // checkNothingWaits refuses while a turn has work in the worktree that is still to be committed.
-func (w *worktreeJob) checkNothingWaits(ctx context.Context) error {
+func checkNothingWaits(ctx context.Context, w *worktreeJob) error {
 	statuses, err := w.job.Status(ctx, w.tree.Repo.Top)
 	if err != nil {
 		return err
@@ -209,7 +209,7 @@ func (w *worktreeJob) checkNothingWaits(ctx context.Context) error {
 }
 
 // refused makes a refusal part of the result, and returns any other error.
-func (w *worktreeJob) refused(consequence string, err error) error {
+func refused(w *worktreeJob, consequence string, err error) error {
 	refusal, ok := errors.AsType[conclude.Refusal](err)
 	if !ok {
 		return err

@@ -122,7 +122,7 @@ func (w *worktreeJob) decideOn(ctx context.Context, agent *callingAgent, d Decis
 }
 
 // decideOnAllWork is for a call that would publish whatever waits in the worktree.
-func (w *worktreeJob) decideOnAllWork(ctx context.Context, verb, command, effect string) error {
+func decideOnAllWork(ctx context.Context, w *worktreeJob, verb, command, effect string) error {
 	agent := w.caller(verb)
 	if agent == nil {
 		return nil

@@ -60,7 +60,7 @@ func (e *Engine) Diagnose(ctx context.Context, dir string) []Diagnosis {
 	for _, w := range j.worktrees {
 		name := phrase.Quote(filepath.Base(w.tree.Repo.Top))
 		checks = append(checks, identityCheck(name+": identity", w.tree.Repo.CheckIdentity(ctx)))
-		for _, check := range slices.Concat(w.checkWork(ctx), w.checkHooksFolder(ctx), []Diagnosis{w.checkRemote(ctx)}, w.checkFlow(ctx)) {
+		for _, check := range slices.Concat(checkWork(ctx, w), checkHooksFolder(ctx, w), []Diagnosis{checkRemote(ctx, w)}, checkFlow(ctx, w)) {
 			check.Name = name + ": " + check.Name
 			checks = append(checks, check)
 		}
@@ -75,7 +75,7 @@ func identityCheck(name string, err error) Diagnosis {
 	return Diagnosis{Name: name, Detail: "set", Level: OK}
 }
 
-func (w *worktreeJob) checkRemote(ctx context.Context) Diagnosis {
+func checkRemote(ctx context.Context, w *worktreeJob) Diagnosis {
 	head, headErr := w.tree.Repo.Head(ctx)
 	to, _, err := w.planner().Target(ctx, head.Branch)
 	if err = errors.Join(headErr, err); err != nil {
@@ -93,7 +93,7 @@ func (w *worktreeJob) checkRemote(ctx context.Context) Diagnosis {
 }
 
 // checkHooksFolder speaks up where git would skip the user's hooks in silence, as in a new worktree of a project with husky.
-func (w *worktreeJob) checkHooksFolder(ctx context.Context) []Diagnosis {
+func checkHooksFolder(ctx context.Context, w *worktreeJob) []Diagnosis {
 	if config, err := w.tree.Config(ctx); err != nil || config.Get("core.hookspath") == "" {
 		return nil
 	}
@@ -105,7 +105,7 @@ func (w *worktreeJob) checkHooksFolder(ctx context.Context) []Diagnosis {
 		"run the project's set-up that makes it, such as npm install for husky; or remove core.hooksPath from git's configuration", Failure}}
 }
 
-func (w *worktreeJob) checkWork(ctx context.Context) []Diagnosis {
+func checkWork(ctx context.Context, w *worktreeJob) []Diagnosis {
 	var checks []Diagnosis
 	if _, err := w.status(ctx, nil); err != nil {
 		return []Diagnosis{{"work", phrase.ErrorText(err), w.reporter.Hints.Command("status"), Failure}}

@@ -13,7 +13,7 @@ import (
 )
 
 // checkFlow tries the forge in the pr flow, and suggests that flow where the base is known to be protected.
-func (w *worktreeJob) checkFlow(ctx context.Context) (checks []Diagnosis) {
+func checkFlow(ctx context.Context, w *worktreeJob) (checks []Diagnosis) {
 	base, err := w.tasks().Default(ctx)
 	if err != nil || base.Remote == "" {
 		return nil // The check of the remote has said so.
@@ -22,7 +22,7 @@ func (w *worktreeJob) checkFlow(ctx context.Context) (checks []Diagnosis) {
 	if usesForge := w.opts.Flow == PRFlow || w.opts.Forge != "" || w.opts.ForgeURL != ""; usesForge && w.opts.Forge != "none" {
 		checks = append(checks, forgeCheck(health, w.reporter.Hints))
 	}
-	if w.opts.Flow != PRFlow && (health.Protected || w.hasRefused(ctx, base.Branch)) {
+	if w.opts.Flow != PRFlow && (health.Protected || hasRefused(ctx, w, base.Branch)) {
 		checks = append(checks, Diagnosis{"flow", phrase.Quote(base.Branch) + " is protected, so turns' work is held there; the pr flow gives each task a branch and a pull request",
 			w.reporter.Hints.Command("config flow pr"), Warning})
 	}
@@ -47,7 +47,7 @@ func forgeCheck(health task.Health, hints phrase.Hints) Diagnosis {
 const refusalAge = 7 * 24 * time.Hour
 
 // hasRefused reports whether a branch is closed by a setting, or has lately turned a push away.
-func (w *worktreeJob) hasRefused(ctx context.Context, branch string) bool {
+func hasRefused(ctx context.Context, w *worktreeJob, branch string) bool {
 	if l, err := w.tree.Store.Read(ctx); err == nil && l.PushProblem != nil && protect.Class(l.PushProblem.Class) == protect.Protected && l.PushProblem.Branch == branch {
 		return true
 	}

@@ -17,7 +17,7 @@ import (
 func (e *Engine) Flush(ctx context.Context, c Caller, all bool) (Result, error) {
 	return e.byHand(ctx, c, func(w *worktreeJob) error {
 		if all {
-			if err := w.decideOnAllWork(ctx, "flush", "flush --all", "publish every turn's work, finished or not"); err != nil {
+			if err := decideOnAllWork(ctx, w, "flush", "flush --all", "publish every turn's work, finished or not"); err != nil {
 				return err
 			}
 		}
@@ -33,11 +33,11 @@ func (e *Engine) Flush(ctx context.Context, c Caller, all bool) (Result, error) 
 		if err != nil {
 			return err
 		}
-		return errors.Join(unlessLocked(w.withRepoLock(ctx, false, func(w *lockedJob) error { return w.mover().Expire(ctx) })), w.noteUnfinished(ctx))
+		return errors.Join(unlessLocked(w.withRepoLock(ctx, false, func(w *lockedJob) error { return w.mover().Expire(ctx) })), noteUnfinished(ctx, w))
 	})
 }
 
-func (w *worktreeJob) noteUnfinished(ctx context.Context) error {
+func noteUnfinished(ctx context.Context, w *worktreeJob) error {
 	l, _, err := w.tracker().DropStaleClaims(ctx)
 	if err != nil {
 		return err

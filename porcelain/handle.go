@@ -129,7 +129,7 @@ func (j *job) beforeTool(ctx context.Context, turn ledger.Turn, ev Event) {
 	switch tool := ev.Tool; {
 	case tool.Kind == SpawnTool:
 		if w := j.enabledAt(filters.StoredPath(j.session.Dir)); w != nil {
-			w.reporter.Failed("update the base branch", w.syncBase(ctx))
+			w.reporter.Failed("update the base branch", syncBase(ctx, w))
 		}
 	case ev.Late:
 	case tool.Kind == FileTool:

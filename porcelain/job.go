@@ -114,7 +114,7 @@ func (j *job) result(ctx context.Context) Result {
 	for _, w := range j.worktrees {
 		if j.interactive {
 			w.trim(ctx)
-			w.reporter.Failed("read the branch", w.describeBranch(ctx))
+			w.reporter.Failed("read the branch", describeBranch(ctx, w))
 		}
 		slices.SortFunc(w.reporter.Report.Held, func(a, b Held) int { return strings.Compare(string(a.Path), string(b.Path)) })
 		result.Worktrees = append(result.Worktrees, w.reporter.Report)
@@ -122,7 +122,7 @@ func (j *job) result(ctx context.Context) Result {
 	return result
 }
 
-func (w *worktreeJob) describeBranch(ctx context.Context) error {
+func describeBranch(ctx context.Context, w *worktreeJob) error {
 	head, err := w.tree.Repo.Head(ctx)
 	w.reporter.Report.Branch = head.Branch
 	if err != nil {

@@ -32,7 +32,7 @@ func (e *Engine) Keep(ctx context.Context, c Caller, name string) (Result, error
 	j.finalize(ctx, worktrees)
 	chosen := map[*worktreeJob][]waitingTurn{}
 	for _, in := range worktrees {
-		if chosen[in], err = in.toKeep(ctx, agent, name, in == w); err != nil {
+		if chosen[in], err = toKeep(ctx, in, agent, name, in == w); err != nil {
 			return Result{}, err
 		}
 	}
@@ -41,11 +41,11 @@ func (e *Engine) Keep(ctx context.Context, c Caller, name string) (Result, error
 		w.reporter.Note(report.Noticef("no such work waits to be kept").Hint("see: " + w.reporter.Hints.Command("status")))
 	}
 	for _, w := range worktrees {
-		err = errors.Join(err, w.decideOnKeeping(ctx, agent, chosen[w]))
+		err = errors.Join(err, decideOnKeeping(ctx, w, agent, chosen[w]))
 	}
 	for _, w := range worktrees {
 		if err == nil && len(chosen[w]) > 0 {
-			err = w.keep(ctx, agent, chosen[w])
+			err = keepTurns(ctx, w, agent, chosen[w])
 		}
 	}
 	return j.result(ctx), err
@@ -63,13 +63,13 @@ func (t waitingTurn) isCutShortOf(agent *callingAgent) bool {
 }
 
 // toKeep picks the turn that is named, or else an agent's own unfinished ones, or else in the caller's worktree the newest.
-func (w *worktreeJob) toKeep(ctx context.Context, agent *callingAgent, name string, isCallers bool) ([]waitingTurn, error) {
-	waiting, err := w.waitingTurns(ctx)
+func toKeep(ctx context.Context, w *worktreeJob, agent *callingAgent, name string, isCallers bool) ([]waitingTurn, error) {
+	waiting, err := waitingTurns(ctx, w)
 	if err != nil {
 		return nil, err
 	}
 	if name != "" {
-		return w.named(ctx, waiting, name)
+		return waitingTurnsNamed(ctx, w, waiting, name)
 	}
 	own := slices.DeleteFunc(slices.Clone(waiting), func(turn waitingTurn) bool { return !turn.isCutShortOf(agent) })
 	if len(own) > 0 || !isCallers {
@@ -78,8 +78,8 @@ func (w *worktreeJob) toKeep(ctx context.Context, agent *callingAgent, name stri
 	return waiting[:min(len(waiting), 1)], nil
 }
 
-// named also finds a turn that has waited for longer than its record is kept.
-func (w *worktreeJob) named(ctx context.Context, waiting []waitingTurn, name string) ([]waitingTurn, error) {
+// waitingTurnsNamed also finds a turn that has waited for longer than its record is kept.
+func waitingTurnsNamed(ctx context.Context, w *worktreeJob, waiting []waitingTurn, name string) ([]waitingTurn, error) {
 	withID := func(id string) []waitingTurn {
 		isIt := func(record ledger.TurnID) bool { return string(w.recorder.Store.IDOf(record)) == id }
 		return slices.DeleteFunc(slices.Clone(waiting), func(turn waitingTurn) bool { return !slices.ContainsFunc(turn.Records(), isIt) })
@@ -95,7 +95,7 @@ func (w *worktreeJob) named(ctx context.Context, waiting []waitingTurn, name str
 }
 
 // waitingTurns lists the newest first.
-func (w *worktreeJob) waitingTurns(ctx context.Context) (waiting []waitingTurn, err error) {
+func waitingTurns(ctx context.Context, w *worktreeJob) (waiting []waitingTurn, err error) {
 	l, _, err := w.tracker().DropStaleClaims(ctx)
 	if err != nil {
 		return nil, err
@@ -113,7 +113,7 @@ func (w *worktreeJob) waitingTurns(ctx context.Context) (waiting []waitingTurn, 
 	return waiting, nil
 }
 
-func (w *worktreeJob) decideOnKeeping(ctx context.Context, agent *callingAgent, turns []waitingTurn) error {
+func decideOnKeeping(ctx context.Context, w *worktreeJob, agent *callingAgent, turns []waitingTurn) error {
 	i := slices.IndexFunc(turns, func(turn waitingTurn) bool { return turn.destructive || !turn.isCutShortOf(agent) })
 	if agent == nil || i < 0 {
 		return nil
@@ -132,7 +132,7 @@ func (w *worktreeJob) decideOnKeeping(ctx context.Context, agent *callingAgent, 
 	return w.decideOn(ctx, agent, d, paths)
 }
 
-func (w *worktreeJob) keep(ctx context.Context, agent *callingAgent, turns []waitingTurn) error {
+func keepTurns(ctx context.Context, w *worktreeJob, agent *callingAgent, turns []waitingTurn) error {
 	var open *ledger.Turn
 	if turns[0].isCutShortOf(agent) && agent.OpenTurn() != nil {
 		open = new(w.session.ForLedger(agent.OpenTurn()))

@@ -64,7 +64,7 @@ func (w *worktreeJob) namedPath(ctx context.Context, name string) (string, error
 }
 
 // claimWhole queues files as they are, and returns what publishes only those.
-func (w *worktreeJob) claimWhole(ctx context.Context, paths []string, opts CommitOptions) (publishing, error) {
+func claimWhole(ctx context.Context, w *worktreeJob, paths []string, opts CommitOptions) (publishing, error) {
 	if !w.opts.Commit {
 		return publishing{}, nil
 	}
@@ -78,14 +78,14 @@ func (w *worktreeJob) claimWhole(ctx context.Context, paths []string, opts Commi
 }
 
 // decideOnNamed lets an agent name files that have only its own lines. For any others, a person must have answered.
-func (w *worktreeJob) decideOnNamed(ctx context.Context, agent *callingAgent, paths []string, all bool) (areOwn bool, err error) {
+func decideOnNamed(ctx context.Context, w *worktreeJob, agent *callingAgent, paths []string, all bool) (areOwn bool, err error) {
 	d := Decision{Command: "commit-turn --all", Effect: "publish every changed file whole, with everyone's lines: " + phrase.List(paths)}
 	if !all {
 		beyond, err := w.tracker().BeyondOwn(ctx, agent.Listener(), paths)
 		if err != nil {
 			return false, err
 		}
-		if destructive, err := w.hasDestructiveWork(ctx, paths); err != nil || !destructive && len(beyond) == 0 {
+		if destructive, err := hasDestructiveWork(ctx, w, paths); err != nil || !destructive && len(beyond) == 0 {
 			return true, err
 		} else if destructive {
 			beyond = paths
@@ -96,7 +96,7 @@ func (w *worktreeJob) decideOnNamed(ctx context.Context, agent *callingAgent, pa
 }
 
 // hasDestructiveWork also knows of a turn that is still open, and whose files have no hold yet.
-func (w *worktreeJob) hasDestructiveWork(ctx context.Context, paths []string) (bool, error) {
+func hasDestructiveWork(ctx context.Context, w *worktreeJob, paths []string) (bool, error) {
 	l, err := w.tree.Store.Read(ctx)
 	if err != nil {
 		return false, err
@@ -111,7 +111,7 @@ func (w *worktreeJob) hasDestructiveWork(ctx context.Context, paths []string) (b
 }
 
 // commitOwn publishes some files of an agent's session. Their lines are checked as at a turn's end.
-func (w *worktreeJob) commitOwn(ctx context.Context, agent *callingAgent, paths []string, opts CommitOptions) error {
+func commitOwn(ctx context.Context, w *worktreeJob, agent *callingAgent, paths []string, opts CommitOptions) error {
 	if !w.opts.Commit {
 		return w.publish(ctx, publishing{})
 	}

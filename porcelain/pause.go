@@ -23,7 +23,7 @@ func (e *Engine) Pause(ctx context.Context, c Caller) (Result, error) {
 // Resume ends a pause, and publishes the finished turns of each of the repository's worktrees. It is a person's to call.
 func (e *Engine) Resume(ctx context.Context, c Caller) (Result, error) {
 	return e.byHand(ctx, c, func(w *worktreeJob) error {
-		if err := w.decideOnAllWork(ctx, "resume", "resume", "end the pause, and publish the finished turns"); err != nil {
+		if err := decideOnAllWork(ctx, w, "resume", "resume", "end the pause, and publish the finished turns"); err != nil {
 			return err
 		}
 		common := filters.RealPath(w.tree.Repo.CommonDir())

@@ -36,7 +36,7 @@ func (w *worktreeJob) publish(ctx context.Context, p publishing) (err error) {
 			err = errors.Join(err, submodule.publishAlone(ctx, p))
 		}
 	}
-	return errors.Join(err, w.publishAlone(ctx, p), w.publishParents(ctx, p))
+	return errors.Join(err, w.publishAlone(ctx, p), publishParents(ctx, w, p))
 }
 
 // publishAlone commits every finished turn's work, oldest first, and pushes.

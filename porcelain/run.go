@@ -26,7 +26,7 @@ func (e *Engine) Run(ctx context.Context, dir string, command Command, opts Comm
 	}
 	j.session.Sessionless = true
 	defer e.state.Remove(j.session.Key)
-	if err := w.watch(ctx, command.Activity); err != nil {
+	if err := openWatchingTurn(ctx, w, command.Activity); err != nil {
 		return Result{}, err
 	}
 	pullProblem := w.reporter.Report.NeedsPerson

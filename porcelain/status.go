@@ -18,6 +18,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/browse"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 	"github.com/hermes-git/hermes-git/protect"
 )
@@ -104,7 +105,7 @@ func (w statusReader) fillStatus(ctx context.Context, status *Status) error {
 	losses := w.lossesOnce(ctx)
 	w.dryRun()
 	status.Paused, status.Check = w.paused(), w.check().Current()
-	if err := w.describeBranch(ctx); err != nil {
+	if err := describeBranch(ctx, w.worktreeJob); err != nil {
 		return err
 	}
 	if err := errors.Join(w.forgetPushed(ctx), w.planner().ForgetSolved(ctx)); err != nil {
@@ -257,5 +258,20 @@ func (w statusReader) describeCommits(l *ledger.Ledger, status *Status) {
 	}
 	if stuck && !status.Paused && !status.stuckOnTask && problem.Remedy == "" {
 		w.reporter.Note(report.Problemf("%s not pushed yet", phrase.Count(len(status.Unpushed), "commit")).Hint(w.reporter.Hints.Command("flush")))
+	}
+}
+
+// lossesOnce finds the work that went with the repository's deleted worktrees.
+func (w statusReader) lossesOnce(ctx context.Context) []browse.Loss {
+	if w.job.finalize(ctx, []*worktreeJob{w.worktreeJob}); !w.isFirstOfItsRepository() {
+		return nil
+	}
+	return w.browser().Losses(ctx)
+}
+
+func (w statusReader) tellLosses(losses []browse.Loss) {
+	for _, loss := range losses {
+		w.reporter.Note(report.Problemf("uncommitted work of %s went with the worktree %s: %s", phrase.Quote(loss.Turn.Name), phrase.Quote(string(loss.Top)), phrase.List(loss.Paths)).
+			Hint("to put it into this one, run: " + w.reporter.Hints.Command("restore "+string(loss.ID)+" --after")).Redacted())
 	}
 }

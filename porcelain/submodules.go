@@ -87,12 +87,12 @@ func (w *worktreeJob) claimedSubmodules(ctx context.Context) (inside []*worktree
 }
 
 // publishParents lets the pointers go that have waited for this worktree.
-func (w *worktreeJob) publishParents(ctx context.Context, p publishing) error {
+func publishParents(ctx context.Context, w *worktreeJob, p publishing) error {
 	parent, _ := w.parent()
 	if parent == nil || !slices.Contains(parent.claimedSubmodules(ctx), w) {
 		return nil
 	}
-	return errors.Join(parent.publishAlone(ctx, publishing{noPush: p.noPush}), parent.publishParents(ctx, p))
+	return errors.Join(parent.publishAlone(ctx, publishing{noPush: p.noPush}), publishParents(ctx, parent, p))
 }
 
 // reattachHint is the command that publishes the work of the detached submodule at a path, or "" if there is none.
@@ -160,7 +160,7 @@ func (w *worktreeJob) partsInside(ctx context.Context, turn *browse.Entry) (part
 }
 
 // addParts adds to what is shown of a turn the files that it changed in submodules.
-func (w *worktreeJob) addParts(ctx context.Context, shown *Turn, turn *browse.Entry, diffs bool) error {
+func addParts(ctx context.Context, w *worktreeJob, shown *Turn, turn *browse.Entry, diffs bool) error {
 	parts, err := w.partsInside(ctx, turn)
 	for _, part := range parts {
 		browser := part.w.browser()

@@ -17,7 +17,7 @@ func (e *Engine) SyncBase(ctx context.Context, c Caller) (Result, error) {
 		err = j.session.Introduce(ctx)
 	}
 	if err == nil {
-		err = w.syncBase(ctx)
+		err = syncBase(ctx, w)
 	}
 	if err != nil {
 		return Result{}, err
@@ -26,7 +26,7 @@ func (e *Engine) SyncBase(ctx context.Context, c Caller) (Result, error) {
 	return j.result(ctx), nil
 }
 
-func (w *worktreeJob) syncBase(ctx context.Context) error {
+func syncBase(ctx context.Context, w *worktreeJob) error {
 	unlock, err := w.tree.Store.LockPull(ctx)
 	if err != nil {
 		return unlessLocked(err)
@@ -61,7 +61,7 @@ func (w *worktreeJob) syncBase(ctx context.Context) error {
 	}
 	obstacle := "it has diverged, with " + phrase.Count(ahead, "commit") + " of its own"
 	if ahead == 0 {
-		if obstacle, err = w.advanceBase(ctx, base.Branch, theirs); err != nil {
+		if obstacle, err = advanceBase(ctx, w, base.Branch, theirs); err != nil {
 			return err
 		}
 	}
@@ -77,7 +77,7 @@ func (w *worktreeJob) syncBase(ctx context.Context) error {
 
 // advanceBase moves a branch with its files where it is checked out: moving the
 // ref alone would leave the reverse of the incoming commits staged there.
-func (w *worktreeJob) advanceBase(ctx context.Context, branch string, to git.ID) (obstacle string, err error) {
+func advanceBase(ctx context.Context, w *worktreeJob, branch string, to git.ID) (obstacle string, err error) {
 	top, err := w.tree.Repo.WorktreeOf(ctx, branch)
 	if err != nil {
 		return "", err

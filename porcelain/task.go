@@ -20,17 +20,17 @@ func (e *Engine) Task(ctx context.Context, c Caller) (*Task, Result, error) {
 	if err != nil {
 		return nil, Result{}, err
 	}
-	current, err := w.lookAtTask(ctx)
+	current, err := lookAtTask(ctx, w)
 	if err != nil || !current.IsTask {
 		return nil, j.result(ctx), err
 	}
-	w.askForFeedback(ctx)
-	view, err := w.viewOf(ctx, current.Head.Branch)
+	askForFeedback(ctx, w)
+	view, err := viewOf(ctx, w, current.Head.Branch)
 	return view, j.result(ctx), err
 }
 
 // lookAtTask tells the caller if that fails, or if there is no task.
-func (w *worktreeJob) lookAtTask(ctx context.Context) (task.Current, error) {
+func lookAtTask(ctx context.Context, w *worktreeJob) (task.Current, error) {
 	tasks, hints := w.tasks(), w.reporter.Hints
 	if err := tasks.Look(ctx); err != nil {
 		w.reporter.Answer(report.Problemf("could not fetch, so the task may have changed: %s", phrase.ErrorText(err)).Hint(hints.Again(err, "", "task")))
@@ -43,7 +43,7 @@ func (w *worktreeJob) lookAtTask(ctx context.Context) (task.Current, error) {
 	return current, err
 }
 
-func (w *worktreeJob) askForFeedback(ctx context.Context) {
+func askForFeedback(ctx context.Context, w *worktreeJob) {
 	w.reporter.Show(Progress{Doing: "asking for checks and comments"})
 	defer w.reporter.Show(Progress{})
 	if _, err := w.listener().Ask(ctx); err != nil {
@@ -51,7 +51,7 @@ func (w *worktreeJob) askForFeedback(ctx context.Context) {
 	}
 }
 
-func (w *worktreeJob) viewOf(ctx context.Context, branch string) (*Task, error) {
+func viewOf(ctx context.Context, w *worktreeJob, branch string) (*Task, error) {
 	c, err := w.tasks().On(ctx, branch)
 	if err != nil {
 		return nil, err

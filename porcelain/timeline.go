@@ -12,7 +12,6 @@ import (
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/blame"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/browse"
@@ -117,7 +116,7 @@ func (e *Engine) Show(ctx context.Context, c Caller, name string, diffs bool) (T
 		return Turn{}, err
 	}
 	shown.Ended = shown.Ended.Truncate(time.Second)
-	err = w.addParts(ctx, &shown, turn, diffs)
+	err = addParts(ctx, w, &shown, turn, diffs)
 	return shown, err
 }
 
@@ -216,21 +215,6 @@ func (w *worktreeJob) isFirstOfItsRepository() bool {
 	first := !slices.Contains(w.job.timelines, dir)
 	w.job.timelines = append(w.job.timelines, dir)
 	return first
-}
-
-// lossesOnce finds the work that went with the repository's deleted worktrees.
-func (w *worktreeJob) lossesOnce(ctx context.Context) []browse.Loss {
-	if w.job.finalize(ctx, []*worktreeJob{w}); !w.isFirstOfItsRepository() {
-		return nil
-	}
-	return w.browser().Losses(ctx)
-}
-
-func (w *worktreeJob) tellLosses(losses []browse.Loss) {
-	for _, loss := range losses {
-		w.reporter.Note(report.Problemf("uncommitted work of %s went with the worktree %s: %s", phrase.Quote(loss.Turn.Name), phrase.Quote(string(loss.Top)), phrase.List(loss.Paths)).
-			Hint("to put it into this one, run: " + w.reporter.Hints.Command("restore "+string(loss.ID)+" --after")).Redacted())
-	}
 }
 
 func (w *worktreeJob) namedPaths(ctx context.Context, names []string) (paths []string, err error) {

@@ -48,7 +48,7 @@ func (e *Engine) SyncRead(ctx context.Context, c Caller) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if err := w.watch(ctx, "between sync-read and commit-turn"); err != nil {
+	if err := openWatchingTurn(ctx, w, "between sync-read and commit-turn"); err != nil {
 		return Result{}, err
 	}
 	if c.Hook && !j.session.Sessionless {
@@ -64,7 +64,7 @@ func (e *Engine) SyncRead(ctx context.Context, c Caller) (Result, error) {
 	return result, nil
 }
 
-func (w *worktreeJob) watch(ctx context.Context, activity string) error {
+func openWatchingTurn(ctx context.Context, w *worktreeJob, activity string) error {
 	if open := w.session.Turn(""); w.session.Sessionless && open != nil {
 		if err := w.tracker().Abandon(ctx, open.ID); err != nil {
 			return err
@@ -116,11 +116,11 @@ func (j *job) commitTurnByHand(ctx context.Context, w *worktreeJob, opts CommitO
 		}
 	}
 	if opts.All || len(opts.Paths) > 0 {
-		return w.commitNamed(ctx, opts)
+		return commitNamed(ctx, w, opts)
 	}
 	open, err := j.endByHand(ctx, opts, end)
 	if err == nil && !open && j.session.Sessionless {
-		open, err = w.finishAgentsWork(ctx, "commit-turn", opts.Message)
+		open, err = finishAgentsWork(ctx, w, "commit-turn", opts.Message)
 	}
 	if err == nil && !open {
 		w.reporter.Note(report.Noticef("no turn is open, so nothing was committed").
@@ -135,19 +135,19 @@ func (j *job) commitTurnByHand(ctx context.Context, w *worktreeJob, opts CommitO
 }
 
 // commitNamed commits files whole, and leaves the rest of an open turn unfinished.
-func (w *worktreeJob) commitNamed(ctx context.Context, opts CommitOptions) error {
+func commitNamed(ctx context.Context, w *worktreeJob, opts CommitOptions) error {
 	paths, err := w.changedUnder(ctx, opts.Paths)
 	if err != nil {
 		return err
 	}
 	if agent := w.caller("commit-turn"); agent != nil && !opts.DryRun {
-		if areOwn, err := w.decideOnNamed(ctx, agent, paths, opts.All); err != nil {
+		if areOwn, err := decideOnNamed(ctx, w, agent, paths, opts.All); err != nil {
 			return err
 		} else if areOwn {
-			return w.commitOwn(ctx, agent, paths, opts)
+			return commitOwn(ctx, w, agent, paths, opts)
 		}
 	}
-	p, err := w.claimWhole(ctx, paths, opts)
+	p, err := claimWhole(ctx, w, paths, opts)
 	if err != nil {
 		return err
 	}
@@ -181,7 +181,7 @@ func (j *job) endByHand(ctx context.Context, opts CommitOptions, end track.Endin
 }
 
 // finishAgentsWork lets a verb in an agent's shell act for that agent's session. It reports false for any other call.
-func (w *worktreeJob) finishAgentsWork(ctx context.Context, verb, message string) (bool, error) {
+func finishAgentsWork(ctx context.Context, w *worktreeJob, verb, message string) (bool, error) {
 	l, err := w.tree.Store.Read(ctx)
 	if err != nil {
 		return false, err

@@ -77,7 +77,7 @@ func (e *Engine) Restore(ctx context.Context, c Caller, opts RestoreOptions) (Re
 			return err
 		}
 		if opts.Force {
-			if err := w.decideOnForce(ctx, turn, paths, opts.After); err != nil {
+			if err := decideOnForce(ctx, w.worktreeJob, turn, paths, opts.After); err != nil {
 				return err
 			}
 		}
@@ -123,7 +123,7 @@ func (w *lockedJob) restoreThen(ctx context.Context, whole restore.Request, part
 	return ready.Apply(ctx)
 }
 
-func (w *worktreeJob) decideOnForce(ctx context.Context, turn *browse.Entry, named []string, after bool) error {
+func decideOnForce(ctx context.Context, w *worktreeJob, turn *browse.Entry, named []string, after bool) error {
 	var paths []string
 	for _, file := range turn.Files {
 		if len(named) == 0 || browse.Covers(named, file.Path) {

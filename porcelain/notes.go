@@ -18,13 +18,7 @@ func (e *Engine) ReadLog() *ledger.LogReader { return e.state.ReadLog() }
 
 // TakeNotes returns the notes that wait in a session for each of the readers. Each gets a note once, and none that is no longer true.
 func (e *Engine) TakeNotes(ctx context.Context, key ledger.SessionKey, readers Readers) (person, model string, err error) {
-	// A person alone is told at a turn's end, when the news is fresh.
-	if readers.Model {
-		if err := report.DropPassed(ctx, e.state, key, e.passedTopics(ctx)); err != nil {
-			return "", "", err
-		}
-	}
-	return report.TakeNotes(ctx, e.state, key, readers)
+	return report.TakeNotes(ctx, e.state, key, readers, e.passedTopics(ctx))
 }
 
 // passedTopics returns a test that goes by each worktree's status, which it reads once.

@@ -27,17 +27,19 @@ func (r *Repo) packedRefs() ([]byte, error) {
 
 // hasRefFiles is false for reftable, and for refs that are stored outside the git directory. What git leaves there then is stubs.
 func (r *Repo) hasRefFiles() bool {
-	config, _ := os.ReadFile(filepath.Join(r.commonDir, "config"))
-	return r.runner.getenv("GIT_REFERENCE_BACKEND") == "" && !bytes.Contains(bytes.ToLower(config), []byte("refstorage"))
+	return r.runner.getenv("GIT_REFERENCE_BACKEND") == "" && !strings.Contains(r.switches(), "refstorage")
 }
 
-// ownSettingIsOn reads one of the switches that git itself writes into the repository's configuration. Its name is in lower case.
+// readSwitches returns the repository's own configuration in lower case, for what git writes there when it makes a repository.
+func readSwitches(commonDir, dir string) string {
+	return strings.ToLower(readLine(filepath.Join(commonDir, "config")) + "\n" + readLine(filepath.Join(dir, "config.worktree")))
+}
+
+// ownSettingIsOn reads one of those switches. Its name is in lower case.
 func (r *Repo) ownSettingIsOn(name string) (on bool) {
-	for _, file := range []string{filepath.Join(r.commonDir, "config"), filepath.Join(r.Dir, "config.worktree")} {
-		for line := range strings.Lines(readLine(file)) {
-			if key, value, _ := strings.Cut(line, "="); strings.EqualFold(strings.TrimSpace(key), name) {
-				on = gitconfig.IsTrue(strings.TrimSpace(value))
-			}
+	for line := range strings.Lines(r.switches()) {
+		if key, value, _ := strings.Cut(line, "="); strings.TrimSpace(key) == name {
+			on = gitconfig.IsTrue(strings.TrimSpace(value))
 		}
 	}
 	return on

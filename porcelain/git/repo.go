@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/hermes-git/hermes-git/filters"
 )
@@ -16,6 +17,7 @@ type Repo struct {
 
 	commonDir string
 	runner    Runner
+	switches  func() string
 	index     string // "" for the real one
 	objects   string // "" for the real ones
 	witness   string
@@ -56,7 +58,8 @@ func (r Runner) Open(top string) (*Repo, bool) {
 	if _, err := os.Stat(filepath.Join(common, "objects")); err != nil {
 		return nil, false
 	}
-	return &Repo{Top: top, Dir: dir, commonDir: common, runner: r}, true
+	switches := sync.OnceValue(func() string { return readSwitches(common, dir) })
+	return &Repo{Top: top, Dir: dir, commonDir: common, runner: r, switches: switches}, true
 }
 
 // Nested opens the repository at a path inside this worktree.

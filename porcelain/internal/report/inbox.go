@@ -39,17 +39,29 @@ type Readers struct {
 	NoPerson bool
 }
 
-// TakeNotes returns the notes that wait in a session for each of the readers. Each gets a note once.
-func TakeNotes(ctx context.Context, state *ledger.State, key ledger.SessionKey, readers Readers) (person, model string, err error) {
+// TakeNotes returns the notes that wait in a session for each of the readers. Each gets a note once, and none whose topic has passed.
+func TakeNotes(ctx context.Context, state *ledger.State, key ledger.SessionKey, readers Readers, passed func(ledger.NoteTopic) bool) (person, model string, err error) {
 	wanted := func(note ledger.Note) bool {
 		return note.ForPerson && (readers.Person || readers.NoPerson) || note.ForModel && readers.Model
 	}
-	if session, err := state.Session(key); err != nil || !slices.ContainsFunc(session.Notes, wanted) {
+	session, err := state.Session(key)
+	if err != nil {
 		return "", "", err
+	}
+	// The test may be slow, so it runs outside the index's lock. A person alone is told at a turn's end, when the news is fresh.
+	stale := map[string]bool{}
+	for _, note := range session.Notes {
+		if readers.Model && note.About != nil && passed(*note.About) {
+			stale[note.Text] = true
+		}
+	}
+	if len(stale) == 0 && !slices.ContainsFunc(session.Notes, wanted) {
+		return "", "", nil
 	}
 	var forPerson, forModel []string
 	err = state.Update(ctx, func(tx *ledger.Tx) {
 		session := tx.Session(key)
+		dropNotes(session, stale)
 		var kept []ledger.Note
 		for _, note := range session.Notes {
 			note.ForModel = note.ForModel || note.Relayed && note.ForPerson && readers.NoPerson
@@ -68,26 +80,6 @@ func TakeNotes(ctx context.Context, state *ledger.State, key ledger.SessionKey, 
 		session.Notes = kept
 	})
 	return strings.Join(forPerson, "\n"), strings.Join(forModel, "\n"), err
-}
-
-// DropPassed removes the notes of a session whose subjects have passed. The test may be slow, so it runs outside the index's lock.
-func DropPassed(ctx context.Context, state *ledger.State, key ledger.SessionKey, passed func(ledger.NoteTopic) bool) error {
-	session, err := state.Session(key)
-	if err != nil {
-		return err
-	}
-	stale := map[string]bool{}
-	for _, note := range session.Notes {
-		if note.About != nil && passed(*note.About) {
-			stale[note.Text] = true
-		}
-	}
-	if len(stale) == 0 {
-		return nil
-	}
-	return state.Update(ctx, func(tx *ledger.Tx) {
-		dropNotes(tx.Session(key), stale)
-	})
 }
 
 // dropNotes also forgets that the notes were said, so that a problem that comes back is told.

@@ -18,7 +18,7 @@ func (e *Engine) Allow(ctx context.Context, c Caller, names []string) (Result, e
 		if !w.opts.Commit {
 			return errCommitsOff
 		}
-		paths, err := w.namedPaths(ctx, names)
+		paths, err := w.tree.AllNamed(ctx, w.session.Dir, names)
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package porcelain
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -14,15 +15,8 @@ func (e *Engine) Prune(ctx context.Context) {
 		j.session.Session = session
 		return slices.ContainsFunc(j.visited(), func(w *worktreeJob) bool {
 			l, err := w.tree.Store.Read(ctx)
-			if err != nil {
-				return true
-			}
-			for _, turn := range l.Turns {
-				if turn.Listener == session.Key || turn.Session == session.Key {
-					return true
-				}
-			}
-			return false
+			isIts := func(turn *ledger.Turn) bool { return turn.Listener == session.Key || turn.Session == session.Key }
+			return err != nil || slices.ContainsFunc(slices.Collect(maps.Values(l.Turns)), isIts)
 		})
 	})
 }

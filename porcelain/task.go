@@ -15,18 +15,16 @@ import (
 type Task = task.View
 
 // Task asks the remote and the forge about the task that is checked out. It is nil if there is none, and the result then says so.
-func (e *Engine) Task(ctx context.Context, c Caller) (*Task, Result, error) {
-	j, w, err := e.begin(c)
-	if err != nil {
-		return nil, Result{}, err
-	}
-	current, err := lookAtTask(ctx, w)
-	if err != nil || !current.IsTask {
-		return nil, j.result(ctx), err
-	}
-	askForFeedback(ctx, w)
-	view, err := viewOf(ctx, w, current.Head.Branch)
-	return view, j.result(ctx), err
+func (e *Engine) Task(ctx context.Context, c Caller) (view *Task, result Result, err error) {
+	result, err = e.byHand(ctx, c, func(w *worktreeJob) error {
+		current, err := lookAtTask(ctx, w)
+		if err == nil && current.IsTask {
+			askForFeedback(ctx, w)
+			view, err = viewOf(ctx, w, current.Head.Branch)
+		}
+		return err
+	})
+	return view, result, err
 }
 
 // lookAtTask tells the caller if that fails, or if there is no task.

@@ -71,7 +71,7 @@ func (e *Engine) Turns(ctx context.Context, dir string, opts TurnsOptions) (Time
 	if !opts.All || len(opts.Paths) > 0 {
 		_, here, err := e.jobByHand(dir)
 		if err == nil {
-			filter.Paths, err = here.namedPaths(ctx, opts.Paths)
+			filter.Paths, err = here.tree.AllNamed(ctx, here.session.Dir, opts.Paths)
 		}
 		if err != nil {
 			return Timeline{}, err
@@ -136,7 +136,7 @@ func (e *Engine) Blame(ctx context.Context, dir, file string, ranges []string) (
 		return Blame{}, err
 	}
 	w := e.newJob(dir).in(repo)
-	path, err := w.namedPath(ctx, file)
+	path, err := w.tree.Named(ctx, w.session.Dir, file)
 	if err != nil {
 		return Blame{}, err
 	}
@@ -215,17 +215,4 @@ func (w *worktreeJob) isFirstOfItsRepository() bool {
 	first := !slices.Contains(w.job.timelines, dir)
 	w.job.timelines = append(w.job.timelines, dir)
 	return first
-}
-
-func (w *worktreeJob) namedPaths(ctx context.Context, names []string) (paths []string, err error) {
-	paths = make([]string, len(names))
-	for i, name := range names {
-		// A turn may have changed files of a submodule or a nested repository too.
-		if path, inside := w.tree.Relative(filters.Resolver{}.StoredLink(filters.Absolute(w.session.Dir, name))); inside && w.tree.InNested(path) {
-			paths[i] = path
-		} else if paths[i], err = w.namedPath(ctx, name); err != nil {
-			return nil, err
-		}
-	}
-	return paths, nil
 }

@@ -136,7 +136,7 @@ func (j *job) commitTurnByHand(ctx context.Context, w *worktreeJob, opts CommitO
 
 // commitNamed commits files whole, and leaves the rest of an open turn unfinished.
 func commitNamed(ctx context.Context, w *worktreeJob, opts CommitOptions) error {
-	paths, err := w.changedUnder(ctx, opts.Paths)
+	paths, err := w.tree.ChangedUnder(ctx, w.session.Dir, opts.Paths)
 	if err != nil {
 		return err
 	}

@@ -72,7 +72,7 @@ type RestoreOptions struct {
 // Restore takes a turn's changes out of the worktree, and keeps later ones. It commits nothing, and is itself recorded.
 func (e *Engine) Restore(ctx context.Context, c Caller, opts RestoreOptions) (Result, error) {
 	return e.takeBack(ctx, c, cmp.Or(opts.Turn, LastTurn), func(w *lockedJob, turn *browse.Entry) error {
-		paths, err := w.namedPaths(ctx, opts.Paths)
+		paths, err := w.tree.AllNamed(ctx, w.session.Dir, opts.Paths)
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/feedback"
+	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -56,4 +57,27 @@ func (e *Engine) stillFails(ctx context.Context, subject ledger.NoteTopic) bool 
 	}
 	c, err := w.tasks().Current(ctx)
 	return err != nil || c.Feedback().Commit == subject.Commit && len(c.Feedback().ChecksIn(ledger.CheckFailed)) > 0
+}
+
+// tellTasks lets the model know which task its work would join, in each worktree that the event has to do with.
+func (j *job) tellTasks(ctx context.Context, ev Event) {
+	when := task.MidTurn
+	switch {
+	case j.session.Parent != "", ev.Late:
+		return
+	case ev.Compacted:
+		when = task.AfterCompaction
+	case ev.Kind == TurnStart:
+		when = task.AtPrompt
+	case ev.Kind != BeforeTool:
+		return
+	}
+	if when != task.MidTurn {
+		j.visited()
+	}
+	for _, w := range j.worktrees {
+		if w.opts.Flow == PRFlow && w.opts.Commit {
+			w.reporter.Failed("tell which task is checked out", w.tasks().TellSession(ctx, when))
+		}
+	}
 }

@@ -3,9 +3,11 @@ package whole
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/finalize"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -159,4 +161,54 @@ func (t Turns) settledUnderOtherLines(ctx context.Context, path string, part led
 	}
 	now, err := t.Tree.ReadFile(ctx, path, ledger.Image{}, ledger.LargestImage)
 	return err == nil && now.Same(*part.Before)
+}
+
+// Destructive returns the hold for work of the turns, if an agent has destroyed someone's uncommitted lines in one that nobody has kept.
+func (t Turns) Destructive(ctx context.Context, l *ledger.Ledger, turns []ledger.TurnID) *hold.Hold {
+	for _, id := range turns {
+		turn := l.Turns[id]
+		for _, record := range turn.Records() {
+			if !session.IsAgents(turn) || slices.Contains(turn.Kept, record) {
+				continue
+			}
+			// A timeline that cannot be read is reported where it is written, and must not stop every turn.
+			losses, _ := t.Timeline.Destroyed(ctx, record)
+			if h := hold.ByLosses(record, losses.Mistaken()); h != nil {
+				return h
+			}
+		}
+	}
+	return nil
+}
+
+// SeeEnough has the files of turns that are held as too large read after all, if other work goes together with them. No other turn end pays for those.
+func (t Turns) SeeEnough(ctx context.Context) error {
+	if !t.Enabled {
+		return nil
+	}
+	l, err := t.Tree.Store.Read(ctx)
+	if err == nil && dependsOnUnread(l) {
+		t.Tree.Store.Widen()
+	}
+	return err
+}
+
+func dependsOnUnread(l *ledger.Ledger) bool {
+	for id, unread := range l.Turns {
+		if !l.HasUnreadFiles(id) {
+			continue
+		}
+		for _, other := range l.Turns {
+			if other != unread && other.State == ledger.Finished && other.Listener == unread.Listener {
+				return true
+			}
+		}
+		for _, claim := range l.Claims {
+			isAtRest := len(claim.Owners) == 1 && claim.Hold != nil && hold.Reason(claim.Hold.Reason) == hold.TooLarge
+			if claim.OwnedBy(id) && !isAtRest {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 	"testing/fstest"
+	"testing/synctest"
 	"time"
 
 	"github.com/hermes-git/hermes-git/filters"
@@ -72,6 +73,25 @@ func TestAnIndexSaysWhoseCopiesTheyAre(t *testing.T) {
 			t.Errorf("%s: got %v", uri, got)
 		}
 	}
+}
+
+func TestACopyThatLagsIsAwaitedOnlyForAFileInUse(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		config, saved := t.TempDir(), time.Now()
+		file, other := filepath.Join(config, "a.txt"), filepath.Join(config, "b.txt")
+		folder := filepath.Join(config, "Code/User/History", hashOf("file://"+encodePath(file)))
+		if err := cmp.Or(os.MkdirAll(folder, 0o700), os.WriteFile(file, nil, 0o600), os.Chtimes(file, saved, saved), os.Link(file, other)); err != nil {
+			t.Fatal(err)
+		}
+		time.AfterFunc(200*time.Millisecond, func() { _ = os.WriteFile(filepath.Join(folder, "aB3x.txt"), nil, 0o600) })
+		traces := NewTraces(Folders{Config: config}, saved)
+		if traces.Copies(other, saved); time.Since(saved) > 0 {
+			t.Error("it waited for a file that nobody has saved")
+		}
+		if got := traces.Copies(file, saved); len(got) != 1 {
+			t.Errorf("got %v", got)
+		}
+	})
 }
 
 func TestSwapped(t *testing.T) {

@@ -35,6 +35,9 @@ type history struct {
 // Copies returns what VS Code or a fork has saved of a file since a time.
 func (t *Traces) Copies(file string, since time.Time) (copies []Copy) {
 	hash := hashOf("file://" + encodePath(file))
+	if slices.ContainsFunc(t.recentHistories(), func(h history) bool { return h.file == file || filepath.Base(h.folder) == hash }) {
+		awaitCopy(file)
+	}
 	for _, root := range t.historyRoots() {
 		copies = append(copies, copiesIn(filepath.Join(root, hash), file, since, true)...)
 	}
@@ -45,6 +48,14 @@ func (t *Traces) Copies(file string, since time.Time) (copies []Copy) {
 		}
 	}
 	return copies
+}
+
+// awaitCopy lets the editor copy a save that it has only just made. That is worth it only for a file that a person has been saving.
+func awaitCopy(file string) {
+	const copyLag = 500 * time.Millisecond
+	if age := time.Since(modified(file)); age >= 0 {
+		time.Sleep(copyLag - age)
+	}
 }
 
 func copiesIn(folder, file string, since time.Time, certain bool) (copies []Copy) {
@@ -88,7 +99,7 @@ func recentHistories(roots []string, earliest time.Time) (histories []history) {
 func indexedFile(folder string) string {
 	var index struct{ Resource string }
 	data, _ := os.ReadFile(filepath.Join(folder, historyIndex))
-	if json.Unmarshal(data, &index) != nil {
+	if json.Unmarshal(data, &index) != nil || index.Resource == "" {
 		return ""
 	}
 	// url.Parse refuses the escapes in a remote window's authority.

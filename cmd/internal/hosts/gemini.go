@@ -1,7 +1,10 @@
 package hosts
 
 import (
+	"bytes"
 	"encoding/json"
+	"io"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -79,7 +82,7 @@ func readDisplayedFile(response []byte, call *porcelain.Tool) {
 
 // geminiFinished tells a finished turn from a failed one, which the UI also ends with AfterAgent.
 func geminiFinished(p *payload) bool {
-	for _, line := range lastLines(p.Transcript, 8<<20) {
+	for _, line := range slices.Backward(bytes.Split(tail(p.Transcript, 8<<20), []byte("\n"))) {
 		var entry struct {
 			Type      string            `json:"type"`
 			ToolCalls []json.RawMessage `json:"toolCalls"`
@@ -89,6 +92,21 @@ func geminiFinished(p *payload) bool {
 		}
 	}
 	return p.GeminiReply != "[no response text]"
+}
+
+// tail returns the end of a file, or nothing if that cannot be read.
+func tail(name string, maxBytes int64) []byte {
+	info, err := os.Stat(name)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.NewSectionReader(file, max(0, info.Size()-maxBytes), maxBytes))
+	return data
 }
 
 func inspectGemini(env Env, _ install.Target) []install.Problem {

@@ -60,8 +60,7 @@ func (s Scope) otherHostsState(file string) bool {
 }
 
 func (s Scope) hermesState(file string) bool {
-	root := s.hermesRoot()
-	inHome, ok := below(root, file)
+	inHome, ok := below(HermesRoot(s.HermesHome), file)
 	if !ok {
 		return false
 	}
@@ -79,8 +78,6 @@ func (s Scope) hermesState(file string) bool {
 	hidden := strings.HasPrefix(top, ".") && !Match(".git*", top) || Match(".git-credentials", top)
 	return hidden || hiddenInSkills || stateAtTop.match(top) || stateAtAnyDepth.match(inHome)
 }
-
-func (s Scope) hermesRoot() string { return HermesRoot(s.HermesHome) }
 
 // HermesRoot returns the home that a Hermes profile belongs to, or home itself
 // if it is not a profile.

@@ -40,14 +40,15 @@ var systemDirectories = []string{
 // Verdict places the worktree whose top is dir.
 func (s Scope) Verdict(dir string) ScopeVerdict {
 	holdsDir := func(parent string) bool { return within(parent, dir) }
-	root := s.hermesRoot()
+	root := HermesRoot(s.HermesHome)
 	inRoot, _ := below(root, dir)
+	included, excluded := s.closestRoots(dir)
 	switch {
 	case holdsDir(filepath.Join(root, "plugins")), doublestar.MatchUnvalidated("profiles/*/plugins/**", inRoot):
 		return InPlugins
 	case slices.ContainsFunc(systemDirectories, holdsDir) && !holdsDir(root) && !slices.ContainsFunc(s.Workspaces, holdsDir):
 		return InSystemDirectory
-	case !s.underRoots(dir):
+	case included <= excluded: // The closest entry decides, and an exclusion wins a tie.
 		return OutsideRoots
 	}
 	return Enabled
@@ -56,23 +57,15 @@ func (s Scope) Verdict(dir string) ScopeVerdict {
 // VerdictOnWorktree also enables a linked worktree along with its main one, wherever it lies, unless an exclusion covers it.
 func (s Scope) VerdictOnWorktree(top, main string) ScopeVerdict {
 	verdict := s.Verdict(top)
-	if verdict == OutsideRoots && top != main && !s.excludes(top) && s.Verdict(main) == Enabled {
+	if _, excluded := s.closestRoots(top); verdict == OutsideRoots && top != main && excluded < 0 && s.Verdict(main) == Enabled {
 		return Enabled
 	}
 	return verdict
 }
 
-func (s Scope) excludes(dir string) bool {
-	return slices.ContainsFunc(s.Roots, func(root string) bool {
-		pattern, excludes := strings.CutPrefix(root, "!")
-		_, covers := matchAncestor(pattern, dir)
-		return excludes && covers
-	})
-}
-
-// underRoots lets the entry that is closest to dir decide, and an exclusion win a tie.
-func (s Scope) underRoots(dir string) bool {
-	included, excluded := -1, -1
+// closestRoots says how close to dir the nearest entry of each kind is, by its length. That is -1 if none covers it.
+func (s Scope) closestRoots(dir string) (included, excluded int) {
+	included, excluded = -1, -1
 	for _, root := range s.Roots {
 		pattern, excludes := strings.CutPrefix(root, "!")
 		matched, ok := matchAncestor(pattern, dir)
@@ -88,7 +81,7 @@ func (s Scope) underRoots(dir string) bool {
 			included = max(included, min(len(fixed), len(matched)))
 		}
 	}
-	return included > excluded
+	return included, excluded
 }
 
 // matchAncestor finds dir, or the nearest directory above it, that pattern names.

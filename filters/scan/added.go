@@ -37,71 +37,55 @@ func (s *Scanner) Added(src Source, before, after io.Reader) ([]Finding, error) 
 func (s *Scanner) Compare(src Source, before, after io.Reader) (Result, error) {
 	c := comparison{buffers: bufferPool.Get().(*buffers), found: report{scanner: s, src: src}}
 	if before != nil {
-		if err := c.remember(before); err != nil {
+		if err := read(before, c.rememberArchive, c.rememberLines); err != nil {
 			return Result{}, fmt.Errorf("read the old content: %w", err)
 		}
 	}
-	conflictLine, err := c.check(after)
-	if err != nil {
+	if err := read(after, c.checkArchive, c.checkLines); err != nil {
 		// The buffers may hold half a line, so they are not put back.
 		return Result{}, fmt.Errorf("read the new content: %w", err)
 	}
 	bufferPool.Put(c.buffers)
-	return Result{c.found.finish(), conflictLine}, nil
+	return Result{c.found.finish(), c.conflictLine}, nil
 }
 
 // comparison is the work on one file.
 type comparison struct {
 	*buffers
-	old   lines.Multiset
-	found report
+	old          lines.Multiset
+	found        report
+	conflictLine int
 }
 
-func (c *comparison) remember(content io.Reader) error {
-	content, isArchive, err := sniff(content)
-	switch {
+// read passes content whole to one of two functions, after a look at its start.
+func read(content io.Reader, asArchive, asLines func(io.Reader) error) error {
+	start, err := io.ReadAll(io.LimitReader(content, archive.SniffSize))
+	switch content = io.MultiReader(bytes.NewReader(start), content); {
 	case err != nil:
 		return err
-	case isArchive:
-		return c.rememberArchive(content)
+	case archive.Is(start):
+		return asArchive(content)
 	}
-	return c.rememberLines(content)
+	return asLines(content)
 }
 
 func (c *comparison) rememberLines(content io.Reader) error {
 	return c.readLines(content, c.old.Add, c.old.Add)
 }
 
-func (c *comparison) check(content io.Reader) (conflictLine int, err error) {
-	content, isArchive, err := sniff(content)
-	switch {
-	case err != nil:
-		return 0, err
-	case isArchive:
-		return 0, c.checkArchive(content)
-	}
-	return c.checkLines(content)
-}
-
-func (c *comparison) checkLines(content io.Reader) (conflictLine int, err error) {
+func (c *comparison) checkLines(content io.Reader) error {
 	text := window{report: &c.found, old: &c.old, scratch: &c.scratch, text: c.text[:0]}
 	second := window{report: &c.found, old: &c.old, scratch: &c.scratch, second: true}
 	if err := c.readLines(content, text.add, second.add); err != nil {
-		return 0, err
+		return err
 	}
 	text.scan(len(text.text))
 	second.scan(len(second.text))
 	c.text = text.text
-	if text.binary {
-		return 0, nil
+	if !text.binary {
+		c.conflictLine = text.markers.found
 	}
-	return text.markers.found, nil
-}
-
-// sniff returns content whole, after a look at its start.
-func sniff(content io.Reader) (whole io.Reader, isArchive bool, err error) {
-	start, err := io.ReadAll(io.LimitReader(content, archive.SniffSize))
-	return io.MultiReader(bytes.NewReader(start), content), archive.Is(start), err
+	return nil
 }
 
 func isUTF16(start []byte) bool {

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/transform"
 )
 
 // NarrowestLines returns the lines of .pre-push-allowlist that allow the findings and
@@ -50,7 +48,7 @@ func NarrowestLines(findings []Finding) []string {
 func WithLines(allowlist []byte, lines []string) []byte {
 	lineEnd := "\n"
 	if isUTF16(allowlist) {
-		allowlist, _, _ = transform.Bytes(decoder(), allowlist) // What cannot be decoded becomes U+FFFD.
+		allowlist = []byte(decode(allowlist))
 	}
 	if bytes.Contains(allowlist, []byte("\r\n")) {
 		lineEnd = "\r\n"

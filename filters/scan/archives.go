@@ -22,11 +22,11 @@ func (c *comparison) rememberArchive(content io.Reader) error {
 	} else if err != nil {
 		return err
 	}
-	walkErr := packed.Walk(
+	err = packed.Walk(
 		func(member string) { c.old.Add(nameLine(member)) },
-		func(_ string, content io.Reader) { err = errors.Join(err, c.rememberLines(content)) },
+		func(_ string, content io.Reader) error { return c.rememberLines(content) },
 	)
-	return errors.Join(err, walkErr, c.rememberLines(packed.Packed()))
+	return errors.Join(err, c.rememberLines(packed.Packed()))
 }
 
 func (c *comparison) checkArchive(content io.Reader) error {
@@ -41,25 +41,25 @@ func (c *comparison) checkArchive(content io.Reader) error {
 	} else if err != nil {
 		return err
 	}
-	walkErr := packed.Walk(
+	err = packed.Walk(
 		func(member string) {
 			c.found.member = member
 			if !c.old.Take(nameLine(member)) {
 				c.found.checkName()
 			}
 		},
-		func(member string, content io.Reader) {
+		func(member string, content io.Reader) error {
 			c.found.member = member
-			_, readErr := c.checkLines(content)
-			err = errors.Join(err, readErr)
+			return c.checkLines(content)
 		},
 	)
-	return errors.Join(err, walkErr, c.checkPacked(packed))
+	return errors.Join(err, c.checkPacked(packed))
 }
 
 // checkPacked finds the text that lies between the members, or in a file that only starts like an archive.
 func (c *comparison) checkPacked(packed *archive.Archive) error {
 	c.found.member, c.found.rereading = "", true
-	_, err := c.checkLines(packed.Packed())
+	err := c.checkLines(packed.Packed())
+	c.conflictLine = 0 // Git merges no archive.
 	return err
 }

@@ -9,8 +9,9 @@ import (
 	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
 )
 
+const spreadsheets = `(?i)\.[ct]sv$`
+
 var (
-	isSpreadsheet = search.Lazy(`(?i)\.[ct]sv$`)
 	markdownTable = search.Lazy(`(?m)(?:^\|.*\n?){3,}`)
 	phoneHeading  = search.Lazy(`(?i)phone|mobile|\b(?:tel|cell)\b|tel[eé]fon|whatsapp|msisdn`)
 	phoneCell     = search.Lazy(`^\+?(?:[ ().-]{0,2}\d){9,15}$`)

@@ -1,20 +1,19 @@
 package scan
 
 import (
-	"bytes"
-	"regexp"
 	"slices"
-	"sort"
+
+	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
 )
 
 // companion is another rule's match, without which a rule does not report: gitleaks' [[rules.required]].
 type companion struct {
-	regex func() *regexp.Regexp
+	ID string
 	// A nil distance is no limit.
-	withinLines, withinColumns *int
+	WithinLines, WithinColumns *int
+	// regex is that of the rule with the ID.
+	regex string
 }
-
-type position struct{ line, column int }
 
 // accompanied keeps the hits that have a companion close enough.
 func (c companion) accompanied(hits []hit, text []byte) []hit {
@@ -23,31 +22,20 @@ func (c companion) accompanied(hits []hit, text []byte) []hit {
 	}
 	var others []position
 	locate := locator(text)
-	for _, match := range c.regex().FindAllIndex(text, maxFindings) {
+	for _, match := range search.Compiled(c.regex).FindAllIndex(text, maxFindings) {
 		others = append(others, locate(match[0]))
 	}
 	if len(others) == maxFindings {
 		// The rest are unknown, and a doubt must not let a secret through.
 		return hits
 	}
+	locate = locator(text)
 	return slices.DeleteFunc(hits, func(h hit) bool {
 		at := locate(h.match.start)
 		return !slices.ContainsFunc(others, func(other position) bool {
-			return within(at.line-other.line, c.withinLines) && within(at.column-other.column, c.withinColumns)
+			return within(at.line-other.line, c.WithinLines) && within(at.column-other.column, c.WithinColumns)
 		})
 	})
 }
 
 func within(distance int, limit *int) bool { return limit == nil || max(distance, -distance) <= *limit }
-
-func locator(text []byte) func(offset int) position {
-	var starts []int
-	at := 0
-	for line := range bytes.Lines(text) {
-		starts, at = append(starts, at), at+len(line)
-	}
-	return func(offset int) position {
-		line := max(sort.SearchInts(starts, offset+1)-1, 0)
-		return position{line, offset - starts[line]}
-	}
-}

@@ -1,10 +1,10 @@
 package scan
 
 import (
-	"bytes"
 	"iter"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/hermes-git/hermes-git/filters/scan/internal/encoded"
 	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
@@ -67,9 +67,5 @@ func withoutSecrets(text []byte, hits []hit) []byte {
 	if len(secrets) == 0 {
 		return text
 	}
-	text = bytes.Clone(text)
-	for _, secret := range merge(secrets) {
-		copy(secret.of(text), bytes.Repeat([]byte("*"), secret.length()))
-	}
-	return text
+	return []byte(replace(string(text), secrets, func(secret string) string { return strings.Repeat("*", len(secret)) }))
 }

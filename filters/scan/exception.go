@@ -1,26 +1,25 @@
 package scan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
 )
 
-// exception is one of gitleaks' allowlists.
+// exception is one of gitleaks' allowlists, as its file has it.
 type exception struct {
-	// rules limits it to some rules, if not empty.
-	rules []string
-	// needsAll is true if each kind of condition must hold, not just one.
-	needsAll       bool
-	commits        []string
-	paths, regexes []func() *regexp.Regexp
-	// target is what regexes look at: the "match", the "line", or else the value.
-	target    string
-	stopWords []string
+	// TargetRules limits it to some rules, if not empty.
+	TargetRules []string
+	// Condition is "and" if each kind of condition must hold, not just one.
+	Condition                          string
+	Commits, Paths, Regexes, StopWords []string
+	// RegexTarget is what Regexes look at: the "match", the "line", or else the value.
+	RegexTarget string
 }
 
 func (e exception) covers(src Source, h hit) bool {
-	if len(e.rules) > 0 && !slices.Contains(e.rules, h.rule.id) {
+	if len(e.TargetRules) > 0 && !slices.Contains(e.TargetRules, h.rule.id) {
 		return false
 	}
 	// The cheap conditions come first, which often saves compiling the others.
@@ -28,17 +27,17 @@ func (e exception) covers(src Source, h hit) bool {
 		stated bool
 		holds  func() bool
 	}{
-		{len(e.commits) > 0, func() bool { return e.hasCommit(src.Commit) }},
-		{len(e.stopWords) > 0, func() bool { return containsAny(strings.ToLower(h.String()), e.stopWords) }},
-		{len(e.paths) > 0, func() bool { return matchesAny(e.paths, []byte(src.Path)) }},
-		{len(e.regexes) > 0, func() bool { return matchesAny(e.regexes, e.subject(h)) }},
+		{len(e.Commits) > 0, func() bool { return e.hasCommit(src.Commit) }},
+		{len(e.StopWords) > 0, func() bool { return e.hasStopWord(strings.ToLower(h.String())) }},
+		{len(e.Paths) > 0, func() bool { return matchesAny(e.Paths, []byte(src.Path)) }},
+		{len(e.Regexes) > 0, func() bool { return matchesAny(e.Regexes, e.subject(h)) }},
 	}
-	held := false
+	held, needsAll := false, strings.EqualFold(e.Condition, "and") || e.Condition == "&&"
 	for _, c := range conditions {
 		if !c.stated {
 			continue
 		}
-		if held = c.holds(); held != e.needsAll {
+		if held = c.holds(); held != needsAll {
 			break
 		}
 	}
@@ -46,11 +45,11 @@ func (e exception) covers(src Source, h hit) bool {
 }
 
 func (e exception) hasCommit(id string) bool {
-	return id != "" && slices.ContainsFunc(e.commits, func(commit string) bool { return strings.EqualFold(strings.TrimSpace(commit), id) })
+	return id != "" && slices.ContainsFunc(e.Commits, func(commit string) bool { return strings.EqualFold(strings.TrimSpace(commit), id) })
 }
 
 func (e exception) subject(h hit) []byte {
-	switch e.target {
+	switch e.RegexTarget {
 	case "match":
 		return h.match.of(h.text)
 	case "line":
@@ -60,10 +59,14 @@ func (e exception) subject(h hit) []byte {
 	}
 }
 
-func matchesAny(regexes []func() *regexp.Regexp, text []byte) bool {
-	return len(text) > 0 && slices.ContainsFunc(regexes, func(re func() *regexp.Regexp) bool { return re().Match(text) })
+func (e exception) hasStopWord(value string) bool {
+	return slices.ContainsFunc(e.StopWords, func(word string) bool { return word != "" && strings.Contains(value, strings.ToLower(word)) })
+}
+
+func matchesAny(exprs []string, text []byte) bool {
+	return len(text) > 0 && slices.ContainsFunc(exprs, func(expr string) bool { return search.Compiled(expr).Match(text) })
 }
 
 func containsAny(text string, words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return word != "" && strings.Contains(text, word) })
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }

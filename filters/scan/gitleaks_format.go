@@ -3,12 +3,9 @@ package scan
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
-
-	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
 )
 
 // gitleaksFile is gitleaks' configuration format. Its own loader is not used,
@@ -19,8 +16,8 @@ type gitleaksFile struct {
 		DisabledRules []string
 	}
 	Rules      []gitleaksRule
-	Allowlist  gitleaksAllowlist
-	Allowlists []gitleaksAllowlist
+	Allowlist  exception
+	Allowlists []exception
 }
 
 type gitleaksRule struct {
@@ -29,24 +26,16 @@ type gitleaksRule struct {
 	Entropy         float64
 	Keywords        []string
 	SkipReport      bool
-	Required        []struct {
-		ID                         string
-		WithinLines, WithinColumns *int
-	}
-	Allowlist  gitleaksAllowlist
-	Allowlists []gitleaksAllowlist
+	Required        []companion
+	Allowlist       exception
+	Allowlists      []exception
 }
 
-type gitleaksAllowlist struct {
-	Condition, RegexTarget                          string
-	TargetRules, Commits, Paths, Regexes, StopWords []string
-}
-
-func (f gitleaksFile) allowlists() []gitleaksAllowlist {
+func (f gitleaksFile) allowlists() []exception {
 	return append(slices.Clone(f.Allowlists), f.Allowlist)
 }
 
-func (g gitleaksRule) allowlists() []gitleaksAllowlist {
+func (g gitleaksRule) allowlists() []exception {
 	return append(slices.Clone(g.Allowlists), g.Allowlist)
 }
 
@@ -64,10 +53,7 @@ func (f gitleaksFile) validate() error {
 
 // rule translates all but the expression and the allowlists.
 func (g gitleaksRule) rule() *rule {
-	r := &rule{id: g.ID, category: Secret, group: g.SecretGroup, entropy: g.Entropy}
-	if g.Path != "" {
-		r.path = search.Lazy(g.Path)
-	}
+	r := &rule{id: g.ID, category: Secret, group: g.SecretGroup, entropy: g.Entropy, path: g.Path}
 	if g.Regex == "" {
 		r.category = SecretFile
 	}
@@ -85,23 +71,7 @@ func (g gitleaksRule) validate() error {
 	return errors.Join(validateRegexes(g.Path), validateAllowlists(g.allowlists()))
 }
 
-func (g gitleaksAllowlist) exception() exception {
-	e := exception{
-		rules:     g.TargetRules,
-		needsAll:  strings.EqualFold(g.Condition, "and") || g.Condition == "&&",
-		commits:   g.Commits,
-		paths:     lazyAll(g.Paths),
-		regexes:   lazyAll(g.Regexes),
-		target:    g.RegexTarget,
-		stopWords: make([]string, len(g.StopWords)),
-	}
-	for i, word := range g.StopWords {
-		e.stopWords[i] = strings.ToLower(word)
-	}
-	return e
-}
-
-func validateAllowlists(lists []gitleaksAllowlist) error {
+func validateAllowlists(lists []exception) error {
 	for _, g := range lists {
 		if !slices.Contains([]string{"", "and", "&&", "or", "||"}, strings.ToLower(g.Condition)) {
 			return fmt.Errorf("allowlist: condition is %q, not AND or OR", g.Condition)
@@ -123,12 +93,4 @@ func validateRegexes(exprs ...string) error {
 		}
 	}
 	return nil
-}
-
-func lazyAll(exprs []string) []func() *regexp.Regexp {
-	regexes := make([]func() *regexp.Regexp, len(exprs))
-	for i, expr := range exprs {
-		regexes[i] = search.Lazy(expr)
-	}
-	return regexes
 }

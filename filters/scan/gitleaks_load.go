@@ -26,20 +26,19 @@ type gitleaksLoader struct {
 
 // load returns a file with all that it extends merged into it.
 func (l *gitleaksLoader) load(name string, content []byte) (gitleaksFile, error) {
-	return parseFile(name, content, func(text string) (gitleaksFile, error) {
-		file, err := decodeGitleaks(name, text)
-		if err == nil {
-			err = file.validate()
-		}
-		if err != nil {
-			return file, withLine(text, err)
-		}
-		if file.Extend.Path == "" || len(l.extended) == mostExtended {
-			return file, nil
-		}
-		base, err := l.loadExtended(file.Extend.Path)
-		return file.over(base), err
-	})
+	text := decode(content)
+	file, err := decodeGitleaks(name, text)
+	if err = cmp.Or(err, file.validate()); err != nil {
+		return file, fmt.Errorf("%s: %w", name, withLine(text, err))
+	}
+	if file.Extend.Path == "" || len(l.extended) == mostExtended {
+		return file, nil
+	}
+	base, err := l.loadExtended(file.Extend.Path)
+	if err != nil {
+		return file, fmt.Errorf("%s: %w", name, err)
+	}
+	return file.over(base), nil
 }
 
 // loadExtended takes the path from the top of the repository, where gitleaks is run.

@@ -16,10 +16,7 @@ type customization struct {
 }
 
 func customize(file gitleaksFile) (customization, error) {
-	c := customization{disabled: file.Extend.DisabledRules}
-	for _, list := range file.allowlists() {
-		c.exceptions = append(c.exceptions, list.exception())
-	}
+	c := customization{exceptions: file.allowlists(), disabled: file.Extend.DisabledRules}
 	for _, g := range file.Rules {
 		if err := c.add(g, file.Rules); err != nil {
 			return customization{}, fmt.Errorf("rule %q: %w", g.ID, err)
@@ -31,7 +28,7 @@ func customize(file gitleaksFile) (customization, error) {
 func (c *customization) add(g gitleaksRule, all []gitleaksRule) error {
 	for _, list := range g.allowlists() {
 		list.TargetRules = []string{g.ID}
-		c.exceptions = append(c.exceptions, list.exception())
+		c.exceptions = append(c.exceptions, list)
 	}
 	switch {
 	case g.SkipReport, g.Regex == "" && isBuiltIn(g.ID):
@@ -50,7 +47,8 @@ func (c *customization) add(g gitleaksRule, all []gitleaksRule) error {
 		if i < 0 {
 			return fmt.Errorf("it requires the rule %q, which does not exist", required.ID)
 		}
-		r.companions = append(r.companions, companion{search.Lazy(all[i].Regex), required.WithinLines, required.WithinColumns})
+		required.regex = all[i].Regex
+		r.companions = append(r.companions, required)
 	}
 	c.rules = append(c.rules, r)
 	return nil

@@ -57,17 +57,7 @@ var firebaseField = search.Lazy(`\b(?:authDomain|messagingSenderId)["']?:`)
 // isInFirebaseConfig tells the key that identifies an app from Google's other keys, which have the same shape.
 func isInFirebaseConfig(h hit) bool {
 	const longestConfig = 500
-	return bytes.Contains(h.before(), []byte("apiKey")) && firebaseField().Match(enclosing(h.text, h.value.start, longestConfig, "{}()").of(h.text))
-}
-
-// enclosing finds the text around an offset up to the nearest of some bytes, within a reach on each side.
-func enclosing(text []byte, at, reach int, bounds string) span {
-	s := span{max(at-reach, 0), min(at+reach, len(text))}
-	s.start += bytes.LastIndexAny(text[s.start:at], bounds) + 1
-	if n := bytes.IndexAny(text[at:s.end], bounds); n >= 0 {
-		s.end = at + n
-	}
-	return s
+	return bytes.Contains(h.before(), []byte("apiKey")) && firebaseField().Match(h.value.upTo("{}()", longestConfig, h.text).of(h.text))
 }
 
 // How a value begins after SOPS, eyaml, Jasypt, Spring, dotenvx, ejson, Ansible, Vault's transit, Jenkins, KMS or openssl has encrypted it.

@@ -1,15 +1,12 @@
 package scan
 
 import (
-	"bytes"
 	"encoding/base64"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"golang.org/x/text/transform"
 
 	"github.com/hermes-git/hermes-git/filters/scan/internal/dotenv"
 	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
@@ -45,7 +42,7 @@ func KnownIn(files []EnvFile) (known Known) {
 func (k Known) rules(isOld func(src Source, value string) bool) (rules []*rule) {
 	for _, known := range k {
 		rules = append(rules, &rule{
-			id: knownValueRule, category: Secret, summary: "the value of " + known.name + " in " + plainName(known.file),
+			id: knownValueRule, category: Secret, summary: "the value of " + known.name + " in " + notPlain().ReplaceAllString(known.file, "?"),
 			rank: byKnownValue, opaque: true,
 			pattern: search.InWhole(known.spellings, known.occurrences),
 			accept: func(h hit) bool {
@@ -56,15 +53,8 @@ func (k Known) rules(isOld func(src Source, value string) bool) (rules []*rule) 
 	return rules
 }
 
-// plainName keeps a file's name from bringing control characters into a summary.
-func plainName(path string) string {
-	return strings.Map(func(r rune) rune {
-		if r < ' ' || r > '~' {
-			return '?'
-		}
-		return r
-	}, path)
-}
+// A file's name must not bring control characters into a summary.
+var notPlain = search.Lazy(`[^ -~]`)
 
 // Redact masks these secrets, and all that the package's Redact does.
 func (k Known) Redact(text string) string {
@@ -115,12 +105,7 @@ func base64Of(text string) string {
 
 func (k knownValue) occurrences(text []byte) (matches [][]int) {
 	for _, value := range k.spellings {
-		for at := 0; ; at += len(value) {
-			skipped := bytes.Index(text[at:], []byte(value))
-			if skipped < 0 {
-				break
-			}
-			at += skipped
+		for _, at := range search.Offsets(text, value) {
 			matches = append(matches, []int{at, at + len(value)})
 		}
 	}
@@ -138,10 +123,9 @@ var (
 )
 
 func knownValuesIn(file EnvFile) (values []knownValue) {
-	text, _, _ := transform.Bytes(decoder(), file.Content) // What cannot be decoded becomes U+FFFD.
 	// A password that is also the name of the user or of the database is a stand-in.
 	taken := map[string]bool{}
-	assignments := dotenv.Assignments(string(text))
+	assignments := dotenv.Assignments(decode(file.Content))
 	for _, a := range assignments {
 		taken[a.Value] = taken[a.Value] || namesAnAccount().MatchString(a.Name)
 	}

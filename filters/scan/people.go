@@ -50,7 +50,8 @@ func (p *people) add(h hit, member string, line int) {
 	if h.src.Path != p.lastPath {
 		p.lastPath, p.lastCounts = h.src.Path, mayBeExport(h.src.Path)
 	}
-	if !p.lastCounts || creditLine().Match(leadUpTo(h)) {
+	const longestCredit = 100 // An export may be one long line.
+	if !p.lastCounts || creditLine().Match(h.leadUp(longestCredit)) {
 		return
 	}
 	if p.contacts == nil {
@@ -61,12 +62,6 @@ func (p *people) add(h hit, member string, line int) {
 		contact = digitsOf(contact)
 	}
 	p.contacts[contact] = true
-}
-
-// leadUpTo is the part of its line just before a hit. An export may be one long line.
-func leadUpTo(h hit) []byte {
-	const longestCredit = 100
-	return h.text[h.value.start-search.Run(h.text[:h.value.start], longestCredit, func(b byte) bool { return b != '\n' }) : h.value.start]
 }
 
 func (p *people) rule() *rule {

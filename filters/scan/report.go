@@ -88,8 +88,8 @@ func (r *report) allows(h hit, line int) bool {
 	firstLine := line - bytes.Count(h.text[min(h.match.start, h.value.start):h.value.start], []byte("\n"))
 	return s.allowlist.allows(h.rule, r.src.Path, h.String()) ||
 		s.custom.allows(r.inner(), h) ||
-		r.member == "" && s.ignored.has(r.src, h.rule.id, firstLine) ||
-		line > 0 && s.comments(r.src) && bytes.Contains(h.line(), []byte(allowComment))
+		r.member == "" && s.ignores(r.src, h.rule.id, firstLine) ||
+		line > 0 && s.options.honoursComments(r.src) && bytes.Contains(h.line(), []byte(allowComment))
 }
 
 // addAgain is add for a second reading, which lists only the values that the first did not.
@@ -116,7 +116,7 @@ func (r *report) list(h hit, line int, allowed bool) {
 	if !h.rule.opaque {
 		finding.Redacted = abbreviate(h.String())
 	}
-	if r.scanner.digests {
+	if r.scanner.options.Digests {
 		finding.digest = sum
 	}
 	r.findings = append(r.findings, finding)

@@ -3,7 +3,6 @@ package scan
 import (
 	"bytes"
 	"math"
-	"regexp"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/filters/scan/internal/search"
@@ -34,8 +33,8 @@ type rule struct {
 	rank     rank
 	// pattern is nil in a rule about file names.
 	pattern *search.Pattern
-	// path, if not nil, limits the rule to some files.
-	path func() *regexp.Regexp
+	// path, if not empty, is an expression that limits the rule to some files.
+	path string
 	// group is the submatch that holds the value; 0 means the first that is not empty.
 	group int
 	// ungrouped is true if the value is the whole match, whatever groups it has.
@@ -72,7 +71,9 @@ type hit struct {
 	match, value span
 }
 
-func (r *rule) appliesTo(path string) bool { return r.path == nil || r.path().MatchString(path) }
+func (r *rule) appliesTo(path string) bool {
+	return r.path == "" || search.Compiled(r.path).MatchString(path)
+}
 
 func (r *rule) hit(text []byte, offsets []int) hit {
 	h := hit{rule: r, text: text, match: span{offsets[0], offsets[1]}}
@@ -108,25 +109,20 @@ func (h hit) String() string { return string(h.value.of(h.text)) }
 // neighbourhood is how much of its line a rule sees on each side of a value.
 const neighbourhood = 32
 
-func (h hit) before() []byte {
-	text := h.text[max(h.value.start-neighbourhood, 0):h.value.start]
-	return text[bytes.LastIndexByte(text, '\n')+1:]
+func (h hit) before() []byte { return h.leadUp(neighbourhood) }
+
+func (h hit) leadUp(reach int) []byte {
+	return h.text[h.value.upTo("\n", reach, h.text).start:h.value.start]
 }
 
 func (h hit) after() []byte {
-	text, _, _ := bytes.Cut(h.text[h.value.end:min(h.value.end+neighbourhood, len(h.text))], []byte("\n"))
-	return text
+	return h.text[h.value.end:h.value.upTo("\n", neighbourhood, h.text).end]
 }
 
 // line returns the lines of the match. A very long one is clipped, or a
 // minified file with many matches would take quadratic time.
 func (h hit) line() []byte {
-	start, end := max(h.match.start-nearContext, 0), min(h.match.end+nearContext, len(h.text))
-	start += bytes.LastIndexByte(h.text[start:h.match.start], '\n') + 1
-	if n := bytes.IndexByte(h.text[h.match.end:end], '\n'); n >= 0 {
-		end = h.match.end + n
-	}
-	return bytes.TrimSuffix(h.text[start:end], []byte("\r"))
+	return bytes.TrimSuffix(h.match.upTo("\n", nearContext, h.text).of(h.text), []byte("\r"))
 }
 
 // entropy is Shannon's, in bits per byte.

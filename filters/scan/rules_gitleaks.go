@@ -38,9 +38,9 @@ var secretRules = sync.OnceValue(func() []*rule {
 	}
 	// gitleaks skips images, lock files and vendored code altogether. That hides
 	// real tokens, so here only its guesses are skipped in them.
-	noisyPaths := gitleaksAllowlist{Paths: file.Allowlist.Paths}.exception()
+	noisyPaths := exception{Paths: file.Allowlist.Paths}
 	file.Allowlist.Paths = nil
-	placeholders := file.Allowlist.exception()
+	placeholders := file.Allowlist
 
 	rules := slices.Concat(extraRules(), passwordRules(), commandRules(), loginRules(), []*rule{kubernetesSecrets()})
 	for _, g := range file.Rules {
@@ -58,10 +58,7 @@ var secretRules = sync.OnceValue(func() []*rule {
 
 func adapt(g gitleaksRule) *rule {
 	r := g.rule()
-	r.summary = summarize(g.ID)
-	for _, list := range g.Allowlists {
-		r.exceptions = append(r.exceptions, list.exception())
-	}
+	r.summary, r.exceptions = summarize(g.ID), g.Allowlists
 	if g.Regex == "" {
 		return r
 	}
@@ -119,19 +116,8 @@ func unbounded(rules []*rule) (loose []*rule) {
 func assignsLongValue(rest []byte) bool {
 	const nameLength, gapLength, shortestValue = 40, 10, 10
 	operator := bytes.IndexAny(rest[:min(len(rest), nameLength)], "=>:|,")
-	if operator < 0 {
-		return false
-	}
-	run := 0
-	for _, b := range rest[operator+1 : min(len(rest), operator+1+gapLength+shortestValue)] {
-		if run++; !isNameByte(b) && b != '=' && b != '+' && b != '/' {
-			run = 0
-		}
-		if run == shortestValue {
-			return true
-		}
-	}
-	return false
+	isValueByte := func(b byte) bool { return isNameByte(b) || b == '=' || b == '+' || b == '/' }
+	return operator >= 0 && search.HasRun(rest[operator+1:], gapLength+shortestValue, shortestValue, isValueByte)
 }
 
 var (

@@ -21,7 +21,7 @@ func loginRules() []*rule {
 	// A cookie may have 4 KB, and a table's heading is far from its last row.
 	object := cookie(search.AtKeywords([]string{`domain"`, `domain'`, "domain:", "httponly"}, cookieObjectAt))
 	export := define(genericRule, "a saved password", search.InWhole([]string{"pass", "pwd"}, passwordColumn))
-	object.far, export.far, export.path = true, true, isSpreadsheet
+	object.far, export.far, export.path = true, true, spreadsheets
 	table := define(genericRule, "a password in a table", search.InWhole([]string{"| password", "|password", "*password*"}, passwordsInMarkdown))
 
 	signed := define("signed-url", "the signature of a signed address", search.AtRuns(

@@ -220,26 +220,13 @@ func neighbourAt(text []byte, keyword int) []int {
 // hasOddStretch spares the slow expression most names: it asks for 8 bytes without a space soon after one.
 func hasOddStretch(rest []byte) bool {
 	const reach, shortest = 72, 8
-	if len(rest) == 0 || !strings.ContainsRune("\"'`]:=?> \t\r\n", rune(rest[0])) {
-		return false
-	}
-	run := 0
-	for _, b := range rest[:min(len(rest), reach)] {
-		if run++; b <= ' ' {
-			run = 0
-		}
-		if run == shortest {
-			return true
-		}
-	}
-	return false
+	return len(rest) > 0 && strings.ContainsRune("\"'`]:=?> \t\r\n", rune(rest[0])) && search.HasRun(rest, reach, shortest, func(b byte) bool { return b > ' ' })
 }
 
 // bareValueIn finds the end of a value that has no quotes. It is empty if the value is code or prose.
 func bareValueIn(text []byte, name, value span) span {
 	link := text[name.end:value.start]
-	lineStart := max(name.start-neighbourhood, 0)
-	lineStart += bytes.LastIndexByte(text[lineStart:name.start], '\n') + 1
+	lineStart := name.upTo("\n", neighbourhood, text).start
 	after := bytes.TrimLeft(text[value.end:min(value.end+neighbourhood, len(text))], " \t\r")
 	endsLine := len(after) == 0 || after[0] == '\n' || after[0] == '#'
 	if publicQuery().Match(text[max(name.start-longestName, 0):name.start]) {

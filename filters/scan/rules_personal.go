@@ -31,7 +31,7 @@ func personalRules(login string) []*rule {
 			search.AtLiterals(`(?i:phone|mobile|tel\b)(?i:[ _-]?(?:number|no))?["']?[:=> ]{1,4}["']?(\(?\d{2,5}\)?[ .-]?\d{3,4}[ .-]?\d{3,4})\b`, []string{"phone", "mobile", "tel"}), isLabelledPhone),
 	}
 	column := define(Phone, "a phone number", search.InWhole([]string{"phone", "mobile", "tel", "cell", "whatsapp", "msisdn"}, phoneColumn), isWholePhone)
-	column.far, column.path, column.rank = true, isSpreadsheet, personalWord
+	column.far, column.path, column.rank = true, spreadsheets, personalWord
 	rules = append(rules, column)
 	if len(login) >= shortestLogin && !isPlaceholderUser(login) {
 		r := define(Username, "your login name", search.AtRuns(`(?i)`+regexp.QuoteMeta(login), []string{login}, func(byte) bool { return false }), standsAlone)

@@ -95,7 +95,7 @@ func (p pass) find(q query, region span, scratch *search.Text) []hit {
 			continue
 		}
 		var own []hit
-		for offsets := range scratch.Matches(i, r.pattern) {
+		for _, offsets := range scratch.Matches(i, r.pattern) {
 			h := r.hit(region.of(q.text), offsets)
 			h.src, h.text, h.match, h.value = q.src, q.text, h.match.shift(region.start), h.value.shift(region.start)
 			if q.added.overlap(h.match) && h.real() {

@@ -7,6 +7,7 @@ package scan
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/text/encoding/unicode"
@@ -46,25 +47,21 @@ type Source struct{ Path, Commit string }
 // Scanner applies the built-in rules and a repository's own settings. It is
 // safe for concurrent use.
 type Scanner struct {
+	options   Options
 	allowlist allowlist
 	custom    customization
-	ignored   fingerprints
-	extended  []string
-	comments  func(Source) bool
-	digests   bool
-	rules     func() *ruleSet
+	// ignored are the lines of .gitleaksignore. One of an unknown form matches nothing, and gitleaks only warns of it.
+	ignored  []string
+	extended []string
+	rules    func() *ruleSet
 }
 
 // New checks the settings in options. The built-in rules are not read until
 // something is scanned.
 func New(options Options) (*Scanner, error) {
-	list, err := parseFile(filters.AllowlistFile, options.Allowlist, parseAllowlist)
+	list, err := parseAllowlist(decode(options.Allowlist))
 	if err != nil {
-		return nil, err
-	}
-	ignored, err := parseFile(filters.GitleaksIgnoreFile, options.GitleaksIgnore, parseFingerprints)
-	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", filters.AllowlistFile, err)
 	}
 	loader := gitleaksLoader{read: options.ReadFile}
 	file, err := loader.load(filters.GitleaksFile, options.Gitleaks)
@@ -82,10 +79,14 @@ func New(options Options) (*Scanner, error) {
 		}
 		return newRuleSet(slices.Concat(known, secretRules(), custom.rules, personalRules(options.Username)))
 	})
-	return &Scanner{
-		allowlist: list, custom: custom, ignored: ignored, extended: loader.extended,
-		comments: options.honoursComments, digests: options.Digests, rules: rules,
-	}, nil
+	ignored := LinesBeyond(nil, []byte(strings.ReplaceAll(decode(options.GitleaksIgnore), `\`, "/")))
+	return &Scanner{options: options, allowlist: list, custom: custom, ignored: ignored, extended: loader.extended, rules: rules}, nil
+}
+
+// ignores looks for a finding's fingerprint: "FILE:RULE:LINE", or "COMMIT:FILE:RULE:LINE".
+func (s *Scanner) ignores(src Source, rule string, line int) bool {
+	anywhere := fmt.Sprintf("%s:%s:%d", src.Path, rule, line)
+	return slices.Contains(s.ignored, anywhere) || src.Commit != "" && slices.Contains(s.ignored, src.Commit+":"+anywhere)
 }
 
 func (o Options) honoursComments(src Source) bool {
@@ -95,14 +96,9 @@ func (o Options) honoursComments(src Source) bool {
 // Extended lists the files that .gitleaks.toml extends.
 func (s *Scanner) Extended() []string { return slices.Clone(s.extended) }
 
-func parseFile[T any](name string, content []byte, parse func(string) (T, error)) (parsed T, err error) {
-	if content, _, err = transform.Bytes(decoder(), content); err == nil {
-		parsed, err = parse(string(content))
-	}
-	if err != nil {
-		err = fmt.Errorf("%s: %w", name, err)
-	}
-	return parsed, err
+func decode(content []byte) string {
+	text, _, _ := transform.Bytes(decoder(), content) // What cannot be decoded becomes U+FFFD.
+	return string(text)
 }
 
 // decoder follows a byte order mark, and leaves text without one alone.

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"sort"
@@ -14,6 +15,16 @@ func (s span) of(text []byte) []byte { return text[s.start:s.end] }
 func (s span) length() int { return s.end - s.start }
 
 func (s span) shift(by int) span { return span{s.start + by, s.end + by} }
+
+// upTo widens s on each side as far as the nearest of some bytes, within a reach.
+func (s span) upTo(bounds string, reach int, text []byte) span {
+	wide := span{max(s.start-reach, 0), min(s.end+reach, len(text))}
+	wide.start += bytes.LastIndexAny(text[wide.start:s.start], bounds) + 1
+	if n := bytes.IndexAny(text[s.end:wide.end], bounds); n >= 0 {
+		wide.end = s.end + n
+	}
+	return wide
+}
 
 // spans are in order and apart from each other.
 type spans []span

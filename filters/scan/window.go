@@ -79,7 +79,8 @@ func (w *window) scan(limit int) {
 	}
 	rules := w.report.scanner.rules()
 	hits := rules.find(q, w.scratch)
-	lineAt := w.lineCounter()
+	locate := locator(w.text)
+	lineAt := func(offset int) int { return w.linesBefore + 1 + locate(offset).line }
 	for _, h := range hits {
 		if h.match.start < w.done || limit <= h.match.start {
 			continue
@@ -90,18 +91,24 @@ func (w *window) scan(limit int) {
 		}
 	}
 	// The place of a decoded value is not exact, so it is told from the last window's by the value.
-	lineAt = w.lineCounter()
+	locate = locator(w.text)
 	for _, h := range rules.findDecoded(q, hits, w.scratch) {
 		w.report.addAgain(h.hit, lineAt(h.at))
 	}
 }
 
-// lineCounter returns a function that numbers the lines of ascending offsets.
-func (w *window) lineCounter() func(offset int) int {
-	line, counted := w.linesBefore+1, 0
-	return func(offset int) int {
-		line, counted = line+bytes.Count(w.text[counted:offset], []byte("\n")), offset
-		return line
+// position counts from 0.
+type position struct{ line, column int }
+
+// locator returns a function that gives the positions of ascending offsets.
+func locator(text []byte) func(offset int) position {
+	line, lineStart, passed := 0, 0, 0
+	return func(offset int) position {
+		if step := text[passed:offset]; bytes.IndexByte(step, '\n') >= 0 {
+			line, lineStart = line+bytes.Count(step, []byte("\n")), passed+bytes.LastIndexByte(step, '\n')+1
+		}
+		passed = offset
+		return position{line, offset - lineStart}
 	}
 }
 

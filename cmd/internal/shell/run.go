@@ -122,7 +122,12 @@ func (a *analysis) perform(act action, r rule, args arguments) {
 	case formats, fixes:
 		a.format(files, args, act == formats)
 	case writes:
-		a.writes(withSiblings(files, r.has(siblings))...)
+		for _, file := range files {
+			if r.has(siblings) {
+				file = strings.TrimSuffix(file, path.Ext(file)) + "*"
+			}
+			a.writes(file)
+		}
 	case removes:
 		a.removes(files...)
 	case copies, moves:
@@ -134,7 +139,9 @@ func (a *analysis) perform(act action, r rule, args arguments) {
 	case wraps:
 		a.wrap(r, args)
 	case shell:
-		a.inShell(files, r.has(eachOperand))
+		for _, line := range files {
+			a.script(line)
+		}
 	case script:
 		a.packageScript(r, args)
 	case goals:
@@ -150,17 +157,6 @@ func (a *analysis) perform(act action, r rule, args arguments) {
 func reportFiles(args arguments) []string {
 	every := rulesFor("*")[0]
 	return every.parse(args.all).values(every.clauses[outputFlags])
-}
-
-func withSiblings(files []string, add bool) []string {
-	if !add {
-		return files
-	}
-	globs := make([]string, len(files))
-	for i, file := range files {
-		globs[i] = strings.TrimSuffix(file, path.Ext(file)) + "*"
-	}
-	return globs
 }
 
 // format is for a program that rewrites the files that it is given, and the whole project if it is given none.
@@ -245,13 +241,4 @@ func withUnknown(words, placeholders []string) []string {
 		}
 	}
 	return words
-}
-
-func (a *analysis) inShell(lines []string, each bool) {
-	if !each {
-		lines = lines[:min(len(lines), 1)]
-	}
-	for _, line := range lines {
-		a.script(line)
-	}
 }

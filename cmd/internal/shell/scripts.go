@@ -123,18 +123,15 @@ func (a *analysis) runScripts(files []string, wanted string, passed []string) (f
 
 // runOnce skips a script that it has read already. Packages share their scripts, and the top one often runs theirs.
 func (a *analysis) runOnce(dir, text string) {
-	if a.pathsDiffer {
-		dir = ""
-	}
-	call := scriptCall{a.scope, text}
-	call.dir = dir
-	if text == "" || a.seen[call] {
-		return
-	}
-	a.seen[call] = true
 	a.scoped(func() {
 		a.dir = dir
-		a.script(text)
+		if a.pathsDiffer {
+			a.dir = ""
+		}
+		if call := (scriptCall{a.scope, text}); text != "" && !a.seen[call] {
+			a.seen[call] = true
+			a.script(text)
+		}
 	})
 }
 
@@ -153,7 +150,7 @@ func scriptsIn(file string) map[string]string {
 	scripts := map[string]string{}
 	for _, section := range []map[string]any{manifest.Scripts, manifest.Tasks} {
 		for name, body := range section {
-			lines := textsIn(body)
+			lines := taskTarget(body).recipe
 			for i, line := range lines {
 				// In composer.json, @name is another script, and @php the interpreter.
 				if other, isReference := strings.CutPrefix(line, "@"); isReference {
@@ -164,20 +161,6 @@ func scriptsIn(file string) map[string]string {
 		}
 	}
 	return scripts
-}
-
-// textsIn returns a value that is a string or a list of strings.
-func textsIn(value any) (texts []string) {
-	items, isList := value.([]any)
-	if !isList {
-		items = []any{value}
-	}
-	for _, item := range items {
-		if text, isText := item.(string); isText {
-			texts = append(texts, text)
-		}
-	}
-	return texts
 }
 
 // findUpwards returns the nearest file with one of the names, within a repository, or "".

@@ -2,7 +2,6 @@ package shell
 
 import (
 	_ "embed"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -158,9 +157,8 @@ func lookUp(rules []rule, args []string) (found rule, rest []string) {
 	return found, rest
 }
 
-// under returns a subcommand's rule with what it inherits.
+// under gives a subcommand's rule what it inherits.
 func (r rule) under(parent rule) rule {
-	r.clauses = maps.Clone(r.clauses)
 	for _, clause := range inherited {
 		if parent.has(clause) {
 			r.clauses[clause] = slices.Concat(r.clauses[clause], parent.clauses[clause])

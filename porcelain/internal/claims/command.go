@@ -49,15 +49,8 @@ func (b *Book) AccountsFor(call *ledger.Call, e Edit) bool {
 
 // UnnamedFirst sorts a commit's files for its note. Those that no call named are the ones to look at.
 func UnnamedFirst(l *ledger.Ledger, paths []string) []string {
-	var unnamed, named []string
-	for _, path := range paths {
-		if claim := l.Claims[path]; claim != nil && claim.Unnamed {
-			unnamed = append(unnamed, path)
-		} else {
-			named = append(named, path)
-		}
-	}
-	return append(unnamed, named...)
+	isNamed := func(path string) bool { return l.Claims[path] == nil || !l.Claims[path].Unnamed }
+	return lists.AppendNew(slices.DeleteFunc(slices.Clone(paths), isNamed), paths...)
 }
 
 // Confirm makes a turn a full owner of what changed during a call of its that has now returned.

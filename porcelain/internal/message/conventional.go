@@ -1,13 +1,12 @@
 package message
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"github.com/hermes-git/hermes-git/filters"
 )
 
 // Style is what a repository wants of a subject.
@@ -97,7 +96,7 @@ var typesByPath = []struct {
 func typeFor(paths []string) string {
 	shared := "chore"
 	for i, file := range paths {
-		kind := typeOfPath(strings.ToLower(file))
+		kind := typeOfPath(file)
 		if i > 0 && kind != shared {
 			return "chore"
 		}
@@ -107,14 +106,8 @@ func typeFor(paths []string) string {
 }
 
 func typeOfPath(file string) string {
-	matches := func(glob string) bool {
-		if strings.Contains(glob, "/") {
-			return doublestar.MatchUnvalidated(glob, file)
-		}
-		return doublestar.MatchUnvalidated(glob, path.Base(file))
-	}
 	for _, row := range typesByPath {
-		if slices.ContainsFunc(row.globs, matches) {
+		if slices.ContainsFunc(row.globs, func(glob string) bool { return filters.Match(glob, file) }) {
 			return row.kind
 		}
 	}

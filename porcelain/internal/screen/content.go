@@ -27,8 +27,12 @@ type contentReader struct {
 	path   string
 	// required makes a missing LFS file an error, rather than empty.
 	required bool
+	// count, if not nil, is told how much each Read gives.
+	count func(bytes int)
 
-	content  io.Reader
+	content io.Reader
+	// file is the LFS file, if one is open.
+	file     *os.File
 	blobSize int64
 }
 
@@ -39,7 +43,10 @@ func (r *contentReader) Read(buffer []byte) (n int, err error) {
 			return 0, err
 		}
 	}
-	return r.content.Read(buffer)
+	if n, err = r.content.Read(buffer); r.count != nil {
+		r.count(n)
+	}
+	return n, err
 }
 
 func (r *contentReader) open() (io.Reader, error) {
@@ -55,26 +62,17 @@ func (r *contentReader) open() (io.Reader, error) {
 	}
 	// The pointer is published too, whatever else it holds.
 	pointer := io.MultiReader(strings.NewReader("\n"), bytes.NewReader(small))
-	file, err := os.Open(r.tree.Repo.LFSObject(r.config, sum))
+	r.file, err = os.Open(r.tree.Repo.LFSObject(r.config, sum))
 	if err != nil && hasSHA256(r.tree.File(r.path), sum) {
-		file, err = os.Open(r.tree.File(r.path))
+		r.file, err = os.Open(r.tree.File(r.path))
 	}
 	switch {
 	case err == nil:
-		return struct {
-			io.Reader
-			io.Closer
-		}{io.MultiReader(file, pointer), file}, nil
+		return io.MultiReader(r.file, pointer), nil
 	case r.required && r.config.Get("filter.lfs.clean")+r.config.Get("filter.lfs.process") != "":
 		return nil, fmt.Errorf("its LFS content is not here; run: git lfs fetch --all")
 	}
 	return bytes.NewReader(small), nil
-}
-
-func (r *contentReader) close() {
-	if closer, ok := r.content.(io.Closer); ok {
-		_ = closer.Close()
-	}
 }
 
 func lfsPointer(blob []byte) (sum string, ok bool) {

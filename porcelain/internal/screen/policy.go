@@ -14,17 +14,11 @@ import (
 // PolicyFiles decide what the scanner allows.
 var PolicyFiles = []string{filters.AllowlistFile, filters.GitleaksFile, filters.GitleaksIgnoreFile}
 
-// policy is the scanner that one commit's allowlist and rules make.
-type policy struct {
-	commit  git.ID
-	scanner *scan.Scanner
-}
-
 // PolicyAt reads the committed settings, and ignores comments, so that a turn cannot allow its own secret.
 // A caller that knows the commit's entries for PolicyFiles passes them, which can spare a git. Others pass nil.
 func (s *Screener) PolicyAt(ctx context.Context, commit git.ID, known map[string]git.Entry) (*scan.Scanner, error) {
-	if s.policy != nil && s.policy.commit == commit {
-		return s.policy.scanner, nil
+	if s.policy != nil && s.policyCommit == commit {
+		return s.policy, nil
 	}
 	options, err := s.OptionsAt(ctx, commit, known)
 	if err != nil {
@@ -34,7 +28,7 @@ func (s *Screener) PolicyAt(ctx context.Context, commit git.ID, known map[string
 	if err != nil {
 		return nil, fmt.Errorf("the committed %w", err)
 	}
-	s.policy = &policy{commit, scanner}
+	s.policy, s.policyCommit = scanner, commit
 	return scanner, nil
 }
 

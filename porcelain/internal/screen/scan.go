@@ -3,7 +3,6 @@ package screen
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -43,6 +42,10 @@ func (s *Screener) Scan(ctx context.Context, scanner *scan.Scanner, changes []gi
 		return err
 	}
 	step := report.Progress{Doing: "scanning", TotalFiles: len(changes)}
+	count := func(bytes int) {
+		step.Bytes += int64(bytes)
+		s.Meter.Show(step)
+	}
 	defer s.Meter.Show(report.Progress{})
 	return s.Tree.Repo.ReadBlobs(ctx, ids, func(blobs *git.Blobs) error {
 		for i, change := range changes {
@@ -55,15 +58,14 @@ func (s *Screener) Scan(ctx context.Context, scanner *scan.Scanner, changes []gi
 					return f.Rule == scan.RuleSecretName && s.encrypted[change.New.ID]
 				})
 			}
-			after := &contentReader{tree: s.Tree, config: config, blobs: blobs, path: change.Path, required: true}
+			after := &contentReader{tree: s.Tree, config: config, blobs: blobs, path: change.Path, required: true, count: count}
 			if addsLines(change) {
 				before := &contentReader{tree: s.Tree, config: config, blobs: blobs, path: change.Path}
 				if !isBlob(change.Old) {
 					before.content = strings.NewReader("")
 				}
-				added, err := scanner.Compare(source, before, io.TeeReader(after, byteCounter{s.Meter, &step}))
-				before.close()
-				after.close()
+				added, err := scanner.Compare(source, before, after)
+				_, _ = before.file.Close(), after.file.Close() // Either may be nil.
 				if err != nil {
 					return fmt.Errorf("cannot scan %s: %w", phrase.Quote(change.Path), err)
 				}
@@ -73,16 +75,4 @@ func (s *Screener) Scan(ctx context.Context, scanner *scan.Scanner, changes []gi
 		}
 		return nil
 	})
-}
-
-// byteCounter reports what is written to it as the progress of a step.
-type byteCounter struct {
-	meter report.Meter
-	step  *report.Progress
-}
-
-func (c byteCounter) Write(data []byte) (int, error) {
-	c.step.Bytes += int64(len(data))
-	c.meter.Show(*c.step)
-	return len(data), nil
 }

@@ -25,7 +25,9 @@ type Screener struct {
 	Username string
 	// FormerEnvFiles, if set, gives .env files as they were before the waiting turns, which may have moved a value out.
 	FormerEnvFiles func() []scan.EnvFile
-	policy         *policy
+	// policy is the scanner that the allowlist and rules of policyCommit make.
+	policy       *scan.Scanner
+	policyCommit git.ID
 	// encrypted has the blobs that have been looked at for their file's name.
 	encrypted map[git.ID]bool
 }

@@ -49,7 +49,7 @@ func (w *Worktree) EnvFiles(ctx context.Context) []scan.EnvFile { return w.envFi
 func (w *Worktree) envFiles(ctx context.Context, quick bool) (files []scan.EnvFile) {
 	paths, complete := w.nearbyEnvFiles()
 	if !complete {
-		paths = append(paths, slices.DeleteFunc(w.deepPaths(ctx, quick), func(name string) bool { return !isEnvFile(name) })...)
+		paths = append(paths, slices.DeleteFunc(w.deepPaths(ctx, quick), func(name string) bool { return !filters.IsEnvFile(name) })...)
 	}
 	slices.Sort(paths)
 	for _, name := range slices.Compact(paths) {
@@ -59,12 +59,6 @@ func (w *Worktree) envFiles(ctx context.Context, quick bool) (files []scan.EnvFi
 	}
 	w.cache.known.Store(new(scan.KnownIn(files)))
 	return files
-}
-
-func isEnvFile(name string) bool {
-	// The first test is there for speed alone.
-	lower := strings.ToLower(name)
-	return (strings.Contains(lower, ".env") || strings.HasSuffix(lower, ".vars")) && filters.IsEnvFile(name)
 }
 
 // nearbyEnvFiles looks from the top down, for about a millisecond. That covers a small worktree whole.
@@ -83,7 +77,7 @@ func (w *Worktree) nearbyEnvFiles() (paths []string, complete bool) {
 		}
 		for _, entry := range entries {
 			switch name := path.Join(folder, entry.Name()); {
-			case !entry.IsDir() && isEnvFile(name):
+			case !entry.IsDir() && filters.IsEnvFile(name):
 				paths = append(paths, name)
 			case entry.IsDir() && entry.Name() != ".git" && entry.Name() != "node_modules":
 				folders = append(folders, name)

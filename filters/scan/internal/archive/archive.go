@@ -5,6 +5,8 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bufio"
+	"bytes"
+	"cmp"
 	"compress/bzip2"
 	"compress/gzip"
 	"errors"
@@ -44,29 +46,31 @@ var (
 )
 
 // Archive is a packed file that is within the limits.
-type Archive struct{ packed *chunks }
+type Archive struct{ packed []byte }
 
 // Read takes in an archive, and unpacks it once to measure it. So one that is
 // past a limit, or cannot be unpacked, gives an UnreadError before any time is spent on its content.
 func Read(content io.Reader) (*Archive, error) {
-	packed, err := readChunks(content, maxPacked)
+	packed, err := readUpTo(content, maxPacked)
 	if err != nil {
 		return nil, err
 	}
 	a := &Archive{packed}
-	return a, a.Walk(func(string) {}, func(_ string, content io.Reader) { _, _ = io.Copy(io.Discard, content) })
+	return a, a.Walk(func(string) {}, func(_ string, content io.Reader) error {
+		_, _ = io.Copy(io.Discard, content) // The walk knows what has failed.
+		return nil
+	})
 }
 
 // Packed returns the archive's own bytes.
-func (a *Archive) Packed() io.Reader { return io.NewSectionReader(a.packed, 0, a.packed.size) }
+func (a *Archive) Packed() io.Reader { return bytes.NewReader(a.packed) }
 
 // Walk calls named for each member, and read for the content of each that is no
 // archive itself. A name leads through the archives around it: "lib/a.jar/b.txt".
 // The content of a lone compressed file has no name. A gzip or tar file that is cut off is read as far as it goes.
-func (a *Archive) Walk(named func(name string), read func(name string, content io.Reader)) error {
-	w := &walker{named: named, read: read, held: a.packed.size}
-	start := make([]byte, SniffSize)
-	if n, _ := a.packed.ReadAt(start, 0); formatOf(start[:n]) == zipFile {
+func (a *Archive) Walk(named func(name string), read func(name string, content io.Reader) error) error {
+	w := &walker{named: named, read: read, held: len(a.packed)}
+	if formatOf(a.packed) == zipFile {
 		w.walkZip("", a.packed, 1)
 	} else {
 		w.walk("", a.Packed(), 0)
@@ -76,8 +80,8 @@ func (a *Archive) Walk(named func(name string), read func(name string, content i
 
 type walker struct {
 	named    func(string)
-	read     func(string, io.Reader)
-	held     int64
+	read     func(string, io.Reader) error
+	held     int
 	unpacked [maxLayers + 1]int64
 	members  int
 	// err is why the archive cannot be read. It ends every read.
@@ -96,7 +100,7 @@ func (w *walker) walk(name string, content io.Reader, layers int) {
 	}
 	switch kind {
 	case plain:
-		w.read(name, input)
+		w.fail(w.read(name, input))
 	case tarFile:
 		w.walkTar(name, input, layers+1)
 	case gzipFile:
@@ -115,14 +119,14 @@ func (w *walker) walk(name string, content io.Reader, layers int) {
 			w.walk(name, whole{w, unpacked}, layers+1)
 		}
 	case zipFile:
-		packed, err := readChunks(input, maxPacked-w.held)
+		packed, err := readUpTo(input, maxPacked-w.held)
 		if err != nil {
 			w.err = err
 			return
 		}
-		w.held += packed.size
+		w.held += len(packed)
 		w.walkZip(name, packed, layers+1)
-		w.held -= packed.size
+		w.held -= len(packed)
 	default:
 		w.fail(UnreadError("uses " + string(kind) + ", which is not unpacked"))
 	}
@@ -141,13 +145,13 @@ func (w *walker) walkTar(name string, content io.Reader, layers int) {
 	}
 }
 
-func (w *walker) walkZip(name string, packed *chunks, layers int) {
+func (w *walker) walkZip(name string, packed []byte, layers int) {
 	// The reader keeps every entry of the directory, so they are counted first.
-	if packed.count("PK\x01\x02") > maxMembers {
+	if bytes.Count(packed, []byte("PK\x01\x02")) > maxMembers {
 		w.err = errMembers
 		return
 	}
-	members, err := zip.NewReader(packed, packed.size)
+	members, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		w.fail(errDamaged)
 		return
@@ -174,11 +178,7 @@ func (w *walker) walkZip(name string, packed *chunks, layers int) {
 }
 
 // fail keeps the first cause, since a passed limit looks like damage to the readers above it.
-func (w *walker) fail(err error) {
-	if w.err == nil {
-		w.err = err
-	}
-}
+func (w *walker) fail(err error) { w.err = cmp.Or(w.err, err) }
 
 func (w *walker) count() {
 	if w.members++; w.members > maxMembers {

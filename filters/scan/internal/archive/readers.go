@@ -1,10 +1,6 @@
 package archive
 
-import (
-	"bytes"
-	"errors"
-	"io"
-)
+import "io"
 
 // metered counts what is unpacked, and fails once any limit is passed.
 type metered struct {
@@ -14,8 +10,8 @@ type metered struct {
 }
 
 func (m metered) Read(p []byte) (int, error) {
-	if *m.total > maxUnpacked && m.walker.err == nil {
-		m.walker.err = errUnpacked
+	if *m.total > maxUnpacked {
+		m.walker.fail(errUnpacked)
 	}
 	if m.walker.err != nil {
 		return 0, m.walker.err
@@ -50,56 +46,10 @@ func (w whole) Read(p []byte) (int, error) {
 	return n, err
 }
 
-const chunkSize = 64 << 10
-
-// chunks holds a file of unknown size without the copies that a growing slice leaves behind.
-type chunks struct {
-	parts [][]byte
-	size  int64
-}
-
-func readChunks(content io.Reader, limit int64) (*chunks, error) {
-	c := &chunks{}
-	for {
-		part := make([]byte, chunkSize)
-		n, err := fill(part, content)
-		c.parts, c.size = append(c.parts, part[:n]), c.size+int64(n)
-		switch {
-		case c.size > limit:
-			return nil, errPacked
-		case errors.Is(err, io.EOF):
-			return c, nil
-		case err != nil:
-			return nil, err
-		}
+func readUpTo(content io.Reader, limit int) ([]byte, error) {
+	packed, err := io.ReadAll(io.LimitReader(content, int64(limit)+1))
+	if len(packed) > limit {
+		return nil, errPacked
 	}
-}
-
-// fill differs from io.ReadFull in that content which was cut off stays an error of its own.
-func fill(part []byte, content io.Reader) (n int, err error) {
-	for n < len(part) && err == nil {
-		var more int
-		more, err = content.Read(part[n:])
-		n += more
-	}
-	return n, err
-}
-
-func (c *chunks) ReadAt(p []byte, at int64) (n int, err error) {
-	for n < len(p) {
-		if at < 0 || at >= c.size {
-			return n, io.EOF
-		}
-		copied := copy(p[n:], c.parts[at/chunkSize][at%chunkSize:])
-		n, at = n+copied, at+int64(copied)
-	}
-	return n, nil
-}
-
-// count may miss one occurrence in each chunk.
-func (c *chunks) count(text string) (n int) {
-	for _, part := range c.parts {
-		n += bytes.Count(part, []byte(text))
-	}
-	return n
+	return packed, err
 }

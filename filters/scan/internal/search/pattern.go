@@ -2,7 +2,6 @@ package search
 
 import (
 	"bytes"
-	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,11 +19,8 @@ type Pattern struct {
 	Viable func(rest []byte) bool
 
 	keywords []string
-	// matches, if not nil, does the work of the expression.
-	matches func(text []byte, keywords []int) [][]int
-	// starts lists where a match may begin. If it cannot tell, ok is false.
-	starts             func(t *Text, keywords []int) (offsets []int, ok bool)
-	anywhere, anchored func() *regexp.Regexp
+	// matches is given the offsets of the keywords.
+	matches func(t *Text, keywords []int) [][]int
 }
 
 // Keywords returns the words of which a text must hold one.
@@ -35,33 +31,43 @@ func Lazy(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
+var compiled sync.Map
+
+// Compiled is for expressions that come as data. It compiles each one once.
+func Compiled(expr string) *regexp.Regexp {
+	re, known := compiled.Load(expr)
+	if !known {
+		re, _ = compiled.LoadOrStore(expr, regexp.MustCompile(expr))
+	}
+	return re.(*regexp.Regexp)
+}
+
 // Anywhere searches the whole text, exactly as the regexp package does.
 func Anywhere(expr string, keywords []string) *Pattern {
-	return &Pattern{
-		keywords: usable(keywords),
-		starts:   func(*Text, []int) ([]int, bool) { return nil, false },
-		anywhere: Lazy(expr),
-		anchored: Lazy(`^(?:` + expr + `)`),
-	}
+	return InWhole(keywords, func(text []byte) [][]int { return Compiled(expr).FindAllSubmatchIndex(text, -1) })
 }
 
 // AtLiterals tries expr only at the literals that its matches begin with, if it
 // has any. A leading \b also holds after an escape such as \n or %20.
 func AtLiterals(expr string, keywords []string) *Pattern {
-	p := Anywhere(expr, keywords)
+	p, anchored := &Pattern{keywords: usable(keywords)}, Lazy(`^(?:`+expr+`)`)
 	opening := sync.OnceValue(func() opening { return openingOf(expr, p.keywords) })
-	p.starts = func(t *Text, keywords []int) ([]int, bool) {
+	p.matches = func(t *Text, starts []int) [][]int {
 		o := opening()
 		if o.literals == nil {
-			return nil, false
+			return Compiled(expr).FindAllSubmatchIndex(t.bytes, -1)
 		}
 		if !o.atKeywords {
-			keywords = t.offsetsOf(o.literals)
+			starts = nil
+			for _, literal := range o.literals {
+				starts = append(starts, Offsets(t.lower, literal)...)
+			}
+			slices.Sort(starts)
 		}
-		return slices.DeleteFunc(keywords, func(at int) bool {
+		return p.tryAt(anchored, t.bytes, slices.DeleteFunc(starts, func(at int) bool {
 			return o.atWord && !StartsWord(t.bytes[:at]) ||
 				!slices.ContainsFunc(o.literals, func(literal string) bool { return t.has(at, literal) })
-		}), true
+		}))
 	}
 	return p
 }
@@ -70,15 +76,15 @@ func AtLiterals(expr string, keywords []string) *Pattern {
 // such as the name before an "@".
 func AtRuns(expr string, keywords []string, inRun func(byte) bool) *Pattern {
 	const longestRun = 100
-	p := Anywhere(expr, keywords)
-	p.starts = func(t *Text, keywords []int) ([]int, bool) {
+	p, anchored := &Pattern{keywords: usable(keywords)}, Lazy(`^(?:`+expr+`)`)
+	p.matches = func(t *Text, keywords []int) [][]int {
 		var starts []int
 		for _, keyword := range keywords {
 			if run := Run(t.bytes[:keyword], longestRun, inRun); run < longestRun {
 				starts = append(starts, keyword-run)
 			}
 		}
-		return starts, true
+		return p.tryAt(anchored, t.bytes, starts)
 	}
 	return p
 }
@@ -86,13 +92,13 @@ func AtRuns(expr string, keywords []string, inRun func(byte) bool) *Pattern {
 // AtKeywords leaves the matching to a function, which gets the offset of a keyword.
 // It returns submatch offsets as the regexp package does, or nil.
 func AtKeywords(keywords []string, match func(text []byte, keyword int) []int) *Pattern {
-	return &Pattern{keywords: usable(keywords), matches: func(text []byte, keywords []int) (all [][]int) {
+	return &Pattern{keywords: usable(keywords), matches: func(t *Text, keywords []int) (all [][]int) {
 		next := 0
 		for _, keyword := range keywords {
 			if keyword < next {
 				continue
 			}
-			if offsets := match(text, keyword); offsets != nil {
+			if offsets := match(t.bytes, keyword); offsets != nil {
 				all, next = append(all, offsets), offsets[1]
 			}
 		}
@@ -102,47 +108,36 @@ func AtKeywords(keywords []string, match func(text []byte, keyword int) []int) *
 
 // InWhole leaves a text that holds a keyword to a function, which returns the offsets of all its matches.
 func InWhole(keywords []string, matches func(text []byte) [][]int) *Pattern {
-	return &Pattern{keywords: usable(keywords), matches: func(text []byte, _ []int) [][]int { return matches(text) }}
+	return &Pattern{keywords: usable(keywords), matches: func(t *Text, _ []int) [][]int { return matches(t.bytes) }}
 }
 
-// Matches yields the submatch offsets of p's successive matches. p is the i-th
+// Matches returns the submatch offsets of p's successive matches. p is the i-th
 // pattern of the Index that t was loaded with. Call it once per load.
-func (t *Text) Matches(i int, p *Pattern) iter.Seq[[]int] {
-	return func(yield func([]int) bool) {
-		if p.matches != nil {
-			slices.Values(p.matches(t.bytes, t.keywords[i]))(yield)
-			return
+func (t *Text) Matches(i int, p *Pattern) [][]int { return p.matches(t, t.keywords[i]) }
+
+func (p *Pattern) tryAt(anchored func() *regexp.Regexp, text []byte, starts []int) (all [][]int) {
+	next := 0
+	for _, start := range starts {
+		if start < next || p.Viable != nil && !p.Viable(text[start:]) {
+			continue
 		}
-		starts, ok := p.starts(t, t.keywords[i])
-		if !ok {
-			slices.Values(p.anywhere().FindAllSubmatchIndex(t.bytes, -1))(yield)
-			return
+		next = start + 1
+		match := anchored().FindSubmatchIndex(text[start:])
+		if match == nil {
+			continue
 		}
-		next := 0
-		for _, start := range starts {
-			if start < next || p.Viable != nil && !p.Viable(t.bytes[start:]) {
-				continue
-			}
-			next = start + 1
-			match := p.anchored().FindSubmatchIndex(t.bytes[start:])
-			if match == nil {
-				continue
-			}
-			for j, offset := range match {
-				if offset >= 0 {
-					match[j] += start
-				}
-			}
-			if p.Nested && match[2] >= 0 && bytes.IndexByte(t.bytes[start:match[2]], '\n') >= 0 {
-				next = max(next, match[2])
-			} else {
-				next = max(next, match[1])
-			}
-			if !yield(match) {
-				return
+		for j, offset := range match {
+			if offset >= 0 {
+				match[j] += start
 			}
 		}
+		end := match[1]
+		if p.Nested && match[2] >= 0 && bytes.IndexByte(text[start:match[2]], '\n') >= 0 {
+			end = match[2]
+		}
+		all, next = append(all, match), max(next, end)
 	}
+	return all
 }
 
 // Mentions reports whether p, the i-th pattern, applies to t at all.
@@ -150,20 +145,28 @@ func (t *Text) Mentions(i int, p *Pattern) bool {
 	return len(t.keywords[i]) > 0 || len(p.keywords) == 0
 }
 
-func (t *Text) offsetsOf(literals []string) []int {
-	var offsets []int
-	for _, literal := range literals {
-		for at := 0; ; at++ {
-			skipped := bytes.Index(t.lower[at:], []byte(literal))
-			if skipped < 0 {
-				break
-			}
-			at += skipped
-			offsets = append(offsets, at)
+// Offsets lists where a literal starts in text.
+func Offsets(text []byte, literal string) (offsets []int) {
+	for at := 0; ; at++ {
+		skipped := bytes.Index(text[at:], []byte(literal))
+		if skipped < 0 {
+			return offsets
 		}
+		at += skipped
+		offsets = append(offsets, at)
 	}
-	slices.Sort(offsets)
-	return offsets
+}
+
+// HasRun reports whether a run of some length lies within a reach of the start of text.
+func HasRun(text []byte, reach, length int, inRun func(byte) bool) bool {
+	for end := length; end <= min(len(text), reach); {
+		run := Run(text[:end], length, inRun)
+		if run == length {
+			return true
+		}
+		end += length - run
+	}
+	return false
 }
 
 // Run counts the bytes at the end of text that are in a run, up to limit.

@@ -3,7 +3,6 @@ package search
 import (
 	"reflect"
 	"regexp"
-	"slices"
 	"testing"
 )
 
@@ -32,7 +31,7 @@ func TestMatchesAgreeWithRegexp(t *testing.T) {
 		pattern := AtLiterals(expr, keywords)
 		var loaded Text
 		loaded.Load([]byte(text), NewIndex([]*Pattern{pattern}))
-		got, want := slices.Collect(loaded.Matches(0, pattern)), regexp.MustCompile(expr).FindAllStringSubmatchIndex(text, -1)
+		got, want := loaded.Matches(0, pattern), regexp.MustCompile(expr).FindAllStringSubmatchIndex(text, -1)
 		if !loaded.Mentions(0, pattern) || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v, want %v", expr, got, want)
 		}

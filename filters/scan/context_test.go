@@ -59,6 +59,7 @@ func TestANameAndItsValueMayBeApart(t *testing.T) {
 			"run --password \\\n  § \\\n  shop",
 			"password:\n  §",
 			"password: # live\n  §",
+			"password:\n  # live\n  §",
 			"password: &db §",
 			"passwords:\n  - §",
 			"password = <<EOT\n§\nEOT",

@@ -29,7 +29,7 @@ const opener = `(?:<<[-~]?['"]?[A-Z]+['"]?|[>|]-?|\[|# .*)`
 
 var (
 	// Only punctuation and markup come between, and the value has its line, its element or its cell to itself.
-	nextThing = search.Lazy(`^(?:["'\x60*\]]{0,3}[ \t]*(?:(?:=>|:?=|:|\|\||\?\?) *` + opener + `?|[,>])?[* \t(\\]*\r?\n(?:\s*\x60{3}\w*\r?\n)?\s*(?:(?:-|=|\|\||\?\?) )?` +
+	nextThing = search.Lazy(`^(?:["'\x60*\]]{0,3}[ \t]*(?:(?:=>|:?=|:|\|\||\?\?) *` + opener + `?|[,>])?[* \t(\\]*\r?\n(?:\s*(?:\x60{3}\w*|# .*)\r?\n)?\s*(?:(?:-|=|\|\||\?\?) )?` +
 		`|</\w+>\s*<(?:string|td|dd)>(?:<code>)?|</[\w-]+-name>\s*<[\w-]+-value>|: (?:!!str|&\w+) |["']?: ?\[|["']?(?: \w+="\w*")*>(?:<!\[CDATA\[)?|[*\x60]* +\| +)` +
 		literal + `(?:</[\w-]+>|[ \t]+[|\\]|[ \t,;)\]]*(?:\r?\n|$))`)
 	// A field that gives its entry a name, and one that gives it a value.

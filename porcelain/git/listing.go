@@ -84,3 +84,13 @@ func (r *Repo) FilesNamed(ctx context.Context, globs ...string) ([]string, error
 	}
 	return r.records(ctx, command{args: append(append(args, "--"), globs...)})
 }
+
+// TrackedIn lists the index's files under some folders.
+func (r *Repo) TrackedIn(ctx context.Context, folders []string) ([]string, error) {
+	args := []string{"ls-files", "-z", "--"}
+	for _, folder := range folders {
+		args = append(args, ":(literal)"+folder)
+	}
+	out, err := r.output(ctx, args...)
+	return splitNUL(out), err
+}

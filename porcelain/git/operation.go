@@ -31,6 +31,9 @@ func (r *Repo) Operation(ctx context.Context) (string, error) {
 	return "", nil
 }
 
+// MergeHead returns the commit that an unfinished merge is taking in, or "".
+func (r *Repo) MergeHead() ID { return ID(readLine(filepath.Join(r.Dir, "MERGE_HEAD"))) }
+
 // Locks lists the lock files that would stop a commit on branch.
 func (r *Repo) Locks(branch string) []string {
 	locks := []string{

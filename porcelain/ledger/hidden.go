@@ -50,6 +50,8 @@ const (
 	SecretFile HiddenKind = "secret"
 	// PlainFile hides nothing but its permissions, and needs no copy.
 	PlainFile HiddenKind = "plain"
+	// SampleFile stands for the ignored folder that it is in, and gets no copy.
+	SampleFile HiddenKind = "sample"
 )
 
 // SnapshotSaved is when a snapshot was stored, by the clock of the file system. It is zero if there is none.

@@ -41,6 +41,8 @@ type Reach struct {
 	Wipes bool `json:"wipes,omitempty"`
 	// RemovesWorktree is true if it can delete a linked worktree.
 	RemovesWorktree bool `json:"removes_worktree,omitempty"`
+	// SetsModes is true if it runs chmod.
+	SetsModes bool `json:"sets_modes,omitempty"`
 	// RunsGit is true if it names git at all.
 	RunsGit bool `json:"runs_git,omitempty"`
 	// Verbs are those of hermes-git that it names, such as "flush" and "task merge".
@@ -55,7 +57,7 @@ func (r Reach) With(other Reach) Reach {
 	r.Writes, r.Removes, r.Verbs = union(r.Writes, other.Writes), union(r.Removes, other.Removes), union(r.Verbs, other.Verbs)
 	r.Commits, r.MovesGit = r.Commits || other.Commits, r.MovesGit || other.MovesGit
 	r.Wipes, r.RunsGit = r.Wipes || other.Wipes, r.RunsGit || other.RunsGit
-	r.RemovesWorktree = r.RemovesWorktree || other.RemovesWorktree
+	r.RemovesWorktree, r.SetsModes = r.RemovesWorktree || other.RemovesWorktree, r.SetsModes || other.SetsModes
 	return r
 }
 

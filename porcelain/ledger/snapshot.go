@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -44,12 +43,24 @@ type DirtyFile struct {
 }
 
 // WasIgnored reports whether path, or a folder above it, was ignored.
-func (s *Snapshot) WasIgnored(path string) bool {
-	_, ignored := s.Ignored[path]
-	for end := len(path); !ignored && end > 0; end = strings.LastIndexByte(path[:end], '/') {
-		_, ignored = s.Ignored[path[:end]+"/"]
+func (s *Snapshot) WasIgnored(path string) bool { return s.IgnoredAt(path) != "" }
+
+// IgnoredAt returns the outermost entry of Ignored that is path or has it, or "".
+func (s *Snapshot) IgnoredAt(path string) string {
+	for i := range len(path) {
+		if path[i] != '/' {
+			continue
+		}
+		if _, ignored := s.Ignored[path[:i+1]]; ignored {
+			return path[:i+1]
+		}
 	}
-	return ignored
+	for _, entry := range []string{path, path + "/"} {
+		if _, ignored := s.Ignored[entry]; ignored {
+			return entry
+		}
+	}
+	return ""
 }
 
 // Images returns the images of the dirty files that are tracked.

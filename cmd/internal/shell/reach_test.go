@@ -100,13 +100,14 @@ func TestReach(t *testing.T) {
 		"names +a +b":                 {"touch {a,b}"},
 		"names +docs/a -a":            {"mv a docs/"},
 		"names -a -src/*.js":          {"rm -rf -- a src/*.js", "npx rimraf a 'src/*.js'"},
-		"anything -**/*.pyc":          {"find . -name '*.pyc' -delete", "find . -name '*.pyc' -exec rm {} +"},
+		"anything -**/*.pyc":          {"find . -name '*.pyc' -delete"},
+		"anything -**/*.pyc wipes":    {"find . -name '*.pyc' -exec rm {} +"},
 		"anything -docs":              {"rm -r docs && ./gen"},
 		"checks +cover.out":           {"go test -coverprofile=cover.out", "pytest --junitxml cover.out", "pytest >cover.out"},
 		"reads git":                   {"git add -A", "git switch -c topic", "git checkout -b topic", "git branch -D topic", "git reset -q HEAD a"},
 		"names +a git":                {"git restore --source HEAD a", "git checkout -- a"},
 		"lints commits git":           {"git add a && git commit --fixup HEAD -m \"$(cat <<'E'\nfix\nE\n)\""},
-		"anything wipes":              {"git clean -fdx", "git reset --hard", "git worktree remove x", "git submodule update"},
+		"anything wipes":              {"git clean -fdx", "git reset --hard", "git worktree remove x", "git submodule update", "ls | xargs rm", "rm -r $X"},
 		"anything git wipes":          {"git reset --hard HEAD"},
 		"reads flush":                 {"/opt/hermes-git -C x --session s flush --all", "id=$(hermes-git flush)"},
 		"reads task merge task ready": {"hermes-git task merge || sudo hermes-git --json task ready"},
@@ -134,7 +135,7 @@ func TestEveryRowIsWellFormed(t *testing.T) {
 	keys := []key{
 		valueFlags, outputFlags, dirFlags, intoFlags, programFlags, fileFlags, workspaceFlags, wipeFlags, gitFlags, harmlessGoals, unlessPattern,
 		skipCount, takeCount, scriptName, manifestName, shortFlags, bundledFlags, commits, movesGit, wipes, locks, container, appends, siblings,
-		eachOperand, inWorkspaces, unlinks, systemTool, runsPackages,
+		eachOperand, inWorkspaces, unlinks, setsModes, systemTool, runsPackages,
 	}
 	seen := map[string]bool{}
 	for row := range strings.Lines(table) {

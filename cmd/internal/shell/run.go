@@ -36,6 +36,7 @@ func (a *analysis) run(words []string) {
 	a.reach.MovesGit = a.reach.MovesGit || r.has(movesGit) || args.has(r.clauses[gitFlags])
 	a.reach.Wipes = a.reach.Wipes || r.has(wipes) || args.has(r.clauses[wipeFlags])
 	a.reach.RemovesWorktree = a.reach.RemovesWorktree || r.has(unlinks)
+	a.reach.SetsModes = a.reach.SetsModes || r.has(setsModes)
 	if r.has(locks) {
 		a.widen(ledger.Checking)
 	}

@@ -223,10 +223,17 @@ func resolve(dir, name string) string {
 	return path.Join(dir, name)
 }
 
-func (a *analysis) writes(names ...string)  { a.name(&a.reach.Writes, names) }
-func (a *analysis) removes(names ...string) { a.name(&a.reach.Removes, names) }
+func (a *analysis) writes(names ...string) { a.name(&a.reach.Writes, names) }
 
-func (a *analysis) name(targets *[]ledger.Path, names []string) {
+// removes takes a command for one that wipes if its operands are worked out at run time, as after xargs.
+func (a *analysis) removes(names ...string) {
+	if allKnown := a.name(&a.reach.Removes, names); !allKnown {
+		a.reach.Wipes = true
+	}
+}
+
+func (a *analysis) name(targets *[]ledger.Path, names []string) (allKnown bool) {
+	allKnown = true
 	for _, name := range names {
 		// What is known of /tmp/$name is its folder.
 		if known, _, cut := strings.Cut(name, unknown); cut && path.IsAbs(known) {
@@ -237,11 +244,13 @@ func (a *analysis) name(targets *[]ledger.Path, names []string) {
 		case name == "" || name == "-" || isDevice(target):
 		case target == "" || a.pathsDiffer || len(*targets) == mostTargets:
 			a.widen(ledger.Anything)
+			allKnown = false
 		case !slices.Contains(*targets, ledger.Path(target)):
 			a.widen(ledger.Naming)
 			*targets = append(*targets, ledger.Path(target))
 		}
 	}
+	return allKnown
 }
 
 func isDevice(file string) bool {

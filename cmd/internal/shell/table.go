@@ -62,6 +62,7 @@ const (
 	movesGit     key = "+git"
 	wipes        key = "+wipes"
 	unlinks      key = "+unlinks"
+	setsModes    key = "+modes"
 	locks        key = "+locks"
 	container    key = "+container"
 	appends      key = "+appends"

@@ -2,6 +2,7 @@
 package blob
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -56,7 +57,7 @@ func (d Dir) Put(name git.ID, content []byte) error {
 
 // Keep stores a content under its digest, unless it is there already. It returns how many bytes that took.
 func (d Dir) Keep(name git.ID, content []byte) (added int64, err error) {
-	if _, intact := d.Get(name); intact {
+	if kept, err := os.ReadFile(d.File(name)); err == nil && bytes.Equal(kept, content) {
 		return 0, nil
 	}
 	return int64(len(content)), d.Put(name, content)

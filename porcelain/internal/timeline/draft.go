@@ -24,6 +24,8 @@ type Step struct {
 	Made []git.ID `json:"made,omitempty"`
 	// Left are the commits that a branch or the stash pointed to before the call, and no longer does.
 	Left []git.ID `json:"left,omitempty"`
+	// Merging is what an unfinished merge has brought to the files so far.
+	Merging ledger.ByPath[ledger.Transition] `json:"merging,omitempty"`
 }
 
 // Kind says what made a Step.

@@ -62,6 +62,8 @@ const (
 	AgentState NoCopy = "agent-state"
 	// Unseen is a file that a turn has moved here, or brought into view, from where nobody had looked.
 	Unseen NoCopy = "unseen"
+	// Unnamed is an ignored file or folder that a script has deleted.
+	Unnamed NoCopy = "unnamed"
 )
 
 // LargestCopy is the size of the largest file that a turn's record keeps.
@@ -76,6 +78,8 @@ func (n NoCopy) Explain() string {
 		return "an agent's own state is never copied"
 	case Unseen:
 		return "it is older than the turn, and came from where git does not look"
+	case Unnamed:
+		return "git ignores it, and the command did not say that it would delete it"
 	case Ignored:
 		return "it was ignored"
 	case TooLarge:
@@ -103,6 +107,14 @@ type File struct {
 type IndexChange struct {
 	Before *git.Entry `json:"before,omitempty"`
 	After  *git.Entry `json:"after,omitempty"`
+}
+
+// Changes reports whether something else is staged after than before.
+func (c IndexChange) Changes() bool {
+	if c.Before == nil || c.After == nil {
+		return c.Before != c.After
+	}
+	return *c.Before != *c.After
 }
 
 // Origin is who made a turn, and where.

@@ -19,6 +19,9 @@ func (b *Browser) Describe(ctx context.Context, entry *Entry) Turn {
 		ID: string(entry.ID), Session: entry.Turn.Name, Ended: entry.Place.At.UTC(), Branch: entry.Branch, rank: entry.Place.Rank, Worktree: entry.Top,
 		Commits: []git.ID{}, Files: []File{},
 	}
+	if entry.Turn.Solo {
+		turn.Session = ByHand
+	}
 	var paths []string
 	for _, file := range entry.Files {
 		file.Path = ledger.Path(b.Tree.Mask(b.Prefix + string(file.Path)))

@@ -26,6 +26,9 @@ type Turn struct {
 	rank timeline.Rank
 }
 
+// ByHand is shown as the Session of a verb that a person ran outside any.
+const ByHand = "by-hand"
+
 // NewestFirst compares turns for sorting.
 func NewestFirst(a, b Turn) int { return cmp.Compare(b.rank, a.rank) }
 

@@ -54,7 +54,11 @@ func fold(sealed []timeline.File, steps []timeline.Step) editsByPath {
 			replaced: timeline.Lines{}, by: map[timeline.Kind]bool{},
 		}
 	}
+	var merging ledger.ByPath[ledger.Transition]
 	for _, step := range steps {
+		if step.Kind == timeline.ByCommand {
+			merging = step.Merging // A later command may commit the merge, or give it up.
+		}
 		all.made, all.left = append(all.made, step.Made...), append(all.left, step.Left...)
 		for _, edit := range step.Edits {
 			path := string(edit.Path)
@@ -65,7 +69,19 @@ func fold(sealed []timeline.File, steps []timeline.Step) editsByPath {
 			all.files[path].add(step.Kind, edit)
 		}
 	}
+	for path, change := range merging {
+		if s := all.files[path]; s != nil && s.by[timeline.ByCommand] {
+			s.bring(change)
+			if s.index != nil && s.index.Before == nil {
+				s.index = nil // What the merge has staged stays.
+			}
+		}
+	}
 	return all
+}
+
+func (s *fileEdits) bring(change ledger.Transition) {
+	s.gaps = append(s.gaps, &gap{from: timeline.Source{Blob: change.From}, to: timeline.Source{Blob: change.To}, brought: true})
 }
 
 func (s *fileEdits) add(kind timeline.Kind, edit timeline.Edit) {
@@ -76,7 +92,7 @@ func (s *fileEdits) add(kind timeline.Kind, edit timeline.Edit) {
 		}
 	}
 	for _, change := range edit.Brought {
-		s.gaps = append(s.gaps, &gap{from: timeline.Source{Blob: change.From}, to: timeline.Source{Blob: change.To}, brought: true})
+		s.bring(change)
 	}
 	s.private, s.discarded = s.private || edit.Private, s.discarded || edit.Discarded
 	s.after, s.clean, s.by[kind] = edit.After, edit.Clean, true
@@ -91,12 +107,4 @@ func (s *fileEdits) add(kind timeline.Kind, edit timeline.Edit) {
 	default:
 		s.index = &timeline.IndexChange{Before: s.index.Before, After: edit.Index.After}
 	}
-}
-
-// changesIndex reports whether the turn left something else staged than it found.
-func changesIndex(index *timeline.IndexChange) bool {
-	if index == nil || index.Before == nil || index.After == nil {
-		return index != nil && index.Before != index.After
-	}
-	return *index.Before != *index.After
 }

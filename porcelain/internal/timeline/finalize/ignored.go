@@ -6,6 +6,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/hidden"
 )
 
 // findIgnored marks the ignored files among those that only file tools wrote, which could not ask git at the time.
@@ -56,6 +57,10 @@ func (n *NetChanges) wasCommitted(ctx context.Context, path string) bool {
 // So a database that a test wrote to is never rolled back.
 func (n *NetChanges) dropHarmless(context.Context) error {
 	maps.DeleteFunc(n.files, func(path string, edits *fileEdits) bool {
+		if edits.before.NoCopy == timeline.Unnamed {
+			madeAgain := n.present(path).Mode != 0 || hidden.Sample(n.tree, path) != ""
+			return madeAgain
+		}
 		if !edits.ignored || !edits.after.Exists() {
 			return false
 		}

@@ -92,7 +92,7 @@ func (n *NetChanges) staged(path string, index *timeline.IndexChange) (timeline.
 func (n *NetChanges) describe(path string) (file timeline.File, changed bool) {
 	s := n.files[path]
 	file = timeline.File{Path: ledger.Path(path), Before: s.before.Version, After: s.after, Private: s.private || timeline.IsSecret(n.tree, path)}
-	if changesIndex(s.index) {
+	if s.index != nil && s.index.Changes() {
 		file.Index = s.index
 	}
 	if file.Before.Same(file.After) && !file.Before.OtherPerm(file.After) && file.Index == nil {

@@ -71,10 +71,14 @@ func (s *Finalizer) warn(ctx context.Context, record *timeline.Record, net *NetC
 		s.Reporter.Tell([]ledger.SessionKey{record.Turn.Listener}, m.Redacted().Once(topic+" "+string(record.ID)+m.What))
 	}
 	for _, why := range slices.Sorted(maps.Keys(byCause)) {
-		if paths := phrase.List(byCause[why]); why == "" {
+		switch paths := phrase.List(byCause[why]); why {
+		case "":
 			tell("destroyed", report.Noticef("the turn destroyed uncommitted work that was not its own, in %s", paths).
 				Hint("to take the turn back and get that work, run: "+s.Reporter.Hints.Command("restore "+string(record.ID))))
-		} else {
+		case timeline.Unnamed:
+			// It may well be a build's product, under a name that is not known.
+			tell("lost", report.Noticef("the turn deleted %s, of which there is no copy: %s", paths, why.Explain()))
+		default:
 			tell("lost", report.Noticef("the turn destroyed uncommitted work in %s, of which there is no copy: %s", paths, why.Explain()))
 		}
 	}

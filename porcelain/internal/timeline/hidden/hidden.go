@@ -17,7 +17,6 @@ import (
 type Files = ledger.ByPath[ledger.HiddenFile]
 
 // Find lists the hidden files within a command's reach. It reads none of them.
-// For a command that names nothing and wipes nothing, it only looks at the snapshot.
 func Find(ctx context.Context, tree *worktree.Worktree, turn ledger.Turn, reach ledger.Reach, snapshot *ledger.Snapshot) (Files, error) {
 	f := &finder{tree: tree, turn: turn, found: Files{}}
 	for name, image := range snapshot.Ignored {
@@ -36,6 +35,18 @@ func Find(ctx context.Context, tree *worktree.Worktree, turn ledger.Turn, reach 
 	}
 	if reach.Wipes || reach.RemovesWorktree {
 		err = errors.Join(err, f.addLinked(ctx, reach))
+	}
+	if reach.SetsModes {
+		err = errors.Join(err, f.addTracked(ctx, folders, reach))
+	}
+	if reach.Class == ledger.Anything {
+		f.addSamples(snapshot)
+	}
+	for name, file := range f.found {
+		if file.Kind == ledger.IgnoredFile && filters.LooksBuilt(snapshot.IgnoredAt(name)) && !filters.SecretName(name) {
+			file.Unowned = true
+			f.found[name] = file
+		}
 	}
 	return f.found, err
 }
@@ -115,6 +126,23 @@ func (f *finder) addInside(ctx context.Context, folders []string, snapshot *ledg
 		}
 	}
 	return errors.Join(failure, err)
+}
+
+// addTracked takes the files whose permissions a command may set, since git does not know those.
+func (f *finder) addTracked(ctx context.Context, folders []string, reach ledger.Reach) error {
+	if reach.Class == ledger.Anything {
+		folders = []string{"."}
+	}
+	if len(folders) == 0 {
+		return nil
+	}
+	names, err := f.tree.Repo.TrackedIn(ctx, folders)
+	for _, name := range names[:min(len(names), mostPerFolder)] {
+		if f.found[name].Kind == "" {
+			f.add(name, ledger.HiddenFile{Kind: ledger.PlainFile})
+		}
+	}
+	return err
 }
 
 // addIgnored takes a file, or a folder with a slash at its end.

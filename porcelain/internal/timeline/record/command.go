@@ -52,10 +52,12 @@ func (r *Recorder) AfterCommand(ctx context.Context, command Command) {
 		c.addIndexChanges()
 	}
 	c.addRemade()
-	c.addLostSecrets()
+	c.addUncopied()
 	made := command.Made
 	step := timeline.Step{Kind: timeline.ByCommand, Edits: c.listEdits(), Made: git.IDs(made), Left: leftBehind(command)}
 	if len(step.Edits)+len(step.Left)+len(made) > 0 {
+		step.Merging, err = unfinishedMerge(ctx, r.Tree, command.After.Head.Commit)
+		r.Failed(err)
 		c.write(r.Tree.WorkBranch(command.After.Head), step)
 		// A hook that ran out of time leaves its command to be read after the turn.
 		if turn := command.Turn; turn.State != ledger.Open {
@@ -251,22 +253,16 @@ func (c *commandCopier) addIndexChanges() {
 		}
 	}
 	for path := range paths {
-		was := c.Before.Dirty[path]
 		index := timeline.IndexChange{Before: stagedIn(c.Before, path), After: stagedIn(c.After, path)}
-		edit, edited := c.edits[path]
-		_, explained := c.Call.Explained[path]
-		_, committed := c.moved[path]
-		if same := index.Before != nil && index.After != nil && *index.Before == *index.After; same {
+		if !index.Changes() {
 			continue
 		}
+		if now, byCommand := c.onlyRestaged(path, index); byCommand {
+			c.add(path, now)
+		}
+		edit, edited := c.edits[path]
 		if !edited {
-			dropped := index.Before != nil && !explained && !committed && c.Before.Head == c.After.Head
-			if !dropped || c.Tree.IsBlob(path, was.Image, index.Before.ID) {
-				continue
-			}
-			// The file itself is as it was, and only the staged copy has gone.
-			edit = c.begin(change{path: path, before: &was.Image, committed: timeline.Source{Blob: was.Head}, noCopy: timeline.Unreadable})
-			edit.After, _ = c.keepPresent(path, was.Image)
+			continue
 		}
 		if index.Before != nil && index.Before.Exists() && !c.keepStaged(path, index.Before.ID) {
 			index.Before = nil
@@ -274,6 +270,21 @@ func (c *commandCopier) addIndexChanges() {
 		edit.Index = &index
 		c.edits[path] = edit
 	}
+}
+
+// onlyRestaged reports whether the command has changed a file's staged copy and left the file, which it returns, as it was.
+// A person may stage during a script, so there only a copy that is lost counts.
+func (c *commandCopier) onlyRestaged(path string, index timeline.IndexChange) (ledger.Image, bool) {
+	was, wasDirty := c.Before.Dirty[path]
+	is, isDirty := c.After.Dirty[path]
+	if _, explained := c.Call.Explained[path]; explained || c.Before.Head != c.After.Head || isUnmerged(was) || isUnmerged(is) {
+		return ledger.Image{}, false
+	}
+	if !wasDirty {
+		return is.Image, c.Call.Reach.RunsGit && c.Tree.IsEntry(path, is.Image, is.Head)
+	}
+	isLost := index.Before != nil && !c.Tree.IsBlob(path, was.Image, index.Before.ID)
+	return was.Image, isLost || c.Call.Reach.RunsGit && isDirty && is.Image.Same(was.Image)
 }
 
 func stagedIn(snapshot *ledger.Snapshot, path string) *git.Entry {

@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
+	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/hidden"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -28,20 +30,44 @@ func (r *Recorder) copyHidden(ctx context.Context, turn ledger.Turn, files hidde
 	slices.SortStableFunc(paths, func(a, b string) int {
 		return cmp.Or(first[b]-first[a], cmp.Compare(files[b].Image.Stamp.Modified, files[a].Image.Stamp.Modified))
 	})
-	for _, path := range paths {
+	paths = slices.DeleteFunc(paths, func(path string) bool {
 		file := files[path]
-		if file.Kind == ledger.PlainFile || !isCopyable(file.Image) || ctx.Err() != nil || !room.take(file.Image.Size) {
-			continue
+		return file.Kind == ledger.PlainFile || file.Kind == ledger.SampleFile || !isCopyable(file.Image) || !room.take(file.Image.Size)
+	})
+	if len(paths) == 0 {
+		return
+	}
+	vault, digests := r.vault(turn), make([]git.ID, len(paths))
+	r.Failed(parallel.Shares(len(paths), func(taken iter.Seq[int]) (failure error) {
+		for i := range taken {
+			if ctx.Err() == nil {
+				var err error
+				digests[i], err = r.copyToVault(vault, paths[i], files[paths[i]])
+				failure = cmp.Or(failure, err)
+			}
 		}
-		content, err := blob.Read(r.Tree.File(path), file.Image.Mode)
-		if err != nil {
-			continue
-		}
-		file.Image.Digest = blob.Digest(content)
-		if isAsCommitted(file) || r.keepPrivately(turn, content) {
-			files[path] = file
+		return failure
+	}))
+	for i, path := range paths {
+		file := files[path]
+		file.Image.Digest = digests[i]
+		files[path] = file
+	}
+}
+
+// copyToVault returns no digest if there is no copy. A file that cannot be read is no failure.
+func (r *Recorder) copyToVault(vault timeline.Vault, path string, file ledger.HiddenFile) (git.ID, error) {
+	content, err := blob.Read(r.Tree.File(path), file.Image.Mode)
+	if err != nil {
+		return "", nil
+	}
+	file.Image.Digest = blob.Digest(content)
+	if !isAsCommitted(file) {
+		if _, err := vault.Keep(file.Image.Digest, content); err != nil {
+			return "", err
 		}
 	}
+	return file.Image.Digest, nil
 }
 
 func isAsCommitted(file ledger.HiddenFile) bool {
@@ -63,7 +89,7 @@ func (c *commandCopier) addHidden(ctx context.Context) {
 	for _, path := range c.Before.Hidden.Paths() {
 		file := c.Before.Hidden[path]
 		now, err := ledger.Capture(c.Tree.File(path), ledger.Image{}, 0)
-		if err != nil || file.Kind == ledger.SecretFile || now.Stamp == file.Image.Stamp && now.Perm == file.Image.Perm {
+		if err != nil || file.Kind == ledger.SecretFile || file.Kind == ledger.SampleFile || now.Stamp == file.Image.Stamp && now.Perm == file.Image.Perm {
 			continue
 		}
 		if file.Kind == ledger.PlainFile {
@@ -237,20 +263,4 @@ func newPlaces(before, after *ledger.Snapshot) (places []string) {
 		}
 	}
 	return places
-}
-
-// addLostSecrets names the ignored secrets that a command deleted unannounced. Nothing can bring them back.
-func (c *commandCopier) addLostSecrets() {
-	for path, image := range c.Before.Ignored {
-		_, still := c.After.Ignored[path]
-		_, covered := c.Before.Hidden[path]
-		if _, dirty := c.After.Dirty[path]; still || dirty || covered || !image.Exists() || !timeline.IsSecret(c.Tree, path) {
-			continue
-		}
-		now, err := ledger.Capture(c.Tree.File(path), ledger.Image{}, 0)
-		if _, moved := c.findMoved(image); err == nil && !now.Exists() && !moved {
-			lost := timeline.Version{Mode: image.Mode, NoCopy: timeline.Secret}
-			c.edits[path] = timeline.Edit{Path: ledger.Path(path), Before: timeline.Source{Version: lost}, Theirs: &timeline.Theirs{With: lost}, Ignored: true, Clean: true}
-		}
-	}
 }

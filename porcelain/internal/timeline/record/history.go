@@ -56,18 +56,12 @@ func readHistory(ctx context.Context, tree *worktree.Worktree, command Command, 
 	}
 	h.brought = ledger.ByPath[[]ledger.Transition]{}
 	for _, merge := range mergesIn(arrived, slices.Concat(own(), picked)) {
-		var base git.ID
-		if h.start != "" {
-			if base, err = tree.Repo.CommonBase(ctx, merge.tip, h.start, merge.after); err != nil {
-				return h, err
-			}
-		}
-		changes, err := tree.Between(ctx, base, merge.tip)
+		changes, err := merge.brings(ctx, tree, h.start)
 		if err != nil {
 			return h, err
 		}
 		for path, change := range changes {
-			h.brought[path] = append(h.brought[path], ledger.Transition{From: change.Old, To: change.New})
+			h.brought[path] = append(h.brought[path], change)
 		}
 	}
 	return h, nil
@@ -112,6 +106,30 @@ type merge struct {
 	tip git.ID
 	// after is the turn's newest commit by then, if it had one.
 	after git.ID
+}
+
+// brings returns what a merge changes on a branch that was at start.
+func (m merge) brings(ctx context.Context, tree *worktree.Worktree, start git.ID) (_ ledger.ByPath[ledger.Transition], err error) {
+	var base git.ID
+	if start != "" {
+		if base, err = tree.Repo.CommonBase(ctx, m.tip, start, m.after); err != nil {
+			return nil, err
+		}
+	}
+	changes, err := tree.Between(ctx, base, m.tip)
+	brought := ledger.ByPath[ledger.Transition]{}
+	for path, change := range changes {
+		brought[path] = ledger.Transition{From: change.Old, To: change.New}
+	}
+	return brought, err
+}
+
+// unfinishedMerge returns what a merge in progress has brought, if there is one.
+func unfinishedMerge(ctx context.Context, tree *worktree.Worktree, head git.ID) (ledger.ByPath[ledger.Transition], error) {
+	if tip := tree.Repo.MergeHead(); tip != "" {
+		return merge{tip: tip}.brings(ctx, tree, head)
+	}
+	return nil, nil
 }
 
 // mergesIn finds them, oldest first, among commits that are listed with children before parents.

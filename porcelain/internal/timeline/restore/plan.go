@@ -36,6 +36,7 @@ type plan struct {
 // obstacles are the files that keep a restore from being whole.
 type obstacles struct {
 	clashing, blocked, damaged []string
+	submoduleMoves             []string
 	// noCopy files are passed over, and the rest is restored all the same.
 	noCopy []string
 	why    timeline.NoCopy
@@ -135,6 +136,9 @@ func (p *planner) add(ctx context.Context, change timeline.File) error {
 		return nil
 	case err != nil:
 		return err
+	}
+	if path == modulesFile {
+		p.findMovedSubmodules(now, result)
 	}
 	result.Perm = permAfter(change, now, result.Mode)
 	return p.schedule(ctx, change, now, result, from, to)

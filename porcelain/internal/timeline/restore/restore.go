@@ -149,23 +149,30 @@ func (r *Restorer) prepare(ctx context.Context, request Request, head git.Head) 
 }
 
 func (r *Restorer) command(request Request, flags ...string) string {
-	line := "restore " + string(request.Turn.ID)
-	if request.After {
+	return r.Reporter.Hints.Command(request.arguments(flags...))
+}
+
+func (r Request) arguments(flags ...string) string {
+	line := "restore " + string(r.Turn.ID)
+	if r.After {
 		line += " --after"
 	}
 	for _, flag := range flags {
 		line += " " + flag
 	}
-	if len(request.Paths) > 0 {
-		line += " " + phrase.PathArguments(request.Paths)
+	if len(r.Paths) > 0 {
+		line += " " + phrase.PathArguments(r.Paths)
 	}
-	return r.Reporter.Hints.Command(line)
+	return line
 }
 
 // refuse reports what keeps a plan from being carried out, if anything does.
 func (r *Restorer) refuse(p *planner) bool {
 	var why report.Message
 	switch {
+	case len(p.submoduleMoves) > 0:
+		why = report.Problemf("nothing was restored, since a submodule has to be moved first").
+			Hint("run: " + r.Reporter.Hints.Shell(strings.Join(p.submoduleMoves, " && ")+" && "+r.Reporter.Hints.Call(p.arguments())))
 	case len(p.blocked) > 0:
 		why = report.Problemf("nothing was restored, since a link, a file, a folder or another repository is in the way of %s", phrase.List(p.blocked)).
 			Hint("move that away, then run: " + r.command(p.Request))
@@ -230,20 +237,5 @@ func (p *planner) tellUnfinished(ctx context.Context) {
 	if operation, _ := repo.Operation(ctx); operation == "merge" && !p.After && len(p.Changes.Files) > 0 {
 		p.Reporter.Note(report.Noticef("a merge is still in progress").Hint("to give that up too, run: " + hints.Shell("git merge --abort")))
 	}
-	// git status shows nothing in such a folder, and the next git submodule update writes over it.
-	submodules, _ := repo.Submodules(ctx)
-	for _, path := range submodules {
-		_, checkedOut := repo.Nested(path)
-		wrote := func(file timeline.File) bool {
-			return file.After.Exists() && strings.HasPrefix(string(file.Path), path+"/")
-		}
-		if checkedOut || !slices.ContainsFunc(p.Changes.Files, wrote) {
-			continue
-		}
-		if entries, _ := repo.LookUp(ctx, map[string]bool{path: true}); entries[path].Mode == git.Gitlink {
-			again := "restore " + string(p.Turn.ID) + " --force " + phrase.PathArguments([]string{path})
-			p.Reporter.Note(report.Noticef("the submodule %s is not checked out, so only its uncommitted files are back", phrase.Quote(path)).
-				Hint("to get the rest and keep those, run: " + hints.Shell("git submodule update --init -- "+phrase.ShellWord(path)+" && "+hints.Call(again))))
-		}
-	}
+	p.tellMissingSubmodules(ctx)
 }

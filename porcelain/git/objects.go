@@ -86,6 +86,23 @@ func (b *Blobs) Next() (content io.Reader, size int64, err error) {
 	return b.unread, size, nil
 }
 
+// NextPair reads the two sides of a change, each up to a limit. A side that is no file has no blob.
+func (b *Blobs) NextPair(change Change, limit int64) (old, now []byte, err error) {
+	read := func(id ID) ([]byte, error) {
+		if id == "" {
+			return nil, nil
+		}
+		content, _, err := b.Next()
+		if err != nil {
+			return nil, err
+		}
+		return io.ReadAll(io.LimitReader(content, limit))
+	}
+	old, oldErr := read(change.Old.ID)
+	now, nowErr := read(change.New.ID)
+	return old, now, errors.Join(oldErr, nowErr)
+}
+
 // Blob reads one blob whole.
 func (r *Repo) Blob(ctx context.Context, id ID) ([]byte, error) {
 	return r.output(ctx, "cat-file", "blob", string(id))

@@ -38,6 +38,13 @@ func NewStore(gitDir string) *Store {
 	return &Store{dir: filepath.Join(gitDir, "hermes-git"), OnDamage: func(string) {}}
 }
 
+// Peek reads the ledger of another worktree, and changes nothing there.
+func Peek(ctx context.Context, gitDir string) (*Ledger, error) {
+	store := NewStore(gitDir)
+	store.DryRun()
+	return store.Read(ctx)
+}
+
 // DryRun keeps all later updates in memory.
 func (s *Store) DryRun() { s.dryRun = true }
 

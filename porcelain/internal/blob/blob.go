@@ -24,6 +24,18 @@ func Read(file string, mode git.Mode) ([]byte, error) {
 	return os.ReadFile(file)
 }
 
+// Content is a file with its bytes. The zero Content is no file.
+type Content struct {
+	Mode git.Mode
+	Data []byte
+	Perm fs.FileMode
+}
+
+// Equal reports whether two contents have one mode and the same bytes.
+func (c Content) Equal(other Content) bool {
+	return c.Mode == other.Mode && bytes.Equal(c.Data, other.Data)
+}
+
 // Dir is a private directory of contents, each named by its blob id. Nothing in it is trusted
 // until it has been hashed again, so a write that a crash has cut short needs no care.
 type Dir string
@@ -41,6 +53,16 @@ func (d Dir) Has(name git.ID) bool {
 func (d Dir) Get(name git.ID) ([]byte, bool) {
 	content, err := os.ReadFile(d.File(name))
 	return content, err == nil && objectid.Of(content, name) == name
+}
+
+// Find is Get from the first of some directories that has the content.
+func Find(name git.ID, dirs ...Dir) ([]byte, bool) {
+	for _, dir := range dirs {
+		if content, ok := dir.Get(name); ok {
+			return content, true
+		}
+	}
+	return nil, false
 }
 
 // Put stores a content, in place of whatever had its name.

@@ -26,7 +26,7 @@ func (x *examiner) findEdits(ctx context.Context) error {
 			}
 		}
 		e, changed := editSince(x.Before, path, now.Image)
-		if dirty && move.uncommitted[path] != nil {
+		if _, uncommitted := move.uncommitted[path]; dirty && uncommitted {
 			changed, err = x.uncommit(ctx, &e, move)
 		} else if changed && e.Before == nil {
 			changed, err = x.startFromHead(ctx, &e, move)
@@ -61,7 +61,8 @@ func (x *examiner) mayHaveChanged(move headMove) ledger.ByPath[ledger.DirtyFile]
 		}
 	}
 	for path, after := range x.After.Dirty {
-		if before, wasDirty := x.Before.Dirty[path]; !wasDirty || !before.Image.Same(after.Image) || move.uncommitted[path] != nil {
+		_, uncommitted := move.uncommitted[path]
+		if before, wasDirty := x.Before.Dirty[path]; !wasDirty || !before.Image.Same(after.Image) || uncommitted {
 			files[path] = after
 		}
 	}
@@ -71,15 +72,14 @@ func (x *examiner) mayHaveChanged(move headMove) ledger.ByPath[ledger.DirtyFile]
 // startFromHead picks the commit that a file which was clean has started from. It reports
 // false if the file is as it was, and only looks changed because HEAD has moved.
 func (x *examiner) startFromHead(ctx context.Context, e *claims.Edit, move headMove) (changed bool, err error) {
-	// A checkout moves a submodule's pointer, but not the submodule.
-	if move.checkedOut && e.After.Mode != git.Gitlink {
-		e.Head = x.After.Head
-		return true, nil
-	}
-	moved, err := x.tree.Between(ctx, x.Before.Head.Commit, x.After.Head.Commit)
 	if move.checkedOut {
 		e.Head = x.After.Head
 	}
+	// A checkout moves a submodule's pointer, but not the submodule.
+	if move.checkedOut && e.After.Mode != git.Gitlink {
+		return true, nil
+	}
+	moved, err := x.tree.Between(ctx, x.Before.Head.Commit, x.After.Head.Commit)
 	change, differs := moved[e.Path]
 	untouched := e.After.Mode.IsFile() && e.After.Stamp.Changed < x.Before.Taken.Add(-time.Second).UnixNano()
 	return !differs || !untouched && !x.tree.IsEntry(e.Path, e.After, change.Old), err

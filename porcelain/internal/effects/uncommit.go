@@ -21,14 +21,10 @@ type headMove struct {
 	rewound bool
 	// kept has those of the open claims' starting commits that HEAD still holds.
 	kept map[git.ID]bool
-	// uncommitted has the paths that turns had changed in the dropped commits.
-	uncommitted map[string]*authorship
-}
-
-// authorship is who had changed a path in the dropped commits.
-type authorship struct {
-	turns     []ledger.TurnID
-	personToo bool
+	// uncommitted has the paths that turns had changed in the dropped commits, with those of the turns that are known.
+	uncommitted map[string][]ledger.TurnID
+	// persons has the paths that a person had changed in them.
+	persons map[string]bool
 }
 
 func (x *examiner) followHead(ctx context.Context) (move headMove, err error) {
@@ -59,23 +55,14 @@ func (x *examiner) followHead(ctx context.Context) (move headMove, err error) {
 	if err != nil {
 		return move, err
 	}
-	move.uncommitted = map[string]*authorship{}
+	move.uncommitted, move.persons = map[string][]ledger.TurnID{}, map[string]bool{}
 	changes, err := x.tree.Repo.CommitChanges(ctx, git.IDs(dropped), git.NoRenames)
-	persons := map[string]bool{}
 	for _, change := range changes {
 		record, pushed := x.origin.Record(ctx, change.Commit), !slices.Contains(left, change.Commit)
-		persons[change.Path] = persons[change.Path] || !pushed && byPerson(change.Commit)
-		if record == nil && !pushed {
-			continue
+		move.persons[change.Path] = move.persons[change.Path] || !pushed && byPerson(change.Commit)
+		if record != nil || pushed {
+			move.uncommitted[change.Path] = lists.AppendNew(move.uncommitted[change.Path], cmp.Or(record, &ledger.Commit{}).Turns...)
 		}
-		who := cmp.Or(move.uncommitted[change.Path], &authorship{})
-		move.uncommitted[change.Path] = who
-		if record != nil {
-			who.turns = lists.AppendNew(who.turns, record.Turns...)
-		}
-	}
-	for path, who := range move.uncommitted {
-		who.personToo = persons[path]
 	}
 	return move, err
 }
@@ -102,13 +89,13 @@ func (x *examiner) isOpen(claim *ledger.Claim) bool {
 // uncommit makes an edit start from the new HEAD, so that the work of a dropped commit is still a turn's.
 // It reports false if there is no edit after all.
 func (x *examiner) uncommit(ctx context.Context, e *claims.Edit, move headMove) (changed bool, err error) {
-	who, claim := move.uncommitted[e.Path], x.Ledger.Claims[e.Path]
+	claim := x.Ledger.Claims[e.Path]
 	wasDirty := e.Before != nil
 	// A claim from before the dropped commits has their lines already.
 	if wasDirty && !move.rewound || x.isOpen(claim) && move.kept[claim.Head.Commit] {
 		return !wasDirty || !e.Before.Same(e.After), nil
 	}
-	personsLines := who.personToo
+	personsLines := move.persons[e.Path]
 	if wasDirty {
 		authors, err := x.authorsOf(ctx, e.Path)
 		if err != nil {
@@ -119,7 +106,7 @@ func (x *examiner) uncommit(ctx context.Context, e *claims.Edit, move headMove) 
 	if personsLines {
 		e.Mixed = hold.Uncommitted
 	}
-	e.Head, e.Restarts, e.Authors = x.After.Head, true, append(e.Authors, who.turns...)
+	e.Head, e.Restarts, e.Authors = x.After.Head, true, append(e.Authors, move.uncommitted[e.Path]...)
 	return true, nil
 }
 

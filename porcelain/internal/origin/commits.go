@@ -19,9 +19,7 @@ func (f *Finder) Record(ctx context.Context, id git.ID) *ledger.Commit {
 	if f.elsewhere == nil {
 		f.elsewhere = map[git.ID]bool{}
 		for _, dir := range f.Tree.Repo.OtherDirs() {
-			store := ledger.NewStore(dir)
-			store.DryRun()
-			if l, err := store.Read(ctx); err == nil {
+			if l, err := ledger.Peek(ctx, dir); err == nil {
 				for _, commit := range l.Commits {
 					f.elsewhere[commit.ID] = commit.Blocked == "" && l.AllFinished(commit.Turns)
 				}

@@ -3,7 +3,6 @@ package origin
 import (
 	"context"
 	"errors"
-	"io"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -57,14 +56,14 @@ func (f *Finder) compare(blobs *git.Blobs, s suspicion) ([]Source, error) {
 	if s.Before != nil {
 		before, _ = f.Tree.Store.Content(*s.Before)
 	}
-	old, now, err := readPair(blobs, s.Change)
+	old, now, err := blobs.NextPair(s.Change, mostCompared)
 	if err != nil {
 		return nil, err
 	}
 	matches := slices.DeleteFunc(slices.Clone(s.sameBlob), func(source Source) bool { return source.Path != s.Path && len(now) < ShortestCopy })
 	turns := Diff{LinesOf(old, before), LinesOf(now)}
 	for _, source := range s.samePath {
-		old, now, err = readPair(blobs, source.Change)
+		old, now, err = blobs.NextPair(source.Change, mostCompared)
 		// If the command has had git prune it, nothing can show that the content is not from there.
 		pruned := errors.Is(err, git.ErrNoBlob)
 		if err != nil && !pruned {
@@ -79,19 +78,3 @@ func (f *Finder) compare(blobs *git.Blobs, s suspicion) ([]Source, error) {
 
 // Lines are compared in this much of a file. Beyond it, only an exact copy is recognised.
 const mostCompared = 4 << 20
-
-func readPair(blobs *git.Blobs, change git.Change) (old, now []byte, err error) {
-	read := func(id git.ID) ([]byte, error) {
-		if id == "" {
-			return nil, nil
-		}
-		content, _, err := blobs.Next()
-		if err != nil {
-			return nil, err
-		}
-		return io.ReadAll(io.LimitReader(content, mostCompared))
-	}
-	old, oldErr := read(change.Old.ID)
-	now, nowErr := read(change.New.ID)
-	return old, now, errors.Join(oldErr, nowErr)
-}

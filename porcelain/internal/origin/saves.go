@@ -40,7 +40,7 @@ func (s Saves) Of(ctx context.Context, e claims.Edit, since time.Time) claims.Sa
 	}
 	// Without the earlier content every line counts as the person's, which errs towards holding.
 	before, _ := s.Tree.Earlier(ctx, e.Path, e.Before, e.Head.Commit)
-	old := bareLines(before.Content)
+	old := bareLines(before.Data)
 	for _, saved := range copies {
 		if typed := bareLines(saved.Content).without(old); len(typed.without(bareLines(now))) < len(typed) {
 			return claims.SavedUnder

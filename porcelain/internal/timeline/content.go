@@ -14,10 +14,7 @@ func (s *Store) Content(ctx context.Context, origin Origin, path string, version
 		return Content{}, !version.Exists()
 	}
 	var found bool
-	content.Data, found = s.Archive.Get(version.Digest)
-	if !found {
-		content.Data, found = s.Vault(origin).Get(version.Digest)
-	}
+	content.Data, found = blob.Find(version.Digest, s.Archive, s.Vault(origin).Dir)
 	if !found && version.InGit != "" {
 		content.Data, found = s.fromGit(ctx, path, version)
 	}

@@ -3,32 +3,20 @@ package timeline
 import (
 	"bytes"
 	"context"
-	"io/fs"
-	"os"
-	"path/filepath"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 )
 
-// Content is a Version with its bytes. The zero Content is no file.
-type Content struct {
-	Mode git.Mode
-	Data []byte
-	Perm fs.FileMode
-}
+// Content is a Version with its bytes.
+type Content = blob.Content
 
-// Version names the content.
-func (c Content) Version() Version {
+// Name returns the version that a content is.
+func Name(c Content) Version {
 	if c.Mode == 0 {
 		return Version{}
 	}
 	return Version{Mode: c.Mode, Digest: blob.Digest(c.Data), Perm: c.Perm}
-}
-
-// Equal reports whether two contents have one mode and the same bytes.
-func (c Content) Equal(other Content) bool {
-	return c.Mode == other.Mode && bytes.Equal(c.Data, other.Data)
 }
 
 // Merge applies the change between two contents to a third, and keeps what else that has. It fails with git.ErrConflict if they clash.
@@ -74,21 +62,4 @@ func mergeBy(ctx context.Context, mergeTexts func(ctx context.Context, onto, fro
 		merged.Data, err = mergeTexts(ctx, onto.Data, from.Data, to.Data)
 	}
 	return merged, err
-}
-
-// Fetch returns a file of a commit as a checkout would write it, or no file.
-func Fetch(ctx context.Context, repo *git.Repo, commit git.ID, path, scratch string) (Content, error) {
-	entries, err := repo.EntriesAt(ctx, commit, []string{path})
-	if err != nil || len(entries) == 0 {
-		return Content{}, err
-	}
-	dir, err := os.MkdirTemp(scratch, "export-")
-	if err != nil {
-		return Content{}, err
-	}
-	if dir, err = repo.Export(ctx, entries, dir); err != nil {
-		return Content{}, err
-	}
-	data, err := blob.Read(filepath.Join(dir, path), entries[path].Mode)
-	return Content{Mode: entries[path].Mode, Data: data}, err
 }

@@ -37,22 +37,6 @@ func (s *Store) Secrets(tree *worktree.Worktree, find func() []*ledger.Snapshot)
 	})}
 }
 
-// UncommittedIn returns the dirty and ignored files of snapshots.
-func UncommittedIn(snapshots ...*ledger.Snapshot) ledger.ByPath[ledger.Image] {
-	files := ledger.ByPath[ledger.Image]{}
-	for _, snapshot := range snapshots {
-		for path, file := range snapshot.Dirty {
-			if file.Image.Exists() {
-				files[path] = file.Image
-			}
-		}
-		for path, image := range snapshot.Ignored {
-			files[path] = image
-		}
-	}
-	return files
-}
-
 // IsCopy reports whether a file has the content of a secret one. It remembers that, since the original may go.
 func (s *Secrets) IsCopy(file ledger.Image) bool {
 	if file.Size < origin.ShortestCopy || !file.Mode.IsFile() {

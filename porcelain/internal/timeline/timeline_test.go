@@ -64,8 +64,8 @@ func newStore(t *testing.T, limits Limits) *Store {
 // write records a turn that made one file of some size, some days ago.
 func write(t *testing.T, s *Store, name string, daysAgo, size int) {
 	content := Content{Mode: git.Regular, Data: []byte(name + strings.Repeat(".", size))}
-	added, err := s.Archive.Keep(content.Version().Digest, content.Data)
-	changes := Changes{Subject: name, Files: []File{{Path: "file", After: content.Version()}}}
+	added, err := s.Archive.Keep(Name(content).Digest, content.Data)
+	changes := Changes{Subject: name, Files: []File{{Path: "file", After: Name(content)}}}
 	if err = errors.Join(err, s.Write(s.Origin(ledger.Turn{ID: ledger.TurnID(name)}, "main"), changes, time.Now().AddDate(0, 0, -daysAgo), added)); err != nil {
 		t.Fatal(err)
 	}

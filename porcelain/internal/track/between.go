@@ -1,7 +1,6 @@
 package track
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -12,7 +11,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
-	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
+	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -32,7 +31,7 @@ type gap struct {
 	owner ledger.TurnID
 	mixed string
 	// before is the claim's new before-image, with a person's change in it. With restart, the claim starts afresh at that HEAD.
-	before  *worktree.Version
+	before  *blob.Content
 	restart *git.Head
 }
 
@@ -142,7 +141,7 @@ func (t *Tracker) partFromTurn(ctx context.Context, claim *ledger.Claim, g *gap)
 		return err
 	}
 	content, readable := t.contentOf(g.path, g.now)
-	now := worktree.Version{Mode: g.now.Mode, Content: content}
+	now := blob.Content{Mode: g.now.Mode, Data: content}
 	nothingOfTheTurns := slices.Contains(inHead, g.was.Digest) || slices.Contains(inHead, g.now.Digest) || !g.now.Exists()
 	switch {
 	case !readable || t.Tree.Rules.ByName(g.path, nil) != nil:
@@ -153,7 +152,8 @@ func (t *Tracker) partFromTurn(ctx context.Context, claim *ledger.Claim, g *gap)
 		before, beforeErr := t.Tree.Earlier(ctx, g.path, claim.Before, claim.Head.Commit)
 		was, wasErr := t.Tree.Earlier(ctx, g.path, &g.was, "")
 		if err = errors.Join(beforeErr, wasErr); err == nil {
-			g.before, err = t.carryOver(ctx, before, was, now)
+			before, err = timeline.Merge(ctx, t.Tree.Repo, before, was, now)
+			g.before = &before
 		}
 		// Whatever the failure, holding the file is safe.
 		if err != nil {
@@ -169,20 +169,6 @@ func (t *Tracker) entryAt(ctx context.Context, commit git.ID, path string) git.E
 	return entries[path]
 }
 
-// carryOver makes the change from one version to another in a third.
-func (t *Tracker) carryOver(ctx context.Context, onto, from, to worktree.Version) (_ *worktree.Version, err error) {
-	if onto.Mode == to.Mode && bytes.Equal(onto.Content, to.Content) || onto.Mode == from.Mode && bytes.Equal(onto.Content, from.Content) {
-		return &to, nil
-	}
-	mode, plain := git.MergeModes(onto.Mode, from.Mode, to.Mode)
-	if !plain {
-		return nil, git.ErrConflict
-	}
-	onto.Mode = mode
-	onto.Content, err = t.Tree.Repo.MergeContents(ctx, onto.Content, from.Content, to.Content)
-	return &onto, err
-}
-
 func (t *Tracker) closeGap(b *claims.Book, claim *ledger.Claim, g gap) error {
 	if g.owner != "" && b.Turns[g.owner] != nil {
 		t.Recorder.Edited(b.Ledger, g.owner, claims.Edit{Path: g.path, Head: claim.Head, Before: &g.was, After: g.now})
@@ -193,7 +179,7 @@ func (t *Tracker) closeGap(b *claims.Book, claim *ledger.Claim, g gap) error {
 		var before ledger.Image
 		if g.before.Mode != 0 {
 			var err error
-			if before, err = t.Tree.Store.Keep(g.before.Content, g.before.Mode); err != nil {
+			if before, err = t.Tree.Store.Keep(g.before.Data, g.before.Mode); err != nil {
 				return err
 			}
 		}

@@ -41,9 +41,7 @@ func (t *Tracker) ClaimPointer(ctx context.Context, turn ledger.Turn, path strin
 // ledgerInside reads a submodule's ledger. One that cannot be read has no work.
 func (t *Tracker) ledgerInside(ctx context.Context, path string) *ledger.Ledger {
 	if repo, ok := t.Tree.Repo.Nested(path); ok {
-		store := ledger.NewStore(repo.Dir)
-		store.DryRun()
-		if l, err := store.Read(ctx); err == nil {
+		if l, err := ledger.Peek(ctx, repo.Dir); err == nil {
 			return l
 		}
 	}

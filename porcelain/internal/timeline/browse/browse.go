@@ -12,7 +12,6 @@ import (
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
-	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/finalize"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -113,15 +112,8 @@ func (b *Browser) open(ctx context.Context, place timeline.Place) (*Entry, error
 		return nil, err
 	}
 	entry := &Entry{record, place, record.Files()}
-	if len(b.draftsOf(place.ID)) > 0 {
-		net, err := finalize.Compute(ctx, b.Tree, b.Store, record, b.draftsOf(place.ID))
-		if err != nil {
-			return nil, err
-		}
-		net.Close()
-		entry.Files = net.Files
-	}
-	return entry, nil
+	err = b.read(ctx, entry, func(now *Entry, _ reader) { entry = now })
+	return entry, err
 }
 
 func (b *Browser) draftsOf(id timeline.ID) []timeline.Draft {
@@ -145,6 +137,11 @@ func (b *Browser) Lineage(record *timeline.Record) []*timeline.Record {
 		record, records = heir, append(records, heir)
 	}
 	return records
+}
+
+func (b *Browser) lastHeir(record *timeline.Record) *timeline.Record {
+	lineage := b.Lineage(record)
+	return lineage[len(lineage)-1]
 }
 
 // Commits lists the commits that have a turn's work, oldest first.

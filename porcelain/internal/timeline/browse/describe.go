@@ -43,28 +43,30 @@ func (b *Browser) Describe(ctx context.Context, entry *Entry) Turn {
 			turn.Subject = b.Tree.Mask(commit.Subject)
 		}
 	}
-	turn.State = b.stateInputs(ctx, entry, commits).state()
+	turn.State = b.stateOf(ctx, entry, commits)
 	return turn
 }
 
-func (b *Browser) stateInputs(ctx context.Context, entry *Entry, commits []timeline.Commit) stateInputs {
-	lineage := b.Lineage(entry.Record)
-	last, q := lineage[len(lineage)-1], b.queueOf(ctx, entry.Origin)
-	s := stateInputs{open: last.Ended == nil, commits: len(commits)}
-	s.undone = entry.Undone || last.Undone && last.Reverted
+func (b *Browser) stateOf(ctx context.Context, entry *Entry, commits []timeline.Commit) State {
+	last, q := b.lastHeir(entry.Record), b.queueOf(ctx, entry.Origin)
 	state, queued := q.turns[last.Turn.ID]
-	s.unfinished = state == ledger.Unfinished
-	if !queued {
-		s.unfinished = last.Ended != nil && !last.Ended.Finished && len(commits) == 0
+	isWithheld := func(file timeline.File) bool { return q.withheld[string(file.Path)] }
+	isUnpushed := func(commit timeline.Commit) bool { return !commit.Pushed && !b.isOnRemote(ctx, q, commit.ID) }
+	switch {
+	case entry.Undone || last.Undone && last.Reverted:
+		return Undone
+	case last.Ended == nil:
+		return Open
+	case state == ledger.Unfinished || !queued && !last.Ended.Finished && len(commits) == 0:
+		return Unfinished
+	case q.claiming[entry.Turn.ID] || q.claiming[last.Turn.ID] || len(b.Stranded(ctx, last)) > 0 || slices.ContainsFunc(entry.Files, isWithheld):
+		return Held
+	case slices.ContainsFunc(commits, isUnpushed):
+		return Unpushed
+	case len(commits) > 0:
+		return Published
 	}
-	s.held = q.claiming[entry.Turn.ID] || q.claiming[last.Turn.ID] || len(b.Stranded(ctx, last)) > 0 ||
-		slices.ContainsFunc(entry.Files, func(file timeline.File) bool { return q.withheld[string(file.Path)] })
-	for _, commit := range commits {
-		if !commit.Pushed && !b.isOnRemote(ctx, q, commit.ID) {
-			s.unpushed++
-		}
-	}
-	return s
+	return Local
 }
 
 // isOnRemote notices a person's own push. One git lists the commits that no remote has.
@@ -103,9 +105,7 @@ func (b *Browser) queueOf(ctx context.Context, origin timeline.Origin) *queue {
 	}
 	b.ledgers[origin.GitDir] = q
 	dir, alive := b.Store.GitDirOf(origin)
-	store := ledger.NewStore(dir)
-	store.DryRun()
-	l, err := store.Read(ctx)
+	l, err := ledger.Peek(ctx, dir)
 	if err != nil || !alive {
 		return q
 	}

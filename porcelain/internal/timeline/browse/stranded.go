@@ -36,8 +36,7 @@ func (b *Browser) Stranded(ctx context.Context, record *timeline.Record) []strin
 
 // uncommitted is for an adopted turn what its adopter had not committed.
 func (b *Browser) uncommitted(record *timeline.Record) []timeline.File {
-	lineage := b.Lineage(record)
-	if last := lineage[len(lineage)-1]; last != record && !record.Rescued {
+	if last := b.lastHeir(record); last != record && !record.Rescued {
 		return (&timeline.Record{Changes: record.Changes, Waiting: last.Waiting}).Uncommitted()
 	}
 	return record.Uncommitted()
@@ -48,8 +47,7 @@ func (b *Browser) LostItsWorktree(ctx context.Context, record *timeline.Record) 
 	if _, alive := b.Store.GitDirOf(record.Origin); !alive {
 		return true
 	}
-	lineage := b.Lineage(record)
-	last := lineage[len(lineage)-1]
+	last := b.lastHeir(record)
 	_, known := b.queueOf(ctx, record.Origin).turns[last.Turn.ID]
 	return record.GitDir != "." && !known && last.Waiting != nil
 }

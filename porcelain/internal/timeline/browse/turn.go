@@ -66,27 +66,3 @@ const (
 	Published  State = "published"
 	Local      State = "local"
 )
-
-// stateInputs is what decides a turn's State.
-type stateInputs struct {
-	undone, open, unfinished, held bool
-	commits, unpushed              int
-}
-
-func (s stateInputs) state() State {
-	switch {
-	case s.undone:
-		return Undone
-	case s.open:
-		return Open
-	case s.unfinished:
-		return Unfinished
-	case s.held:
-		return Held
-	case s.unpushed > 0:
-		return Unpushed
-	case s.commits > 0:
-		return Published
-	}
-	return Local
-}

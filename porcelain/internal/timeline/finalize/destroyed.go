@@ -1,13 +1,14 @@
 package finalize
 
 import (
+	"cmp"
 	"context"
-	"io"
 	"maps"
 	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
+	"github.com/hermes-git/hermes-git/porcelain/internal/origin"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -25,9 +26,9 @@ type loss struct {
 
 // losses finds the files whose uncommitted lines, of a person or another session, are in no file,
 // stash or commit, although no file tool edited them. It starts git only once a line is missing.
-func (n *NetChanges) losses(ctx context.Context, record *timeline.Record, among func(*fileEdits) bool) (ledger.ByPath[loss], error) {
+func (n *NetChanges) losses(ctx context.Context, among func(*fileEdits) bool) (ledger.ByPath[loss], error) {
 	committed, lost := ledger.ByPath[*timeline.Source]{}, ledger.ByPath[loss]{}
-	elsewhere := &survivors{net: n, record: record}
+	elsewhere := &survivors{net: n}
 	for path, s := range n.files {
 		if !among(s) || s.theirs == nil {
 			continue
@@ -64,7 +65,8 @@ func (n *NetChanges) losses(ctx context.Context, record *timeline.Record, among 
 func (n *NetChanges) theirLines(path string, s *fileEdits, committed []byte) timeline.Lines {
 	with, _ := n.Content(path, s.theirs.With)
 	lines := timeline.Gained(committed, with.Data)
-	if staged, ok := n.staged(path, s.index); ok && s.theirs.With.Same(s.before.Version) {
+	if s.index != nil && s.index.Before != nil && s.theirs.With.Same(s.before.Version) {
+		staged, _ := n.Content(path, timeline.Version{Mode: s.index.Before.Mode, Digest: s.index.Before.ID})
 		maps.Copy(lines, timeline.Gained(committed, staged.Data))
 	}
 	return lines
@@ -96,61 +98,40 @@ func (n *NetChanges) present(path string) timeline.Content {
 
 // survivors are the other places where a file's lines may be. Each is read on first use.
 type survivors struct {
-	net    *NetChanges
-	record *timeline.Record
+	net *NetChanges
 	// lines are those that the turn's files, its commits and the stashes have gained.
 	lines ledger.ByPath[timeline.Lines]
 	// saved are the paths that those commits and stashes have.
 	saved map[string]bool
-	// byDigest has the files that are uncommitted now, and unhashed those among them that were too large for that, by size.
-	byDigest map[git.ID][]string
-	unhashed map[int64][]string
-	// newAndLarge are the turn's new files that were too large to copy.
-	newAndLarge []string
+	// files are those that are uncommitted now.
+	files *origin.Files
 }
 
 // hasFile reports whether a whole content is in another file now. One with no copy is taken to be safe in any stash of its path.
 func (s *survivors) hasFile(ctx context.Context, path string, version timeline.Version) bool {
-	s.index()
+	if s.files == nil {
+		snapshot := s.net.tree.Store.LastSnapshot()
+		s.files = new(origin.NewFiles(s.net.tree, snapshot, func(other string) bool {
+			seen := cmp.Or(snapshot.Dirty[other].Image, snapshot.Ignored[other])
+			now, _ := ledger.Capture(s.net.tree.File(other), seen, timeline.LargestCopy)
+			return !now.Same(seen)
+		}))
+	}
 	content, kept := s.net.Content(path, version)
-	if size := int64(len(content.Data)); kept {
-		for _, other := range s.unhashed[size] {
-			image, _ := ledger.Capture(s.net.tree.File(other), ledger.Image{}, timeline.LargestCopy)
-			s.byDigest[image.Digest] = append(s.byDigest[image.Digest], other)
-		}
-		delete(s.unhashed, size)
-	}
-	hasIt := func(other string) bool {
-		return other != path && s.net.present(other).Version().Digest == version.Digest
-	}
-	if found := version.Digest != "" && slices.ContainsFunc(s.byDigest[version.Digest], hasIt); found || kept {
+	other := s.files.Find(ledger.Image{Digest: version.Digest, Size: int64(len(content.Data))})
+	if found := other != "" && other != path; found || kept {
 		return found
 	}
 	// A file too large to hash has most likely been moved if another such file is new.
-	if version.Digest == "" && version.NoCopy == timeline.TooLarge && slices.ContainsFunc(s.newAndLarge, func(other string) bool { return other != path }) {
-		return true
+	if version.Digest == "" && version.NoCopy == timeline.TooLarge {
+		for other, edits := range s.net.files {
+			if other != path && !edits.before.Exists() && edits.after.NoCopy == timeline.TooLarge {
+				return true
+			}
+		}
 	}
 	s.load(ctx)
 	return s.saved[path]
-}
-
-func (s *survivors) index() {
-	if s.byDigest != nil {
-		return
-	}
-	s.byDigest, s.unhashed = map[git.ID][]string{}, map[int64][]string{}
-	for path, image := range timeline.UncommittedIn(s.net.tree.Store.LastSnapshot()) {
-		if image.Digest != "" {
-			s.byDigest[image.Digest] = append(s.byDigest[image.Digest], path)
-		} else if image.Exists() {
-			s.unhashed[image.Size] = append(s.unhashed[image.Size], path)
-		}
-	}
-	for path, edits := range s.net.files {
-		if !edits.before.Exists() && edits.after.NoCopy == timeline.TooLarge {
-			s.newAndLarge = append(s.newAndLarge, path)
-		}
-	}
 }
 
 // without returns those of a file's missing lines that are nowhere else either.
@@ -183,7 +164,7 @@ func (s *survivors) load(ctx context.Context) {
 	}
 	// Whatever git cannot read has not survived.
 	changes := s.net.stashed(ctx)
-	if kept := s.net.stillReachable(ctx, s.record.CommitIDs()); len(kept) > 0 {
+	if kept := s.net.stillReachable(ctx, s.net.record.CommitIDs()); len(kept) > 0 {
 		more, _ := s.net.tree.Repo.CommitChanges(ctx, kept, git.NoRenames)
 		changes = append(changes, more...)
 	}
@@ -220,20 +201,11 @@ func (n *NetChanges) eachGain(ctx context.Context, changes []git.Change, found f
 	}
 	_ = n.tree.Repo.ReadBlobs(ctx, ids, func(blobs *git.Blobs) error {
 		for _, change := range changes {
-			var texts [2][]byte
-			for i, entry := range []git.Entry{change.Old, change.New} {
-				if entry.ID == "" {
-					continue
-				}
-				blob, _, err := blobs.Next()
-				if err == nil {
-					texts[i], err = io.ReadAll(io.LimitReader(blob, timeline.LargestCopy))
-				}
-				if err != nil {
-					return err
-				}
+			old, now, err := blobs.NextPair(change, timeline.LargestCopy)
+			if err != nil {
+				return err
 			}
-			found(change, timeline.Gained(texts[0], texts[1]))
+			found(change, timeline.Gained(old, now))
 		}
 		return nil
 	})
@@ -272,14 +244,14 @@ func (n *NetChanges) stillReachable(ctx context.Context, ids []git.ID) []git.ID 
 
 // droppedCommits lists the commits from before the turn that it has taken off every branch and
 // the stash, and whose lines are gone with them. An amended or rebased commit is thus not dropped.
-func (n *NetChanges) droppedCommits(ctx context.Context, record *timeline.Record) []git.Commit {
+func (n *NetChanges) droppedCommits(ctx context.Context) []git.Commit {
 	commits, _ := n.unreachable(ctx, n.left)
 	commits = slices.DeleteFunc(commits, func(commit git.Commit) bool { return slices.Contains(n.made, commit.ID) })
 	if len(commits) == 0 {
 		return nil
 	}
 	changes, _ := n.tree.Repo.CommitChanges(ctx, git.IDs(commits), git.NoRenames)
-	elsewhere, lost := &survivors{net: n, record: record}, map[git.ID]bool{}
+	elsewhere, lost := &survivors{net: n}, map[git.ID]bool{}
 	elsewhere.load(ctx)
 	n.eachGain(ctx, changes, func(change git.Change, lines timeline.Lines) {
 		for line := range timeline.Gained(nil, n.present(change.Path).Data) {

@@ -2,7 +2,7 @@ package finalize
 
 import (
 	"context"
-	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,6 +21,7 @@ type NetChanges struct {
 	Whole bool
 
 	editsByPath
+	record *timeline.Record
 	tree   *worktree.Worktree
 	store  *timeline.Store
 	vault  timeline.Vault
@@ -31,7 +32,7 @@ type NetChanges struct {
 
 // Compute works out a turn's net changes. It changes neither the drafts nor the record.
 func Compute(ctx context.Context, tree *worktree.Worktree, store *timeline.Store, record *timeline.Record, drafts []timeline.Draft) (*NetChanges, error) {
-	n := &NetChanges{Whole: true, tree: tree, store: store, vault: store.Vault(record.Origin), drafts: drafts}
+	n := &NetChanges{Whole: true, record: record, tree: tree, store: store, vault: store.Vault(record.Origin), drafts: drafts}
 	var steps []timeline.Step
 	for _, draft := range drafts {
 		more, whole, err := draft.Steps()
@@ -41,7 +42,7 @@ func Compute(ctx context.Context, tree *worktree.Worktree, store *timeline.Store
 		steps, n.Whole = append(steps, more...), n.Whole && whole
 	}
 	n.editsByPath = fold(record.Files(), steps)
-	for _, step := range []func(context.Context) error{n.findIgnored, n.hideCopiesOfSecrets, n.fetchCommitted, n.closeGaps, n.dropHarmless, n.dropUnproven(record)} {
+	for _, step := range []func(context.Context) error{n.findIgnored, n.hideCopiesOfSecrets, n.fetchCommitted, n.closeGaps, n.dropHarmless, n.dropUnproven} {
 		if err := step(ctx); err != nil {
 			n.Close()
 			return nil, err
@@ -72,21 +73,11 @@ func (n *NetChanges) Content(path string, version timeline.Version) (timeline.Co
 			return timeline.Content{Mode: version.Mode, Data: data, Perm: version.Perm}, true
 		}
 	}
-	data, ok := n.store.Archive.Get(version.Digest)
-	if !ok {
-		data, ok = n.vault.Get(version.Digest)
-	}
+	data, ok := blob.Find(version.Digest, n.store.Archive, n.vault.Dir)
 	if !ok && n.scratch != "" {
 		data, ok = n.scratch.Get(version.Digest)
 	}
 	return timeline.Content{Mode: version.Mode, Data: data, Perm: version.Perm}, ok
-}
-
-func (n *NetChanges) staged(path string, index *timeline.IndexChange) (timeline.Content, bool) {
-	if index == nil || index.Before == nil || !index.Before.Exists() {
-		return timeline.Content{}, false
-	}
-	return n.Content(path, timeline.Version{Mode: index.Before.Mode, Digest: index.Before.ID})
 }
 
 func (n *NetChanges) describe(path string) (file timeline.File, changed bool) {
@@ -169,10 +160,6 @@ func (n *NetChanges) fetchCommitted(ctx context.Context) error {
 
 // fetch turns sources that lie in git into versions.
 func (n *NetChanges) fetch(ctx context.Context, sources ledger.ByPath[*timeline.Source]) error {
-	perms := map[string]fs.FileMode{}
-	for path, source := range sources {
-		perms[path] = source.Perm
-	}
 	n.findBlobs(ctx, sources)
 	entries := map[string]git.Entry{}
 	for path, source := range sources {
@@ -180,7 +167,7 @@ func (n *NetChanges) fetch(ctx context.Context, sources ledger.ByPath[*timeline.
 		if !blob.Exists() || blob.Mode == git.Gitlink {
 			continue
 		}
-		*source = timeline.Source{Version: timeline.Version{Mode: blob.Mode, NoCopy: timeline.Unreadable}}
+		*source = timeline.Source{Version: timeline.Version{Mode: blob.Mode, NoCopy: timeline.Unreadable, Perm: source.Perm}}
 		if timeline.IsAgentState(n.tree, path) {
 			source.NoCopy, source.Digest = timeline.AgentState, blob.ID
 		} else {
@@ -190,14 +177,16 @@ func (n *NetChanges) fetch(ctx context.Context, sources ledger.ByPath[*timeline.
 	if len(entries) == 0 {
 		return nil
 	}
-	dir, err := n.newFolder()
+	if err := n.makeScratch(); err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp(string(n.scratch), "export-")
 	if err == nil {
 		dir, err = n.tree.Repo.Export(ctx, entries, dir)
 	}
 	for path, entry := range entries {
 		if err == nil {
 			sources[path].Version, err = n.adopt(filepath.Join(dir, path), entry.ID, sources[path].Version)
-			sources[path].Perm = perms[path]
 		}
 	}
 	return err
@@ -214,7 +203,7 @@ func (n *NetChanges) findBlobs(ctx context.Context, sources ledger.ByPath[*timel
 		entries, err := n.tree.Repo.EntriesAt(ctx, commit, paths)
 		for _, path := range paths {
 			// The turn itself may have had the commit pruned.
-			if *sources[path] = (timeline.Source{Blob: entries[path]}); err != nil {
+			if *sources[path] = (timeline.Source{Blob: entries[path], Version: timeline.Version{Perm: sources[path].Perm}}); err != nil {
 				sources[path].Version = timeline.Version{Mode: git.Regular, NoCopy: timeline.Unreadable}
 			}
 		}
@@ -229,7 +218,7 @@ func (n *NetChanges) adopt(file string, id git.ID, version timeline.Version) (ti
 	}
 	if info.Size() > timeline.LargestCopy {
 		image, err := ledger.Capture(file, ledger.Image{}, ledger.LargestImage)
-		return timeline.Version{Mode: version.Mode, Digest: image.Digest, InGit: id}, err
+		return timeline.Version{Mode: version.Mode, Digest: image.Digest, InGit: id, Perm: version.Perm}, err
 	}
 	if info.Mode().IsRegular() && !version.Mode.IsFile() {
 		version.Mode = git.Regular // core.symlinks is off.
@@ -238,11 +227,11 @@ func (n *NetChanges) adopt(file string, id git.ID, version timeline.Version) (ti
 	if err != nil {
 		return version, err
 	}
-	return n.keep(timeline.Content{Mode: version.Mode, Data: data})
+	return n.keep(timeline.Content{Mode: version.Mode, Data: data, Perm: version.Perm})
 }
 
 func (n *NetChanges) keep(content timeline.Content) (timeline.Version, error) {
-	version := content.Version()
+	version := timeline.Name(content)
 	if err := n.makeScratch(); err != nil || !version.Exists() {
 		return version, err
 	}
@@ -258,24 +247,11 @@ func (n *NetChanges) makeScratch() error {
 	return err
 }
 
-func (n *NetChanges) newFolder() (string, error) {
-	if err := n.makeScratch(); err != nil {
-		return "", err
-	}
-	return os.MkdirTemp(string(n.scratch), "export-")
-}
-
 // dropUnproven leaves out the changes since a command with no after-event, which are most likely
 // a person's, unless all that was uncommitted in the file is lost.
-func (n *NetChanges) dropUnproven(record *timeline.Record) func(context.Context) error {
-	return func(ctx context.Context) error {
-		unanswered := func(s *fileEdits) bool { return s.only(timeline.Unanswered) }
-		losses, err := n.losses(ctx, record, unanswered)
-		for path, s := range n.files {
-			if unanswered(s) && !losses[path].all {
-				delete(n.files, path)
-			}
-		}
-		return err
-	}
+func (n *NetChanges) dropUnproven(ctx context.Context) error {
+	unanswered := func(s *fileEdits) bool { return s.only(timeline.Unanswered) }
+	losses, err := n.losses(ctx, unanswered)
+	maps.DeleteFunc(n.files, func(path string, s *fileEdits) bool { return unanswered(s) && !losses[path].all })
+	return err
 }

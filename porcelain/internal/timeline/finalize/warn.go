@@ -49,7 +49,7 @@ func (s *Finalizer) lossesOf(ctx context.Context, record *timeline.Record, net *
 	if !s.Store.IsHere(record.Origin) {
 		return nil, nil
 	}
-	lost, err := net.losses(ctx, record, func(e *fileEdits) bool { return e.by[timeline.ByCommand] || e.by[timeline.Unanswered] })
+	lost, err := net.losses(ctx, func(e *fileEdits) bool { return e.by[timeline.ByCommand] || e.by[timeline.Unanswered] })
 	for _, path := range lost.Paths() {
 		edits := net.files[path]
 		loss := timeline.Loss{Path: ledger.Path(path), Ignored: edits.ignored, Named: !edits.unnamed}
@@ -82,7 +82,7 @@ func (s *Finalizer) warn(ctx context.Context, record *timeline.Record, net *NetC
 			tell("lost", report.Noticef("the turn destroyed uncommitted work in %s, of which there is no copy: %s", paths, why.Explain()))
 		}
 	}
-	if dropped := net.droppedCommits(ctx, record); len(dropped) > 0 {
+	if dropped := net.droppedCommits(ctx); len(dropped) > 0 {
 		var named []string
 		for _, commit := range dropped[:min(len(dropped), phrase.MaxListed)] {
 			named = append(named, commit.ID.Short()+" "+phrase.Excerpt(commit.Subject()))

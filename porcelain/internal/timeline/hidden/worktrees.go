@@ -70,9 +70,7 @@ func takesItsHistory(ctx context.Context, repo *git.Repo, head git.Head) bool {
 
 // sessionsWork lists the files of another worktree that hold only the work of the turn's own session.
 func (f *finder) sessionsWork(ctx context.Context, repo *git.Repo) map[string]bool {
-	store := ledger.NewStore(repo.Dir)
-	store.DryRun()
-	l, err := store.Read(ctx)
+	l, err := ledger.Peek(ctx, repo.Dir)
 	if err != nil {
 		return nil
 	}

@@ -97,34 +97,40 @@ func isStaged(file ledger.DirtyFile) bool { return file.Index != file.Head }
 
 // atRisk lists the files to copy.
 func (r *Recorder) atRisk(snapshot *ledger.Snapshot) []string {
-	type candidate struct {
-		path           string
-		modified, size int64
-	}
-	var paths []string
-	var untracked []candidate
+	var paths, untracked []string
 	for path, file := range snapshot.Dirty {
 		switch {
 		case !isCopyable(file.Image):
 		case !file.Tracked:
-			untracked = append(untracked, candidate{path, file.Image.Stamp.Modified, file.Image.Size})
+			untracked = append(untracked, path)
 		case !r.ledgerKeeps(path, file.Image):
 			paths = append(paths, path)
 		}
 	}
-	slices.SortFunc(untracked, func(a, b candidate) int {
-		if a.modified == b.modified {
-			return cmp.Compare(a.path, b.path)
-		}
-		return cmp.Compare(b.modified, a.modified)
+	return append(paths, newestThatFit(untracked, func(path string) ledger.Image { return snapshot.Dirty[path].Image }, nil)...)
+}
+
+// newestThatFit picks the files to copy within the limits. Those in first come before all others.
+func newestThatFit(paths []string, imageOf func(string) ledger.Image, first map[string]int) (fitting []string) {
+	type candidate struct {
+		path           string
+		rank           int
+		modified, size int64
+	}
+	files, room := make([]candidate, len(paths)), newAllowance()
+	for i, path := range paths {
+		image := imageOf(path)
+		files[i] = candidate{path, first[path], image.Stamp.Modified, image.Size}
+	}
+	slices.SortFunc(files, func(a, b candidate) int {
+		return cmp.Or(b.rank-a.rank, cmp.Compare(b.modified, a.modified), cmp.Compare(a.path, b.path))
 	})
-	room := newAllowance()
-	for _, file := range untracked {
+	for _, file := range files {
 		if room.take(file.size) {
-			paths = append(paths, file.path)
+			fitting = append(fitting, file.path)
 		}
 	}
-	return paths
+	return fitting
 }
 
 // standBy copies a file, unless it finds that to be a copy of a secret one.

@@ -96,26 +96,26 @@ func (r *Recorder) Reached(ctx context.Context, turn ledger.Turn, path string) {
 
 // Ended closes the draft of a turn that has just said that it is over. It must come before the ledger drops the turn's calls.
 func (r *Recorder) Ended(ctx context.Context, turn ledger.Turn, finished bool) {
-	if r.closeCalls(ctx, turn.ID) != nil {
+	if r.closeCalls(ctx, turn.ID) {
 		r.close(turn.ID, timeline.Ending{At: time.Now(), Finished: finished}, seen)
 	}
 }
 
 // Abandoned is Ended for a turn that ended unseen, at some time after its last step.
 func (r *Recorder) Abandoned(ctx context.Context, id ledger.TurnID) {
-	if r.closeCalls(ctx, id) != nil {
+	if r.closeCalls(ctx, id) {
 		r.close(id, timeline.Ending{At: r.draft(id).Written()}, unseen)
 	}
 }
 
-// closeCalls records what is lost of the turn's commands whose changes have not been read. It returns nil if there is no draft.
-func (r *Recorder) closeCalls(ctx context.Context, id ledger.TurnID) *ledger.Ledger {
+// closeCalls records what is lost of the turn's commands whose changes have not been read. It reports whether there is a draft.
+func (r *Recorder) closeCalls(ctx context.Context, id ledger.TurnID) bool {
 	if r.off() {
-		return nil
+		return false
 	}
 	l, err := r.Tree.Store.Read(ctx)
 	if err != nil {
-		return nil
+		return false
 	}
 	for _, call := range l.Calls {
 		if call.Turn == id && call.Snapshot != "" && !call.Over && call.Finishing.IsZero() {
@@ -123,10 +123,7 @@ func (r *Recorder) closeCalls(ctx context.Context, id ledger.TurnID) *ledger.Led
 		}
 	}
 	r.Store.ReleaseVault(id)
-	if r.draft(id).Written().IsZero() {
-		return nil
-	}
-	return l
+	return r.HasDraft(id)
 }
 
 // Whether a turn's end is seen as it happens. One that is not keeps its place in the timeline.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/filters"
@@ -19,21 +18,18 @@ import (
 
 // copyHidden copies files into a turn's vault, within the limits, and gives those their digests.
 func (r *Recorder) copyHidden(ctx context.Context, turn ledger.Turn, files hidden.Files) {
-	// Settings and keys are small, and are often the oldest files there are.
+	var paths []string
 	first := map[string]int{}
-	for path := range files {
-		if len(files) > 1 && timeline.IsSecret(r.Tree, path) {
+	for path, file := range files {
+		if file.Kind == ledger.PlainFile || file.Kind == ledger.SampleFile || !isCopyable(file.Image) {
+			continue
+		}
+		// Settings and keys are small, and are often the oldest files there are.
+		if paths = append(paths, path); len(files) > 1 && timeline.IsSecret(r.Tree, path) {
 			first[path] = 1
 		}
 	}
-	paths, room := files.Paths(), newAllowance()
-	slices.SortStableFunc(paths, func(a, b string) int {
-		return cmp.Or(first[b]-first[a], cmp.Compare(files[b].Image.Stamp.Modified, files[a].Image.Stamp.Modified))
-	})
-	paths = slices.DeleteFunc(paths, func(path string) bool {
-		file := files[path]
-		return file.Kind == ledger.PlainFile || file.Kind == ledger.SampleFile || !isCopyable(file.Image) || !room.take(file.Image.Size)
-	})
+	paths = newestThatFit(paths, func(path string) ledger.Image { return files[path].Image }, first)
 	if len(paths) == 0 {
 		return
 	}
@@ -188,15 +184,19 @@ func (c *commandCopier) addRemade() {
 	for _, path := range c.findArrivals() {
 		_, taken := c.edits[path]
 		_, covered := c.Before.Hidden[path]
-		if taken || covered || !c.After.WasIgnored(path) || !c.draft.Has(timeline.Slot(path)) {
-			continue
+		if !taken && !covered && c.After.WasIgnored(path) && c.draft.Has(timeline.Slot(path)) {
+			c.addPrivate(timeline.Edit{Path: ledger.Path(path)})
 		}
-		if now, err := ledger.Capture(c.Tree.File(path), ledger.Image{}, timeline.LargestCopy); err == nil {
-			c.private[path] = true
-			edit := timeline.Edit{Path: ledger.Path(path)}
-			edit.After, _ = c.keepPresent(path, now)
-			c.edits[path] = edit
-		}
+	}
+}
+
+// addPrivate completes the edit of a hidden file with what that has now.
+func (c *commandCopier) addPrivate(edit timeline.Edit) {
+	path := string(edit.Path)
+	if now, err := ledger.Capture(c.Tree.File(path), ledger.Image{}, timeline.LargestCopy); err == nil {
+		c.private[path] = true
+		edit.After, _ = c.keepPresent(path, now)
+		c.edits[path] = edit
 	}
 }
 
@@ -204,14 +204,9 @@ func (c *commandCopier) addRemade() {
 func (c *commandCopier) addArrival(path string) {
 	_, wasDirty := c.Before.Dirty[path]
 	_, wasHidden := c.Before.Hidden[path]
-	now, err := ledger.Capture(c.Tree.File(path), ledger.Image{}, timeline.LargestCopy)
-	if wasDirty || wasHidden || c.After == nil || c.After.Dirty[path].Head.Exists() || err != nil {
-		return
+	if !wasDirty && !wasHidden && c.After != nil && !c.After.Dirty[path].Head.Exists() {
+		c.addPrivate(c.begin(change{path: path}))
 	}
-	c.private[path] = true
-	edit := c.begin(change{path: path})
-	edit.After, _ = c.keepPresent(path, now)
-	c.edits[path] = edit
 }
 
 // identity stays with a file that is moved.

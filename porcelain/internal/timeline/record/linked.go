@@ -45,19 +45,15 @@ func (c *commandCopier) addLinked(ctx context.Context, name string, file ledger.
 	if !fits {
 		// The file comes back in a folder with the worktree's name.
 		inside = path.Join(path.Base(string(file.In.Top))+".removed", inside)
-		here, _ = ledger.Capture(c.Tree.File(inside), ledger.Image{}, timeline.LargestCopy)
 	}
-	before := lost.Version()
+	before := timeline.Name(lost)
 	if !copied {
 		before.Digest, before.NoCopy = "", cmp.Or(c.describe(inside, file.Image).NoCopy, timeline.TooMany)
 	}
-	c.private[inside] = true
-	edit := timeline.Edit{
+	c.addPrivate(timeline.Edit{
 		Path: ledger.Path(inside), Before: timeline.Source{Version: before}, Theirs: &timeline.Theirs{With: before},
 		Ignored: file.Kind == ledger.IgnoredFile, Clean: true,
-	}
-	edit.After, _ = c.keepPresent(inside, here)
-	c.edits[inside] = edit
+	})
 }
 
 // isOnBranch reports whether the command committed a file before it removed the worktree.

@@ -5,6 +5,7 @@ package record
 import (
 	"errors"
 	"os"
+	"slices"
 	"syscall"
 
 	"github.com/hermes-git/hermes-git/filters"
@@ -94,16 +95,10 @@ func (c *copier) earlier(path string, image ledger.Image) ([]byte, bool) {
 	if content, ok := c.Tree.Store.Content(image); ok {
 		return content, true
 	}
-	if content, ok := c.Store.Backups.Get(image.Digest); ok {
-		return content, true
-	}
 	if content, ok := c.draft.Content(path, image.Digest); ok {
 		return content, true
 	}
-	if content, ok := c.vault(c.turn).Get(image.Digest); ok {
-		return content, true
-	}
-	return c.Store.Archive.Get(image.Digest)
+	return blob.Find(image.Digest, c.Store.Backups, c.vault(c.turn).Dir, c.Store.Archive)
 }
 
 // keepEarlier keeps a content from before the call until the turn is sealed.
@@ -192,12 +187,7 @@ func (c *copier) begin(ch change) timeline.Edit {
 }
 
 func (c *copier) hasOtherSession(claim *ledger.Claim) bool {
-	for _, owner := range claim.Owners {
-		if c.ledger.Turns[owner.Turn].Session != c.turn.Session {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(claim.Owners, func(owner ledger.Owner) bool { return c.ledger.Turns[owner.Turn].Session != c.turn.Session })
 }
 
 // keepSlot keeps the turn's last version for good if the file is no longer that, and reports whether it did.

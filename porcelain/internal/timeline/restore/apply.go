@@ -135,11 +135,14 @@ func (r *Restorer) conclude(ctx context.Context, p *plan, left []string) (move.R
 		if p.Rewind != nil {
 			return r.rewindLedger(l, p.Rewind)
 		}
-		if target != nil && !p.Target.In {
-			dropWork(l, target.Turn.ID, p.Paths)
+		released := p.Paths.Paths()
+		if p.Changes.Restores != nil {
+			for _, path := range p.Inside {
+				released = append(released, string(path))
+			}
 		}
-		for _, path := range p.Inside {
-			if claim := l.Claims[string(path)]; claim != nil && target != nil && p.Changes.Restores != nil && !p.Target.In {
+		for _, path := range released {
+			if claim := l.Claims[path]; claim != nil && target != nil && !p.Target.In {
 				claim.Release(target.Turn.ID)
 			}
 		}
@@ -181,14 +184,6 @@ func (r *Restorer) settle(ctx context.Context, l *ledger.Ledger, p *plan, file t
 		claim.Staged = nil
 	}
 	return err
-}
-
-func dropWork(l *ledger.Ledger, turn ledger.TurnID, paths ledger.ByPath[bool]) {
-	for path := range paths {
-		if claim := l.Claims[path]; claim != nil {
-			claim.Release(turn)
-		}
-	}
 }
 
 // record moves a plan's contents to the archive, and writes its record.

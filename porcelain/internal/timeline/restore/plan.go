@@ -11,6 +11,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/blob"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/browse"
+	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -45,8 +46,8 @@ type obstacles struct {
 // rewinds reports whether the request takes back a move of the branch.
 func (r Request) rewinds() bool { return r.Turn.Changes.Move != nil && len(r.Paths) == 0 && !r.After }
 
-// planner works out a plan, and changes nothing but the shelf.
-type planner struct {
+// Prepared is a restore that has been worked out, which changes nothing but the shelf. It must be applied or discarded.
+type Prepared struct {
 	*Restorer
 	Request
 	plan
@@ -57,7 +58,7 @@ type planner struct {
 	modified []string
 }
 
-func (p *planner) run(ctx context.Context, files []timeline.File) error {
+func (p *Prepared) run(ctx context.Context, files []timeline.File) error {
 	status, err := p.Tree.Repo.Status(ctx)
 	if err != nil {
 		return err
@@ -87,7 +88,7 @@ func (p *planner) run(ctx context.Context, files []timeline.File) error {
 }
 
 // add plans to take a file from the change's After to its Before.
-func (p *planner) add(ctx context.Context, change timeline.File) error {
+func (p *Prepared) add(ctx context.Context, change timeline.File) error {
 	path := string(change.Path)
 	if clean, inside := p.Tree.Relative(p.Tree.File(path)); !inside || clean != path || path == "." {
 		p.blocked = append(p.blocked, path)
@@ -102,7 +103,7 @@ func (p *planner) add(ctx context.Context, change timeline.File) error {
 		return nil
 	}
 	if why := p.whyNot(change, image); why != "" {
-		if present := (timeline.Version{Mode: image.Mode, Digest: image.Digest}); !present.Same(change.Before) {
+		if !timeline.VersionOf(image).Same(change.Before) {
 			p.noCopy, p.why = append(p.noCopy, path), why
 		}
 		return nil
@@ -116,7 +117,7 @@ func (p *planner) add(ctx context.Context, change timeline.File) error {
 	}
 	to, hasTo := p.Store.Content(ctx, p.Turn.Origin, path, change.Before)
 	from, hasFrom := p.Store.Content(ctx, p.Turn.Origin, path, change.After)
-	if now.Version().Same(change.After) {
+	if timeline.Name(now).Same(change.After) {
 		from, hasFrom = now, true
 	}
 	if !hasTo || !hasFrom && change.After.NoCopy == "" && !p.Force {
@@ -145,7 +146,7 @@ func (p *planner) add(ctx context.Context, change timeline.File) error {
 }
 
 // whyNot is set if the wanted version has no copy, or if what is there now could not get one.
-func (p *planner) whyNot(change timeline.File, now ledger.Image) timeline.NoCopy {
+func (p *Prepared) whyNot(change timeline.File, now ledger.Image) timeline.NoCopy {
 	switch {
 	case change.Before.NoCopy != "":
 		return change.Before.NoCopy
@@ -162,7 +163,7 @@ func (p *planner) whyNot(change timeline.File, now ledger.Image) timeline.NoCopy
 // permAfter returns the permissions that a file is to get, or zero for those of any new file. Someone's later chmod stays.
 func permAfter(change timeline.File, now timeline.Content, mode git.Mode) fs.FileMode {
 	perm := cmp.Or(change.Before.Perm, now.Perm)
-	if now.Version().OtherPerm(change.After) {
+	if timeline.Name(now).OtherPerm(change.After) {
 		perm = now.Perm
 	}
 	switch isExecutable := perm&0o100 != 0; {
@@ -176,9 +177,9 @@ func permAfter(change timeline.File, now timeline.Content, mode git.Mode) fs.Fil
 	return perm
 }
 
-func (p *planner) schedule(ctx context.Context, change timeline.File, now, result, from, to timeline.Content) error {
+func (p *Prepared) schedule(ctx context.Context, change timeline.File, now, result, from, to timeline.Content) error {
 	path := string(change.Path)
-	file := timeline.File{Path: change.Path, Before: now.Version(), After: result.Version()}
+	file := timeline.File{Path: change.Path, Before: timeline.Name(now), After: timeline.Name(result)}
 	index, err := p.planIndex(ctx, change, now.Equal(from))
 	file.Index = index
 	if err != nil || now.Equal(result) && !file.Before.OtherPerm(file.After) && index == nil {
@@ -235,7 +236,7 @@ func keep(place contents, content timeline.Content) error {
 }
 
 // planIndex unstages what the turn staged, and stages again what it unstaged. What anyone has staged since stays.
-func (p *planner) planIndex(ctx context.Context, change timeline.File, untouched bool) (*timeline.IndexChange, error) {
+func (p *Prepared) planIndex(ctx context.Context, change timeline.File, untouched bool) (*timeline.IndexChange, error) {
 	path, turn := string(change.Path), timeline.IndexChange{}
 	if change.Index != nil {
 		turn = *change.Index
@@ -280,7 +281,7 @@ func (p *planner) planIndex(ctx context.Context, change timeline.File, untouched
 	return record, nil
 }
 
-func (p *planner) stagedByTurn(ctx context.Context, change timeline.File, now git.DirtyFile, untouched bool) (bool, error) {
+func (p *Prepared) stagedByTurn(ctx context.Context, change timeline.File, now git.DirtyFile, untouched bool) (bool, error) {
 	switch {
 	case change.Index != nil && change.Index.After != nil && *change.Index.After == now.Index:
 		return true, nil
@@ -301,7 +302,7 @@ func (p *planner) stagedByTurn(ctx context.Context, change timeline.File, now gi
 }
 
 // mayBeLeftover is false where a staged copy has the turn's result only because a person's staged lines are part of that.
-func (p *planner) mayBeLeftover(change timeline.File, now git.DirtyFile) bool {
+func (p *Prepared) mayBeLeftover(change timeline.File, now git.DirtyFile) bool {
 	claim := p.ledger.Claims[now.Path]
 	wasClean := now.Head == git.Entry{Mode: change.Before.Mode, ID: change.Before.Digest}
 	return wasClean || change.Index != nil || p.Turn.Reverted || claim != nil && claim.Staged != nil && *claim.Staged == now.Index
@@ -323,23 +324,17 @@ func (r *Restorer) keepStaged(ctx context.Context, place contents, entry *git.En
 }
 
 // rebaseClaim gives a claim's before-image the same change as its file, so that another turn's work there stays its own, and no more.
-func (p *planner) rebaseClaim(ctx context.Context, path string, from, to timeline.Content) (err error) {
+func (p *Prepared) rebaseClaim(ctx context.Context, path string, from, to timeline.Content) error {
 	claim := p.ledger.Claims[path]
 	if claim == nil {
 		return nil
 	}
 	p.Rebased[path] = nil
-	var before timeline.Content
-	if claim.Before == nil {
-		if before, err = timeline.Fetch(ctx, p.Tree.Repo, claim.Head.Commit, path, p.Tree.Scratch("")); err != nil {
-			return err
-		}
-	} else if before.Mode = claim.Before.Mode; claim.Before.Exists() {
-		var kept bool
-		before.Data, kept = p.Tree.Store.Content(*claim.Before)
-		if !kept {
-			return nil
-		}
+	before, err := p.Tree.Earlier(ctx, path, claim.Before, claim.Head.Commit)
+	if errors.Is(err, worktree.ErrNotKept) {
+		return nil
+	} else if err != nil {
+		return err
 	}
 	rebased, err := timeline.Merge(ctx, p.Tree.Repo, before, from, to)
 	if errors.Is(err, git.ErrConflict) {
@@ -347,6 +342,6 @@ func (p *planner) rebaseClaim(ctx context.Context, path string, from, to timelin
 	} else if err != nil {
 		return err
 	}
-	p.Rebased[path] = new(rebased.Version())
+	p.Rebased[path] = new(timeline.Name(rebased))
 	return keep(p.shelf(), rebased)
 }

@@ -91,42 +91,38 @@ func (r *Restorer) Prepare(ctx context.Context, request Request) (*Prepared, err
 	if err != nil || r.refuse(p) {
 		return nil, errors.Join(err, r.discardPlan(request.As.ID))
 	}
-	return &Prepared{p}, nil
+	return p, nil
 }
 
-// Prepared is a restore that is ready. It must be applied or discarded.
-type Prepared struct{ p *planner }
-
 // Discard gives the restore up.
-func (ready *Prepared) Discard() error { return ready.p.discardPlan(ready.p.As.ID) }
+func (p *Prepared) Discard() error { return p.discardPlan(p.As.ID) }
 
 // Apply changes the files, and reports whether it could.
-func (ready *Prepared) Apply(ctx context.Context) (done bool, err error) {
-	p := ready.p
+func (p *Prepared) Apply(ctx context.Context) (done bool, err error) {
 	data, err := json.Marshal(p.plan)
 	if err == nil {
 		err = atomicfile.WriteDurably(p.shelf().File(planName), data)
 	}
 	if err != nil {
-		return false, errors.Join(err, ready.Discard())
+		return false, errors.Join(err, p.Discard())
 	}
 	err = p.Mover.Run(ctx, ledger.Intent{Restore: true}, p.move(&p.plan))
 	if failure, refused := errors.AsType[*move.Failure](err); refused {
 		p.Reporter.Note(report.Problemf("nothing was restored: %s", failure).Hint("once that is over, run: " + p.command(p.Request)).Redacted())
-		return false, ready.Discard()
+		return false, p.Discard()
 	} else if err != nil {
 		return false, err // The intent needs the plan.
 	}
 	p.tell(ctx)
 	p.tellUnfinished(ctx)
-	return true, ready.Discard()
+	return true, p.Discard()
 }
 
-func (r *Restorer) prepare(ctx context.Context, request Request, head git.Head) (*planner, error) {
+func (r *Restorer) prepare(ctx context.Context, request Request, head git.Head) (*Prepared, error) {
 	if err := r.discardPlan(request.As.ID); err != nil {
 		return nil, err
 	}
-	p := &planner{Restorer: r, Request: request, plan: plan{
+	p := &Prepared{Restorer: r, Request: request, plan: plan{
 		Version: planVersion, Inside: request.Submodules, Origin: r.Store.Origin(request.As, head.Branch), Target: timeline.Restored{Turn: request.Turn.ID, In: request.After},
 		Index: ledger.ByPath[[2]git.Entry]{}, Paths: ledger.ByPath[bool]{}, Rebased: ledger.ByPath[*timeline.Version]{},
 	}}
@@ -167,7 +163,7 @@ func (r Request) arguments(flags ...string) string {
 }
 
 // refuse reports what keeps a plan from being carried out, if anything does.
-func (r *Restorer) refuse(p *planner) bool {
+func (r *Restorer) refuse(p *Prepared) bool {
 	var why report.Message
 	switch {
 	case len(p.submoduleMoves) > 0:
@@ -191,7 +187,7 @@ func (r *Restorer) refuse(p *planner) bool {
 	return true
 }
 
-func (p *planner) tell(ctx context.Context) {
+func (p *Prepared) tell(ctx context.Context) {
 	r := p.Restorer
 	var paths []string
 	for _, file := range p.Changes.Files {
@@ -231,7 +227,7 @@ func (r *Restorer) canUndo(ctx context.Context, id git.ID) bool {
 }
 
 // tellUnfinished names what the files alone do not put right.
-func (p *planner) tellUnfinished(ctx context.Context) {
+func (p *Prepared) tellUnfinished(ctx context.Context) {
 	repo, hints := p.Tree.Repo, p.Reporter.Hints
 	// To commit now would record the merge without the changes that were just taken out.
 	if operation, _ := repo.Operation(ctx); operation == "merge" && !p.After && len(p.Changes.Files) > 0 {

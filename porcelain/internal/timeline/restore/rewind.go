@@ -143,7 +143,7 @@ func (r *Restorer) describeMove(ctx context.Context, l *ledger.Ledger, head git.
 }
 
 // planRewind adds the way back from a move. The restore's own record gets the way forward again.
-func (p *planner) planRewind(ctx context.Context, head git.Head, move *timeline.Move) error {
+func (p *Prepared) planRewind(ctx context.Context, head git.Head, move *timeline.Move) error {
 	wanted := map[string]bool{}
 	for path := range move.Index {
 		wanted[path] = true
@@ -176,7 +176,7 @@ func (p *planner) planRewind(ctx context.Context, head git.Head, move *timeline.
 }
 
 // hasLaterWork reports whether a session's turn has edited a file since a move.
-func (p *planner) hasLaterWork(claim *ledger.Claim, move *timeline.Move) bool {
+func (p *Prepared) hasLaterWork(claim *ledger.Claim, move *timeline.Move) bool {
 	return slices.ContainsFunc(claim.Owners, func(owner ledger.Owner) bool {
 		return !p.ledger.Turns[owner.Turn].Solo && !slices.ContainsFunc(move.Turns, func(turn ledger.Turn) bool { return turn.ID == owner.Turn })
 	})

@@ -28,7 +28,7 @@ func submodulePaths(modules []byte) map[string]string {
 }
 
 // findMovedSubmodules lists the commands that must come before a change of .gitmodules. Only git can move a submodule.
-func (p *planner) findMovedSubmodules(now, result timeline.Content) {
+func (p *Prepared) findMovedSubmodules(now, result timeline.Content) {
 	wanted := submodulePaths(result.Data)
 	for section, from := range submodulePaths(now.Data) {
 		_, checkedOut := p.Tree.Repo.Nested(from)
@@ -41,7 +41,7 @@ func (p *planner) findMovedSubmodules(now, result timeline.Content) {
 
 // tellMissingSubmodules names those that the turn removed. git status shows nothing in such a
 // folder, and the next git submodule update writes over it.
-func (p *planner) tellMissingSubmodules(ctx context.Context) {
+func (p *Prepared) tellMissingSubmodules(ctx context.Context) {
 	repo, hints := p.Tree.Repo, p.Reporter.Hints
 	wrote := func(prefix string) bool {
 		return slices.ContainsFunc(p.Changes.Files, func(file timeline.File) bool {
@@ -73,7 +73,7 @@ func (p *planner) tellMissingSubmodules(ctx context.Context) {
 }
 
 // lastCommitWith looks for a submodule's pointer in HEAD, and then under the turn's commits.
-func (p *planner) lastCommitWith(ctx context.Context, path string) git.ID {
+func (p *Prepared) lastCommitWith(ctx context.Context, path string) git.ID {
 	head, _ := p.Tree.Repo.Head(ctx)
 	candidates := []git.ID{head.Commit}
 	commits, _ := p.Tree.Repo.Commits(ctx, p.Turn.CommitIDs())

@@ -95,6 +95,12 @@ func (b *batch) plan() *ledger.CommitIntent {
 func (b *batch) workOf(intent *ledger.CommitIntent) compose.Work {
 	work := compose.Work{
 		Given: b.turn.Message, Paths: intent.Files.Paths(), Index: b.index, Head: b.head.Commit, Listeners: claims.Listeners(b.ledger, intent.Turns),
+		Shares: map[ledger.TurnID]int{},
+	}
+	for _, it := range b.pending() {
+		for _, owner := range it.claim.Owners {
+			work.Shares[owner.Turn]++
+		}
 	}
 	for _, id := range intent.Turns {
 		work.Turns = append(work.Turns, b.ledger.Turns[id])

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -48,10 +49,19 @@ type Work struct {
 	Given string
 	Turns []*ledger.Turn
 	Paths []string
+	// Shares counts the paths that each turn has work in.
+	Shares map[ledger.TurnID]int
 	// Index has the work staged over Head.
 	Index     *git.Repo
 	Head      git.ID
 	Listeners []ledger.SessionKey
+}
+
+// byShare puts first the turn that says most of a commit. On a tie that is the earliest, which the others only mend.
+func (w Work) byShare() []*ledger.Turn {
+	return slices.SortedFunc(slices.Values(w.Turns), func(a, b *ledger.Turn) int {
+		return cmp.Or(cmp.Compare(w.Shares[b.ID], w.Shares[a.ID]), a.Ended.Compare(b.Ended))
+	})
 }
 
 // Message is a commit's whole message.
@@ -72,7 +82,7 @@ func (c *Composer) Compose(ctx context.Context, work Work, policy *scan.Scanner)
 	}
 	if text == "" {
 		var reason string
-		m.Suggestion, reason = c.suggestion(policy, work.Turns)
+		m.Suggestion, reason = c.suggestion(policy, work.byShare())
 		subject, err := c.subject(ctx, work.Head, m.Suggestion, work.Paths)
 		if err != nil {
 			return Message{}, err

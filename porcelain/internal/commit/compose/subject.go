@@ -46,12 +46,12 @@ func (c *Composer) subject(ctx context.Context, head git.ID, suggestion string, 
 	return style.Apply(suggestion, paths), err
 }
 
-// suggestion returns the subject of the newest turn that has one, with its reason, unless the scan or a commit-msg hook objects.
+// suggestion returns the subject of the first turn that has one, with its reason, unless the scan or a commit-msg hook objects.
 func (c *Composer) suggestion(policy *scan.Scanner, turns []*ledger.Turn) (subject, reason string) {
 	if c.Suggested == nil || strings.TrimSpace(c.Subject) != "" {
 		return "", ""
 	}
-	for _, turn := range slices.Backward(slices.SortedFunc(slices.Values(turns), func(a, b *ledger.Turn) int { return a.Ended.Compare(b.Ended) })) {
+	for _, turn := range turns {
 		switch subject, reason := c.Suggested(turn.Subjects); {
 		case subject == "":
 		case hasFinding(policy, subject), slices.Contains(c.refusedSubjects, subject):

@@ -30,6 +30,10 @@ func (c *Committer) pairRenames(ctx context.Context, b *batch) error {
 		} else if to.hold == nil || from.hold.Reason.ForName() && !to.hold.Reason.ForName() {
 			to.hold = from.hold.ForOtherName("it was renamed from " + phrase.Quote(from.path) + ", which is held")
 		}
+		// One hold makes one note, whose commit-turn has both names. With either alone it would do nothing.
+		if from.hold.Reason == hold.Mixed && to.hold.Reason == hold.Mixed {
+			from.hold = to.hold
+		}
 	}
 	return nil
 }

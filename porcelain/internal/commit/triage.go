@@ -100,11 +100,15 @@ func (it *item) asInHead() bool {
 
 func (b *batch) circumstances(it *item, whyClosed string, paused bool) hold.Circumstances {
 	var destructive *hold.Hold
+	partlyHere := false
 	for _, owner := range it.claim.Owners {
 		destructive = cmp.Or(destructive, b.destructive[owner.Turn])
+		if work := b.together.Queue[owner.Turn]; work != nil && slices.Contains(work.MadeOn, b.head.Branch) {
+			partlyHere = true
+		}
 	}
 	return hold.Circumstances{
-		Branch: b.head.Branch, MadeOn: it.claim.Head.Branch, Overlooked: b.listed[it.path].Overlooked, Obstacle: b.obstacle,
+		Branch: b.head.Branch, MadeOn: it.claim.Head.Branch, PartlyHere: partlyHere, Overlooked: b.listed[it.path].Overlooked, Obstacle: b.obstacle,
 		WaitingFor: claims.WaitingFor(b.ledger, it.claim, it.headDigests), BeingWritten: b.beingWritten[it.path],
 		Refused: it.claim.Refused, Closed: whyClosed, Paused: paused, Destructive: destructive,
 	}

@@ -25,6 +25,7 @@ const (
 	Discarded        Cause = "discarded"
 	BesideConflict   Cause = "beside"
 	InSubmodule      Cause = "in-submodule"
+	TwoBranches      Cause = "two-branches"
 )
 
 // Allowable reports whether a person's allow lifts the hold.

@@ -10,6 +10,8 @@ import (
 type Circumstances struct {
 	// Branch is checked out, and MadeOn was when the work was made. Either is empty for none.
 	Branch, MadeOn string
+	// PartlyHere is true if a turn that changed the file also changed one on Branch.
+	PartlyHere bool
 	// Overlooked is true for a skip-worktree or assume-unchanged entry.
 	Overlooked bool
 	Paused     bool
@@ -37,6 +39,8 @@ func ByCircumstance(c Circumstances) *Hold {
 		return c.Obstacle
 	case c.MadeOn == "":
 		return New(BranchChanged, "the work was made on no branch, and "+phrase.Quote(c.Branch)+" is checked out")
+	case c.MadeOn != c.Branch && c.PartlyHere:
+		return For(BranchChanged, TwoBranches, "the work was made on "+phrase.Quote(c.MadeOn)+", and the rest of its turn on "+phrase.Quote(c.Branch))
 	case c.MadeOn != c.Branch:
 		return New(BranchChanged, "the work was made on "+phrase.Quote(c.MadeOn)+", and "+phrase.Quote(c.Branch)+" is checked out")
 	case len(c.WaitingFor) > 0:

@@ -56,6 +56,9 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 	case Shared:
 		return "it lands when that has finished; " + hints.FlushAll()
 	case BranchChanged:
+		if kind.Cause == TwoBranches {
+			return "on the branch that is to have all of it, a person can run: " + hints.Command("flush --all")
+		}
 		return "switch back and flush; or, to commit it here, a person can run: " + hints.Command("flush --all")
 	case Refused:
 		return "fix what the remote refuses, then run: " + commit

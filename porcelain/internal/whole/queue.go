@@ -21,6 +21,8 @@ type Work struct {
 	Claimed, Unclaimed []string
 	// Held are those of the claimed files whose hold is about the turn, and not the whole worktree.
 	Held []string
+	// MadeOn are the branches that the claimed files were changed on.
+	MadeOn []string
 	// Refused counts the claimed files that are as the remote refused them.
 	Refused int
 	// Behind is set while it waits for an earlier turn of its session that was cut short.
@@ -35,6 +37,12 @@ func (w *Work) holdsUp(other *Work) bool {
 	return w.Stalled() && w.Session != "" && w.Session == other.Session && !other.Ended.Before(w.Ended)
 }
 
+// isElsewhere reports whether two turns' work is for different branches.
+func (w *Work) isElsewhere(other *Work) bool {
+	sharesBranch := slices.ContainsFunc(w.MadeOn, func(branch string) bool { return slices.Contains(other.MadeOn, branch) })
+	return len(w.MadeOn) > 0 && len(other.MadeOn) > 0 && !sharesBranch
+}
+
 // Queue is all the work that has yet to land.
 type Queue map[ledger.TurnID]*Work
 
@@ -45,6 +53,7 @@ func (q Queue) Mended() bool {
 
 // Together returns the work that must land in one commit with a turn's: that of the
 // turns which share a file with it, and of those that one session's stalled turn holds up.
+// A stalled turn leaves out later work for another branch, or each would wait for the other on both.
 func (q Queue) Together(id ledger.TurnID) Queue {
 	byFile := map[string][]ledger.TurnID{}
 	for id, work := range q {
@@ -64,7 +73,7 @@ func (q Queue) Together(id ledger.TurnID) Queue {
 			delete(byFile, path)
 		}
 		for id, other := range q {
-			if group[id] == nil && (work.holdsUp(other) || other.holdsUp(work)) {
+			if group[id] == nil && (work.holdsUp(other) && !work.isElsewhere(other) || other.holdsUp(work)) {
 				next = append(next, id)
 			}
 		}

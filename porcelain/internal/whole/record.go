@@ -5,6 +5,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -54,7 +55,7 @@ func (s state) Queue() Queue {
 }
 
 func (w *Work) add(path string, claim *ledger.Claim) {
-	w.Claimed = append(w.Claimed, path)
+	w.Claimed, w.MadeOn = append(w.Claimed, path), lists.AppendNew(w.MadeOn, claim.Head.Branch)
 	if claim.Refused != "" {
 		w.Refused++
 	}

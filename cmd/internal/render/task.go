@@ -94,7 +94,7 @@ func (w Writer) comments(comments []ledger.Comment) {
 		w.entry(head, comment.URL, comment.Body)
 	}
 	if slices.ContainsFunc(comments, func(comment ledger.Comment) bool { return comment.Withheld }) {
-		w.Say("hint: such comments are shown once the user lists their author in GIT_HOOK_REVIEWERS")
+		w.Say("hint: to show them, a person can add their author to the setting reviewers (GIT_HOOK_REVIEWERS) with hermes-git config")
 	}
 }
 

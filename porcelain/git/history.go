@@ -32,6 +32,9 @@ func (c Commit) Parent() ID {
 	return c.Parents[0]
 }
 
+// IsMerge reports whether the commit has several parents.
+func (c Commit) IsMerge() bool { return len(c.Parents) > 1 }
+
 // Authored is the author's date.
 func (c Commit) Authored() time.Time {
 	seconds, _, _ := strings.Cut(c.Author.Date, " ")

@@ -14,6 +14,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hermes-git/hermes-git/porcelain"
 )
 
 const (
@@ -23,6 +25,7 @@ const (
 
 // api sends JSON requests to one server.
 type api struct {
+	site   porcelain.ForgeSite
 	root   string
 	header http.Header
 	// pageSize is that of the longest pages, and sizeParameter asks for it.

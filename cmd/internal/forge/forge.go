@@ -24,7 +24,7 @@ type Connector struct {
 func (c Connector) Connect(ctx context.Context, site porcelain.ForgeSite, worktree *git.Repo) (porcelain.Forge, error) {
 	dir := filepath.Join(c.StateDir, "forges", url.QueryEscape(site.Root.Host))
 	a := &api{
-		pageSize: 100, sizeParameter: "per_page",
+		site: site, pageSize: 100, sizeParameter: "per_page",
 		limit: rateLimit{site.Root.Host, filepath.Join(dir, "retry-at")}, cache: cache{filepath.Join(dir, "answers")},
 	}
 	var client porcelain.Forge
@@ -32,13 +32,13 @@ func (c Connector) Connect(ctx context.Context, site porcelain.ForgeSite, worktr
 	switch site.Kind {
 	case porcelain.GitHub:
 		a.root, a.header, a.writePause = gitHubAPI(site.Root), http.Header{"X-Github-Api-Version": {"2022-11-28"}}, time.Second
-		client, tokens = gitHub{a, site}, gitHubTokens(site.Root)
+		client, tokens = gitHub{hubLike{a}}, gitHubTokens(site.Root)
 	case porcelain.GitLab:
 		a.root = site.Root.String() + "/api/v4"
-		client, tokens = gitLab{a, site}, gitLabTokens(site.Root)
+		client, tokens = gitLab{a}, gitLabTokens(site.Root)
 	case porcelain.Gitea:
 		a.root, a.pageSize, a.sizeParameter = site.Root.String()+"/api/v1", 50, "limit"
-		client, tokens = gitea{a, site}, giteaTokens(site.Root)
+		client, tokens = gitea{hubLike{a}}, giteaTokens(site.Root)
 	default:
 		return nil, fmt.Errorf("there is no client for the forge %q", site.Kind)
 	}

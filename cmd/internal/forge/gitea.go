@@ -21,10 +21,7 @@ const (
 
 var giteaDrafts = draftMarks{"WIP:", "[WIP]"}
 
-type gitea struct {
-	*api
-	site porcelain.ForgeSite
-}
+type gitea struct{ hubLike }
 
 func (g gitea) request(p pull) porcelain.PullRequest {
 	title, isMarked := giteaDrafts.strip(p.Title)
@@ -34,7 +31,7 @@ func (g gitea) request(p pull) porcelain.PullRequest {
 
 // Find reads the whole list, which has no filter for the branch.
 func (g gitea) Find(ctx context.Context, branch string) (porcelain.PullRequest, error) {
-	found, err := search(ctx, g.api, repoPath(g.site)+"/pulls", url.Values{"state": {"open"}}, func(p pull) bool {
+	found, err := search(ctx, g.api, g.repoPath()+"/pulls", url.Values{"state": {"open"}}, func(p pull) bool {
 		return p.Head.Ref == branch && strings.EqualFold(p.Head.Repo.FullName, g.site.Source())
 	})
 	return g.found(g.request(found), err)
@@ -43,10 +40,10 @@ func (g gitea) Find(ctx context.Context, branch string) (porcelain.PullRequest, 
 // Get reads the own ref of one that is merged, since the head that it reports goes on following the branch.
 func (g gitea) Get(ctx context.Context, number int) (porcelain.PullRequest, error) {
 	var p pull
-	err := g.get(ctx, pullPath(g.site, number), &p)
+	err := g.get(ctx, g.pullPath(number), &p)
 	if err == nil && p.Merged {
 		var refs []struct{ Object struct{ SHA git.ID } }
-		err = optional(g.get(ctx, fmt.Sprintf("%s/git/refs/pull/%d/head", repoPath(g.site), number), &refs))
+		err = optional(g.get(ctx, fmt.Sprintf("%s/git/refs/pull/%d/head", g.repoPath(), number), &refs))
 		if len(refs) > 0 {
 			p.Head.SHA = refs[0].Object.SHA
 		}
@@ -57,14 +54,14 @@ func (g gitea) Get(ctx context.Context, number int) (porcelain.PullRequest, erro
 func (g gitea) Open(ctx context.Context, proposal porcelain.Proposal) (porcelain.PullRequest, error) {
 	body := fields{"title": giteaDrafts.title(proposal.Title, !proposal.Ready), "body": proposal.Body, "head": g.site.Head(proposal.Branch), "base": proposal.Base}
 	var made pull
-	err := g.write(ctx, http.MethodPost, repoPath(g.site)+"/pulls", body.withoutEmpty(), &made)
+	err := g.write(ctx, http.MethodPost, g.repoPath()+"/pulls", body.withoutEmpty(), &made)
 	return g.checked(g.request(made), err)
 }
 
 func (g gitea) Edit(ctx context.Context, request porcelain.PullRequest, edit porcelain.RequestEdit) (porcelain.PullRequest, error) {
 	body := fields{"title": giteaDrafts.edited(request, edit), "body": edit.Body, "base": edit.Base}
 	var edited pull
-	err := g.write(ctx, http.MethodPatch, pullPath(g.site, request.Number), body.withoutEmpty(), &edited)
+	err := g.write(ctx, http.MethodPatch, g.pullPath(request.Number), body.withoutEmpty(), &edited)
 	return g.checked(g.request(edited), err)
 }
 
@@ -74,20 +71,16 @@ func (g gitea) Methods(ctx context.Context, _ porcelain.PullRequest) ([]porcelai
 		Merge  bool `json:"allow_merge_commits"`
 		Rebase bool `json:"allow_rebase"`
 	}
-	err := g.get(ctx, repoPath(g.site), &repo)
+	err := g.get(ctx, g.repoPath(), &repo)
 	return allowed(repo.Squash, repo.Merge, repo.Rebase), err
 }
 
 // Merge spells the method's field as Forgejo does, which Gitea reads too.
 func (g gitea) Merge(ctx context.Context, request porcelain.PullRequest, commit git.ID, method porcelain.MergeMethod) (ledger.TaskState, error) {
 	for try := 1; ; try++ {
-		err := g.write(ctx, http.MethodPost, pullPath(g.site, request.Number)+"/merge", fields{"Do": method, "head_commit_id": commit}, nil)
+		err := g.write(ctx, http.MethodPost, g.pullPath(request.Number)+"/merge", fields{"Do": method, "head_commit_id": commit}, nil)
 		if try == mergeTries || !refusedWith(err, http.StatusMethodNotAllowed, "try again later") || sleep(ctx, mergePause) != nil {
 			return ledger.Merged, err
 		}
 	}
-}
-
-func (g gitea) Protects(ctx context.Context, branch string) (bool, error) {
-	return g.protects(ctx, repoPath(g.site)+"/branches/"+escapePath(branch))
 }

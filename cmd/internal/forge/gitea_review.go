@@ -9,19 +9,14 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain"
-	"github.com/hermes-git/hermes-git/porcelain/git"
 )
-
-func (g gitea) Checks(ctx context.Context, _ porcelain.PullRequest, commit git.ID) ([]porcelain.ForgeCheck, error) {
-	return statuses(ctx, g.api, g.site, commit)
-}
 
 // Log looks for the job of Actions behind a status, which is named "WORKFLOW / JOB (EVENT)". Forgejo may lack these calls.
 func (g gitea) Log(ctx context.Context, check porcelain.ForgeCheck) (string, error) {
 	var found struct {
 		Runs []struct{ ID int64 } `json:"workflow_runs"`
 	}
-	actions := repoPath(g.site) + "/actions"
+	actions := g.repoPath() + "/actions"
 	if err := g.get(ctx, actions+"/runs?"+url.Values{"head_sha": {string(check.Commit)}}.Encode(), &found); err != nil {
 		return "", optional(err)
 	}
@@ -37,7 +32,7 @@ func (g gitea) Log(ctx context.Context, check porcelain.ForgeCheck) (string, err
 		}
 		for _, job := range inRun.Jobs {
 			if job.Conclusion == "failure" && (check.Name == job.Name || strings.Contains(check.Name, " / "+job.Name+" (")) {
-				return g.log(ctx, fmt.Sprintf("%s/jobs/%d/logs", actions, job.ID))
+				return g.api.Log(ctx, porcelain.ForgeCheck{LogPath: fmt.Sprintf("%s/jobs/%d/logs", actions, job.ID)})
 			}
 		}
 	}
@@ -64,7 +59,7 @@ type giteaComment struct {
 }
 
 func (g gitea) Comments(ctx context.Context, request porcelain.PullRequest) ([]porcelain.ForgeComment, error) {
-	path := pullPath(g.site, request.Number) + "/reviews"
+	path := g.pullPath(request.Number) + "/reviews"
 	reviews, err := list[giteaReview](ctx, g.api, path)
 	if err != nil {
 		return nil, err
@@ -91,8 +86,7 @@ func (g gitea) Comments(ctx context.Context, request porcelain.PullRequest) ([]p
 			asked = append(asked, review.User.Login)
 		}
 	}
-	mayWrite := func(author string) bool { return hasWriteAccess(ctx, g.api, g.site, author) }
-	return trust(comments, append(asked, request.Invited...), mayWrite), optional(err)
+	return g.trusted(ctx, comments, append(asked, request.Invited...)), optional(err)
 }
 
 // standingRequestsForChanges leaves out those that were dismissed, or that a later verdict of their author has replaced.
@@ -139,7 +133,7 @@ func (g gitea) asked(ctx context.Context, number int) (logins []string, err erro
 	}
 	// With no page named, the whole timeline comes.
 	var events []event
-	err = g.get(ctx, fmt.Sprintf("%s/issues/%d/timeline", repoPath(g.site), number), &events)
+	err = g.get(ctx, fmt.Sprintf("%s/issues/%d/timeline", g.repoPath(), number), &events)
 	for _, e := range events {
 		if e.Type != "review_request" {
 			continue

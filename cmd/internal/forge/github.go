@@ -14,10 +14,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-type gitHub struct {
-	*api
-	site porcelain.ForgeSite
-}
+type gitHub struct{ hubLike }
 
 func isGitHubCloud(root url.URL) bool {
 	return root.Host == "github.com" || strings.HasSuffix(root.Host, ".ghe.com")
@@ -42,13 +39,13 @@ func (g gitHub) request(p pull) porcelain.PullRequest {
 func (g gitHub) Find(ctx context.Context, branch string) (porcelain.PullRequest, error) {
 	// Without an owner, the filter is ignored.
 	query := url.Values{"state": {"open"}, "head": {path.Dir(g.site.Source()) + ":" + branch}}
-	found, err := search(ctx, g.api, repoPath(g.site)+"/pulls", query, func(p pull) bool { return p.Head.Ref == branch })
+	found, err := search(ctx, g.api, g.repoPath()+"/pulls", query, func(p pull) bool { return p.Head.Ref == branch })
 	return g.found(g.request(found), err)
 }
 
 func (g gitHub) Get(ctx context.Context, number int) (porcelain.PullRequest, error) {
 	var p pull
-	err := g.get(ctx, pullPath(g.site, number), &p)
+	err := g.get(ctx, g.pullPath(number), &p)
 	request := g.request(p)
 	if err == nil && request.State == ledger.InReview {
 		// The rest of the answer is worth having without this.
@@ -65,10 +62,10 @@ func (g gitHub) Open(ctx context.Context, proposal porcelain.Proposal) (porcelai
 		body["head_repo"] = g.site.Fork
 	}
 	var made pull
-	err := g.write(ctx, http.MethodPost, repoPath(g.site)+"/pulls", body, &made)
+	err := g.write(ctx, http.MethodPost, g.repoPath()+"/pulls", body, &made)
 	if planHasNoDrafts := refusedWith(err, http.StatusUnprocessableEntity, "draft pull requests are not supported"); planHasNoDrafts {
 		body["draft"] = false
-		err = g.write(ctx, http.MethodPost, repoPath(g.site)+"/pulls", body, &made)
+		err = g.write(ctx, http.MethodPost, g.repoPath()+"/pulls", body, &made)
 	}
 	return g.checked(g.request(made), err)
 }
@@ -76,7 +73,7 @@ func (g gitHub) Open(ctx context.Context, proposal porcelain.Proposal) (porcelai
 func (g gitHub) Edit(ctx context.Context, request porcelain.PullRequest, edit porcelain.RequestEdit) (porcelain.PullRequest, error) {
 	if body := (fields{"title": edit.Title, "body": edit.Body, "base": edit.Base}).withoutEmpty(); len(body) > 0 {
 		var edited pull
-		if err := g.write(ctx, http.MethodPatch, pullPath(g.site, request.Number), body, &edited); err != nil {
+		if err := g.write(ctx, http.MethodPatch, g.pullPath(request.Number), body, &edited); err != nil {
 			return porcelain.PullRequest{}, err
 		}
 		request = g.request(edited)
@@ -96,7 +93,7 @@ func (g gitHub) Methods(ctx context.Context, request porcelain.PullRequest) ([]p
 		Merge  bool `json:"allow_merge_commit"`
 		Rebase bool `json:"allow_rebase_merge"`
 	}{true, true, true}
-	if err := g.get(ctx, repoPath(g.site), &repo); err != nil {
+	if err := g.get(ctx, g.repoPath(), &repo); err != nil {
 		return nil, err
 	}
 	type rule struct {
@@ -105,7 +102,7 @@ func (g gitHub) Methods(ctx context.Context, request porcelain.PullRequest) ([]p
 			Methods []porcelain.MergeMethod `json:"allowed_merge_methods"`
 		}
 	}
-	rules, err := list[rule](ctx, g.api, repoPath(g.site)+"/rules/branches/"+escapePath(request.Base))
+	rules, err := list[rule](ctx, g.api, g.repoPath()+"/rules/branches/"+escapePath(request.Base))
 	return slices.DeleteFunc(allowed(repo.Squash, repo.Merge, repo.Rebase), func(method porcelain.MergeMethod) bool {
 		return slices.ContainsFunc(rules, func(r rule) bool {
 			isLeftOut := r.Parameters.Methods != nil && !slices.Contains(r.Parameters.Methods, method)
@@ -124,13 +121,9 @@ func (g gitHub) Merge(ctx context.Context, request porcelain.PullRequest, commit
 		return ledger.Queued, g.mutate(ctx, enqueue, fields{"id": request.Node, "head": commit})
 	}
 	var result struct{ Merged bool }
-	err = g.write(ctx, http.MethodPut, pullPath(g.site, request.Number)+"/merge", fields{"sha": commit, "merge_method": method}, &result)
+	err = g.write(ctx, http.MethodPut, g.pullPath(request.Number)+"/merge", fields{"sha": commit, "merge_method": method}, &result)
 	if err == nil && !result.Merged {
 		err = errors.New("the forge took the request, but did not merge")
 	}
 	return ledger.Merged, err
-}
-
-func (g gitHub) Protects(ctx context.Context, branch string) (bool, error) {
-	return g.protects(ctx, repoPath(g.site)+"/branches/"+escapePath(branch))
 }

@@ -35,8 +35,8 @@ func (r checkRun) state() ledger.CheckState {
 }
 
 // Checks reads both the runs of apps and the older statuses.
-func (g gitHub) Checks(ctx context.Context, _ porcelain.PullRequest, commit git.ID) (checks []porcelain.ForgeCheck, err error) {
-	runs, err := g.checkRuns(ctx, repoPath(g.site)+"/commits/"+string(commit)+"/check-runs")
+func (g gitHub) Checks(ctx context.Context, request porcelain.PullRequest, commit git.ID) (checks []porcelain.ForgeCheck, err error) {
+	runs, err := g.checkRuns(ctx, g.repoPath()+"/commits/"+string(commit)+"/check-runs")
 	// A fine-grained token may not read check runs, but can be given Actions.
 	if refusedWith(err, http.StatusForbidden, "not accessible") {
 		runs, err = g.actionsJobs(ctx, commit)
@@ -51,11 +51,11 @@ func (g gitHub) Checks(ctx context.Context, _ porcelain.PullRequest, commit git.
 		}
 		// A job of Actions has the id of its check run, and names no app.
 		if cmp.Or(run.App.Slug, actionsApp) == actionsApp {
-			check.LogPath = fmt.Sprintf("%s/actions/jobs/%d/logs", repoPath(g.site), run.ID)
+			check.LogPath = fmt.Sprintf("%s/actions/jobs/%d/logs", g.repoPath(), run.ID)
 		}
 		checks = append(checks, check)
 	}
-	others, err := statuses(ctx, g.api, g.site, commit)
+	others, err := g.hubLike.Checks(ctx, request, commit)
 	return append(checks, others...), err
 }
 
@@ -84,7 +84,7 @@ func (g gitHub) actionsJobs(ctx context.Context, commit git.ID) (jobs []checkRun
 			trigger
 		} `json:"workflow_runs"`
 	}
-	if err := g.get(ctx, repoPath(g.site)+"/actions/runs?per_page=100&head_sha="+string(commit), &newestFirst); err != nil {
+	if err := g.get(ctx, g.repoPath()+"/actions/runs?per_page=100&head_sha="+string(commit), &newestFirst); err != nil {
 		return nil, err
 	}
 	seen := map[trigger]bool{}
@@ -92,17 +92,13 @@ func (g gitHub) actionsJobs(ctx context.Context, commit git.ID) (jobs []checkRun
 		if seen[run.trigger] {
 			continue
 		}
-		more, err := g.checkRuns(ctx, fmt.Sprintf("%s/actions/runs/%d/jobs", repoPath(g.site), run.ID))
+		more, err := g.checkRuns(ctx, fmt.Sprintf("%s/actions/runs/%d/jobs", g.repoPath(), run.ID))
 		if err != nil {
 			return nil, err
 		}
 		seen[run.trigger], jobs = true, append(jobs, more...)
 	}
 	return jobs, nil
-}
-
-func (g gitHub) Log(ctx context.Context, check porcelain.ForgeCheck) (string, error) {
-	return g.log(ctx, check.LogPath)
 }
 
 type actor struct {
@@ -199,6 +195,5 @@ func (g gitHub) Comments(ctx context.Context, request porcelain.PullRequest) (co
 		}
 		variables["after"] = page.ReviewThreads.PageInfo.EndCursor
 	}
-	mayWrite := func(author string) bool { return hasWriteAccess(ctx, g.api, g.site, author) }
-	return trust(append(page.requestsForChanges(), comments...), append(page.asked(), request.Invited...), mayWrite), nil
+	return g.trusted(ctx, append(page.requestsForChanges(), comments...), append(page.asked(), request.Invited...)), nil
 }

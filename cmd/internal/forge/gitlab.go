@@ -23,10 +23,7 @@ const (
 
 var gitLabDrafts = draftMarks{"Draft:", "[Draft]", "(Draft)"}
 
-type gitLab struct {
-	*api
-	site porcelain.ForgeSite
-}
+type gitLab struct{ *api }
 
 type member struct {
 	ID       int64

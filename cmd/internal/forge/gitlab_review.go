@@ -108,10 +108,6 @@ func (g gitLab) jobs(ctx context.Context, p pipeline, depth int) (checks []porce
 	return checks, optional(err)
 }
 
-func (g gitLab) Log(ctx context.Context, check porcelain.ForgeCheck) (string, error) {
-	return g.log(ctx, check.LogPath)
-}
-
 type discussion struct {
 	Notes []struct {
 		ID                           int64

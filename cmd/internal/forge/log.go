@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io"
 	"net/http"
+
+	"github.com/hermes-git/hermes-git/porcelain"
 )
 
 const (
@@ -16,12 +18,12 @@ const (
 	errorMark = "##[error]"
 )
 
-// log returns the end of a job's output. A forge may send its reader on to a store, which gets no token.
-func (a *api) log(ctx context.Context, path string) (string, error) {
-	if path == "" {
+// Log returns the end of a job's output. A forge may send its reader on to a store, which gets no token.
+func (a *api) Log(ctx context.Context, check porcelain.ForgeCheck) (string, error) {
+	if check.LogPath == "" {
 		return "", nil
 	}
-	response, _, err := a.send(ctx, http.MethodGet, a.root+path, nil)
+	response, _, err := a.send(ctx, http.MethodGet, a.root+check.LogPath, nil)
 	for hops := 0; err == nil && response.Header.Get("Location") != "" && hops < logRedirects; hops++ {
 		response.Body.Close()
 		response, err = a.follow(ctx, response)

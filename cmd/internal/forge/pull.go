@@ -11,7 +11,8 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// This file has what Gitea has taken over from GitHub's API.
+// hubLike is what Gitea has taken over from GitHub's API.
+type hubLike struct{ *api }
 
 type user struct{ Login string }
 
@@ -49,14 +50,16 @@ func (p pull) request() porcelain.PullRequest {
 	return request
 }
 
-func repoPath(site porcelain.ForgeSite) string { return "/repos/" + escapePath(site.Repo) }
+func (g hubLike) repoPath() string { return "/repos/" + escapePath(g.site.Repo) }
 
-func pullPath(site porcelain.ForgeSite, number int) string {
-	return fmt.Sprintf("%s/pulls/%d", repoPath(site), number)
+func (g hubLike) pullPath(number int) string { return fmt.Sprintf("%s/pulls/%d", g.repoPath(), number) }
+
+func (g hubLike) Protects(ctx context.Context, branch string) (bool, error) {
+	return g.protects(ctx, g.repoPath()+"/branches/"+escapePath(branch))
 }
 
-// statuses lists what other services have said of a commit.
-func statuses(ctx context.Context, a *api, site porcelain.ForgeSite, commit git.ID) (checks []porcelain.ForgeCheck, err error) {
+// Checks lists the statuses that other services have given a commit.
+func (g hubLike) Checks(ctx context.Context, _ porcelain.PullRequest, commit git.ID) (checks []porcelain.ForgeCheck, err error) {
 	type page struct {
 		Statuses []struct {
 			Context, Description string
@@ -65,10 +68,10 @@ func statuses(ctx context.Context, a *api, site porcelain.ForgeSite, commit git.
 			Link          string `json:"target_url"`
 		}
 	}
-	err = eachPage(ctx, a, repoPath(site)+"/commits/"+string(commit)+"/status", nil, func(p page) bool {
+	err = eachPage(ctx, g.api, g.repoPath()+"/commits/"+string(commit)+"/status", nil, func(p page) bool {
 		for _, status := range p.Statuses {
 			check := porcelain.ForgeCheck{Name: status.Context, Commit: commit, Summary: status.Description, State: ledger.CheckPending}
-			if link, err := site.Root.Parse(status.Link); err == nil && status.Link != "" {
+			if link, err := g.site.Root.Parse(status.Link); err == nil && status.Link != "" {
 				check.Link = link.String()
 			}
 			switch status.State + status.Status {
@@ -84,9 +87,11 @@ func statuses(ctx context.Context, a *api, site porcelain.ForgeSite, commit git.
 	return checks, err
 }
 
-// hasWriteAccess is false too where the forge will not say.
-func hasWriteAccess(ctx context.Context, a *api, site porcelain.ForgeSite, login string) bool {
-	var access struct{ Permission string }
-	err := a.get(ctx, repoPath(site)+"/collaborators/"+url.PathEscape(login)+"/permission", &access)
-	return err == nil && slices.Contains([]string{"write", "admin", "owner"}, access.Permission)
+// trusted marks the comments of those who were invited, or who have write access.
+func (g hubLike) trusted(ctx context.Context, comments []porcelain.ForgeComment, invited []string) []porcelain.ForgeComment {
+	return trust(comments, invited, func(login string) bool {
+		var access struct{ Permission string }
+		err := g.get(ctx, g.repoPath()+"/collaborators/"+url.PathEscape(login)+"/permission", &access)
+		return err == nil && slices.Contains([]string{"write", "admin", "owner"}, access.Permission)
+	})
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 )
@@ -91,12 +90,13 @@ func (j *journal) append(records []record, sync bool) error {
 
 // rewrite replaces the journal atomically, and goes on with the new file.
 // The temporary name is fixed, so that crashes cannot leave more than one behind.
-func (j *journal) rewrite(records iter.Seq[record]) error {
+func (j *journal) rewrite(records []record) error {
 	f, err := os.OpenFile(j.path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err
 	}
-	size, err := writeRecords(f, records)
+	next := journal{path: j.path, file: f}
+	err = next.append(append([]record{{Version: journalVersion}}, records...), true)
 	if err == nil {
 		err = os.Rename(f.Name(), j.path)
 	}
@@ -106,25 +106,8 @@ func (j *journal) rewrite(records iter.Seq[record]) error {
 	if j.file != nil {
 		_ = j.file.Close() // all that it held is in the new file
 	}
-	j.file, j.size = f, size
+	*j = next
 	return syncDir(filepath.Dir(j.path))
-}
-
-func writeRecords(f *os.File, records iter.Seq[record]) (size int64, err error) {
-	buffered := bufio.NewWriter(f)
-	encoder := json.NewEncoder(buffered)
-	if err := encoder.Encode(record{Version: journalVersion}); err != nil {
-		return 0, err
-	}
-	for r := range records {
-		if err := encoder.Encode(r); err != nil {
-			return 0, err
-		}
-	}
-	if err := errors.Join(buffered.Flush(), f.Sync()); err != nil {
-		return 0, err
-	}
-	return f.Seek(0, io.SeekCurrent)
 }
 
 func syncDir(path string) error {

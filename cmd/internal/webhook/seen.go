@@ -11,12 +11,7 @@ const (
 // seen remembers the ids of recent deliveries.
 type seen struct {
 	ids   map[string]bool
-	order []sighting // oldest first
-}
-
-type sighting struct {
-	id string
-	at int64 // Unix time
+	order []record // oldest first, with only ID and At
 }
 
 func (s *seen) add(id string, at int64) {
@@ -27,14 +22,14 @@ func (s *seen) add(id string, at int64) {
 		s.ids = map[string]bool{}
 	}
 	s.ids[id] = true
-	s.order = append(s.order, sighting{id, at})
+	s.order = append(s.order, record{ID: id, At: at})
 }
 
 // prune forgets the ids that are too old, or too many.
 func (s *seen) prune(now time.Time) {
 	oldest := now.Add(-rememberFor).Unix()
-	for len(s.order) > maxSeen || len(s.order) > 0 && s.order[0].at < oldest {
-		delete(s.ids, s.order[0].id)
+	for len(s.order) > maxSeen || len(s.order) > 0 && s.order[0].At < oldest {
+		delete(s.ids, s.order[0].ID)
 		s.order = s.order[1:]
 	}
 }

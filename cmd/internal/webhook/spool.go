@@ -166,18 +166,11 @@ func (s *spool) finish(e *event) error {
 // compact rewrites the journal with only the remembered ids and the waiting events.
 func (s *spool) compact() error {
 	s.seen.prune(time.Now())
-	err := s.journal.rewrite(func(yield func(record) bool) {
-		for _, sighting := range s.seen.order {
-			if !yield(record{ID: sighting.id, At: sighting.at}) {
-				return
-			}
-		}
-		for _, e := range s.waiting {
-			if !yield(record{Seq: e.Seq, Session: e.Session, Event: e.Event}) {
-				return
-			}
-		}
-	})
+	records := slices.Clone(s.seen.order)
+	for _, e := range s.waiting {
+		records = append(records, record{Seq: e.Seq, Session: e.Session, Event: e.Event})
+	}
+	err := s.journal.rewrite(records)
 	s.compactAt = 2*s.journal.size + compactionSlack
 	return err
 }

@@ -144,20 +144,13 @@ func (c *Committer) beforeRunningCalls(ctx context.Context, book *claims.Book, d
 	}
 }
 
-// asStored returns a file as `git add` would store it over the entry known.
+// asStored returns a file as `git add` would store it. That takes no git if it is the entry known.
 func (c *Committer) asStored(ctx context.Context, path string, file ledger.Image, known git.Entry) (git.Entry, error) {
 	if raw := worktree.EntryOf(file); raw == known || !file.Mode.IsFile() {
 		return raw, nil
 	}
-	index := c.Tree.Repo.UsingIndex(c.Tree.Scratch(session.NewName()))
-	if err := index.SetEntries(ctx, map[string]git.Entry{path: known}); err != nil {
-		return git.Entry{}, err
-	}
-	if err := index.Stage(ctx, []string{path}); err != nil {
-		return git.Entry{}, err
-	}
-	listed, err := index.LookUp(ctx, map[string]bool{path: true})
-	return listed[path].Entry, err
+	stored, err := c.Tree.AsStored(ctx, []string{path})
+	return stored[path], err
 }
 
 // subtract takes a dropped change out of the file as it was found, and makes the rest the claim's before-image.
@@ -172,11 +165,6 @@ func (c *Committer) subtract(ctx context.Context, claim *ledger.Claim, found git
 	} else if err != nil {
 		return err
 	}
-	content, err := c.Tree.Repo.Blob(ctx, merged.ID)
-	if err != nil {
-		return err
-	}
-	before, err := c.Tree.Store.Keep(content, merged.Mode)
-	claim.Before = &before
+	claim.Before, err = c.Tree.KeepEntry(ctx, merged)
 	return err
 }

@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
+	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -23,21 +23,21 @@ func forgeFailed(tasks *task.Watcher, err error) error {
 	return refusef("if the cause is not plain, run: "+tasks.Reporter.Hints.Command("doctor"), "%s", phrase.OneLine(err.Error()))
 }
 
-// allPushed returns the current task, if it is not over and its remote has every commit of it.
-func allPushed(ctx context.Context, tasks *task.Watcher) (task.Current, error) {
-	c, _, err := tasks.RecordPushed(ctx)
+// allPushed returns the current task, if it is not over and its remote has every commit of it. theirs is the remote's tip.
+func allPushed(ctx context.Context, tasks *task.Watcher) (c task.Current, theirs git.ID, err error) {
+	c, theirs, err = tasks.RecordPushed(ctx)
 	hints, branch := tasks.Reporter.Hints, phrase.Quote(c.Head.Branch)
 	switch {
 	case err != nil:
-		return c, err
+		return c, "", err
 	case c.Over():
-		return c, refusef("to go on from a fresh base, run: "+hints.Command("next"), "%s is %s", branch, c.State())
+		return c, "", refusef("to go on from a fresh base, run: "+hints.Command("next"), "%s is %s", branch, c.State())
 	case c.Pushed == "" && c.Head.Commit == c.Start:
-		return c, refusef("", "%s has no commit of its own yet", branch)
+		return c, "", refusef("", "%s has no commit of its own yet", branch)
 	case c.Head.Commit != c.Pushed:
-		return c, refusef("push your own with git, or for a turn's run: "+hints.Command("flush"), "%s has commits that are not pushed", branch)
+		return c, "", refusef("push your own with git, or for a turn's run: "+hints.Command("flush"), "%s has commits that are not pushed", branch)
 	}
-	return c, nil
+	return c, theirs, nil
 }
 
 // Unpublished refuses if there are any paths, which are those of turns' work that is not committed yet.
@@ -45,7 +45,5 @@ func Unpublished(paths []ledger.Path, hints phrase.Hints) error {
 	if len(paths) == 0 {
 		return nil
 	}
-	names := lists.As[string](paths)
-	slices.Sort(names)
-	return refusef("to see why, run: "+hints.Command("status"), "a turn's work on %s is not published", phrase.List(slices.Compact(names)))
+	return refusef("to see why, run: "+hints.Command("status"), "a turn's work on %s is not published", phrase.List(slices.Compact(slices.Sorted(slices.Values(paths)))))
 }

@@ -30,7 +30,7 @@ type Merge struct {
 
 // PlanMerge asks the forge about the current task, which has just been looked at. Without a method, it takes the first that is allowed.
 func PlanMerge(ctx context.Context, tasks *task.Watcher, method forge.Method) (Merge, error) {
-	c, err := allPushed(ctx, tasks)
+	c, theirs, err := allPushed(ctx, tasks)
 	if err != nil {
 		return Merge{}, err
 	}
@@ -38,18 +38,14 @@ func PlanMerge(ctx context.Context, tasks *task.Watcher, method forge.Method) (M
 	if c.Request.Number == 0 {
 		return Merge{}, refusef("to open one, run: "+hints.Command("task ready"), "%s has no pull request", phrase.Quote(c.Head.Branch))
 	}
-	facts := facts{pushed: c.Pushed}
-	_, facts.theirs, err = tasks.RecordPushed(ctx)
-	if err != nil {
-		return Merge{}, err
-	}
+	facts := facts{pushed: c.Pushed, theirs: theirs}
 	facts.drift, err = tasks.Compare(ctx, c)
 	if err != nil {
 		return Merge{}, err
 	}
 	ctx, end := tasks.Reporter.Step(ctx, tasks.Timeout, "asking whether it can be merged")
 	defer end()
-	_, client, err := tasks.Client(ctx, c)
+	_, client, err := tasks.Client(ctx, c.Base, c.Head.Branch)
 	if err == nil {
 		err = facts.ask(ctx, client, c.Request.Number)
 	}

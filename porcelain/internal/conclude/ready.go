@@ -61,7 +61,7 @@ func Ready(ctx context.Context, tasks *task.Watcher, wording Wording) error {
 		return err
 	}
 	defer unlock()
-	c, err := allPushed(ctx, tasks)
+	c, _, err := allPushed(ctx, tasks)
 	if err != nil {
 		return err
 	}
@@ -75,10 +75,9 @@ func Ready(ctx context.Context, tasks *task.Watcher, wording Wording) error {
 		return refusef("lift the draft at "+phrase.Quote(request.Link), "the forge still takes it for a draft")
 	}
 	tasks.Reporter.Answer(report.Successf("%s is ready for review at %s", phrase.Excerpt(request.Title), phrase.Quote(request.Link)))
-	return tasks.Change(ctx, c.Head.Branch, func(task *ledger.Task) {
-		known := &task.Request
-		known.Wanted, known.Number, known.Link, known.State, known.Title, known.Note = true, request.Number, request.Link, request.State, request.Title, ""
-		known.Described = c.Pushed
+	return tasks.Change(ctx, c.Head.Branch, func(known *ledger.Task) {
+		known.Request = task.Recorded(request, known.Request)
+		known.Request.Wanted, known.Request.Described = true, c.Pushed
 	})
 }
 
@@ -89,7 +88,7 @@ func submit(ctx context.Context, tasks *task.Watcher, c task.Current, wording Wo
 	}
 	ctx, end := tasks.Reporter.Step(ctx, tasks.Timeout, "making the pull request ready")
 	defer end()
-	site, client, err := tasks.Client(ctx, c)
+	site, client, err := tasks.Client(ctx, c.Base, c.Head.Branch)
 	if err != nil {
 		return request, err
 	}

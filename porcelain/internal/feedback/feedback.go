@@ -53,7 +53,7 @@ func (l *Listener) Ask(ctx context.Context) (answer Answer, err error) {
 	ctx, cancel := context.WithTimeout(ctx, l.Tasks.Timeout)
 	defer cancel()
 	if l.client == nil {
-		_, l.client, err = l.Tasks.Client(ctx, c)
+		_, l.client, err = l.Tasks.Client(ctx, c.Base, c.Head.Branch)
 		if err != nil {
 			return answer, err
 		}

@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"cmp"
 	"net/url"
 	"strings"
 )
@@ -146,12 +147,7 @@ func split(kind Kind, page url.URL) (root url.URL, repo string) {
 func (s Site) Page() string { return s.Root.JoinPath(s.Repo).String() }
 
 // Source is the repository that has the branches.
-func (s Site) Source() string {
-	if s.Fork != "" {
-		return s.Fork
-	}
-	return s.Repo
-}
+func (s Site) Source() string { return cmp.Or(s.Fork, s.Repo) }
 
 // Head names a branch as GitHub and Gitea want it: with its owner, if it is in a fork.
 func (s Site) Head(branch string) string {

@@ -62,8 +62,7 @@ func HalfPullNote(half *ledger.HalfPull, hints phrase.Hints) report.Message {
 	if len(half.Left) == 0 {
 		return report.Problemf("a pull has not ended, so some files may be the remote's already").Hint("unless it is still running, run: " + hints.Command("flush"))
 	}
-	paths := lists.As[string](half.Left)
-	return report.Problemf("a pull failed half way, and %s could not be put back: %s", phrase.List(paths), half.Why).
+	return report.Problemf("a pull failed half way, and %s could not be put back: %s", phrase.List(half.Left), half.Why).
 		Hint("once that is mended, run: " + hints.Command("flush"))
 }
 

@@ -17,10 +17,10 @@ const MaxListed = 5
 func Quote(name string) string { return ledger.Path(name).Printable() }
 
 // List names the first few paths and counts the rest.
-func List(paths []string) string {
+func List[Name ~string](paths []Name) string {
 	var shown []string
 	for _, path := range paths[:min(len(paths), MaxListed)] {
-		shown = append(shown, Quote(path))
+		shown = append(shown, Quote(string(path)))
 	}
 	if more := len(paths) - len(shown); more > 0 {
 		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), more)

@@ -88,9 +88,6 @@ func (p *Proposer) leaveMerged(ctx context.Context, c task.Current, asked *named
 		return stuck, p.Tasks.Change(ctx, c.Head.Branch, func(task *ledger.Task) { task.Stuck = "" })
 	}
 	intent, obstacle, err := p.replay(ctx, later, tip)
-	if err == nil && obstacle == "" {
-		obstacle, err = p.inTheWay(ctx, intent)
-	}
 	if err != nil || obstacle != "" {
 		return stay(obstacle, "to take all later work along, with markers where it clashes, run: "+hints.Command("resolve")), err
 	}

@@ -27,18 +27,19 @@ func (p *Proposer) Next(ctx context.Context) error {
 	if err != nil || intent == nil {
 		return err
 	}
+	var obstacle string
 	if intent.From.Branch == base.Branch {
-		return p.pullBase(ctx, base, tip)
+		obstacle, err = p.pullBase(ctx, base, tip)
+	} else {
+		intent.To.Commit = tip
+		if obstacle, err = p.inTheWay(ctx, intent); err == nil && obstacle == "" {
+			return p.toBase(ctx, intent, base)
+		}
 	}
-	intent.To.Commit = tip
-	obstacle, err := p.inTheWay(ctx, intent)
-	if err != nil {
-		return err
-	} else if obstacle != "" {
-		p.refuseNext(base, obstacle)
-		return nil
+	if obstacle != "" {
+		p.refuse("a fresh "+phrase.Quote(base.Branch), obstacle, "next")
 	}
-	return p.toBase(ctx, intent, base)
+	return err
 }
 
 // leaving begins the plan of a switch that takes no commit along. It returns nil, and says why, if commits must be pushed first.
@@ -96,20 +97,13 @@ func (p *Proposer) fetchForNext(ctx context.Context) (base ledger.Base, tip git.
 }
 
 // pullBase serves where the base is checked out already.
-func (p *Proposer) pullBase(ctx context.Context, base ledger.Base, tip git.ID) error {
+func (p *Proposer) pullBase(ctx context.Context, base ledger.Base, tip git.ID) (obstacle string, err error) {
 	puller := *p.Puller
 	puller.EvenIfDirty = true
-	_, obstacle, err := puller.FastForward(ctx, tip)
-	if obstacle != "" {
-		p.refuseNext(base, obstacle)
-	} else if err == nil {
+	if _, obstacle, err = puller.FastForward(ctx, tip); err == nil && obstacle == "" {
 		p.Reporter.Note(report.Noticef("%s is checked out already, and is at %s", phrase.Quote(base.Branch), tip.Short()))
 	}
-	return err
-}
-
-func (p *Proposer) refuseNext(base ledger.Base, obstacle string) {
-	p.refuse("a fresh "+phrase.Quote(base.Branch), obstacle, "next")
+	return obstacle, err
 }
 
 func (p *Proposer) refuse(goal, obstacle, command string) {

@@ -121,11 +121,7 @@ func (p *Proposer) leavePersonsBehind(ctx context.Context, unpushed stack, botto
 			return nil, "no branch would keep that commit", err
 		}
 	}
-	if intent, obstacle, err = p.replay(ctx, unpushed, bottom); err != nil || obstacle != "" {
-		return nil, obstacle, err
-	}
-	obstacle, err = p.inTheWay(ctx, intent)
-	return intent, obstacle, err
+	return p.replay(ctx, unpushed, bottom)
 }
 
 // StartForCommits begins a task if finished turns have made commits of their own on the branch.

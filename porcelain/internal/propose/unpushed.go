@@ -9,12 +9,10 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
-
-// More unpushed commits than the ledger remembers cannot all be turns' work.
-const maxUnpushed = 2000
 
 // stack is a run of commits at the top of a branch, with what the ledger knows of them.
 type stack struct {
@@ -39,7 +37,7 @@ func (p *Proposer) stackOf(ctx context.Context, head git.Head, span git.Range) (
 	if err != nil {
 		return s, err
 	}
-	s.head, span.From, span.Limit = head, []git.ID{head.Commit}, maxUnpushed
+	s.head, span.From, span.Limit = head, []git.ID{head.Commit}, push.MaxOutgoing
 	s.commits, err = p.Tree.Repo.Log(ctx, span)
 	return s, err
 }
@@ -93,12 +91,10 @@ func (s stack) bottom() git.ID { return s.below(func(git.Commit) bool { return t
 func (s stack) belowTurns() git.ID {
 	hasPersons := slices.ContainsFunc(s.commits, s.isPersons)
 	return s.below(func(commit git.Commit) bool {
-		mayHidePersons := hasPersons && isMerge(commit)
+		mayHidePersons := hasPersons && commit.IsMerge()
 		return !s.isPersons(commit) && !mayHidePersons
 	})
 }
-
-func isMerge(commit git.Commit) bool { return len(commit.Parents) > 1 }
 
 // handOver plans a task that starts at HEAD, and takes over the turns' commits as they are.
 func (s stack) handOver() *ledger.SwitchIntent {
@@ -129,16 +125,20 @@ func (s stack) stuckBelow() []*ledger.Commit {
 // replay plans a task that starts at another commit, with copies of the turns' commits, or says why there can be none.
 func (p *Proposer) replay(ctx context.Context, s stack, onto git.ID) (intent *ledger.SwitchIntent, obstacle string, err error) {
 	turns := s.turns()
-	if slices.ContainsFunc(turns, isMerge) {
+	if slices.ContainsFunc(turns, git.Commit.IsMerge) {
 		return nil, "a merge cannot be replayed", nil
 	}
 	move := &ledger.MoveIntent{Branch: s.head.Branch, To: onto}
 	renamed, conflicts, err := p.Mover.Rebuild(ctx, turns, s.ledger, move)
 	if errors.Is(err, git.ErrConflict) {
 		return nil, "the turns' commits conflict there in " + phrase.List(conflicts), nil
+	} else if err != nil {
+		return nil, "", err
 	}
-	return &ledger.SwitchIntent{
+	intent = &ledger.SwitchIntent{
 		From: s.head, To: git.Head{Commit: move.To}, Keeps: s.belowTurns(), Task: &ledger.Task{Start: onto},
 		Replaced: git.IDs(turns), Commits: move.Commits, Renamed: renamed,
-	}, "", err
+	}
+	obstacle, err = p.inTheWay(ctx, intent)
+	return intent, obstacle, err
 }

@@ -57,7 +57,7 @@ func (a *attempts) next(ctx context.Context, o *Outgoing) (again bool, err error
 	if admission != admit.Admitted && !admission.NeedsAnother() {
 		return false, a.stopAtTask(ctx, o, a.branch)
 	}
-	v, err := a.verdictOn(ctx, o, a.gone)
+	v, err := a.verdictOn(ctx, o)
 	if err != nil {
 		return false, err
 	}

@@ -17,15 +17,14 @@ import (
 )
 
 // verdictOn gathers what judge needs. An error refuses the push.
-func (p *Pusher) verdictOn(ctx context.Context, o *Outgoing, gone bool) (verdict, error) {
-	config, configErr := p.Tree.Config(ctx)
-	mine, mergeErr := p.withoutMergedIn(ctx, o)
-	removed, err := p.Removed(ctx, o)
-	if err = errors.Join(configErr, mergeErr, err); err != nil {
+func (a *attempts) verdictOn(ctx context.Context, o *Outgoing) (verdict, error) {
+	mine, mergeErr := a.withoutMergedIn(ctx, o)
+	removed, err := a.Removed(ctx, o)
+	if err = errors.Join(mergeErr, err); err != nil {
 		return verdict{}, err
 	}
-	s := situation{gone: gone}
-	_, s.diverted = config.Diversion(o.branch)
+	s := situation{gone: a.gone}
+	_, s.diverted = a.config.Diversion(o.branch)
 	for _, commit := range slices.Backward(mine) {
 		record := o.ledger.Commit(commit.ID, o.branch)
 		if pushedElsewhere := record != nil && record.Pushed && !record.OnlyMirrored && record.Branch == o.branch; pushedElsewhere {
@@ -47,15 +46,15 @@ func (p Planner) Removed(ctx context.Context, o *Outgoing) (map[git.ID]bool, err
 	}
 	var tips []git.ID
 	for tracking, former := range o.ledger.Removed {
-		for _, tip := range former {
-			if here, err := p.Tree.Repo.HasCommit(ctx, tip); err != nil {
-				return nil, err
-			} else if here && strings.HasPrefix(tracking, o.To.Siblings()) {
-				tips = append(tips, tip)
-			}
+		if strings.HasPrefix(tracking, o.To.Siblings()) {
+			tips = append(tips, former...)
 		}
 	}
-	commits, err := p.Tree.Repo.Log(ctx, git.Range{From: tips, Not: []git.ID{o.theirs}})
+	unpruned, err := p.Tree.Repo.Commits(ctx, tips)
+	if err != nil {
+		return nil, err
+	}
+	commits, err := p.Tree.Repo.Log(ctx, git.Range{From: git.IDs(unpruned), Not: []git.ID{o.theirs}})
 	for _, commit := range commits {
 		removed[commit.ID] = true
 	}
@@ -133,10 +132,10 @@ func (p *Pusher) diverted(ctx context.Context, o *Outgoing) (*problem, error) {
 
 // withoutMergedIn leaves out what merges brought in from branches that are on a remote already.
 func (p *Pusher) withoutMergedIn(ctx context.Context, o *Outgoing) ([]git.Commit, error) {
-	if !slices.ContainsFunc(o.Commits, isMerge) {
+	if !slices.ContainsFunc(o.Commits, git.Commit.IsMerge) {
 		return o.Commits, nil
 	}
-	private, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{o.Commits[0].ID}, NotOnRemotes: "*", Limit: maxOutgoing})
+	private, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{o.Commits[0].ID}, NotOnRemotes: "*", Limit: MaxOutgoing})
 	if err != nil {
 		return nil, err
 	}
@@ -152,8 +151,6 @@ func (p *Pusher) withoutMergedIn(ctx context.Context, o *Outgoing) ([]git.Commit
 	}
 	return mine, nil
 }
-
-func isMerge(commit git.Commit) bool { return len(commit.Parents) > 1 }
 
 // screenCommits holds an agent's own commits to the filters that ours have passed.
 func (p *Pusher) screenCommits(ctx context.Context, o *Outgoing, commits []git.Commit) (*problem, error) {

@@ -16,18 +16,15 @@ func (p Planner) onNoBranch(ctx context.Context, o *Outgoing) ([]git.Commit, err
 	}
 	var recorded []git.ID
 	for _, record := range slices.Backward(o.ledger.Unpushed()) {
-		if record.Branch != "" {
-			continue
-		}
-		here, err := p.Tree.Repo.HasCommit(ctx, record.ID)
-		if err != nil {
-			return nil, err
-		}
-		if takenBack := head.Branch == "" && head.Commit == record.Parent; here && !takenBack {
+		if takenBack := head.Branch == "" && head.Commit == record.Parent; record.Branch == "" && !takenBack {
 			recorded = append(recorded, record.ID)
 		}
 	}
-	loose, err := p.Tree.Repo.Log(ctx, git.Range{From: recorded, NotOnRemotes: "*", NotOnBranches: true, Limit: maxOutgoing})
+	unpruned, err := p.Tree.Repo.Commits(ctx, recorded)
+	if err != nil {
+		return nil, err
+	}
+	loose, err := p.Tree.Repo.Log(ctx, git.Range{From: git.IDs(unpruned), NotOnRemotes: "*", NotOnBranches: true, Limit: MaxOutgoing})
 	// An amended or rebased commit keeps its author and date, so of those that share them the newest record counts.
 	var commits []git.Commit
 	for _, id := range recorded {

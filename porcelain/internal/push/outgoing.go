@@ -11,8 +11,8 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// More unpushed commits than the ledger remembers cannot all be turns' work.
-const maxOutgoing = 2000
+// MaxOutgoing bounds a list of unpushed commits. More than the ledger remembers cannot all be turns' work.
+const MaxOutgoing = 2000
 
 // Outgoing is what a push of one branch would publish.
 type Outgoing struct {
@@ -65,7 +65,7 @@ func (p Planner) Unpushed(ctx context.Context, branch string, to git.RemoteBranc
 	if err != nil {
 		return nil, err
 	}
-	span := git.Range{From: []git.ID{o.tip}, Limit: maxOutgoing}
+	span := git.Range{From: []git.ID{o.tip}, Limit: MaxOutgoing}
 	if request.OnRemote != nil {
 		span.Limit = 0
 	}

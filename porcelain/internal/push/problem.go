@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
@@ -108,27 +107,30 @@ func (p Planner) ForgetSolved(ctx context.Context) error {
 	if err != nil || l.PushProblem == nil {
 		return err
 	}
-	problem, waits := *l.PushProblem, false
-	if problem.Confirmed != "" {
-		if waits, err = p.stillUnpushed(ctx, problem.Branch, problem.Confirmed); err != nil {
-			return err
-		}
+	problem := *l.PushProblem
+	waiting, err := p.confirmedAndWaiting(ctx, problem)
+	if err != nil {
+		return err
 	}
 	return p.Tree.Update(ctx, func(l *ledger.Ledger) {
-		if l.PushProblem != nil && *l.PushProblem == problem && !waits {
+		if l.PushProblem != nil && *l.PushProblem == problem && len(waiting) == 0 {
 			l.PushProblem.Confirmed = ""
 		}
 		claims.ForgetSolvedProblem(l)
 	})
 }
 
-func (p Planner) stillUnpushed(ctx context.Context, branch string, commit git.ID) (bool, error) {
-	tip, err := p.Tree.Repo.Resolve(ctx, git.BranchRef(branch))
-	if err != nil {
-		return false, err
+// confirmedAndWaiting returns the commit that a person has confirmed, with those under it, if no remote has it.
+func (p Planner) confirmedAndWaiting(ctx context.Context, problem ledger.PushProblem) ([]git.Commit, error) {
+	if problem.Confirmed == "" {
+		return nil, nil
 	}
-	unpushed, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{tip}, NotOnRemotes: "*", Limit: maxOutgoing})
-	return slices.Contains(git.IDs(unpushed), commit), err
+	tip, err := p.Tree.Repo.Resolve(ctx, git.BranchRef(problem.Branch))
+	if err != nil {
+		return nil, err
+	}
+	unpushed, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{tip}, NotOnRemotes: "*", Limit: MaxOutgoing})
+	return ancestorsOf(unpushed, problem.Confirmed, func(git.ID) bool { return true }), err
 }
 
 // Refused returns the commits that a person has confirmed, and that the checked-out branch then turned out to be closed to.
@@ -138,11 +140,10 @@ func (p Planner) Refused(ctx context.Context) (map[git.ID]bool, error) {
 	if err = errors.Join(readErr, err); err != nil || l.PushProblem == nil {
 		return nil, err
 	}
-	if problem := l.PushProblem; problem.Confirmed == "" || problem.Branch != head.Branch || problem.Class != string(protect.Protected) {
+	if problem := l.PushProblem; problem.Branch != head.Branch || problem.Class != string(protect.Protected) {
 		return nil, nil
 	}
-	commits, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{head.Commit}, NotOnRemotes: "*", Limit: maxOutgoing})
-	refused := ancestorsOf(commits, head.Commit, func(id git.ID) bool { return id == l.PushProblem.Confirmed })
+	refused, err := p.confirmedAndWaiting(ctx, *l.PushProblem)
 	if len(refused) == 0 {
 		return nil, err
 	}

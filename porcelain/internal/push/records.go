@@ -80,7 +80,7 @@ func (p Planner) stillWaiting(ctx context.Context, o *Outgoing) ([]git.ID, error
 	if !closed && !forReview && !o.ledger.Deleted[o.To.Tracking] || o.request.Confirmed != nil || o.branch == "" {
 		return git.IDs(o.Commits), nil
 	}
-	commits, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{o.tip}, NotOnRemotes: o.remoteGlob(), Limit: maxOutgoing})
+	commits, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{o.tip}, NotOnRemotes: o.remoteGlob(), Limit: MaxOutgoing})
 	return git.IDs(commits), err
 }
 
@@ -95,22 +95,14 @@ func (p Planner) rewritesByPerson(ctx context.Context, o *Outgoing, gone []git.I
 		return nil, nil
 	}
 	rewrites := map[git.ID]git.Commit{}
-	for _, id := range gone {
-		if here, err := p.Tree.Repo.HasCommit(ctx, id); err != nil {
-			return nil, err
-		} else if !here {
-			continue
-		}
-		old, err := p.Tree.Repo.Log(ctx, git.Range{From: []git.ID{id}, Limit: 1})
-		if err != nil {
-			return nil, err
-		}
-		if i := slices.IndexFunc(unrecorded, func(c git.Commit) bool { return c.Author == old[0].Author && c.Subject() == old[0].Subject() }); i >= 0 {
-			rewrites[id] = unrecorded[i]
+	unpruned, err := p.Tree.Repo.Commits(ctx, gone)
+	for _, old := range unpruned {
+		if i := slices.IndexFunc(unrecorded, func(c git.Commit) bool { return c.Author == old.Author && c.Subject() == old.Subject() }); i >= 0 {
+			rewrites[old.ID] = unrecorded[i]
 			unrecorded = slices.Delete(unrecorded, i, i+1)
 		}
 	}
-	return rewrites, nil
+	return rewrites, err
 }
 
 // holds is Contains for a commit that may have been garbage-collected.

@@ -69,7 +69,7 @@ func (p *Pusher) replay(ctx context.Context, o *Outgoing) (obstacle string, err 
 		return phrase.Quote(o.branch) + " is not checked out", nil
 	case head.Commit != o.Commits[0].ID:
 		return "there are other commits on top", nil
-	case slices.ContainsFunc(o.Commits, isMerge):
+	case slices.ContainsFunc(o.Commits, git.Commit.IsMerge):
 		return "a merge cannot be replayed", nil
 	}
 	// Commits pulled from another upstream would be left behind.

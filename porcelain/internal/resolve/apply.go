@@ -91,9 +91,11 @@ func (r *Resolver) completeClaims(ctx context.Context, intent *ledger.ResolveInt
 	complete := ledger.ByPath[*ledger.Claim]{}
 	for path, moved := range intent.Claims {
 		claim := *moved.Claim
-		claim.Before, err = r.beforeImage(ctx, moved.Before)
-		if err != nil {
-			return nil, err
+		claim.Before = nil
+		if moved.Before != nil {
+			if claim.Before, err = r.Tree.KeepEntry(ctx, *moved.Before); err != nil {
+				return nil, err
+			}
 		}
 		// After a kill, anyone may have had time to edit the file.
 		claim.After = images[path]
@@ -103,19 +105,4 @@ func (r *Resolver) completeClaims(ctx context.Context, intent *ledger.ResolveInt
 		complete[path] = &claim
 	}
 	return complete, nil
-}
-
-func (r *Resolver) beforeImage(ctx context.Context, before *git.Entry) (*ledger.Image, error) {
-	if before == nil {
-		return nil, nil
-	}
-	if !before.Mode.IsFile() {
-		return &ledger.Image{Mode: before.Mode, Digest: before.ID}, nil
-	}
-	content, err := r.Tree.Repo.Blob(ctx, before.ID)
-	if err != nil {
-		return nil, err
-	}
-	image, err := r.Tree.Store.Keep(content, before.Mode)
-	return &image, err
 }

@@ -3,19 +3,16 @@ package resolve
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/admit"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/pull"
+	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 )
-
-// More commits than the ledger remembers cannot all be turns' work.
-const maxOwn = 2000
 
 // taskDivergence finds what a task has to take in: a rebase of its own branch, else that branch's new commits, else its target.
 // Once it is merged, only its later work is left to move.
@@ -63,7 +60,7 @@ func (r *Resolver) along(ctx context.Context, c task.Current, course task.Course
 	if err != nil || course.ByMerge {
 		return d, err
 	}
-	d.own, err = r.Tree.Repo.Log(ctx, git.Range{From: []git.ID{c.Head.Commit}, Not: []git.ID{course.Taken, course.Tip}, Limit: maxOwn})
+	d.own, err = r.Tree.Repo.Log(ctx, git.Range{From: []git.ID{c.Head.Commit}, Not: []git.ID{course.Taken, course.Tip}, Limit: push.MaxOutgoing})
 	return d, err
 }
 
@@ -101,8 +98,4 @@ func (r *Resolver) CatchUp(ctx context.Context, course task.Course) error {
 			Hint("to merge it and keep everyone's changes, run: " + r.Reporter.Hints.Command("resolve")).Once("catch up " + d.head.Branch + string(course.Taken)))
 	}
 	return err
-}
-
-func hasMerge(commits []git.Commit) bool {
-	return slices.ContainsFunc(commits, func(commit git.Commit) bool { return len(commit.Parents) > 1 })
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/move"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/push"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -96,25 +97,17 @@ func (r *Resolver) ConcludeMerge(ctx context.Context) error {
 	if err != nil || c.Merging == "" {
 		return err
 	}
-	if owed, err := r.mergeIsOwed(ctx, c); err != nil {
+	theirs, err := r.Tree.Repo.Commits(ctx, []git.ID{c.MergingFrom.Commit})
+	if err != nil {
 		return err
-	} else if owed {
+	}
+	// Someone may have taken the merge back or made it with git, and git may have pruned what was to be merged.
+	if made, _ := r.Tree.Repo.Contains(ctx, c.Head.Commit, c.MergingFrom.Commit); len(theirs) > 0 && !made && r.Tasks.InMerge(ctx, c) {
 		if done, err := r.commitMerge(ctx, c); err != nil || !done {
 			return err
 		}
 	}
 	return r.Tasks.Change(ctx, c.Head.Branch, func(task *ledger.Task) { task.Merging, task.MergingFrom = "", git.Head{} })
-}
-
-// mergeIsOwed is false once the merge is taken back or made, by anyone, or git has pruned what was to be merged.
-func (r *Resolver) mergeIsOwed(ctx context.Context, c task.Current) (bool, error) {
-	made, err := r.Tree.Repo.Contains(ctx, c.Head.Commit, c.MergingFrom.Commit)
-	if err != nil {
-		if here, lookErr := r.Tree.Repo.HasCommit(ctx, c.MergingFrom.Commit); lookErr == nil && !here {
-			return false, nil
-		}
-	}
-	return !made && r.Tasks.InMerge(ctx, c), err
 }
 
 // commitMerge changes no file, and does nothing while any is unsettled.
@@ -143,7 +136,7 @@ func (r *Resolver) commitMerge(ctx context.Context, c task.Current) (done bool, 
 // If the stand-in is pushed, or has a person's commit on top, all stay as they are, and the merge commit follows them.
 func (r *Resolver) planConclusion(ctx context.Context, c task.Current, l *ledger.Ledger) (intent ledger.MoveIntent, renamed map[git.ID]git.ID, err error) {
 	branch := c.Head.Branch
-	unpushed, err := r.Tree.Repo.Log(ctx, git.Range{From: []git.ID{c.Head.Commit}, NotOnRemotes: "*", Limit: maxOwn})
+	unpushed, err := r.Tree.Repo.Log(ctx, git.Range{From: []git.ID{c.Head.Commit}, NotOnRemotes: "*", Limit: push.MaxOutgoing})
 	if err != nil {
 		return intent, nil, err
 	}
@@ -174,7 +167,7 @@ func (r *Resolver) planConclusion(ctx context.Context, c task.Current, l *ledger
 
 // canReplay reports whether commits are all turns' to move.
 func canReplay(commits []git.Commit, l *ledger.Ledger, branch string) bool {
-	return !hasMerge(commits) && !slices.ContainsFunc(commits, func(commit git.Commit) bool {
+	return !slices.ContainsFunc(commits, git.Commit.IsMerge) && !slices.ContainsFunc(commits, func(commit git.Commit) bool {
 		record := l.Commit(commit.ID, branch)
 		return record == nil || record.Blocked != ""
 	})

@@ -72,7 +72,7 @@ func (r *Resolver) plan(ctx context.Context, d *divergence) (*Resolution, error)
 		return nil, err
 	}
 	bare := ledger.MoveIntent{Branch: d.head.Branch, From: d.head.Commit, To: d.theirs.Commit, Replaced: git.IDs(d.own)}
-	if hasMerge(d.own) {
+	if slices.ContainsFunc(d.own, git.Commit.IsMerge) {
 		return p.planMove(ctx, bare, true)
 	}
 	replayed := bare

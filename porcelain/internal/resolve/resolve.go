@@ -214,7 +214,7 @@ func (r *Resolver) compare(ctx context.Context, head git.Head, theirs pull.Tip) 
 	if err != nil {
 		return nil, err
 	}
-	if hasMerge(d.own) && !d.removed && r.MergesTargets {
+	if slices.ContainsFunc(d.own, git.Commit.IsMerge) && !d.removed && r.MergesTargets {
 		// A task's merge of its target cannot be replayed, and one more merge does no harm there.
 		if c, err := r.Tasks.Current(ctx); err != nil {
 			return nil, err
@@ -222,7 +222,7 @@ func (r *Resolver) compare(ctx context.Context, head git.Head, theirs pull.Tip) 
 			return r.along(ctx, c, task.Course{To: theirs.RemoteBranch, Tip: theirs.Commit, ByMerge: true})
 		}
 	}
-	if hasMerge(d.own) || !based && !d.removed {
+	if slices.ContainsFunc(d.own, git.Commit.IsMerge) || !based && !d.removed {
 		merge := "git switch " + phrase.ShellWord(head.Branch) + " && git merge --autostash " + phrase.ShellWord(theirs.Revision())
 		return nil, &refusal{phrase.Quote(head.Branch) + " has commits from another branch", "a person can run: " + r.Reporter.Hints.Shell(merge+" && "+r.Reporter.Hints.Call("safe-push"))}
 	}

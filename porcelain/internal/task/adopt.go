@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -102,9 +103,7 @@ func (w *Watcher) examine(ctx context.Context, c Current) (found stranger, err e
 	if theirs != "" {
 		found.request = w.findRequest(ctx, found.target, c.Head.Branch)
 	}
-	if found.request.Base != "" {
-		found.target.Branch = found.request.Base
-	}
+	found.target.Branch = cmp.Or(found.request.Base, found.target.Branch)
 	if fetched, err := w.FetchBase(ctx, found.target); err == nil {
 		found.target = fetched
 	}

@@ -101,9 +101,7 @@ func (w *Watcher) GuessDefault(ctx context.Context, remote string) string {
 // remote has that, and else the base. After a task it is that one's target, unless the two can be stacked.
 func (w *Watcher) Successor(ctx context.Context, from Current) (ledger.Task, error) {
 	switch {
-	case from.IsParked:
-		return w.onTopOf(from.Base)
-	case from.IsTask && from.Merged != "":
+	case from.IsParked, from.IsTask && from.Merged != "":
 		return w.onTopOf(from.Base)
 	case from.IsTask && from.Pushed == "":
 		return ledger.Task{Base: from.Base, Parent: from.Parent, Inherited: from.Inherited}, nil

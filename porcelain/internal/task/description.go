@@ -24,7 +24,7 @@ func (w *Watcher) Story(ctx context.Context, c Current) (story describe.Story, e
 	if err != nil {
 		return nil, err
 	}
-	commits = slices.DeleteFunc(commits, func(commit git.Commit) bool { return len(commit.Parents) > 1 })
+	commits = slices.DeleteFunc(commits, git.Commit.IsMerge)
 	stats, err := w.Tree.Repo.CommitStats(ctx, git.IDs(commits))
 	for _, commit := range slices.Backward(commits) {
 		stat := stats[commit.ID]
@@ -92,7 +92,7 @@ func (w *Watcher) describe(ctx context.Context, c Current) error {
 	}
 	ctx, end := w.Reporter.Step(ctx, w.Timeout, "updating the pull request")
 	defer end()
-	_, client, err := w.Client(ctx, c)
+	_, client, err := w.Client(ctx, c.Base, c.Head.Branch)
 	if err != nil {
 		return err
 	}

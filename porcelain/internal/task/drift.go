@@ -57,10 +57,7 @@ func (w *Watcher) MergedWork(ctx context.Context, c Current) (git.ID, error) {
 
 // conflictNote is told once for the same files, until the task has caught up and comes to conflict again.
 func conflictNote(c Current, fork git.ID, hints phrase.Hints) report.Message {
-	paths := make([]string, len(c.Drift.Conflicts))
-	for i, path := range c.Drift.Conflicts {
-		paths[i] = string(path)
-	}
+	paths := c.Drift.Conflicts
 	return report.Noticef("%s conflicts with %s in %s", phrase.Quote(c.Head.Branch), phrase.Quote(c.Base.Branch), phrase.List(paths)).
 		Hint("to merge it in, with markers where they clash, run: " + hints.Command("resolve")).
 		Once(fmt.Sprint("conflict ", c.Head.Branch, fork, paths)).While(ledger.NoteTopic{Kind: ledger.TaskConflict})

@@ -23,7 +23,7 @@ type Health struct {
 func (w *Watcher) TryForge(ctx context.Context, base ledger.Base) Health {
 	ctx, end := w.Reporter.Step(ctx, w.Timeout, "trying the forge")
 	defer end()
-	site, client, err := w.connect(ctx, base, base.Branch)
+	site, client, err := w.Client(ctx, base, base.Branch)
 	health := Health{Site: site, Known: !errors.Is(err, errNoForge), Failure: err}
 	if err == nil {
 		health.Protected, health.Failure = client.Protects(ctx, base.Branch)

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -95,9 +96,7 @@ func (w *Watcher) look(ctx context.Context, branch string, depth int) error {
 	// The answers came at different moments, and the target must not be older than the news of a merge.
 	justEnded := c.Merged == "" && (seen.gone && !c.Gone || seen.request.State == ledger.Merged)
 	if retargeted := seen.request.Base != "" && seen.request.Base != seen.target.Branch; retargeted || justEnded {
-		if retargeted {
-			seen.target.Branch = seen.request.Base
-		}
+		seen.target.Branch = cmp.Or(seen.request.Base, seen.target.Branch)
 		seen.target, err = w.fetchTarget(ctx, seen.target)
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -15,7 +16,7 @@ const questionsAtOnce = 8
 
 // LookAtAll finds out which tasks have ended. It asks each remote once for its branches, and fetches each target once.
 func (w *Watcher) LookAtAll(ctx context.Context) error {
-	tasks, err := w.pushedTasks(ctx)
+	tasks, err := w.unmerged(ctx, func(c Current) bool { return c.Pushed != "" && !c.Gone })
 	if err != nil {
 		return err
 	}
@@ -33,10 +34,7 @@ func (w *Watcher) LookAtAll(ctx context.Context) error {
 	}
 	fetched := map[ledger.Base]ledger.Base{}
 	for i, c := range tasks {
-		target := c.Base
-		if seen[i].request.Base != "" {
-			target.Branch = seen[i].request.Base
-		}
+		target := ledger.Base{Remote: c.Base.Remote, Branch: cmp.Or(seen[i].request.Base, c.Base.Branch)}
 		if _, done := fetched[target]; !done {
 			if fetched[target], err = w.fetchTarget(ctx, target); err != nil {
 				return err
@@ -55,24 +53,6 @@ func (w *Watcher) LookAtAll(ctx context.Context) error {
 		err = errors.Join(err, w.lookAbove(ctx, c, maxStack))
 	}
 	return err
-}
-
-// pushedTasks lists those that the remote may have news of.
-func (w *Watcher) pushedTasks(ctx context.Context) (pushed []Current, err error) {
-	tasks, err := w.Tree.Tasks.All()
-	for _, branch := range tasks.Paths() {
-		if ended := tasks[branch].Merged != "" || tasks[branch].Gone; ended {
-			continue
-		}
-		c, _, err := w.RecordPushedOn(ctx, branch)
-		if err != nil {
-			return nil, err
-		}
-		if c.Pushed != "" {
-			pushed = append(pushed, c)
-		}
-	}
-	return pushed, err
 }
 
 func (w *Watcher) findGone(ctx context.Context, tasks []Current, seen []sighting) error {

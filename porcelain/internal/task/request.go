@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
 	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
@@ -21,7 +20,8 @@ const forgePatience = 3 * time.Second
 
 var errNoForge = errors.New("no forge is known")
 
-func (w *Watcher) connect(ctx context.Context, base ledger.Base, branch string) (forge.Site, forge.Forge, error) {
+// Client connects to the forge of a branch that is to be merged into base.
+func (w *Watcher) Client(ctx context.Context, base ledger.Base, branch string) (forge.Site, forge.Forge, error) {
 	config, err := w.Tree.Config(ctx)
 	if err != nil {
 		return forge.Site{}, nil, err
@@ -42,11 +42,6 @@ func (w *Watcher) connect(ctx context.Context, base ledger.Base, branch string) 
 	}
 	client, err := w.Connect(ctx, site, w.Tree.Repo)
 	return site, client, err
-}
-
-// Client connects to the forge of a task.
-func (w *Watcher) Client(ctx context.Context, c Current) (forge.Site, forge.Forge, error) {
-	return w.connect(ctx, c.Base, c.Head.Branch)
 }
 
 // isPersonsJob reports whether a failure means that the user does without a forge, or without a token for it.
@@ -151,29 +146,24 @@ func (w *Watcher) openFor(ctx context.Context, branch string, asking Asking) err
 	return nil
 }
 
-// opening is what came of asking for a pull request. One that was only found may not have been described.
-type opening struct {
-	forge.PullRequest
-	described git.ID
-}
-
-func (w *Watcher) findOrOpen(ctx context.Context, c Current) (site forge.Site, opened opening, err error) {
+// findOrOpen returns the record of the request. One that was only found may not have been described.
+func (w *Watcher) findOrOpen(ctx context.Context, c Current) (site forge.Site, opened ledger.Request, err error) {
 	if !c.Request.Wanted {
 		linksOnly := *w
 		linksOnly.Connect = nil
-		site, _, err = linksOnly.Client(ctx, c)
+		site, _, err = linksOnly.Client(ctx, c.Base, c.Head.Branch)
 		return site, opened, err
 	}
 	limited, end := w.Reporter.Step(ctx, w.Timeout, "opening a pull request")
 	defer end()
-	site, client, err := w.Client(limited, c)
+	site, client, err := w.Client(limited, c.Base, c.Head.Branch)
 	if err != nil {
 		return site, opened, err
 	}
 	// A person may have been quicker, or an earlier try may have succeeded without its answer.
-	opened.PullRequest, err = client.Find(limited, c.Head.Branch)
-	if err != nil || opened.Number != 0 {
-		return site, opened, err
+	found, err := client.Find(limited, c.Head.Branch)
+	if err != nil || found.Number != 0 {
+		return site, Recorded(found, ledger.Request{Wanted: true}), err
 	}
 	story, err := w.Story(ctx, c)
 	if err != nil {
@@ -184,19 +174,18 @@ func (w *Watcher) findOrOpen(ctx context.Context, c Current) (site forge.Site, o
 		return site, opened, err
 	}
 	request, err := client.Open(limited, proposal)
-	return site, opening{request, c.Pushed}, err
+	return site, Recorded(request, ledger.Request{Wanted: true, Described: c.Pushed}), err
 }
 
 // outcome words the end of a try. The note is empty if there is nothing new to say.
-func outcome(c Current, opened opening, link string, failure error, hints phrase.Hints) (ledger.Request, report.Message) {
+func outcome(c Current, opened ledger.Request, link string, failure error, hints phrase.Hints) (ledger.Request, report.Message) {
 	request, branch := c.Request, phrase.Quote(c.Head.Branch)
 	if failure == nil {
 		kind := "pull request"
 		if opened.State == ledger.Draft {
 			kind = "draft pull request"
 		}
-		return ledger.Request{Wanted: true, Number: opened.Number, Link: opened.Link, State: opened.State, Title: opened.Title, Described: opened.described},
-			report.Noticef("the %s for %s is %s", kind, branch, phrase.Quote(opened.Link))
+		return opened, report.Noticef("the %s for %s is %s", kind, branch, phrase.Quote(opened.Link))
 	}
 	if !isPersonsJob(failure) {
 		note := report.Noticef("%s is pushed, but its pull request could not be opened: %s", branch, phrase.ErrorText(failure)).

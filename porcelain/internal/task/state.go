@@ -2,7 +2,6 @@ package task
 
 import (
 	"context"
-	"errors"
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
@@ -12,13 +11,10 @@ import (
 
 // askForge returns a task's pull request. It is zero if there is none, or the forge does not say: history alone must do then.
 func (w *Watcher) askForge(ctx context.Context, c Current) forge.PullRequest {
-	if c.Merged != "" {
+	switch byHand := c.Request.Offered && c.Request.Wanted; {
+	case c.Merged != "", c.Request.Number == 0 && !byHand:
 		return forge.PullRequest{}
-	}
-	if c.Request.Number == 0 {
-		if byHand := c.Request.Offered && c.Request.Wanted; !byHand {
-			return forge.PullRequest{}
-		}
+	case c.Request.Number == 0:
 		return w.findRequest(ctx, c.Base, c.Head.Branch)
 	}
 	return w.briefly(ctx, c.Base, c.Head.Branch, func(ctx context.Context, client forge.Forge) (forge.PullRequest, error) {
@@ -44,14 +40,14 @@ func (w *Watcher) findRequest(ctx context.Context, base ledger.Base, branch stri
 func (w *Watcher) briefly(ctx context.Context, base ledger.Base, branch string, ask func(context.Context, forge.Forge) (forge.PullRequest, error)) (request forge.PullRequest) {
 	ctx, end := w.Reporter.Step(ctx, min(w.Timeout, forgePatience), "asking about the pull request")
 	defer end()
-	_, client, err := w.connect(ctx, base, branch)
+	_, client, err := w.Client(ctx, base, branch)
 	if err == nil {
 		request, err = ask(ctx, client)
 	}
 	if err == nil {
 		return request
 	}
-	if !errors.Is(err, errNoForge) && !errors.Is(err, forge.ErrNoToken) {
+	if !isPersonsJob(err) {
 		w.Reporter.Log("could not ask about the pull request of " + phrase.Quote(branch) + ": " + phrase.ErrorText(err))
 	}
 	return forge.PullRequest{}
@@ -65,10 +61,13 @@ func (w *Watcher) recordRequest(ctx context.Context, c Current, request forge.Pu
 	if request.Number != c.Request.Number {
 		w.Reporter.Note(report.Noticef("the pull request for %s is %s", phrase.Quote(c.Head.Branch), phrase.Quote(request.Link)))
 	}
-	return w.Change(ctx, c.Head.Branch, func(task *ledger.Task) {
-		known := &task.Request
-		known.Number, known.Link, known.State, known.Title, known.Note = request.Number, request.Link, request.State, request.Title, ""
-	})
+	return w.Change(ctx, c.Head.Branch, func(task *ledger.Task) { task.Request = Recorded(request, task.Request) })
+}
+
+// Recorded brings what is known of a request up to what the forge has said.
+func Recorded(request forge.PullRequest, known ledger.Request) ledger.Request {
+	known.Number, known.Link, known.State, known.Title, known.Note = request.Number, request.Link, request.State, request.Title, ""
+	return known
 }
 
 // retarget has a pull request follow its task, whose target has been merged or removed. The next look tries again.

@@ -24,12 +24,9 @@ func (c Current) Notes() (notes []report.Message) {
 
 // InMerge reports whether a task waits for the markers of a merge to be removed, and so cannot be left.
 func (w *Watcher) InMerge(ctx context.Context, c Current) bool {
-	if c.Merging == "" {
-		return false
-	}
 	// A restore, or a reset, may have taken the merge back.
 	stands, _ := w.Tree.Repo.Contains(ctx, c.Head.Commit, c.Merging)
-	return stands
+	return stands && c.Merging != ""
 }
 
 // Prune forgets the tasks that nothing leads to any more: no branch here, no open one on the remote, and no task on top.

@@ -3,7 +3,6 @@ package task
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -40,20 +39,24 @@ func (w *Watcher) View(ctx context.Context, c Current, worktree string) (View, e
 }
 
 // Open lists the tasks that are not over, by name. One whose branch was deleted before it was ever pushed is none.
-func (w *Watcher) Open(ctx context.Context) (open []Current, err error) {
+func (w *Watcher) Open(ctx context.Context) ([]Current, error) {
+	return w.unmerged(ctx, func(c Current) bool { return !c.Over() && cmp.Or(c.Head.Commit, c.Pushed) != "" })
+}
+
+// unmerged lists the wanted ones among the tasks that are not merged, by name.
+func (w *Watcher) unmerged(ctx context.Context, wanted func(Current) bool) (found []Current, err error) {
 	tasks, err := w.Tree.Tasks.All()
-	for branch, task := range tasks {
-		if task.Merged != "" {
+	for _, branch := range tasks.Paths() {
+		if tasks[branch].Merged != "" {
 			continue
 		}
 		c, _, err := w.RecordPushedOn(ctx, branch)
 		if err != nil {
 			return nil, err
 		}
-		if !c.Over() && cmp.Or(c.Head.Commit, c.Pushed) != "" {
-			open = append(open, c)
+		if wanted(c) {
+			found = append(found, c)
 		}
 	}
-	slices.SortFunc(open, func(a, b Current) int { return cmp.Compare(a.Head.Branch, b.Head.Branch) })
-	return open, err
+	return found, err
 }

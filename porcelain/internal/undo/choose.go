@@ -69,7 +69,7 @@ func newestOwn(history []git.Commit, makerOf func(git.Commit) maker) (git.Commit
 // settlesMerge reports whether a commit is a merge that resolve has made one with the turn that removed its markers.
 func settlesMerge(commit git.Commit) bool {
 	_, turns := message.Trailers(commit.Message)
-	return len(commit.Parents) > 1 && len(turns) > 0
+	return commit.IsMerge() && len(turns) > 0
 }
 
 // isOfOtherTurns reports whether a commit names turns, and none of these. A turn that has it has only rebased, amended or picked it.
@@ -103,8 +103,4 @@ func shortIDs(commits []git.Commit) string {
 		ids = append(ids, commit.ID.Short())
 	}
 	return strings.Join(ids, " ")
-}
-
-func contains(commits []git.Commit, id git.ID) bool {
-	return slices.ContainsFunc(commits, func(commit git.Commit) bool { return commit.ID == id })
 }

@@ -101,14 +101,14 @@ func (u *Undoer) planReplay(ctx context.Context, job *undoing) (replay *ledger.M
 		return nil, "", err
 	}
 	replay.Replaced = git.IDs(above)
-	above = slices.DeleteFunc(above, func(commit git.Commit) bool { return contains(job.unpushed, commit.ID) })
+	above = slices.DeleteFunc(above, func(commit git.Commit) bool { return slices.Contains(git.IDs(job.unpushed), commit.ID) })
 	task, _, err := u.Tree.Tasks.Get(replay.Branch)
 	if err != nil {
 		return nil, "", err
 	}
 	for _, commit := range above {
-		isMerge := len(commit.Parents) != 1 || commit.ID == task.Merging
-		if record := job.ledger.Commit(commit.ID, replay.Branch); record == nil || record.Blocked == claims.NotATurnsWork || record.Pushed || isMerge {
+		cannotMove := len(commit.Parents) != 1 || commit.ID == task.Merging
+		if record := job.ledger.Commit(commit.ID, replay.Branch); record == nil || record.Blocked == claims.NotATurnsWork || record.Pushed || cannotMove {
 			return nil, "would rewrite " + commit.ID.Short() + ", which is a merge or not a turn's", nil
 		}
 	}
@@ -157,13 +157,17 @@ func (u *Undoer) canFollow(ctx context.Context, path string, change git.Change, 
 
 // uncommitted sorts the local files that a way through some trees would overwrite. One that is as at the end, and has nothing else staged, is restored.
 func (u *Undoer) uncommitted(ctx context.Context, head git.ID, way ...git.ID) (restored []ledger.Path, inTheWay []string, err error) {
+	status, err := u.Mover.Status(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
 	at := head
 	for _, next := range way {
-		paths, err := u.Mover.InTheWay(ctx, at, next)
+		incoming, err := u.Tree.Between(ctx, at, next)
 		if err != nil {
 			return nil, nil, err
 		}
-		at, inTheWay = next, append(inTheWay, paths...)
+		at, inTheWay = next, append(inTheWay, u.Tree.InTheWay(incoming, status)...)
 	}
 	if len(inTheWay) == 0 {
 		return nil, nil, nil

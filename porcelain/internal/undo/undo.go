@@ -225,26 +225,25 @@ func (u *Undoer) withoutMergesOfOthers(ctx context.Context, commits []git.Commit
 	var left []git.Commit
 	for _, commit := range commits {
 		var mergedIn []git.Commit
-		if len(commit.Parents) > 1 {
+		if commit.IsMerge() {
 			if mergedIn, err = u.Tree.Repo.Log(ctx, git.Range{From: commit.Parents[1:], Not: commit.Parents[:1], Limit: len(commits)}); err != nil {
 				return nil, err
 			}
 		}
-		if slices.ContainsFunc(mergedIn, func(other git.Commit) bool { return !contains(commits, other.ID) }) {
+		if slices.ContainsFunc(mergedIn, func(other git.Commit) bool { return !slices.Contains(git.IDs(commits), other.ID) }) {
 			left = append(left, commit)
 		} else {
 			own = append(own, commit)
 		}
 	}
-	switch {
-	case len(own) == 0 && settlesMerge(left[0]):
-		// A revert would go into the target with the task, and take its work out there.
-		u.Reporter.Note(report.Problemf("nothing was undone, since %s merges others' work", shortIDs(left)).
-			Hint("to settle it another way, have the files edited again; to get its markers back first, run: " + u.Reporter.Hints.Command("restore "+left[0].ID.Short())))
-	case len(own) == 0:
-		u.Reporter.Note(report.Problemf("nothing was undone, since %s merges others' work", shortIDs(left)).
-			Hint("to take that out too, a person can run: " + u.Reporter.Hints.Shell("git revert -m 1 "+shortIDs(left))))
-	case len(left) > 0:
+	if len(own) == 0 {
+		remedy := "to take that out too, a person can run: " + u.Reporter.Hints.Shell("git revert -m 1 "+shortIDs(left))
+		if settlesMerge(left[0]) {
+			// A revert would go into the target with the task, and take its work out there.
+			remedy = "to settle it another way, have the files edited again; to get its markers back first, run: " + u.Reporter.Hints.Command("restore "+left[0].ID.Short())
+		}
+		u.Reporter.Note(report.Problemf("nothing was undone, since %s merges others' work", shortIDs(left)).Hint(remedy))
+	} else if len(left) > 0 {
 		u.Reporter.Note(report.Noticef("%s merges others' work, and so stays", shortIDs(left)))
 	}
 	return own, nil
@@ -266,7 +265,7 @@ func (u *Undoer) sort(ctx context.Context, job *undoing, commits []git.Commit) e
 	}
 	local, err := u.Tree.Repo.Log(ctx, git.Range{From: unknown, NotOnRemotes: "*", Limit: len(job.history)})
 	for _, commit := range commits {
-		if slices.Contains(unknown, commit.ID) && contains(local, commit.ID) {
+		if slices.Contains(unknown, commit.ID) && slices.Contains(git.IDs(local), commit.ID) {
 			job.unpushed = append(job.unpushed, commit)
 		} else {
 			job.pushed = append(job.pushed, commit)
@@ -276,10 +275,10 @@ func (u *Undoer) sort(ctx context.Context, job *undoing, commits []git.Commit) e
 }
 
 // recordsOf names the turns whose work is in the commits.
-func (u *Undoer) recordsOf(commits []git.Commit) []string {
+func (u *Undoer) recordsOf(commits []git.ID) []string {
 	var ids []string
 	for _, commit := range commits {
-		for _, record := range u.Browser.WithCommit(commit.ID) {
+		for _, record := range u.Browser.WithCommit(commit) {
 			ids = lists.AppendNew(ids, string(record.ID))
 		}
 	}
@@ -298,11 +297,9 @@ func (u *Undoer) markUndone(intent *ledger.UndoIntent) {
 }
 
 func (u *Undoer) intent(head git.Head, commits []git.Commit) *ledger.UndoIntent {
-	var reverted []git.Commit
+	var reverted []git.ID
 	for _, commit := range commits {
-		for _, id := range reverts(commit) {
-			reverted = append(reverted, git.Commit{ID: id})
-		}
+		reverted = append(reverted, reverts(commit)...)
 	}
-	return &ledger.UndoIntent{Head: head, Undone: u.recordsOf(commits), Redone: u.recordsOf(reverted)}
+	return &ledger.UndoIntent{Head: head, Undone: u.recordsOf(git.IDs(commits)), Redone: u.recordsOf(reverted)}
 }

@@ -67,3 +67,16 @@ func (w *Worktree) storeLike(ctx context.Context, path string, content []byte, i
 	}
 	return w.Repo.StoreFile(ctx, path, content)
 }
+
+// KeepEntry makes a before-image of an entry.
+func (w *Worktree) KeepEntry(ctx context.Context, entry git.Entry) (*ledger.Image, error) {
+	if !entry.Mode.IsFile() {
+		return &ledger.Image{Mode: entry.Mode, Digest: entry.ID}, nil
+	}
+	content, err := w.Repo.Blob(ctx, entry.ID)
+	if err != nil {
+		return nil, err
+	}
+	image, err := w.Store.Keep(content, entry.Mode)
+	return &image, err
+}

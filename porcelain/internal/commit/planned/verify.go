@@ -22,7 +22,7 @@ func (r *Runner) verifyCommit(ctx context.Context, intent *ledger.CommitIntent, 
 		return Result{}, err
 	}
 	// From a private index, it would silently revert whatever landed meanwhile.
-	if len(commit.Parents) > 1 || commit.Parent() != intent.Head.Commit || tip == intent.Head.Commit {
+	if commit.IsMerge() || commit.Parent() != intent.Head.Commit || tip == intent.Head.Commit {
 		return Result{Stale: true}, nil
 	}
 	actual, err := r.Tree.Between(ctx, intent.Head.Commit, commit.ID)

@@ -211,19 +211,21 @@ func (p *Prepared) tell(ctx context.Context) {
 	}
 	if commits := r.Browser.Commits(p.Turn.Record); len(commits) > 0 && !p.After && !p.Turn.Reverted {
 		note := report.Noticef("the turn's commits stay, up to %s", commits[len(commits)-1].ID.Short())
-		if slices.ContainsFunc(commits, func(commit timeline.Commit) bool { return r.canUndo(ctx, commit.ID) }) {
+		if r.canUndo(ctx, commits) {
 			note = note.Hint("to take those back too, run: " + r.Reporter.Hints.Command("undo "+string(id)))
 		}
 		r.Reporter.Note(note)
 	}
 }
 
-// canUndo is false for a merge, and for a commit that HEAD lacks or git has pruned.
-func (r *Restorer) canUndo(ctx context.Context, id git.ID) bool {
+// canUndo is false if each of the commits is a merge, or is not in HEAD's history.
+func (r *Restorer) canUndo(ctx context.Context, commits []timeline.Commit) bool {
 	head, _ := r.Tree.Repo.Head(ctx)
-	there, _ := r.Tree.Repo.Contains(ctx, head.Commit, id)
-	commit, _ := r.Tree.Repo.Log(ctx, git.Range{From: []git.ID{id}, Limit: 1})
-	return there && len(commit) == 1 && len(commit[0].Parents) < 2
+	return slices.ContainsFunc(commits, func(commit timeline.Commit) bool {
+		there, _ := r.Tree.Repo.Contains(ctx, head.Commit, commit.ID)
+		found, _ := r.Tree.Repo.Commits(ctx, []git.ID{commit.ID})
+		return there && !slices.ContainsFunc(found, git.Commit.IsMerge)
+	})
 }
 
 // tellUnfinished names what the files alone do not put right.

@@ -245,9 +245,11 @@ func TestWorkGoesOutOnceAClosedRequestIsReopened(t *testing.T) {
 	a.task("Add a", "a.txt", "a\n")
 	forge.Do(func(s *forgetest.State) { s.Pulls[0].Closed = true })
 	a.task("Add b", "b.txt", "b\n")
-	mustHave(t, w.expect(1, "status", "--check").stdout, "once the request is reopened", "hermes-git flush", "hermes-git next")
+	mustHave(t, w.expect(1, "status", "--check").stdout, "reopen the request", "hermes-git next")
 	forge.Do(func(s *forgetest.State) { s.Pulls[0].Closed = false })
-	w.expect(0, "flush")
+	a.begin()
+	a.beginCall(a.dialect.read, object{a.pathArgument: a.path("README.md")})
+	a.finish()
 	w.expect(0, "status", "--check")
 	mustHave(t, w.remote().git("log", "-1", "--format=%s", "agent/add-a"), "Add b")
 }

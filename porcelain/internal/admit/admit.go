@@ -124,9 +124,9 @@ func (b Branch) Why() string {
 }
 
 // Reopening starts the remedy for a task whose request is closed. It is empty for any other branch.
-func (b Branch) Reopening(hints phrase.Hints) string {
+func (b Branch) Reopening() string {
 	if Judge(b) != Closed {
 		return ""
 	}
-	return "once the request is reopened, the work goes out at a turn end, or with: " + hints.Command("flush") + "\nor, "
+	return "reopen the request, and the work goes out with the next turn; or, "
 }

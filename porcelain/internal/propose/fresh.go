@@ -29,7 +29,7 @@ func (p *Proposer) MoveOn(ctx context.Context) (stays bool, err error) {
 		why, err = p.rename(ctx, c, facts.Why())
 	case c.Over():
 		why = report.Problemf("%s, so it keeps its commits, and nothing is pushed", facts.Why()).
-			Hint(facts.Reopening(p.Reporter.Hints) + "to start the next task on a fresh base, run: " + p.Reporter.Hints.Command("next"))
+			Hint(facts.Reopening() + "to start the next task on a fresh base, run: " + p.Reporter.Hints.Command("next"))
 	}
 	if err != nil || why.What == "" {
 		return err != nil, err

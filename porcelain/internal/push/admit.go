@@ -34,7 +34,7 @@ func (a *attempts) stopAtTask(ctx context.Context, o *Outgoing, b admit.Branch) 
 	waits := problemf("%s, so %s cannot be pushed to it", b.Why(), phrase.Count(len(o.Commits), "commit"))
 	switch admit.Judge(b) {
 	case admit.Closed, admit.Gone:
-		waits = waits.then(b.Reopening(a.Reporter.Hints)+"to keep that work where it is, and start the next task on a fresh base, run: ", "next")
+		waits = waits.then(b.Reopening()+"to keep that work where it is, and start the next task on a fresh base, run: ", "next")
 	case admit.Outdated:
 		waits = waits.then("to move the later work to its target, with markers where they clash, run: ", "resolve")
 	case admit.Merging:

@@ -27,7 +27,7 @@ func commandRules() []*rule {
 		// After "-p" and a space, MySQL takes a database's name.
 		option(`-p`+argument, "mysql", "mariadb", "7z"),
 		option(`-p ?`+argument, "sshpass", "mongo", "twine upload", "unlock-keychain", "docker login", "podman login", "registry login", "az login", "oc login"),
-		option(`-P ?`+argument, "sqlcmd", "zip", "unzip", "mosquitto_"),
+		option(`-P ?`+argument, "sqlcmd", "zip", "unzip", "mosquitto_"), //nolint:misspell // That is its name.
 		option(`-a `+argument, "redis-cli", "valkey-cli"),
 		option(`-w `+argument, "ldapsearch", "ldapadd", "ldapmodify"),
 		option(`(?:-k |["']?pass:)`+argument, "openssl", "nuget push"),

@@ -58,9 +58,7 @@ func (c *Changes) Contents() []git.ID {
 	return names
 }
 
-// PrivateContents lists all that the changes need of their vault.
-func (c *Changes) PrivateContents() []git.ID { return c.copies(true) }
-
+// copies lists all that the changes need of their vault, or of the archive for their files.
 func (c *Changes) copies(private bool) (names []git.ID) {
 	if c == nil {
 		return nil

@@ -134,13 +134,7 @@ func (s *Store) markWaiting(id ID, fact Fact) error {
 func (s *Store) waiting() blob.Dir { return blob.Dir(filepath.Join(s.dir, "waiting")) }
 
 // Waiting lists the turns that may have uncommitted work.
-func (s *Store) Waiting() []ID {
-	var ids []ID
-	for name := range s.waiting().Names() {
-		ids = append(ids, ID(name))
-	}
-	return ids
-}
+func (s *Store) Waiting() []ID { return idsIn(s.waiting(), "") }
 
 // Read returns a record. It fails with fs.ErrNotExist if there is none.
 func (s *Store) Read(id ID) (*Record, error) {
@@ -168,10 +162,11 @@ func (s *Store) Remove(id ID) {
 }
 
 // IDs lists all records, in no order.
-func (s *Store) IDs() []ID {
-	var ids []ID
-	for name := range s.records().Names() {
-		if id, ok := strings.CutSuffix(string(name), recordSuffix); ok {
+func (s *Store) IDs() []ID { return idsIn(s.records(), recordSuffix) }
+
+func idsIn(dir blob.Dir, suffix string) (ids []ID) {
+	for name := range dir.Names() {
+		if id, ok := strings.CutSuffix(string(name), suffix); ok {
 			ids = append(ids, ID(id))
 		}
 	}

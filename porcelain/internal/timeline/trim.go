@@ -98,7 +98,7 @@ func (s *Store) weigh(record *Record, counted map[git.ID]bool) (contents []git.I
 		bytes += sizeOf(s.Archive.File(name))
 	}
 	vault := s.Vault(record.Origin)
-	for _, name := range record.Changes.PrivateContents() {
+	for _, name := range record.Changes.copies(true) {
 		bytes += sizeOf(vault.File(name))
 	}
 	return contents, bytes

@@ -113,7 +113,7 @@ func (v Vault) Keep(name git.ID, content []byte) (added int64, err error) {
 // Prune deletes the copies that some changes do not need, which may be all.
 func (v Vault) Prune(changes *Changes) {
 	needed := map[git.ID]bool{}
-	for _, name := range changes.PrivateContents() {
+	for _, name := range changes.copies(true) {
 		needed[name], needed[expiry] = true, true
 	}
 	if len(needed) == 0 {

@@ -55,7 +55,7 @@ func weave(onto, from, to []byte) (merged []byte, ok bool) {
 	if slices.ContainsFunc(ours, func(s splice) bool { return slices.ContainsFunc(theirs, s.clashesWith) }) {
 		return nil, false
 	}
-	all, lines, at := append(ours, theirs...), slices.Collect(bytes.Lines(from)), 0
+	all, lines, at := slices.Concat(ours, theirs), slices.Collect(bytes.Lines(from)), 0
 	slices.SortFunc(all, func(a, b splice) int { return cmp.Or(a.start-b.start, a.end-b.end) })
 	for _, s := range all {
 		merged = append(merged, bytes.Join(lines[at:max(at, s.start)], nil)...)

@@ -99,8 +99,9 @@ func (n *NetChanges) present(path string) timeline.Content {
 // survivors are the other places where a file's lines may be. Each is read on first use.
 type survivors struct {
 	net *NetChanges
-	// lines are those that the turn's files, its commits and the stashes have gained.
-	lines ledger.ByPath[timeline.Lines]
+	// lines are those that each of the turn's files has gained, inFiles their sum, and inGit those of its commits and the stashes.
+	lines          ledger.ByPath[timeline.Lines]
+	inFiles, inGit timeline.Lines
 	// saved are the paths that those commits and stashes have.
 	saved map[string]bool
 	// files are those that are uncommitted now.
@@ -138,28 +139,22 @@ func (s *survivors) hasFile(ctx context.Context, path string, version timeline.V
 func (s *survivors) without(ctx context.Context, path string, missing timeline.Lines) timeline.Lines {
 	s.load(ctx)
 	maps.DeleteFunc(missing, func(line timeline.LineHash, _ int) bool {
-		return s.lines[anywhere][line] > 0 || s.lines[inFiles][line] > s.lines[path][line]
+		return s.inGit[line] > 0 || s.inFiles[line] > s.lines[path][line]
 	})
 	return missing
 }
-
-// These keys of survivors.lines are no paths. They hold the sum of all files, and all that git has.
-const (
-	inFiles  = "/files"
-	anywhere = "/git"
-)
 
 func (s *survivors) load(ctx context.Context) {
 	if s.lines != nil {
 		return
 	}
-	s.lines, s.saved = ledger.ByPath[timeline.Lines]{inFiles: {}, anywhere: {}}, map[string]bool{}
+	s.lines, s.inFiles, s.inGit, s.saved = ledger.ByPath[timeline.Lines]{}, timeline.Lines{}, timeline.Lines{}, map[string]bool{}
 	for path, fileEdits := range s.net.files {
 		before, _ := s.net.Content(path, fileEdits.before.Version)
 		after, _ := s.net.Content(path, fileEdits.after)
 		s.lines[path] = timeline.Gained(before.Data, after.Data)
 		for line, count := range s.lines[path] {
-			s.lines[inFiles][line] += count
+			s.inFiles[line] += count
 		}
 	}
 	// Whatever git cannot read has not survived.
@@ -170,7 +165,7 @@ func (s *survivors) load(ctx context.Context) {
 	}
 	s.net.eachGain(ctx, changes, func(change git.Change, lines timeline.Lines) {
 		s.saved[change.Path] = true
-		maps.Copy(s.lines[anywhere], lines)
+		maps.Copy(s.inGit, lines)
 	})
 }
 

@@ -1,7 +1,6 @@
 package finalize
 
 import (
-	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -39,17 +38,10 @@ func (s *fileEdits) sources() []*timeline.Source {
 // only reports whether all of the file's edits were of one kind.
 func (s *fileEdits) only(kind timeline.Kind) bool { return len(s.by) == 1 && s.by[kind] }
 
-// editsByPath are a turn's steps, sorted by file.
-type editsByPath struct {
-	files      ledger.ByPath[*fileEdits]
-	made, left []git.ID
-}
-
 // fold adds steps to what an earlier pass over the turn has found.
-func fold(sealed []timeline.File, steps []timeline.Step) editsByPath {
-	all := editsByPath{files: ledger.ByPath[*fileEdits]{}}
-	for _, file := range sealed {
-		all.files[string(file.Path)] = &fileEdits{
+func (n *NetChanges) fold(steps []timeline.Step) {
+	for _, file := range n.record.Files() {
+		n.files[string(file.Path)] = &fileEdits{
 			before: timeline.Source{Version: file.Before}, after: file.After, index: file.Index, private: file.Private,
 			replaced: timeline.Lines{}, by: map[timeline.Kind]bool{},
 		}
@@ -59,25 +51,24 @@ func fold(sealed []timeline.File, steps []timeline.Step) editsByPath {
 		if step.Kind == timeline.ByCommand {
 			merging = step.Merging // A later command may commit the merge, or give it up.
 		}
-		all.made, all.left = append(all.made, step.Made...), append(all.left, step.Left...)
+		n.made, n.left = append(n.made, step.Made...), append(n.left, step.Left...)
 		for _, edit := range step.Edits {
 			path := string(edit.Path)
-			if all.files[path] == nil {
-				all.files[path] = &fileEdits{before: edit.Before, theirs: edit.Theirs, ignored: edit.Ignored, firstByTool: step.Kind == timeline.ByTool, replaced: timeline.Lines{}, by: map[timeline.Kind]bool{}}
+			if n.files[path] == nil {
+				n.files[path] = &fileEdits{before: edit.Before, theirs: edit.Theirs, ignored: edit.Ignored, firstByTool: step.Kind == timeline.ByTool, replaced: timeline.Lines{}, by: map[timeline.Kind]bool{}}
 				edit.Resumes = false
 			}
-			all.files[path].add(step.Kind, edit)
+			n.files[path].add(step.Kind, edit)
 		}
 	}
 	for path, change := range merging {
-		if s := all.files[path]; s != nil && s.by[timeline.ByCommand] {
+		if s := n.files[path]; s != nil && s.by[timeline.ByCommand] {
 			s.bring(change)
 			if s.index != nil && s.index.Before == nil {
 				s.index = nil // What the merge has staged stays.
 			}
 		}
 	}
-	return all
 }
 
 func (s *fileEdits) bring(change ledger.Transition) {

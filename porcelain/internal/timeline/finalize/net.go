@@ -20,19 +20,21 @@ type NetChanges struct {
 	// Whole is false if part of a draft could not be read.
 	Whole bool
 
-	editsByPath
-	record *timeline.Record
-	tree   *worktree.Worktree
-	store  *timeline.Store
-	vault  timeline.Vault
-	drafts []timeline.Draft
+	// files has the edits by path, and made and left the commits of all steps.
+	files      ledger.ByPath[*fileEdits]
+	made, left []git.ID
+	record     *timeline.Record
+	tree       *worktree.Worktree
+	store      *timeline.Store
+	vault      timeline.Vault
+	drafts     []timeline.Draft
 	// scratch has the contents that came from git or from a merge.
 	scratch blob.Dir
 }
 
 // Compute works out a turn's net changes. It changes neither the drafts nor the record.
 func Compute(ctx context.Context, tree *worktree.Worktree, store *timeline.Store, record *timeline.Record, drafts []timeline.Draft) (*NetChanges, error) {
-	n := &NetChanges{Whole: true, record: record, tree: tree, store: store, vault: store.Vault(record.Origin), drafts: drafts}
+	n := &NetChanges{Whole: true, files: ledger.ByPath[*fileEdits]{}, record: record, tree: tree, store: store, vault: store.Vault(record.Origin), drafts: drafts}
 	var steps []timeline.Step
 	for _, draft := range drafts {
 		more, whole, err := draft.Steps()
@@ -41,7 +43,7 @@ func Compute(ctx context.Context, tree *worktree.Worktree, store *timeline.Store
 		}
 		steps, n.Whole = append(steps, more...), n.Whole && whole
 	}
-	n.editsByPath = fold(record.Files(), steps)
+	n.fold(steps)
 	for _, step := range []func(context.Context) error{n.findIgnored, n.hideCopiesOfSecrets, n.fetchCommitted, n.closeGaps, n.dropHarmless, n.dropUnproven} {
 		if err := step(ctx); err != nil {
 			n.Close()

@@ -34,10 +34,6 @@ func (r *Recorder) AfterCommand(ctx context.Context, command Command) {
 	if r.off() {
 		return
 	}
-	// The ledger has the latest word on what others did during the call.
-	if i := slices.IndexFunc(command.Ledger.Calls, func(call *ledger.Call) bool { return call.Snapshot == command.Call.Snapshot }); i >= 0 {
-		command.Call = command.Ledger.Calls[i]
-	}
 	c := r.commandCopier(command)
 	c.secrets = r.Store.Secrets(r.Tree, func() []*ledger.Snapshot { return []*ledger.Snapshot{command.Before, command.After} })
 	c.began = r.turnsStart(command)

@@ -15,51 +15,40 @@ func (r *Recorder) Follow(before, after *ledger.Ledger) {
 	if r.off() {
 		return
 	}
-	for id, fact := range factsOf(before, after) {
-		// A part's commits are those of its turn, which goes on.
-		if turn := cmp.Or(after.Turns[id], before.Turns[id]); turn != nil && turn.PartOf != "" {
-			id, fact = turn.PartOf, &news{Fact: timeline.Fact{Commits: fact.Commits, Dropped: fact.Dropped}}
-		}
-		if fact.heir != "" {
-			fact.Heir = r.Store.IDOf(fact.heir)
-		}
-		r.Failed(r.Store.Add(r.Store.IDOf(id), fact.Fact))
-	}
-}
-
-type news struct {
-	timeline.Fact
-	heir ledger.TurnID
-}
-
-type newsByTurn map[ledger.TurnID]*news
-
-func (n newsByTurn) of(id ledger.TurnID) *news {
-	if n[id] == nil {
-		n[id] = &news{}
-	}
-	return n[id]
-}
-
-func factsOf(before, after *ledger.Ledger) newsByTurn {
-	facts := newsByTurn{}
+	facts := news{store: r.Store, byTurn: map[ledger.TurnID]*timeline.Fact{}}
 	followCommits(facts, before, after)
 	for id, was := range before.Turns {
 		is := after.Turns[id]
-		switch {
-		case is == nil && was.State != ledger.Open:
-			facts.of(id)
-		case is != nil && is.State != was.State && is.State != ledger.Open:
+		if state := cmp.Or(is, was).State; state != ledger.Open && (is == nil || state != was.State) {
 			facts.of(id)
 		}
 	}
-	if len(facts) > 0 {
+	if len(facts.byTurn) > 0 {
 		followClaims(facts, before, after)
 	}
-	return facts
+	for id, fact := range facts.byTurn {
+		// A part's commits are those of its turn, which goes on.
+		if turn := cmp.Or(after.Turns[id], before.Turns[id]); turn != nil && turn.PartOf != "" {
+			id, fact = turn.PartOf, &timeline.Fact{Commits: fact.Commits, Dropped: fact.Dropped}
+		}
+		r.Failed(r.Store.Add(r.Store.IDOf(id), *fact))
+	}
 }
 
-func followCommits(facts newsByTurn, before, after *ledger.Ledger) {
+// news is what one change of the ledger says about each turn.
+type news struct {
+	store  *timeline.Store
+	byTurn map[ledger.TurnID]*timeline.Fact
+}
+
+func (n news) of(id ledger.TurnID) *timeline.Fact {
+	if n.byTurn[id] == nil {
+		n.byTurn[id] = &timeline.Fact{}
+	}
+	return n.byTurn[id]
+}
+
+func followCommits(facts news, before, after *ledger.Ledger) {
 	for _, is := range after.Commits {
 		var was *ledger.Commit
 		if len(is.Turns) > 0 {
@@ -84,7 +73,7 @@ func followCommits(facts newsByTurn, before, after *ledger.Ledger) {
 			case is.Pushed:
 				facts.of(id).Commits = append(facts.of(id).Commits, timeline.Commit{ID: is.ID, Branch: ledger.Path(is.Branch), Own: is.Own, Pushed: true})
 			case len(is.Turns) > 0 && !slices.Contains(is.Turns, id):
-				facts.of(id).heir = is.Turns[len(is.Turns)-1]
+				facts.of(id).Heir = facts.store.IDOf(is.Turns[len(is.Turns)-1])
 			}
 		}
 	}
@@ -99,13 +88,13 @@ func plannedSubject(before *ledger.Ledger, commit *ledger.Commit) string {
 }
 
 // followClaims lists what each turn still has uncommitted, and finds who has taken over the work of those that are gone.
-func followClaims(facts newsByTurn, before, after *ledger.Ledger) {
-	for _, fact := range facts {
+func followClaims(facts news, before, after *ledger.Ledger) {
+	for _, fact := range facts.byTurn {
 		fact.Waiting = &[]ledger.Path{}
 	}
 	for path, claim := range after.Claims {
 		for _, owner := range claim.Owners {
-			if fact := facts[owner.Turn]; fact != nil {
+			if fact := facts.byTurn[owner.Turn]; fact != nil {
 				*fact.Waiting = append(*fact.Waiting, ledger.Path(path))
 			}
 		}
@@ -114,14 +103,12 @@ func followClaims(facts newsByTurn, before, after *ledger.Ledger) {
 			continue
 		}
 		for _, owner := range was.Owners {
-			if fact := facts[owner.Turn]; fact != nil && !claim.OwnedBy(owner.Turn) {
-				if heir := claim.Owners[len(claim.Owners)-1].Turn; len(fact.Commits) == 0 {
-					fact.heir = heir
-				}
+			if fact := facts.byTurn[owner.Turn]; fact != nil && !claim.OwnedBy(owner.Turn) && len(fact.Commits) == 0 {
+				fact.Heir = facts.store.IDOf(claim.Owners[len(claim.Owners)-1].Turn)
 			}
 		}
 	}
-	for id, fact := range facts {
+	for id, fact := range facts.byTurn {
 		// An open turn goes on changing files, so all of them count until it ends.
 		if turn := after.Turns[id]; turn != nil && turn.State == ledger.Open || after.HasUnreadFiles(id) {
 			fact.Waiting = nil

@@ -35,7 +35,7 @@ func (r *Restorer) Finish(ctx context.Context) error {
 
 // move turns a stored plan into the Mover's.
 func (r *Restorer) move(p *plan) move.Plan {
-	step := &rawFiles{Restorer: r, plan: p, changes: p.Changes.Files}
+	step := &rawFiles{Restorer: r, plan: p}
 	planned := move.Plan{Verb: "restore", Files: step, Index: move.Transitions{}}
 	planned.Conclude = func(ctx context.Context) (move.Record, error) { return r.conclude(ctx, p, step.left) }
 	for path, pair := range p.Index {
@@ -50,14 +50,13 @@ func (r *Restorer) move(p *plan) move.Plan {
 // rawFiles is the step that writes bytes from the shelf, which must stay out of git's objects.
 type rawFiles struct {
 	*Restorer
-	plan    *plan
-	changes []timeline.File
+	plan *plan
 	// left are the files that someone changed after a kill.
 	left []string
 }
 
 func (s *rawFiles) Forward(ctx context.Context, resumed bool) (err error) {
-	s.left, err = s.write(ctx, s.changes)
+	s.left, err = s.write(ctx, s.plan.Changes.Files)
 	if err == nil && !resumed && len(s.left) > 0 {
 		return move.Changed(s.left)
 	}
@@ -65,7 +64,7 @@ func (s *rawFiles) Forward(ctx context.Context, resumed bool) (err error) {
 }
 
 func (s *rawFiles) Back(ctx context.Context) error {
-	_, err := s.write(ctx, reversed(s.changes))
+	_, err := s.write(ctx, reversed(s.plan.Changes.Files))
 	return err
 }
 

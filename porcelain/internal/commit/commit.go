@@ -26,7 +26,7 @@ func (c *Committer) commitTurn(ctx context.Context, id ledger.TurnID) (git.Commi
 			return git.Commit{}, err
 		}
 		result, err := c.attempt(ctx, b)
-		if result.Failure != nil && err == nil {
+		if (result.Failure != nil || result.Restaged) && err == nil {
 			var rewritten bool
 			if rewritten, err = c.adoptRewrites(ctx, b); rewritten && hookMayRetry {
 				result, hookMayRetry = planned.Result{Stale: true}, false
@@ -135,7 +135,7 @@ func (c *Committer) unstageLeftovers(ctx context.Context, b *batch) error {
 	return git.RetryOnLock(func() error { return c.Tree.Repo.SetEntries(ctx, entries) })
 }
 
-// adoptRewrites gives the turn what a failing hook has done to its files, as a formatter does.
+// adoptRewrites gives the turn what the hooks of a commit that fell through have done to its files, as a formatter does.
 func (c *Committer) adoptRewrites(ctx context.Context, b *batch) (rewritten bool, err error) {
 	_, err = c.Tree.Store.Update(ctx, func(l *ledger.Ledger) error {
 		for _, it := range b.pending() {

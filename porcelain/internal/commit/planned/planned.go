@@ -34,6 +34,8 @@ type Result struct {
 	Stale bool
 	// Failure is why the commit was not made, or not kept.
 	Failure *hold.Hold
+	// Restaged is true if a hook made the plan Stale, by staging lines that were left out.
+	Restaged bool
 	// MessageRefused is true if a commit-msg hook caused the Failure.
 	MessageRefused bool
 }

@@ -116,7 +116,7 @@ func (r *Runner) checkOwnership(ctx context.Context, intent *ledger.CommitIntent
 			case claim == nil || !claim.After.Same(file.Content):
 				result.Stale = true
 			case restaged[change.Path]:
-				claim.Mixed, result.Stale = hold.StagedWholeByHook, true
+				claim.Mixed, result.Stale, result.Restaged = hold.StagedWholeByHook, true, true
 			}
 		}
 		if len(foreign) > 0 {

@@ -31,11 +31,25 @@ func (e *Engine) passedTopics(ctx context.Context) func(ledger.NoteTopic) bool {
 		if subject.Kind == ledger.FailedChecks {
 			return !e.stillFails(ctx, subject)
 		}
+		if subject.Kind == ledger.DestroyedWork {
+			return e.isRestored(subject)
+		}
 		if _, read := statuses[subject.Worktree]; !read {
 			statuses[subject.Worktree], _ = e.Status(ctx, string(subject.Worktree))
 		}
 		return slices.ContainsFunc(statuses[subject.Worktree], func(status Status) bool { return status.Path == subject.Worktree && !status.shows(subject) })
 	}
+}
+
+// isRestored reports whether the work that a turn destroyed has been brought back.
+func (e *Engine) isRestored(subject ledger.NoteTopic) bool {
+	w := e.newJob("/").enabledAt(string(subject.Worktree))
+	if w == nil {
+		return false
+	}
+	store := w.recorder.Store
+	record, err := store.Read(store.IDOf(subject.Turn))
+	return err == nil && record.Changes != nil && len(record.Destroyed()) == 0
 }
 
 // heldAsBefore tells without git that neither HEAD nor one of the files has changed since it was held.

@@ -151,6 +151,7 @@ const (
 	UnpushedCommits TopicKind = "unpushed"
 	ClosedToPushes  TopicKind = "closed"
 	NotPulled       TopicKind = "behind"
+	DestroyedWork   TopicKind = "destroyed"
 )
 
 // Listener is the session that gets this one's notes.

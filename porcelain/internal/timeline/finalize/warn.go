@@ -74,7 +74,8 @@ func (s *Finalizer) warn(ctx context.Context, record *timeline.Record, net *NetC
 		switch paths := phrase.List(byCause[why]); why {
 		case "":
 			tell("destroyed", report.Noticef("the turn destroyed uncommitted work that was not its own, in %s", paths).
-				Hint("to take the turn back and get that work, run: "+s.Reporter.Hints.Command("restore "+string(record.ID))))
+				Hint("to take the turn back and get that work, run: "+s.Reporter.Hints.Command("restore "+string(record.ID))).
+				While(ledger.NoteTopic{Kind: ledger.DestroyedWork, Turn: record.Turn.ID}))
 		case timeline.Unnamed:
 			// It may well be a build's product, under a name that is not known.
 			tell("lost", report.Noticef("the turn deleted %s, of which there is no copy: %s", paths, why.Explain()))

@@ -147,7 +147,7 @@ func liveThroughATask(t *testing.T, w *world, forge farSide) {
 			t.Fatal("the agent merged without asking")
 		}
 		a.begin()
-		a.runs(status, "hermes-git task merge")
+		mustHave(t, a.runs(status, "hermes-git task merge"), ", with 2 unresolved comments")
 		a.finish()
 	}
 	if branch, last := w.git("branch", "--show-current"), w.git("log", "-1", "--format=%P"); !forge.pull().Merged || branch != "main" || strings.Contains(last, " ") {

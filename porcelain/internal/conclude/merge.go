@@ -24,8 +24,9 @@ type Merge struct {
 	Commit  git.ID
 	Method  forge.Method
 
-	branch string
-	client forge.Forge
+	branch     string
+	client     forge.Forge
+	unresolved []forge.Comment
 }
 
 // PlanMerge asks the forge about the current task, which has just been looked at. Without a method, it takes the first that is allowed.
@@ -63,7 +64,7 @@ func PlanMerge(ctx context.Context, tasks *task.Watcher, method forge.Method) (M
 	case !slices.Contains(facts.methods, method):
 		return Merge{}, refusef("run: "+hints.Command("task merge --method "+string(facts.methods[0])), "the repository does not allow the method %s", method)
 	}
-	return Merge{facts.request, c.Pushed, method, c.Head.Branch, client}, nil
+	return Merge{facts.request, c.Pushed, method, c.Head.Branch, client, facts.unresolved}, nil
 }
 
 // facts are all that bears on a merge.
@@ -74,6 +75,7 @@ type facts struct {
 	request        forge.PullRequest
 	checks         []forge.Check
 	methods        []forge.Method
+	unresolved     []forge.Comment
 }
 
 func (f *facts) ask(ctx context.Context, client forge.Forge, number int) (err error) {
@@ -85,6 +87,8 @@ func (f *facts) ask(ctx context.Context, client forge.Forge, number int) (err er
 	if err != nil {
 		return err
 	}
+	// Comments stop no merge, so neither does a failure to read them.
+	f.unresolved, _ = client.Comments(ctx, f.request)
 	f.methods, err = client.Methods(ctx, f.request)
 	return err
 }
@@ -113,7 +117,19 @@ func (f facts) obstacle(hints phrase.Hints) error {
 
 // String completes "it would".
 func (m Merge) String() string {
-	return fmt.Sprintf("merge #%d %s at %s into %s, by %s", m.Request.Number, phrase.Excerpt(m.Request.Title), m.Commit.Short(), phrase.Quote(m.Request.Base), m.Method)
+	return fmt.Sprintf("merge #%d %s at %s into %s, by %s%s",
+		m.Request.Number, phrase.Excerpt(m.Request.Title), m.Commit.Short(), phrase.Quote(m.Request.Base), m.Method, m.despite())
+}
+
+// despite ends a sentence about the merge with what its reviewers are still waiting for.
+func (m Merge) despite() string {
+	switch {
+	case slices.ContainsFunc(m.unresolved, func(comment forge.Comment) bool { return comment.WantsChanges }):
+		return ", although a reviewer requests changes"
+	case len(m.unresolved) > 0:
+		return ", with " + phrase.Count(len(m.unresolved), "unresolved comment")
+	}
+	return ""
 }
 
 // Run merges exactly the planned commit, or puts it in the merge queue.
@@ -130,7 +146,7 @@ func (m Merge) Run(ctx context.Context, tasks *task.Watcher) (ledger.TaskState, 
 	case state == ledger.Queued:
 		tasks.Reporter.Note(report.Successf("%s is in the merge queue of %s", link, base))
 	default:
-		tasks.Reporter.Note(report.Successf("merged %s into %s, by %s", link, base, m.Method))
+		tasks.Reporter.Note(report.Successf("merged %s into %s, by %s%s", link, base, m.Method, m.despite()))
 	}
 	return state, tasks.Change(ctx, m.branch, func(task *ledger.Task) {
 		task.Request.State = state

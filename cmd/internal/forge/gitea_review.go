@@ -86,7 +86,9 @@ func (g gitea) Comments(ctx context.Context, request porcelain.PullRequest) ([]p
 			asked = append(asked, review.User.Login)
 		}
 	}
-	return g.trusted(ctx, comments, append(asked, request.Invited...)), optional(err)
+	// Gitea tells only admins who may write, but the owner is plain from the name.
+	owner, _, _ := strings.Cut(g.site.Repo, "/")
+	return g.trusted(ctx, comments, slices.Concat(asked, request.Invited, []string{owner})), optional(err)
 }
 
 // standingRequestsForChanges leaves out those that were dismissed, or that a later verdict of their author has replaced.

@@ -139,6 +139,17 @@ func TestChecksAndTheirLogs(t *testing.T) {
 	})
 }
 
+func TestGiteasOwnerIsTrustedThoughTheForgeWillNotSay(t *testing.T) {
+	onEachStandIn(t, func(t *testing.T, f opened) {
+		f.server.Do(func(s *forgetest.State) { s.Comments = []forgetest.Comment{{Author: "team", Path: "a", Line: 3}} })
+		comments, err := f.Comments(t.Context(), f.request)
+		must(t, err)
+		if _, isGitea := f.Forge.(gitea); len(comments) != 1 || comments[0].Trusted != isGitea {
+			t.Errorf("got %+v", comments)
+		}
+	})
+}
+
 func TestWhoseCommentsAreTrusted(t *testing.T) {
 	onEachStandIn(t, func(t *testing.T, f opened) {
 		f.server.Do(func(s *forgetest.State) {

@@ -10,7 +10,7 @@ import (
 )
 
 func (w *worktreeJob) listener() *feedback.Listener {
-	return &feedback.Listener{Tasks: w.tasks(), Session: w.session, Reviewers: w.opts.Reviewers}
+	return &feedback.Listener{Tasks: w.tasks(), Session: w.session, Reporter: w.reporter, Redact: w.tree.Redact, Reviewers: w.opts.Reviewers}
 }
 
 // Listen asks the forge about the tasks in Outcome.Listen, and leaves the session its notes. No hook should wait for it.

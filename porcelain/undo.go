@@ -160,7 +160,10 @@ func (e *Engine) takeBack(ctx context.Context, c Caller, name string, verb func(
 }
 
 func (w *lockedJob) undoer() *undo.Undoer {
-	undoer := &undo.Undoer{Tree: w.locked, Tracker: w.tracker(), Planner: w.planner(), Fetcher: w.fetcher(), Mover: w.mover(), Browser: w.browser(), Reporter: w.reporter}
+	undoer := &undo.Undoer{
+		Tree: w.locked, Tracker: w.tracker(), Planner: w.planner(), Fetcher: w.fetcher(), Mover: w.mover(),
+		Browser: w.browser(), Timeline: w.recorder.Store, Reporter: w.reporter,
+	}
 	if !w.opts.Commit {
 		undoer.CannotCommit = errCommitsOff
 	}

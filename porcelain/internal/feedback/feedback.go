@@ -10,6 +10,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/porcelain/internal/forge"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -20,8 +21,11 @@ const maxLogs = 5
 
 // Listener follows the review of the task that is checked out.
 type Listener struct {
-	Tasks   *task.Watcher
-	Session *session.Current
+	Tasks    *task.Watcher
+	Session  *session.Current
+	Reporter *report.Reporter
+	// Redact masks secrets in other people's text.
+	Redact func(string) string
 	// Reviewers are logins whose comments count, whatever the forge says of them.
 	Reviewers []string
 
@@ -66,7 +70,7 @@ func (l *Listener) Ask(ctx context.Context) (answer Answer, err error) {
 	if answer.Request.State.IsOver() {
 		return answer, nil
 	}
-	clean, before := cleaner{l.Tasks.Tree.Redact, l.Reviewers}, c.Request.Feedback
+	clean, before := cleaner{l.Redact, l.Reviewers}, c.Request.Feedback
 	if before.Commit != answer.Commit {
 		before.Checks = nil
 	}
@@ -97,7 +101,7 @@ func (l *Listener) withLogs(ctx context.Context, clean cleaner, checks []forge.C
 			check.Log = known[same].Log
 		default:
 			if log, err := l.client.Log(ctx, raw); err != nil {
-				l.Tasks.Reporter.Log("could not read the log of a check: " + phrase.ErrorText(err))
+				l.Reporter.Log("could not read the log of a check: " + phrase.ErrorText(err))
 			} else {
 				check.Log = clean.log(cmp.Or(log, raw.Summary))
 			}

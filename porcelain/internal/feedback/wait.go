@@ -26,7 +26,7 @@ var errStillWaiting = errors.New("the time is up")
 // Wait returns once the current task's checks have ended, it has a comment that is not among the known ones, or it is over.
 // It asks at least once, and sits out a forge that is unavailable.
 func (l *Listener) Wait(ctx context.Context, known []ledger.Comment, deadline time.Time) error {
-	meter, started := l.Tasks.Reporter.Meter, time.Now()
+	meter, started := l.Reporter.Meter, time.Now()
 	defer meter.Show(report.Progress{})
 	for {
 		answer, failure := l.Ask(ctx)

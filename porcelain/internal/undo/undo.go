@@ -33,6 +33,7 @@ type Undoer struct {
 	Fetcher  *pull.Fetcher
 	Mover    *move.Mover
 	Browser  *browse.Browser
+	Timeline *timeline.Store
 	Reporter *report.Reporter
 	// CannotCommit says why there can be no revert commit, if so.
 	CannotCommit error
@@ -289,7 +290,7 @@ func (u *Undoer) recordsOf(commits []git.ID) []string {
 func (u *Undoer) markUndone(intent *ledger.UndoIntent) {
 	for state, ids := range map[bool][]string{true: intent.Undone, false: intent.Redone} {
 		for _, id := range ids {
-			if err := u.Browser.Store.Add(timeline.ID(id), timeline.Fact{Undone: &state, Reverted: state}); err != nil {
+			if err := u.Timeline.Add(timeline.ID(id), timeline.Fact{Undone: &state, Reverted: state}); err != nil {
 				u.Reporter.Log("cannot record the undo: " + phrase.ErrorText(err))
 			}
 		}

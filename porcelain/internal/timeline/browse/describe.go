@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -49,15 +47,15 @@ func (b *Browser) Describe(ctx context.Context, entry *Entry) Turn {
 
 func (b *Browser) stateOf(ctx context.Context, entry *Entry, commits []timeline.Commit) State {
 	last, q := b.lastHeir(entry.Record), b.queueOf(ctx, entry.Origin)
-	state, queued := q.turns[last.Turn.ID]
-	isWithheld := func(file timeline.File) bool { return q.withheld[string(file.Path)] }
+	turn, queued := q.Turns[last.Turn.ID]
+	isWithheld := func(file timeline.File) bool { _, withheld := q.Withheld[string(file.Path)]; return withheld }
 	isUnpushed := func(commit timeline.Commit) bool { return !commit.Pushed && !b.isOnRemote(ctx, q, commit.ID) }
 	switch {
 	case entry.Undone || last.Undone && last.Reverted:
 		return Undone
 	case last.Ended == nil:
 		return Open
-	case state == ledger.Unfinished || !queued && !last.Ended.Finished && len(commits) == 0:
+	case queued && turn.State == ledger.Unfinished || !queued && !last.Ended.Finished && len(commits) == 0:
 		return Unfinished
 	case q.claiming[entry.Turn.ID] || q.claiming[last.Turn.ID] || len(b.Stranded(ctx, last)) > 0 || slices.ContainsFunc(entry.Files, isWithheld):
 		return Held
@@ -85,11 +83,10 @@ func (b *Browser) isOnRemote(ctx context.Context, q *queue, id git.ID) bool {
 	return !slices.Contains(q.local, id)
 }
 
-// queue is what a worktree's ledger says about turns.
+// queue is a worktree's ledger, with the turns that have claims there.
 type queue struct {
-	turns             map[ledger.TurnID]ledger.TurnState
-	claiming, running map[ledger.TurnID]bool
-	withheld          map[string]bool
+	*ledger.Ledger
+	claiming map[ledger.TurnID]bool
 	// local are those of the unpushed commits that no remote has. It is read on first use.
 	unpushed, local []git.ID
 }
@@ -99,32 +96,23 @@ func (b *Browser) queueOf(ctx context.Context, origin timeline.Origin) *queue {
 	if known := b.ledgers[origin.GitDir]; known != nil {
 		return known
 	}
-	q := &queue{turns: map[ledger.TurnID]ledger.TurnState{}, claiming: map[ledger.TurnID]bool{}, running: map[ledger.TurnID]bool{}, withheld: map[string]bool{}}
-	if b.ledgers == nil {
-		b.ledgers = map[ledger.Path]*queue{}
-	}
-	b.ledgers[origin.GitDir] = q
 	dir, alive := b.Store.GitDirOf(origin)
 	l, err := ledger.Peek(ctx, dir)
 	if err != nil || !alive {
-		return q
+		l = &ledger.Ledger{}
 	}
-	for id, turn := range l.Turns {
-		q.turns[id] = turn.State
-	}
+	q := &queue{Ledger: l, claiming: map[ledger.TurnID]bool{}}
 	for _, claim := range l.Claims {
 		for _, owner := range claim.Owners {
 			q.claiming[owner.Turn] = true
 		}
 	}
-	for _, call := range l.Calls {
-		q.running[call.Turn] = q.running[call.Turn] || call.Kind == ledger.ShellCall && claims.Running(call, time.Now())
-	}
-	for path := range l.Withheld {
-		q.withheld[path] = true
-	}
 	for _, commit := range l.Unpushed() {
 		q.unpushed = append(q.unpushed, commit.ID)
 	}
+	if b.ledgers == nil {
+		b.ledgers = map[ledger.Path]*queue{}
+	}
+	b.ledgers[origin.GitDir] = q
 	return q
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/message"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
@@ -77,7 +78,10 @@ func (b *Browser) ofCommit(ctx context.Context, name string) (*Entry, error) {
 
 func (b *Browser) last(ctx context.Context, caller ledger.SessionKey) (found *Entry, err error) {
 	err = b.each(ctx, time.Time{}, func(entry *Entry) bool {
-		callers := entry.Ended == nil && (entry.Turn.Session == caller || b.queueOf(ctx, entry.Origin).running[entry.Turn.ID])
+		isItsCommand := func(call *ledger.Call) bool {
+			return call.Turn == entry.Turn.ID && call.Kind == ledger.ShellCall && claims.Running(call, time.Now())
+		}
+		callers := entry.Ended == nil && (entry.Turn.Session == caller || slices.ContainsFunc(b.queueOf(ctx, entry.Origin).Calls, isItsCommand))
 		if b.Store.IsHere(entry.Origin) && !callers {
 			found = entry
 		}

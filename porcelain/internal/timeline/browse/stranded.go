@@ -48,7 +48,7 @@ func (b *Browser) LostItsWorktree(ctx context.Context, record *timeline.Record) 
 		return true
 	}
 	last := b.lastHeir(record)
-	_, known := b.queueOf(ctx, record.Origin).turns[last.Turn.ID]
+	_, known := b.queueOf(ctx, record.Origin).Turns[last.Turn.ID]
 	return record.GitDir != "." && !known && last.Waiting != nil
 }
 

@@ -37,7 +37,7 @@ func (m *machine) noteChanges(by author) {
 		for file := range differing(was, now) {
 			_, isTurns := s.footprint.before[file]
 			if by != s.author() {
-				s.footprint.shared[file] = isTurns
+				s.footprint.shared[file] = s.footprint.shared[file] || isTurns
 			} else if !isTurns {
 				s.footprint.before[file] = was[file]
 			}
@@ -57,7 +57,7 @@ func differing(a, b map[string]fileState) set {
 	return files
 }
 
-// noteArrivals marks a command's files as shared if it has put older commits on the branch.
+// noteArrivals marks a command's files as shared if it has put older commits on the branch, and theirs too, which a mixed reset does not write.
 func (m *machine) noteArrivals(s *session, was graph, files map[string]fileState) {
 	if s.footprint == nil {
 		return
@@ -67,7 +67,9 @@ func (m *machine) noteArrivals(s *session, was graph, files map[string]fileState
 		_, wasHere := was.commits[id]
 		if _, isRemote := m.server().commits[id]; !had[id] && (wasHere || isRemote) {
 			maps.Copy(s.footprint.shared, differing(files, m.lastSeen))
-			return
+			for _, l := range m.lines {
+				s.footprint.shared[l.file] = s.footprint.shared[l.file] || m.local().commits[id].added[l.text]
+			}
 		}
 	}
 }

@@ -27,6 +27,7 @@ func (x *examiner) findInterim(ctx context.Context) error {
 	}
 	count = min(count, len(moves))
 	x.visited = git.IDs(moves[count:])
+	x.didReset = slices.ContainsFunc(moves[:count], func(move git.Commit) bool { return strings.HasPrefix(move.Action, "reset:") })
 	x.interim = slices.DeleteFunc(moves[:count], func(move git.Commit) bool {
 		return !makesCommit(move.Action) || x.atPrompt(move.Committed.Add(time.Second)) || x.personsAlready(ctx, move.ID)
 	})

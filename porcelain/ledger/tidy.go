@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 	"time"
-
-	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 )
 
 const (
@@ -64,7 +62,7 @@ func (l *Ledger) tidy(now time.Time) {
 		givenUp := c.Over && c.Returned.IsZero() && now.Sub(l.Turns[c.Turn].Ended) > latestAfterEvent
 		return givenUp || now.Sub(c.Started) > keptFor
 	})
-	l.Retired = lists.Latest(l.Retired, keptRetired)
+	l.Retired = l.Retired[max(0, len(l.Retired)-keptRetired):]
 
 	var kept []*Commit
 	pushed := 0

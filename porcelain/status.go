@@ -175,6 +175,10 @@ func (w statusReader) describeFiles(ctx context.Context, l *ledger.Ledger, statu
 		}
 	}
 	maps.DeleteFunc(l.Claims, func(path string, _ *ledger.Claim) bool { return !dirty[path] })
+	if err := w.wholeTurns().LiftSolved(ctx, l); err != nil {
+		return err
+	}
+	pending := claims.Pending(l)
 	byKind := map[hold.Kind][]string{}
 	var kinds []hold.Kind
 	for _, path := range dirty.Paths() {
@@ -191,7 +195,8 @@ func (w statusReader) describeFiles(ctx context.Context, l *ledger.Ledger, statu
 		}
 	}
 	for _, kind := range kinds {
-		if kind.Reason == hold.Paused && status.Paused {
+		waitsForTurn := kind.Cause == hold.CutShort && slices.ContainsFunc(pending, func(turn PendingTurn) bool { return turn.ID == kind.Turn && turn.State == ledger.Unfinished })
+		if hasOwnNote := waitsForTurn || kind.Reason == hold.Paused && status.Paused; hasOwnNote {
 			continue
 		}
 		w.reporter.Note(report.Problemf("%s held as %s", phrase.Count(len(byKind[kind]), "file"), kind.Reason).

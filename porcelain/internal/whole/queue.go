@@ -21,6 +21,8 @@ type Work struct {
 	Claimed, Unclaimed []string
 	// Held are those of the claimed files whose hold is about the turn, and not the whole worktree.
 	Held []string
+	// Incomplete counts those of them that are held only for the sake of another file.
+	Incomplete int
 	// MadeOn are the branches that the claimed files were changed on.
 	MadeOn []string
 	// Refused counts the claimed files that are as the remote refused them.
@@ -49,6 +51,12 @@ type Queue map[ledger.TurnID]*Work
 // Mended reports whether a turn that the remote refused has changed since, so that all of it is worth another push.
 func (q Queue) Mended() bool {
 	return slices.ContainsFunc(slices.Collect(maps.Values(q)), func(w *Work) bool { return w.Refused > 0 && w.Refused < len(w.Claimed)+len(w.Unclaimed) })
+}
+
+// IsFree reports whether there is work, and none of it waits for a file or a turn.
+func (q Queue) IsFree() bool {
+	waits := func(w *Work) bool { return len(w.Held) > w.Incomplete || len(w.Unclaimed) > 0 || w.Behind != nil }
+	return len(q) > 0 && !slices.ContainsFunc(slices.Collect(maps.Values(q)), waits)
 }
 
 // Together returns the work that must land in one commit with a turn's: that of the

@@ -61,6 +61,9 @@ func (w *Work) add(path string, claim *ledger.Claim) {
 	}
 	if claim.Hold != nil && !claim.Hold.Apart && !hold.Reason(claim.Hold.Reason).StopsAll() {
 		w.Held = append(w.Held, path)
+		if hold.Reason(claim.Hold.Reason) == hold.Incomplete {
+			w.Incomplete++
+		}
 	}
 }
 

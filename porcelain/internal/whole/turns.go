@@ -52,6 +52,32 @@ func (t Turns) Together(ctx context.Context, l *ledger.Ledger, id ledger.TurnID)
 	return Group{book.Queue().Together(id), book}, nil
 }
 
+// LiftSolved takes the incomplete holds off the work in l that waits for nothing any more, as after a commit by hand. It stores nothing.
+func (t Turns) LiftSolved(ctx context.Context, l *ledger.Ledger) error {
+	waiting := map[ledger.TurnID][]*ledger.Claim{}
+	for _, claim := range l.Claims {
+		if claim.Hold != nil && hold.Reason(claim.Hold.Reason) == hold.Incomplete {
+			waiting[claim.Owners[0].Turn] = append(waiting[claim.Owners[0].Turn], claim)
+		}
+	}
+	if len(waiting) == 0 {
+		return nil
+	}
+	book, err := t.readState(ctx, l)
+	if err != nil {
+		return err
+	}
+	queue := book.Queue()
+	for id, held := range waiting {
+		if queue.Together(id).IsFree() {
+			for _, claim := range held {
+				claim.Hold = nil
+			}
+		}
+	}
+	return nil
+}
+
 // Group is work that must land whole. The zero Group has none.
 type Group struct {
 	Queue

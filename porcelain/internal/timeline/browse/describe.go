@@ -33,6 +33,9 @@ func (b *Browser) Describe(ctx context.Context, entry *Entry) Turn {
 	if entry.Changes != nil && entry.Changes.Subject != "" {
 		turn.Subject = entry.Changes.Subject
 	}
+	if waiting := b.queueOf(ctx, entry.Origin).Turns[entry.Turn.ID]; waiting != nil {
+		turn.Subject = cmp.Or(b.Tree.Redact(cmp.Or(waiting.Subjects.Reply, waiting.Subjects.Prompt)), turn.Subject)
+	}
 	commits := b.Commits(entry.Record)
 	for _, commit := range commits {
 		turn.Branch = cmp.Or(commit.Branch, turn.Branch)

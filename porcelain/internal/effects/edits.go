@@ -76,7 +76,7 @@ func (x *examiner) startFromHead(ctx context.Context, e *claims.Edit, move headM
 		e.Head = x.After.Head
 	}
 	// A checkout moves a submodule's pointer, but not the submodule.
-	if move.checkedOut && !x.didReset && e.After.Mode != git.Gitlink {
+	if move.checkedOut && x.filesFollowed && e.After.Mode != git.Gitlink {
 		return true, nil
 	}
 	moved, err := x.tree.Between(ctx, x.Before.Head.Commit, x.After.Head.Commit)

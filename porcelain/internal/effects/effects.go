@@ -53,8 +53,8 @@ type examiner struct {
 	trail  ledger.Trail
 	// removedRef is true if the command removed a stash or a branch.
 	removedRef bool
-	// didReset is true if it moved HEAD with git reset, which may leave the files behind.
-	didReset bool
+	// filesFollowed is true if the reflog shows that each move of HEAD took the files along.
+	filesFollowed bool
 	// interim are all the commits that the command made, those that it went on to amend or drop too.
 	interim []git.Commit
 	// visited are the commits that HEAD was at shortly before the command.

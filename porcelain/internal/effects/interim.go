@@ -27,7 +27,7 @@ func (x *examiner) findInterim(ctx context.Context) error {
 	}
 	count = min(count, len(moves))
 	x.visited = git.IDs(moves[count:])
-	x.didReset = slices.ContainsFunc(moves[:count], func(move git.Commit) bool { return strings.HasPrefix(move.Action, "reset:") })
+	x.filesFollowed = count > 0 && !slices.ContainsFunc(moves[:count], mayLeaveFiles)
 	x.interim = slices.DeleteFunc(moves[:count], func(move git.Commit) bool {
 		return !makesCommit(move.Action) || x.atPrompt(move.Committed.Add(time.Second)) || x.personsAlready(ctx, move.ID)
 	})
@@ -38,6 +38,12 @@ func (x *examiner) findInterim(ctx context.Context) error {
 // show that, if it is recent or was set by hand. A cherry-pick can even make the very same commit again.
 func (x *examiner) personsAlready(ctx context.Context, id git.ID) bool {
 	return slices.Contains(x.visited, id) && !x.Before.Rebasing && !x.origin.IsATurns(ctx, id)
+}
+
+// mayLeaveFiles is true for a reflog entry of git reset, update-ref, fetch, or anything else that is not known to write the files.
+func mayLeaveFiles(move git.Commit) bool {
+	verb, _, _ := strings.Cut(strings.ReplaceAll(move.Action, ":", " "), " ")
+	return !slices.Contains([]string{"checkout", "pull", "merge", "rebase", "commit", "cherry-pick", "revert", "am"}, verb)
 }
 
 // makesCommit reports whether a reflog entry is of a new commit, and not of a move to one that was there.

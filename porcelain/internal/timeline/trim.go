@@ -12,8 +12,8 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 )
 
-// Trim reads every record, so it leaves itself room before it has to run again:
-// it waits until a record is a thirtieth past its age, and frees a tenth of the size.
+// Trim reads every record, so it leaves itself room before it has to run again. With a limit
+// of 30 days it waits until a record is 31 days old, and with one of 500 MB it frees 50 MB more.
 const (
 	ageSlack  = 30
 	sizeSlack = 10

@@ -65,7 +65,7 @@ type examiner struct {
 func Of(ctx context.Context, tree *worktree.Worktree, command Command) (Effects, error) {
 	x := &examiner{Command: command, tree: tree, origin: &origin.Finder{Tree: tree, Ledger: command.Ledger}}
 	reach := command.Call.Reach
-	steps := []func(context.Context) error{x.findTrail, x.findEdits, x.sift, x.findCopies, x.findUnstaged}
+	steps := []func(context.Context) error{x.findTrail, x.findEdits, x.sift, x.findCopies, x.findQuotes, x.findUnstaged}
 	switch {
 	case reach.CanCommit():
 		steps = slices.Insert(append(steps, x.findOwnStashes, x.findCommits, x.retireInterim), 0, x.findInterim)

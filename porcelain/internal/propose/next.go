@@ -65,6 +65,10 @@ func (p *Proposer) leaving(ctx context.Context) (*ledger.SwitchIntent, error) {
 	case len(left.commits) == 0:
 	case c.Over():
 		intent.Because = where + " keeps its " + unpushed
+		// To leave a closed task gives its work up. What came after a merge is still owed to a new task, so status goes on naming it.
+		if c.State() == ledger.Merged {
+			intent.Replaced = nil
+		}
 	default:
 		p.Reporter.Note(report.Problemf("%s has %s, so it was not left", where, unpushed).Hint("first run: " + p.Reporter.Hints.Command(left.pushedBy())))
 		return nil, nil

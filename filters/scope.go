@@ -21,6 +21,17 @@ type Scope struct {
 	HostFolders func() []string
 }
 
+// Resolver returns one that knows the scope's folders, and those above them, to be resolved already.
+func (s Scope) Resolver() Resolver {
+	known := Resolver{}
+	for _, dir := range slices.Concat(s.Roots, s.Workspaces, []string{s.HermesHome}) {
+		for ; filepath.IsAbs(dir) && dir != "/"; dir = filepath.Dir(dir) {
+			known[dir] = dir
+		}
+	}
+	return known
+}
+
 // ScopeVerdict is a worktree's place in a Scope.
 type ScopeVerdict int
 

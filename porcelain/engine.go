@@ -20,7 +20,7 @@ type Engine struct {
 
 // New returns an Engine. It touches nothing yet.
 func New(opts Options) *Engine {
-	opts.Scope.StateDir = filters.StoredPath(opts.StateDir)
+	opts.Scope.StateDir = opts.Scope.Resolver().StoredPath(opts.StateDir)
 	return &Engine{opts, ledger.NewState(opts.StateDir)}
 }
 

@@ -39,7 +39,7 @@ type occasion struct {
 }
 
 func (e *Engine) newJob(dir string) *job {
-	return &job{Engine: e, occasion: &occasion{session: session.None(e.state, dir)}, places: filters.Resolver{}}
+	return &job{Engine: e, occasion: &occasion{session: session.None(e.state, dir)}, places: e.opts.Scope.Resolver()}
 }
 
 func (e *Engine) tidyingJob(dir string) *job {

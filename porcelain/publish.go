@@ -3,6 +3,7 @@ package porcelain
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
@@ -75,10 +76,10 @@ func (w *lockedJob) commitAndPush(ctx context.Context, p publishing) (push.Outco
 	}
 	w.releaseHook()
 	request := push.Request{KeepLocal: p.noPush, MayReplay: w.opts.Replay, JustMade: made, Confirmed: p.confirmed}
-	outcome, pushErr := w.pushChecked(ctx, request, func(r push.Request) (push.Outcome, error) { return flowOf(w.opts).push(ctx, w, r) })
 	if made.ID != "" {
-		w.maintain(ctx)
+		defer w.startMaintenance(ctx)()
 	}
+	outcome, pushErr := w.pushChecked(ctx, request, func(r push.Request) (push.Outcome, error) { return flowOf(w.opts).push(ctx, w, r) })
 	return outcome, errors.Join(resumeErr, commitErr, pushErr, w.wholeTurns().RememberHeld(ctx), w.tree.Update(ctx, w.tree.Store.Sweep))
 }
 
@@ -99,14 +100,17 @@ func (w *lockedJob) commitQueue(ctx context.Context, reach commit.Reach, needsBr
 	return made, errors.Join(queueErr, startErr, err)
 }
 
-// maintain makes up for the maintenance that a commit from a private index must not start.
-func (w *worktreeJob) maintain(ctx context.Context) {
+// startMaintenance makes up for the maintenance that a commit from a private index must not start. Like that, it runs beside the push.
+func (w *worktreeJob) startMaintenance(ctx context.Context) (wait func()) {
+	var running sync.WaitGroup
 	config, err := w.tree.Config(ctx)
-	if err == nil {
-		err = w.tree.Repo.Maintain(ctx, config)
+	if repo := w.tree.Repo; err == nil {
+		running.Go(func() { err = repo.Maintain(ctx, config) })
 	}
-	if err != nil {
-		w.reporter.Log("git's maintenance failed: " + phrase.ErrorText(err))
+	return func() {
+		if running.Wait(); err != nil {
+			w.reporter.Log("git's maintenance failed: " + phrase.ErrorText(err))
+		}
 	}
 }
 

@@ -88,7 +88,7 @@ func (w *lockedJob) safePush(ctx context.Context, c Confirmation, shown Review) 
 			return err
 		}
 	}
-	defer w.maintain(ctx)
+	defer w.startMaintenance(ctx)()
 	if !all.Pushes {
 		_, err := w.pusher().All(ctx, push.Request{KeepLocal: true})
 		return err

@@ -69,7 +69,7 @@ func loadSettings() (*settings.Settings, error) {
 	s, err := settings.Load(hosts.WithoutBlanks(os.Environ()))
 	if err == nil {
 		s.Options.ConnectForge = forge.Connector{Env: os.Environ(), StateDir: s.Options.StateDir}.Connect
-		s.Options.Scope.HostFolders = sync.OnceValue(func() []string { return hosts.Folders(hostEnv(s, "/")) })
+		s.Options.Scope.HostFolders = sync.OnceValue(func() []string { return hosts.Folders(hostEnv(s, "/"), s.Options.Scope.Resolver()) })
 		s.Options.Hosts, s.Options.Program, s.Options.Committed = hosts.Names(), program(), releaseHook
 	}
 	return s, err

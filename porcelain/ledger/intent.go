@@ -1,6 +1,10 @@
 package ledger
 
-import "github.com/hermes-git/hermes-git/porcelain/git"
+import (
+	"encoding/json"
+
+	"github.com/hermes-git/hermes-git/porcelain/git"
+)
 
 // Intent is a step that changes the repository, recorded before it is taken so
 // that the next process can finish it after a crash. At most one field is set.
@@ -13,6 +17,12 @@ type Intent struct {
 	Undo    *UndoIntent    `json:"undo,omitempty"`
 	// Restore says that a restore's plan, which lies beside the ledger, is being carried out.
 	Restore bool `json:"restore,omitempty"`
+}
+
+// MarshalJSON changes nothing in the form. It keeps encoding/json from studying an intent's many types in every hook, where there is none.
+func (i *Intent) MarshalJSON() ([]byte, error) {
+	type plain Intent
+	return json.Marshal((*plain)(i))
 }
 
 // turns lists those that the ledger must keep for the intent's sake.

@@ -9,7 +9,7 @@ import (
 
 // Folders lists where the hosts other than Hermes keep their conversations and logins, with symlinks resolved.
 // A folder's usual place counts even where a variable moves it, since another shell may lack the variable.
-func Folders(env Env) (resolved []string) {
+func Folders(env Env, paths filters.Resolver) (resolved []string) {
 	usual := env
 	usual.Getenv = func(string) string { return "" }
 	var folders []string
@@ -22,7 +22,6 @@ func Folders(env Env) (resolved []string) {
 		}
 	}
 	slices.Sort(folders)
-	paths := filters.Resolver{}
 	for _, folder := range slices.Compact(folders) {
 		// If the folder is a link, a file beside it is not beside its target.
 		resolved = append(resolved, paths.LinkAndTarget(folder)...)

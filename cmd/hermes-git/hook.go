@@ -47,7 +47,7 @@ func serveHook(hostName, dir string, work hookWork) error {
 	if nested() {
 		return nil
 	}
-	warmUp()
+	warmUpSessions()
 	s, err := loadSettings()
 	if err != nil {
 		return nil
@@ -120,6 +120,9 @@ func answer(ctx context.Context, s *settings.Settings, engine *porcelain.Engine,
 func handleEvent(ctx context.Context, call hookCall) (person, model string, err error) {
 	if call.Event.Kind == "" || call.Event.Session == "" {
 		return "", "", nil
+	}
+	if call.Event.Tool.Kind != porcelain.ReadTool && call.Event.Kind != porcelain.Replied {
+		warmUpLedgers()
 	}
 	recording := ctx
 	if call.Event.Kind == porcelain.TurnFinished {

@@ -7,14 +7,18 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
-// warmUp has encoding/json study the stored types on another processor, in the order in which a hook needs them.
+// warmUp has encoding/json study some stored types on another processor, in the order in which a hook needs them.
 // That study is a tenth of a hook's work, and it is kept for the life of the process.
-func warmUp() {
+func warmUp(types ...any) {
 	go func() {
-		for _, stored := range []any{
-			&ledger.Session{}, &ledger.Visit{}, &ledger.Ledger{}, &ledger.Claim{}, &ledger.Snapshot{}, &ledger.DirtyFile{},
-		} {
+		for _, stored := range types {
 			_, _ = json.Marshal(stored)
 		}
 	}()
+}
+
+func warmUpSessions() { warmUp(&ledger.Session{}, &ledger.Visit{}, &ledger.Image{}) }
+
+func warmUpLedgers() {
+	warmUp(&ledger.Ledger{}, &ledger.Claim{}, &ledger.Snapshot{}, &ledger.DirtyFile{})
 }

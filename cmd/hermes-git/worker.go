@@ -115,7 +115,8 @@ func runWorker(stage string, args []string) exitStatus {
 		}
 		return done
 	}
-	warmUp()
+	warmUpSessions()
+	warmUpLedgers()
 	inWorker, releaseHook = true, func() { finished.Close() }
 	defer func() {
 		if failure := recover(); failure != nil {

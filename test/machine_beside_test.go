@@ -32,15 +32,20 @@ func (m *machine) personWorksDuringCall() {
 	m.tell("%s: starts %s", s.session, command)
 	s.justEdited = ""
 	m.watch(func() { s.beginCall(s.dialect.shell, object{"command": command}) })
-	if writes := command == script || strings.HasSuffix(command, written); writes {
+	writes := command == script || strings.HasSuffix(command, written)
+	if writes {
 		if saved == written {
 			saved = machineFiles[(slices.Index(machineFiles, written)+2)%len(machineFiles)]
 		}
 		m.agentAddsLine(s, written)
 	}
 	m.personSaves(saved, command == script || command == lint && s.touched[saved])
-	if command != script {
+	if head := m.local().head; command != script {
 		pick(m, func() {}, m.personStages, m.personCommits)()
+		// Nothing tells a line that a person commits before its command has ended from one of their own, so restore must leave it.
+		if writes && m.local().head != head && m.git("diff", "--name-only", "HEAD", "--", written) == "" {
+			s.footprint = nil
+		}
 	}
 	m.tell("%s: the command ends", s.session)
 	m.watch(s.endCall)

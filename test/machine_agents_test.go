@@ -215,6 +215,6 @@ func (m *machine) agentSwitches() {
 	if m.local().branches[branch] == "" {
 		branch = "-c " + branch
 	}
-	s.footprint.switched = true
+	s.footprint.exempt = true
 	m.agentRuns(s, "git switch -q "+branch, nil)
 }

@@ -44,7 +44,7 @@ func (m *machine) personWorksDuringCall() {
 		pick(m, func() {}, m.personStages, m.personCommits)()
 		// Nothing tells a line that a person commits before its command has ended from one of their own, so restore must leave it.
 		if writes && m.local().head != head && m.git("diff", "--name-only", "HEAD", "--", written) == "" {
-			s.footprint = nil
+			s.footprint.exempt = true
 		}
 	}
 	m.tell("%s: the command ends", s.session)

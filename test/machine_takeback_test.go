@@ -15,15 +15,17 @@ type footprint struct {
 	before map[string]fileState
 	// shared are those among them that someone else has changed since, or into which the turn has taken others' commits.
 	shared set
-	// switched is true once the turn has left its branch.
-	switched bool
+	// takenOut are the lines that someone else has removed from them, which a restore does not bring back.
+	takenOut set
+	// exempt is true once the turn has left its branch, or the person has committed a running command's line.
+	exempt bool
 	// older are the records from before it.
 	older []os.DirEntry
 }
 
 func (m *machine) newFootprint() *footprint {
 	older, _ := os.ReadDir(m.path(".git/hermes-git/timeline/turns"))
-	return &footprint{before: map[string]fileState{}, shared: set{}, older: older}
+	return &footprint{before: map[string]fileState{}, shared: set{}, takenOut: set{}, older: older}
 }
 
 // noteChanges puts down to someone all that has changed in the files since it was last called. No author stands for git or hermes-git.
@@ -38,6 +40,11 @@ func (m *machine) noteChanges(by author) {
 			_, isTurns := s.footprint.before[file]
 			if by != s.author() {
 				s.footprint.shared[file] = s.footprint.shared[file] || isTurns
+				for line := range strings.SplitSeq(was[file].content, "\n") {
+					if by != "" && !strings.Contains(now[file].content, line) {
+						s.footprint.takenOut[line] = true
+					}
+				}
 			} else if !isTurns {
 				s.footprint.before[file] = was[file]
 			}
@@ -80,7 +87,7 @@ func (m *machine) endTurn(s *session, send func()) {
 	m.watch(send)
 	turn := s.footprint
 	s.footprint = nil
-	if turn == nil || turn.switched || s.deliver != nil {
+	if turn == nil || turn.exempt || s.deliver != nil {
 		return
 	}
 	ended, restored := m.fileStates(), m.fileStates()
@@ -105,7 +112,7 @@ func (m *machine) endTurn(s *session, send func()) {
 		switch isTurns := l.author == s.author() && l.turn == s.turn; {
 		case isTurns && has(restored):
 			m.t.Fatalf("unrestorable: restore would leave the turn's %q in %s", l.text, l.file)
-		case !isTurns && has(want) && has(ended) && !has(restored):
+		case !isTurns && has(want) && has(ended) && !has(restored) && !turn.takenOut[l.text]:
 			m.t.Fatalf("unrestorable: restore would take the older %q out of %s", l.text, l.file)
 		case !isTurns && has(ended) && !has(restored) && !s.ranGit:
 			m.t.Fatalf("unrestorable: restore would take another's %q out of %s", l.text, l.file)

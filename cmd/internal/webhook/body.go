@@ -32,7 +32,10 @@ type body struct {
 func (b *body) Write(p []byte) (int, error) {
 	if b.tail == nil && len(b.head)+len(p) <= maxBytesInMemory {
 		b.head = append(b.head, p...)
-	} else if b.err = b.spill(p); b.err != nil {
+		return len(p), nil
+	}
+	b.err = b.spill(p)
+	if b.err != nil {
 		return 0, b.err
 	}
 	return len(p), nil

@@ -49,7 +49,10 @@ func (c *Committer) triage(ctx context.Context, b *batch) error {
 		if it.hold != nil {
 			// Staging shows which of the other files are unchanged, but a held one does not get that far.
 			it.skipped = !b.unmerged && c.isAsInHead(it)
-		} else if it.hold, err = c.bulkHold(ctx, it); err != nil {
+			continue
+		}
+		it.hold, err = c.bulkHold(ctx, it)
+		if err != nil {
 			return err
 		}
 	}

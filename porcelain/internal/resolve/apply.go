@@ -93,7 +93,8 @@ func (r *Resolver) completeClaims(ctx context.Context, intent *ledger.ResolveInt
 		claim := *moved.Claim
 		claim.Before = nil
 		if moved.Before != nil {
-			if claim.Before, err = r.Tree.KeepEntry(ctx, *moved.Before); err != nil {
+			claim.Before, err = r.Tree.KeepEntry(ctx, *moved.Before)
+			if err != nil {
 				return nil, err
 			}
 		}

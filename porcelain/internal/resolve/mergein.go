@@ -41,7 +41,8 @@ func (p *planner) planMerge(ctx context.Context) (*Resolution, error) {
 	commit := mergeCommit(d.head, theirs, merge.Tree)
 	if len(merge.Conflicts) > 0 {
 		commit = git.Commit{Parents: []git.ID{d.head.Commit}, Message: fmt.Sprintf("Take in the changes of '%s' that do not clash\n", theirs.Branch)}
-		if commit.Tree, err = p.markClashes(ctx, merge); err != nil {
+		commit.Tree, err = p.markClashes(ctx, merge)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -154,7 +155,8 @@ func (r *Resolver) planConclusion(ctx context.Context, c task.Current, l *ledger
 		merge.Tree, merge.Author, merge.Message = above[0].Tree, above[0].Author, merge.Message+"\n"+above[0].Message
 		record.Turns = slices.Clone(l.Commit(above[0].ID, branch).Turns)
 	}
-	if record.ID, err = r.Mover.NewCommit(ctx, merge); err != nil {
+	record.ID, err = r.Mover.NewCommit(ctx, merge)
+	if err != nil {
 		return intent, nil, err
 	}
 	intent.To, intent.Commits = record.ID, []ledger.Commit{record}

@@ -16,6 +16,7 @@ func (x *examiner) findEdits(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	x.Persons = move.persons
 	paths := x.mayHaveChanged(move)
 	for _, path := range paths.Paths() {
 		now, dirty := x.After.Dirty[path]

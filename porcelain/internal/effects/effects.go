@@ -42,6 +42,8 @@ type Effects struct {
 	Rewritten map[string]git.ID
 	// Retired are stashes, and commits on no branch, that hold nothing but the work of the command's session.
 	Retired []git.ID
+	// Persons has the files that a person had changed in the commits that it took off the branch.
+	Persons map[string]bool
 }
 
 // examiner collects one command's Effects.

@@ -261,7 +261,7 @@ func (t *Tracker) recordEffects(b *claims.Book, call *ledger.Call, command effec
 		earlier, wasDirty := before.Dirty[path]
 		now := after.Dirty[path]
 		stagedMeanwhile := now.Index != now.Head && (!wasDirty || now.Index != earlier.Index || now.Head != earlier.Head && earlier.Index == earlier.Head)
-		if stagedMeanwhile && call.Reach.CanMoveGit() {
+		if stagedMeanwhile && call.Reach.CanMoveGit() && !did.Persons[path] {
 			claim.Staged = &now.Index
 		}
 	}

@@ -16,10 +16,10 @@ func (r *Repo) MergeBase(ctx context.Context, a, b ID) (ID, error) {
 	return ID(id), err
 }
 
-// HasChangesOf reports whether merging another commit into this one would be clean, and change nothing.
-func (r *Repo) HasChangesOf(ctx context.Context, commit Commit, other ID) (bool, error) {
-	tree, _, clean, err := r.mergeTree(ctx, nil, string(commit.ID), string(other))
-	return clean && tree == commit.Tree, err
+// TrialMerge returns what merging two commits would give. It touches neither the index nor the worktree.
+func (r *Repo) TrialMerge(ctx context.Context, ours, theirs ID) (Merged, error) {
+	tree, conflicts, _, err := r.mergeTree(ctx, nil, "--name-only", string(ours), string(theirs))
+	return Merged{Tree: tree, Conflicts: conflicts}, err
 }
 
 // CommonBase returns the commit that a merge of theirs into ours starts from, or "" if they share none.

@@ -37,6 +37,12 @@ func (l Lines) size() (bytes int) {
 // Diff is a change to one file, as its lines before and after.
 type Diff struct{ Old, New Lines }
 
+// IsIn reports whether a file has every line that the change adds, and none that it removes. A change that adds none proves nothing.
+func (d Diff) IsIn(file Lines) bool {
+	added, removed := d.New.without(d.Old), d.Old.without(d.New)
+	return len(added) > 0 && len(added.without(file)) == 0 && len(removed.without(file)) == len(removed)
+}
+
 // Carries reports whether a turn's change brings in a person's change to the same file, even
 // if git has merged the two or the turn has edited the result. That is so if it adds most of
 // what the person's adds. A change too small to be telling counts only if git made it.

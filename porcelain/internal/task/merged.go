@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/origin"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -117,11 +118,45 @@ func (w *Watcher) hasTakenIn(ctx context.Context, baseTip, tip, start git.ID) (b
 		return false, err
 	}
 	for _, commit := range mayHaveChange(since, touched, change) {
-		if has, err := repo.HasChangesOf(ctx, commit, tip); err != nil || has {
+		if has, err := w.hasChange(ctx, commit, tip, change); err != nil || has {
 			return has, err
 		}
 	}
 	return false, nil
+}
+
+// hasChange reports whether merging tip into a commit would bring nothing. Files may clash only
+// because others' lines, such as a reviewer's, stand next to those of the change.
+func (w *Watcher) hasChange(ctx context.Context, commit git.Commit, tip git.ID, change ledger.ByPath[git.Change]) (bool, error) {
+	repo := w.Tree.Repo
+	merge, err := repo.TrialMerge(ctx, commit.ID, tip)
+	if err != nil || len(merge.Conflicts) == 0 {
+		return err == nil && merge.Tree == commit.Tree, err
+	}
+	brought, err := repo.Between(ctx, commit.Tree, merge.Tree, git.NoRenames)
+	if err != nil || len(brought) != len(merge.Conflicts) {
+		return false, err
+	}
+	for _, clash := range brought {
+		own := change[clash.Path]
+		if !slices.Contains(merge.Conflicts, clash.Path) || !own.New.Mode.IsFile() || own.New.Mode != clash.Old.Mode {
+			return false, nil
+		}
+		var lines [3]origin.Lines
+		for i, version := range []git.Entry{own.Old, own.New, clash.Old} {
+			if version.Mode.IsFile() {
+				content, err := repo.Blob(ctx, version.ID)
+				if err != nil {
+					return false, err
+				}
+				lines[i] = origin.LinesOf(content)
+			}
+		}
+		if !(origin.Diff{Old: lines[0], New: lines[1]}).IsIn(lines[2]) {
+			return false, nil
+		}
+	}
+	return true, nil
 }
 
 // mayHaveChange picks the commits that are worth a trial merge, oldest first: those that touch

@@ -68,9 +68,12 @@ func Of(ctx context.Context, tree *worktree.Worktree, command Command) (Effects,
 	x := &examiner{Command: command, tree: tree, origin: &origin.Finder{Tree: tree, Ledger: command.Ledger}}
 	reach := command.Call.Reach
 	steps := []func(context.Context) error{x.findTrail, x.findEdits, x.sift, x.findCopies, x.findQuotes, x.findUnstaged}
+	if reach.CanMoveGit() {
+		steps = slices.Insert(steps, 0, x.findHeadMoves)
+	}
 	switch {
 	case reach.CanCommit():
-		steps = slices.Insert(append(steps, x.findOwnStashes, x.findCommits, x.retireInterim), 0, x.findInterim)
+		steps = append(steps, x.findOwnStashes, x.findCommits, x.retireInterim)
 	case reach.MovesGit:
 		steps = append(steps, x.findMergedIn)
 	}

@@ -11,9 +11,9 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/internal/origin"
 )
 
-// findInterim lists every commit that the command made, from HEAD's reflog. Those that it
-// went on to amend, squash or take back are on no branch, and would later pass for a person's.
-func (x *examiner) findInterim(ctx context.Context) error {
+// findHeadMoves reads HEAD's reflog. Commits that the command went on to amend, squash
+// or take back show only there, and would later pass for a person's.
+func (x *examiner) findHeadMoves(ctx context.Context) error {
 	count, counted := x.tree.Repo.HeadMovesSince(ctx, x.Before.HeadLog)
 	if counted && count == 0 || !counted && x.Before.Head == x.After.Head || x.After.Head.Commit == "" || x.Blind {
 		return nil
@@ -29,7 +29,7 @@ func (x *examiner) findInterim(ctx context.Context) error {
 	x.visited = git.IDs(moves[count:])
 	x.filesFollowed = count > 0 && !slices.ContainsFunc(moves[:count], mayLeaveFiles)
 	x.interim = slices.DeleteFunc(moves[:count], func(move git.Commit) bool {
-		return !makesCommit(move.Action) || x.atPrompt(move.Committed.Add(time.Second)) || x.personsAlready(ctx, move.ID)
+		return !x.Call.Reach.CanCommit() || !makesCommit(move.Action) || x.atPrompt(move.Committed.Add(time.Second)) || x.personsAlready(ctx, move.ID)
 	})
 	return err
 }
@@ -57,7 +57,7 @@ func makesCommit(action string) bool {
 	return !strings.EqualFold(detail, "fast-forward") && (isStep || isMerge || slices.Contains([]string{"commit", "cherry-pick", "revert", "am"}, strings.Split(verb, " ")[0]))
 }
 
-// retireInterim takes those of them that need no push. They are remembered as a turn's, unless they hold a person's work.
+// retireInterim takes the interim commits that need no push. They are remembered as a turn's, unless they hold a person's work.
 func (x *examiner) retireInterim(ctx context.Context) error {
 	left := slices.DeleteFunc(slices.Clone(x.interim), func(commit git.Commit) bool { return x.record(ctx, commit.ID) != nil })
 	if len(left) == 0 {

@@ -68,7 +68,10 @@ func (s Scope) Verdict(dir string) ScopeVerdict {
 // VerdictOnWorktree also enables a linked worktree along with its main one, wherever it lies, unless an exclusion covers it.
 func (s Scope) VerdictOnWorktree(top, main string) ScopeVerdict {
 	verdict := s.Verdict(top)
-	if _, excluded := s.closestRoots(top); verdict == OutsideRoots && top != main && excluded < 0 && s.Verdict(main) == Enabled {
+	if verdict != OutsideRoots || top == main {
+		return verdict
+	}
+	if _, excluded := s.closestRoots(top); excluded < 0 && s.Verdict(main) == Enabled {
 		return Enabled
 	}
 	return verdict

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/origin"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -53,32 +54,31 @@ func (x *examiner) personsChanges(ctx context.Context, allTracked bool) (ledger.
 	if len(x.Call.Mentions) == 0 && !allTracked {
 		return nil, nil
 	}
-	changes := ledger.ByPath[origin.Diff]{}
+	var paths []string
+	var committed []git.Entry
 	for _, path := range x.Before.Dirty.Paths() {
 		file := x.Before.Dirty[path]
 		wasRead := allTracked && file.Tracked || slices.Contains(x.Call.Mentions, ledger.Path(path))
-		if !wasRead || !isQuotable(file.Image) || len(changes) == mostQuoted {
+		if !wasRead || !isQuotable(file.Image) || len(paths) == mostQuoted {
 			continue
 		}
 		if authors, err := x.authorsOf(ctx, path); err != nil {
 			return nil, err
-		} else if len(authors) > 0 {
-			continue
+		} else if len(authors) == 0 {
+			paths, committed = append(paths, path), append(committed, file.Head)
 		}
-		var committed []byte
-		if file.Head.Mode.IsFile() {
-			var err error
-			if committed, err = x.tree.Repo.Blob(ctx, file.Head.ID); err != nil {
-				return nil, err
-			}
-		}
-		content, kept := x.tree.Store.Content(file.Image)
-		if !kept && x.After.Dirty[path].Image.Same(file.Image) {
+	}
+	old, err := origin.StoredLines(ctx, x.tree.Repo, committed...)
+	changes := ledger.ByPath[origin.Diff]{}
+	for i, path := range paths {
+		before := x.Before.Dirty[path].Image
+		content, kept := x.tree.Store.Content(before)
+		if !kept && x.After.Dirty[path].Image.Same(before) {
 			content, _ = os.ReadFile(x.tree.File(path))
 		}
-		changes[path] = origin.Diff{Old: origin.LinesOf(committed), New: origin.LinesOf(content)}
+		changes[path] = origin.Diff{Old: old[i], New: origin.LinesOf(content)}
 	}
-	return changes, nil
+	return changes, err
 }
 
 func isQuotable(file ledger.Image) bool { return file.Mode.IsFile() && file.Size <= largestQuoted }

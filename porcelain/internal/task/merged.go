@@ -142,18 +142,9 @@ func (w *Watcher) hasChange(ctx context.Context, commit git.Commit, tip git.ID, 
 		if !slices.Contains(merge.Conflicts, clash.Path) || !own.New.Mode.IsFile() || own.New.Mode != clash.Old.Mode {
 			return false, nil
 		}
-		var lines [3]origin.Lines
-		for i, version := range []git.Entry{own.Old, own.New, clash.Old} {
-			if version.Mode.IsFile() {
-				content, err := repo.Blob(ctx, version.ID)
-				if err != nil {
-					return false, err
-				}
-				lines[i] = origin.LinesOf(content)
-			}
-		}
-		if !(origin.Diff{Old: lines[0], New: lines[1]}).IsIn(lines[2]) {
-			return false, nil
+		lines, err := origin.StoredLines(ctx, repo, own.Old, own.New, clash.Old)
+		if err != nil || !(origin.Diff{Old: lines[0], New: lines[1]}).IsIn(lines[2]) {
+			return false, err
 		}
 	}
 	return true, nil

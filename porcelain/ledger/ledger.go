@@ -231,6 +231,8 @@ type Commit struct {
 	Turns  []TurnID `json:"turns,omitempty"`
 	// Own commits were made and checked by hermes-git. The others are an agent's.
 	Own bool `json:"own,omitempty"`
+	// PlainMerge is true for a merge of the remote's commits in which nothing clashed, and so nobody had a hand.
+	PlainMerge bool `json:"plain_merge,omitempty"`
 	// Blocked says why the commit must not be pushed.
 	Blocked string `json:"blocked,omitempty"`
 	// Local commits are unpushed by choice.

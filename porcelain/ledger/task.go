@@ -60,10 +60,8 @@ type Task struct {
 	// Parent is the task whose commits this one starts with, until that is merged. Then Inherited is set.
 	Parent    Path      `json:"parent,omitempty"`
 	Inherited Inherited `json:"inherited,omitzero"`
-	// Merging is the commit that stands in for a merge of MergingFrom, until the conflict markers are removed.
-	Merging     git.ID   `json:"merging,omitempty"`
-	MergingFrom git.Head `json:"merging_from,omitzero"`
-	Drift       Drift    `json:"drift,omitzero"`
+	OpenMerge
+	Drift Drift `json:"drift,omitzero"`
 	// Stuck says why a worktree is still on a branch that takes no pushes.
 	Stuck   string  `json:"stuck,omitempty"`
 	Request Request `json:"request,omitzero"`
@@ -71,7 +69,7 @@ type Task struct {
 
 func (t *Task) clone() *Task {
 	if t = shallow(t); t != nil {
-		t.Earlier, t.Drift.Conflicts = slices.Clone(t.Earlier), slices.Clone(t.Drift.Conflicts)
+		t.Earlier, t.Clashes, t.Drift.Conflicts = slices.Clone(t.Earlier), slices.Clone(t.Clashes), slices.Clone(t.Drift.Conflicts)
 		feedback := &t.Request.Feedback
 		feedback.Checks, feedback.Comments = slices.Clone(feedback.Checks), slices.Clone(feedback.Comments)
 	}
@@ -114,6 +112,14 @@ const (
 
 // IsOver reports whether the state is Merged or Closed.
 func (s TaskState) IsOver() bool { return s == Merged || s == Closed }
+
+// OpenMerge is a merge into a task that waits for its conflict markers to be removed.
+type OpenMerge struct {
+	// Merging is the commit that stands in for the merge of MergingFrom. It has our side of the Clashes.
+	Merging     git.ID   `json:"merging,omitempty"`
+	MergingFrom git.Head `json:"merging_from,omitzero"`
+	Clashes     []Path   `json:"clashes,omitempty"`
+}
 
 // Inherited is work at the bottom of a branch that its target has taken in, perhaps as other commits.
 type Inherited struct {

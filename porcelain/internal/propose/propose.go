@@ -173,7 +173,7 @@ func (p *Proposer) begin(ctx context.Context, from task.Current, intent *ledger.
 	}
 	next.Start, next.Created = intent.Task.Start, intent.To.Commit
 	if isRenamedInMerge := p.Tasks.InMerge(ctx, from); isRenamedInMerge {
-		next.Merging, next.MergingFrom = from.Merging, from.MergingFrom
+		next.OpenMerge = from.OpenMerge
 	}
 	next.Subject, next.Request.Wanted = subject, p.WithRequest
 	intent.To.Branch, intent.Task = branch, &next

@@ -117,7 +117,7 @@ func (p *Proposer) recordTasks(ctx context.Context, s *ledger.SwitchIntent) erro
 	case gaveUpAll:
 		err = p.Tree.Tasks.Forget(ctx, s.From.Branch)
 	default:
-		err = p.Tasks.Change(ctx, s.From.Branch, func(task *ledger.Task) { task.Stuck, task.Merging = "", "" })
+		err = p.Tasks.Change(ctx, s.From.Branch, func(task *ledger.Task) { task.Stuck, task.OpenMerge = "", ledger.OpenMerge{} })
 	}
 	if err != nil || s.Task == nil {
 		return err

@@ -65,9 +65,9 @@ func (s stack) listeners() []ledger.SessionKey {
 	return claims.Listeners(s.ledger, turns)
 }
 
-// subject is that of the turns' oldest commit, if they have one.
+// subject is that of the turns' oldest commit, if they have one that is no merge.
 func (s stack) subject(otherwise string) string {
-	if turns := s.turns(); len(turns) > 0 {
+	if turns := slices.DeleteFunc(s.turns(), git.Commit.IsMerge); len(turns) > 0 {
 		return turns[len(turns)-1].Subject()
 	}
 	return otherwise

@@ -10,6 +10,7 @@ import (
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
 	"github.com/hermes-git/hermes-git/porcelain/internal/hold"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/move"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -23,9 +24,10 @@ func (r *Resolver) Apply(ctx context.Context, planned *Resolution) (done bool, e
 		}
 	}
 	// This comes first, so that no kill leaves a stand-in without its merge. It lapses if the branch never gets there.
-	if step := planned.Intent.Move; planned.waits {
+	if step := planned.Intent.Move; len(planned.clashes) > 0 {
 		from := git.Head{Branch: planned.divergence.theirs.Branch, Commit: planned.divergence.theirs.Commit}
-		if err := r.Tasks.Change(ctx, step.Branch, func(task *ledger.Task) { task.Merging, task.MergingFrom = step.To, from }); err != nil {
+		open := ledger.OpenMerge{Merging: step.To, MergingFrom: from, Clashes: lists.As[ledger.Path](planned.clashes)}
+		if err := r.Tasks.Change(ctx, step.Branch, func(task *ledger.Task) { task.OpenMerge = open }); err != nil {
 			return false, err
 		}
 	}

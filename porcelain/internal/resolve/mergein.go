@@ -2,18 +2,11 @@ package resolve
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
-	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
-	"github.com/hermes-git/hermes-git/porcelain/internal/claims"
-	"github.com/hermes-git/hermes-git/porcelain/internal/move"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
-	"github.com/hermes-git/hermes-git/porcelain/internal/push"
-	"github.com/hermes-git/hermes-git/porcelain/internal/session"
-	"github.com/hermes-git/hermes-git/porcelain/internal/task"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
 
@@ -51,7 +44,7 @@ func (p *planner) planMerge(ctx context.Context) (*Resolution, error) {
 		return nil, err
 	}
 	// It is not recorded as our own, which a refusal would turn into claims. It is screened and pushed as an agent's merge is.
-	record := ledger.Commit{ID: id, Parent: d.head.Commit, Branch: d.head.Branch}
+	record := ledger.Commit{ID: id, Parent: d.head.Commit, Branch: d.head.Branch, PlainMerge: len(merge.Conflicts) == 0}
 	return p.planMove(ctx, ledger.MoveIntent{Branch: d.head.Branch, From: d.head.Commit, To: id, Commits: []ledger.Commit{record}}, false)
 }
 
@@ -76,11 +69,7 @@ func (p *planner) markClashes(ctx context.Context, merge git.Merged) (settled gi
 	if err != nil {
 		return "", err
 	}
-	index := p.Tree.Repo.UsingIndex(p.Tree.Scratch(session.NewName()))
-	if err := index.ReadTree(ctx, merge.Tree); err != nil {
-		return "", err
-	}
-	marked, err := index.TreeWith(ctx, result.version)
+	marked, err := p.treeWith(ctx, merge.Tree, result.version)
 	if err != nil {
 		return "", err
 	}
@@ -89,88 +78,5 @@ func (p *planner) markClashes(ctx context.Context, merge git.Merged) (settled gi
 	for path, file := range files {
 		files[path] = git.Entry{Mode: file.Mode, ID: ours[path]}
 	}
-	return index.TreeWith(ctx, files)
-}
-
-// ConcludeMerge makes the current task's merge commit once the markers are gone, and lets the task be pushed again.
-func (r *Resolver) ConcludeMerge(ctx context.Context) error {
-	c, err := r.Tasks.Current(ctx)
-	if err != nil || c.Merging == "" {
-		return err
-	}
-	theirs, err := r.Tree.Repo.Commits(ctx, []git.ID{c.MergingFrom.Commit})
-	if err != nil {
-		return err
-	}
-	// Someone may have taken the merge back or made it with git, and git may have pruned what was to be merged.
-	if made, _ := r.Tree.Repo.Contains(ctx, c.Head.Commit, c.MergingFrom.Commit); len(theirs) > 0 && !made && r.Tasks.InMerge(ctx, c) {
-		if done, err := r.commitMerge(ctx, c); err != nil || !done {
-			return err
-		}
-	}
-	return r.Tasks.Change(ctx, c.Head.Branch, func(task *ledger.Task) { task.Merging, task.MergingFrom = "", git.Head{} })
-}
-
-// commitMerge changes no file, and does nothing while any is unsettled.
-func (r *Resolver) commitMerge(ctx context.Context, c task.Current) (done bool, err error) {
-	l, err := r.Tree.Store.Read(ctx)
-	if err != nil || claims.AnyInConflict(l) {
-		return false, err
-	}
-	if busy, err := r.Tree.Obstacle(ctx, c.Head); err != nil || busy != nil {
-		return false, err
-	}
-	intent, renamed, err := r.planConclusion(ctx, c, l)
-	if err != nil {
-		return false, err
-	}
-	err = r.Mover.Run(ctx, ledger.Intent{Move: &intent}, r.Mover.Replay(intent))
-	if _, overtaken := errors.AsType[*move.Failure](err); overtaken {
-		return false, nil
-	} else if err == nil {
-		r.Reporter.Renamed(renamed)
-	}
-	return err == nil, err
-}
-
-// planConclusion puts the merge commit in the stand-in's place, and makes it one with a turn's commit that is alone on top.
-// If the stand-in is pushed, or has a person's commit on top, all stay as they are, and the merge commit follows them.
-func (r *Resolver) planConclusion(ctx context.Context, c task.Current, l *ledger.Ledger) (intent ledger.MoveIntent, renamed map[git.ID]git.ID, err error) {
-	branch := c.Head.Branch
-	unpushed, err := r.Tree.Repo.Log(ctx, git.Range{From: []git.ID{c.Head.Commit}, NotOnRemotes: "*", Limit: push.MaxOutgoing})
-	if err != nil {
-		return intent, nil, err
-	}
-	intent = ledger.MoveIntent{Branch: branch, From: c.Head.Commit}
-	record := ledger.Commit{Parent: c.Head.Commit, Branch: branch}
-	merge := mergeCommit(c.Head, c.MergingFrom, c.Head.Commit+"^{tree}")
-	var above []git.Commit
-	if i := slices.Index(git.IDs(unpushed), c.Merging); i >= 0 && canReplay(unpushed[:i], l, branch) {
-		above, intent.Replaced = unpushed[:i], git.IDs(unpushed[:i+1])
-		record.Parent = unpushed[i].Parent()
-		merge.Tree, merge.Parents[0] = unpushed[i].Tree, record.Parent
-	}
-	folds := len(above) == 1 && l.Commit(above[0].ID, branch).Own
-	if folds {
-		merge.Tree, merge.Author, merge.Message = above[0].Tree, above[0].Author, merge.Message+"\n"+above[0].Message
-		record.Turns = slices.Clone(l.Commit(above[0].ID, branch).Turns)
-	}
-	record.ID, err = r.Mover.NewCommit(ctx, merge)
-	if err != nil {
-		return intent, nil, err
-	}
-	intent.To, intent.Commits = record.ID, []ledger.Commit{record}
-	if folds {
-		return intent, map[git.ID]git.ID{c.Head.Commit: record.ID}, nil
-	}
-	renamed, _, err = r.Mover.Rebuild(ctx, above, l, &intent)
-	return intent, renamed, err
-}
-
-// canReplay reports whether commits are all turns' to move.
-func canReplay(commits []git.Commit, l *ledger.Ledger, branch string) bool {
-	return !slices.ContainsFunc(commits, git.Commit.IsMerge) && !slices.ContainsFunc(commits, func(commit git.Commit) bool {
-		record := l.Commit(commit.ID, branch)
-		return record == nil || record.Blocked != ""
-	})
+	return p.treeWith(ctx, marked, files)
 }

@@ -22,8 +22,8 @@ type Resolution struct {
 	marked []string
 	// uncommits is true if the turns' commits become held work again, and are not replayed.
 	uncommits bool
-	// waits is true if the branch moves to the stand-in for a merge.
-	waits bool
+	// clashes are those of a merge. If there are any, the branch moves to its stand-in.
+	clashes []string
 }
 
 // planner plans a move to one commit.
@@ -51,10 +51,9 @@ func (r *Resolver) plan(ctx context.Context, d *divergence) (*Resolution, error)
 	if err != nil {
 		return nil, err
 	}
-	for _, commit := range d.own {
-		if record := l.Commit(commit.ID, d.head.Branch); record == nil || record.Pushed && !d.merged || record.Blocked != "" {
-			return nil, r.byGit(d, fmt.Sprintf("%s %s is not a turn's to move", commit.ID.Short(), phrase.Excerpt(commit.Subject())))
-		}
+	own := withoutPlainMerges(d.own, l, d.head.Branch)
+	if err := r.mayMove(d, own, l); err != nil {
+		return nil, err
 	}
 	status, err := r.Tree.Repo.Status(ctx)
 	if err != nil {
@@ -72,12 +71,12 @@ func (r *Resolver) plan(ctx context.Context, d *divergence) (*Resolution, error)
 		return nil, err
 	}
 	bare := ledger.MoveIntent{Branch: d.head.Branch, From: d.head.Commit, To: d.theirs.Commit, Replaced: git.IDs(d.own)}
-	if slices.ContainsFunc(d.own, git.Commit.IsMerge) {
-		return p.planMove(ctx, bare, true)
+	if slices.ContainsFunc(own, git.Commit.IsMerge) {
+		return p.takeApart(ctx, bare)
 	}
 	replayed := bare
-	if _, _, err = r.Mover.Rebuild(ctx, d.own, l, &replayed); errors.Is(err, git.ErrConflict) {
-		return p.planMove(ctx, bare, true)
+	if _, _, err = r.Mover.Rebuild(ctx, own, l, &replayed); errors.Is(err, git.ErrConflict) {
+		return p.takeApart(ctx, bare)
 	} else if err != nil {
 		return nil, err
 	}
@@ -87,10 +86,47 @@ func (r *Resolver) plan(ctx context.Context, d *divergence) (*Resolution, error)
 	}
 	for path := range p.committed {
 		if slices.Contains(kept.marked, p.nameAfter(path)) {
-			return p.planMove(ctx, bare, true)
+			return p.takeApart(ctx, bare)
 		}
 	}
 	return kept, nil
+}
+
+func (r *Resolver) mayMove(d *divergence, commits []git.Commit, l *ledger.Ledger) error {
+	for _, commit := range commits {
+		if record := l.Commit(commit.ID, d.head.Branch); record == nil || record.Pushed && !d.merged || record.Blocked != "" {
+			return r.byGit(d, fmt.Sprintf("%s %s is not a turn's to move", commit.ID.Short(), phrase.Excerpt(commit.Subject())))
+		}
+	}
+	return nil
+}
+
+// withoutPlainMerges also leaves out all that came with them. The remote has that, so a replay loses nothing.
+func withoutPlainMerges(childrenFirst []git.Commit, l *ledger.Ledger, branch string) (rest []git.Commit) {
+	reached := map[git.ID]bool{}
+	for i, commit := range childrenFirst {
+		if i > 0 && !reached[commit.ID] {
+			continue
+		}
+		parents := commit.Parents
+		if record := l.Commit(commit.ID, branch); record != nil && record.PlainMerge {
+			parents = parents[:1]
+		} else {
+			rest = append(rest, commit)
+		}
+		for _, parent := range parents {
+			reached[parent] = true
+		}
+	}
+	return rest
+}
+
+// takeApart makes held work of the commits again. What a merge has brought would become part of that.
+func (p *planner) takeApart(ctx context.Context, bare ledger.MoveIntent) (*Resolution, error) {
+	if err := p.mayMove(p.divergence, p.own, p.ledger); err != nil {
+		return nil, err
+	}
+	return p.planMove(ctx, bare, true)
 }
 
 func (p *planner) nameAfter(path string) string { return cmp.Or(p.renamed[path], path) }
@@ -125,7 +161,7 @@ func (p *planner) planMove(ctx context.Context, step ledger.MoveIntent, uncommit
 		return nil, err
 	}
 	intent.Index = transitions(p.inIndex, index.version)
-	return &Resolution{intent, p.divergence, files.marked, uncommits, len(p.clashes.paths) > 0}, nil
+	return &Resolution{intent, p.divergence, files.marked, uncommits, p.clashes.paths}, nil
 }
 
 func (p *planner) cannotMark(paths []string) *refusal {

@@ -233,7 +233,7 @@ func (r *Resolver) tell(p *Resolution) {
 	d := p.divergence
 	what := fmt.Sprintf("moved %s to %s, at %s, with everyone's changes on top", phrase.Quote(d.head.Branch), phrase.Quote(d.theirs.String()), d.theirs.Commit.Short())
 	switch {
-	case p.waits:
+	case len(p.clashes) > 0:
 		what = fmt.Sprintf("began to merge %s, at %s, into %s", phrase.Quote(d.theirs.String()), d.theirs.Commit.Short(), phrase.Quote(d.head.Branch))
 	case d.byMerge:
 		what = fmt.Sprintf("merged %s, at %s, into %s", phrase.Quote(d.theirs.String()), d.theirs.Commit.Short(), phrase.Quote(d.head.Branch))

@@ -18,6 +18,9 @@ func (w *Watcher) inherit(ctx context.Context, c Current, target ledger.Base) (p
 	if err == nil && merged == "" && target != c.Base {
 		merged, err = w.formerTargetIn(ctx, c.Base, into)
 	}
+	if err == nil && merged == "" && parent != "" {
+		merged, err = w.rebasedBelow(ctx, c, into)
+	}
 	if err != nil || merged == "" {
 		return parent, c.Inherited, err
 	}
@@ -60,6 +63,27 @@ func (w *Watcher) formerTargetIn(ctx context.Context, former ledger.Base, into g
 	return tip, nil
 }
 
+// rebasedBelow returns the commit that a stacked task stands on, if its target now has that work under other ids.
+func (w *Watcher) rebasedBelow(ctx context.Context, c Current, into git.ID) (under git.ID, err error) {
+	// git may have pruned the commits that the branch has left behind.
+	contains := func(tip, commit git.ID) bool { has, _ := w.Tree.Repo.Contains(ctx, tip, commit); return has }
+	switch {
+	case !contains(c.Inherited.Commit, c.Start):
+		under = c.Start
+	case contains(c.Head.Commit, c.Inherited.Into):
+		under = c.Inherited.Into
+	default:
+		under = c.Inherited.Commit
+	}
+	if contains(into, under) || !contains(c.Head.Commit, under) {
+		return "", nil
+	}
+	if taken, err := w.hasTakenIn(ctx, into, under, ""); err != nil || !taken {
+		return "", err
+	}
+	return under, nil
+}
+
 // Course is a move that a task's branch has to make.
 type Course struct {
 	// To is where it goes, at the commit Tip. Tip is empty if it need not move.
@@ -72,7 +96,7 @@ type Course struct {
 }
 
 // Course works out, from the last look, where the current task must move without being asked:
-// after a rebase of its branch on the remote, and after a merge of work that it starts with.
+// after a rebase of its branch on the remote, and after a merge or a rebase of work that it starts with.
 func (w *Watcher) Course(ctx context.Context) (Course, error) {
 	c, theirs, err := w.RecordPushed(ctx)
 	if err != nil || !c.IsTask || c.Over() || c.Merging != "" {

@@ -63,6 +63,13 @@ func (p Planner) withoutTarget(ctx context.Context, o *Outgoing, config git.Conf
 	if err != nil || !isTask || task.Base.Remote == "" || o.tip == "" {
 		return err
 	}
+	if task.Merged != "" {
+		if kept, err := p.holds(ctx, o.tip, task.Pushed); err != nil {
+			return err
+		} else if kept {
+			span.Not, o.lastPushed = append(span.Not, task.Pushed), task.Pushed
+		}
+	}
 	target, err := p.Tree.Repo.Resolve(ctx, config.RemoteBranch(task.Base.Remote, task.Base.Branch).Tracking)
 	if err != nil || target == "" {
 		return err

@@ -20,6 +20,8 @@ type Outgoing struct {
 	To     git.RemoteBranch
 	// tip is the branch's commit, and theirs the remote's as last seen.
 	tip, theirs git.ID
+	// lastPushed is set for a merged task, whose name on the remote may have gone to another.
+	lastPushed git.ID
 	// Commits lists what would go out, children first: the newest commit of a finished turn, and every unpushed one below it.
 	Commits []git.Commit
 	// upstreamTip is the tip of an upstream on another remote, whose commits go along without being listed.

@@ -1,6 +1,7 @@
 package push
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -34,7 +35,7 @@ func (p Planner) FollowRecords(ctx context.Context, o *Outgoing) (landed []git.I
 			gone = append(gone, record.ID)
 			continue
 		}
-		pushed, pushedErr := p.holds(ctx, o.theirs, record.ID)
+		pushed, pushedErr := p.holds(ctx, cmp.Or(o.lastPushed, o.theirs), record.ID)
 		carried, err := p.holds(ctx, head.Commit, record.ID)
 		if err = errors.Join(pushedErr, err); err != nil {
 			return nil, err

@@ -140,7 +140,7 @@ func handleEvent(ctx context.Context, call hookCall) (person, model string, err 
 	}
 	call.listen(outcome)
 	if len(outcome.Due) > 0 || outcome.Recorded {
-		if err := awaitWorker(ctx, append([]string{publishVerb, string(outcome.Session), outcome.Dir}, outcome.Due...)); err != nil {
+		if err := publishInWorker(ctx, call, outcome); err != nil {
 			return call.breakdown(err)
 		}
 	}

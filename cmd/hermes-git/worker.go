@@ -49,7 +49,7 @@ func fetchInWorker(ctx context.Context, call hookCall, outcome porcelain.Outcome
 	brief, cancel := context.WithTimeout(ctx, fetchPatience)
 	defer cancel()
 	// A fetch that a host kills with its hook is made again by the first read, so it needs no second fork.
-	if err := awaitStage(brief, workerFlag, args); err != nil || brief.Err() != nil {
+	if err := awaitStage(brief, workerFlag, args, nil); err != nil || brief.Err() != nil {
 		return err
 	}
 	return call.engine.Pull(ctx, outcome)
@@ -62,25 +62,45 @@ func startWorker(args []string) error {
 		return err
 	}
 	defer nobody.Close()
-	_, err = startSelf(workerFlag, args, nobody)
+	_, err = startSelf(workerFlag, args, nil, nobody)
 	return err
+}
+
+// publishInWorker ends a turn. While the worker starts, the hook completes the turn's record, which must come
+// before the commit. The worker waits for the end of its input, and does that itself if the hook has not.
+func publishInWorker(ctx context.Context, call hookCall, outcome porcelain.Outcome) error {
+	input, goAhead, err := os.Pipe()
+	if err != nil {
+		return noWorker(err)
+	}
+	defer input.Close()
+	go func() {
+		defer goAhead.Close()
+		defer logPanic()
+		_ = call.engine.Record(context.WithoutCancel(ctx), outcome)
+	}()
+	return noWorker(awaitStage(ctx, detachFlag, append([]string{publishVerb, string(outcome.Session), outcome.Dir}, outcome.Due...), input))
 }
 
 // awaitWorker starts a worker that outlives the hook, and waits for it while there is time.
 func awaitWorker(ctx context.Context, args []string) error {
-	if err := awaitStage(ctx, detachFlag, args); err != nil {
-		return fmt.Errorf("cannot start the worker, so the turn stays queued for hermes-git flush: %w", err)
-	}
-	return nil
+	return noWorker(awaitStage(ctx, detachFlag, args, nil))
 }
 
-func awaitStage(ctx context.Context, stage string, args []string) error {
+func noWorker(cause error) error {
+	if cause == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot start the worker, so the turn stays queued for hermes-git flush: %w", cause)
+}
+
+func awaitStage(ctx context.Context, stage string, args []string, input io.Reader) error {
 	reader, writer, err := os.Pipe()
 	if err != nil {
 		return err
 	}
 	defer reader.Close()
-	child, err := startSelf(stage, args, writer)
+	child, err := startSelf(stage, args, input, writer)
 	writer.Close()
 	if err == nil && stage == detachFlag {
 		err = child.Wait()
@@ -94,13 +114,13 @@ func awaitStage(ctx context.Context, stage string, args []string) error {
 	return nil
 }
 
-func startSelf(flag string, args []string, done *os.File) (*exec.Cmd, error) {
+func startSelf(flag string, args []string, input io.Reader, done *os.File) (*exec.Cmd, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
 	child := exec.Command(self, append([]string{flag}, args...)...)
-	child.Dir, child.ExtraFiles, child.SysProcAttr = "/", []*os.File{done}, &syscall.SysProcAttr{Setsid: true}
+	child.Dir, child.Stdin, child.ExtraFiles, child.SysProcAttr = "/", input, []*os.File{done}, &syscall.SysProcAttr{Setsid: true}
 	return child, child.Start()
 }
 
@@ -110,7 +130,7 @@ func runWorker(stage string, args []string) exitStatus {
 	finished := os.NewFile(doneDescriptor, "done")
 	defer finished.Close()
 	if stage == detachFlag {
-		if _, err := startSelf(workerFlag, args, finished); err != nil {
+		if _, err := startSelf(workerFlag, args, os.Stdin, finished); err != nil {
 			return couldNotRun
 		}
 		return done
@@ -118,11 +138,7 @@ func runWorker(stage string, args []string) exitStatus {
 	warmUpSessions()
 	warmUpLedgers()
 	inWorker, releaseHook = true, func() { finished.Close() }
-	defer func() {
-		if failure := recover(); failure != nil {
-			logFromHook(fmt.Errorf("panic in the worker: %v %s", failure, debug.Stack()))
-		}
-	}()
+	defer logPanic()
 	if !slices.Contains([]string{publishVerb, fetchVerb, listenVerb}, args[0]) || len(args) < 3 {
 		return runCommand(args, true)
 	}
@@ -152,6 +168,7 @@ func runWorker(stage string, args []string) exitStatus {
 	if len(outcome.Due) > 0 {
 		go scan.LoadRules()
 	}
+	_, _ = io.Copy(io.Discard, os.Stdin)
 	if err := engine.Publish(ctx, outcome); err != nil {
 		engine.Log("cannot publish the turn: " + err.Error())
 	}
@@ -159,4 +176,10 @@ func runWorker(stage string, args []string) exitStatus {
 	engine.TrimTimelines(ctx, outcome)
 	engine.Prune(ctx)
 	return done
+}
+
+func logPanic() {
+	if failure := recover(); failure != nil {
+		logFromHook(fmt.Errorf("panic: %v %s", failure, debug.Stack()))
+	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
+	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 	"github.com/hermes-git/hermes-git/porcelain/internal/session"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/browse"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/restore"
@@ -20,10 +21,17 @@ import (
 // id or LastTurn. With no name, it is the newest own commit that is neither undone nor an undo.
 func (e *Engine) Undo(ctx context.Context, c Caller, name string) (Result, error) {
 	return e.takeBack(ctx, c, name, func(w *lockedJob, turn *browse.Entry) error {
-		if done, err := w.undoInside(ctx, turn); err != nil || !done {
+		meant, err := w.undoer().Meant(ctx, turn)
+		if err != nil {
 			return err
 		}
-		return w.undo(ctx, turn)
+		if done, err := w.undoInside(ctx, meant); err != nil || !done {
+			return err
+		}
+		if err := w.undo(ctx, turn); err != nil || w.reporter.Report.NeedsPerson || meant == nil {
+			return err
+		}
+		return w.briefAuthor(ctx, "undo", meant, filesOf(meant, nil))
 	})
 }
 
@@ -38,11 +46,8 @@ func (w *lockedJob) undo(ctx context.Context, turn *browse.Entry) error {
 
 // undoInside takes back a turn's commits in submodules. They go first, so that a pointer never leads to half a turn.
 func (w *lockedJob) undoInside(ctx context.Context, turn *browse.Entry) (done bool, err error) {
-	if turn == nil && w.hasSubmodules() {
-		turn, err = w.undoer().Next(ctx)
-	}
-	if err != nil || turn == nil || turn.Ended == nil {
-		return err == nil, err
+	if turn == nil || turn.Ended == nil {
+		return true, nil
 	}
 	parts, err := w.partsInside(ctx, turn)
 	for _, part := range parts {
@@ -81,8 +86,11 @@ func (e *Engine) Restore(ctx context.Context, c Caller, opts RestoreOptions) (Re
 				return err
 			}
 		}
-		_, err = w.restore(ctx, restore.Request{Turn: turn, Paths: paths, After: opts.After, Force: opts.Force, As: w.session.ForLedger(session.NewTurn())})
-		return err
+		done, err := w.restore(ctx, restore.Request{Turn: turn, Paths: paths, After: opts.After, Force: opts.Force, As: w.session.ForLedger(session.NewTurn())})
+		if err != nil || !done || opts.After {
+			return err
+		}
+		return w.briefAuthor(ctx, "restore", turn, filesOf(turn, paths))
 	})
 }
 
@@ -123,13 +131,27 @@ func (w *lockedJob) restoreThen(ctx context.Context, whole restore.Request, part
 	return ready.Apply(ctx)
 }
 
-func decideOnForce(ctx context.Context, w *worktreeJob, turn *browse.Entry, named []string, after bool) error {
-	var paths []string
+// briefAuthor keeps a model from building on work that a person has taken back.
+func (w *lockedJob) briefAuthor(ctx context.Context, verb string, turn *browse.Entry, paths []string) error {
+	if len(paths) == 0 || w.caller(verb) != nil {
+		return nil
+	}
+	return w.reporter.Brief(ctx, turn.Turn.Listener,
+		report.Noticef("a person has taken back this session's turn %s with %s; read %s again before relying on that work", turn.ID, verb, phrase.List(paths)).Redacted())
+}
+
+// filesOf lists those of a turn's files that are named, or all if none is.
+func filesOf(turn *browse.Entry, named []string) (paths []string) {
 	for _, file := range turn.Files {
 		if len(named) == 0 || browse.Covers(named, file.Path) {
 			paths = append(paths, string(file.Path))
 		}
 	}
+	return paths
+}
+
+func decideOnForce(ctx context.Context, w *worktreeJob, turn *browse.Entry, named []string, after bool) error {
+	paths := filesOf(turn, named)
 	d := Decision{Command: "restore " + string(turn.ID) + " --force", Effect: "overwrite any later changes that clash in " + phrase.List(paths)}
 	if after {
 		d.Command += " --after"

@@ -29,6 +29,17 @@ func leaveNote(session *ledger.Session, note Note, topic string, about *ledger.N
 	session.Notes = lists.Latest(append(session.Notes, ledger.Note{Text: note.Text, ForPerson: true, ForModel: note.Kind != Success && !relayed, Relayed: relayed, About: about, Topic: topic}), maxWaitingNotes)
 }
 
+// Brief tells a session's model alone of what a person has done, and so knows already.
+func (r *Reporter) Brief(ctx context.Context, listener ledger.SessionKey, m Message) error {
+	m.What = r.Mask(m.What)
+	note := ledger.Note{Text: r.noteOf(m).Text, ForModel: true}
+	return r.session.State.Update(ctx, func(tx *ledger.Tx) {
+		if session := tx.Session(listener); hasReaders(session) {
+			session.Notes = lists.Latest(append(session.Notes, note), maxWaitingNotes)
+		}
+	})
+}
+
 // hasReaders is false for a session by hand, whose calls print their own notes.
 func hasReaders(s *ledger.Session) bool { return s.Host != "" && s.Host != session.CLIHost }
 

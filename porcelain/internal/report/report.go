@@ -56,9 +56,8 @@ func (r *Reporter) Answer(m Message) { r.Tell(nil, m) }
 
 // Tell reports and logs a message, and leaves it with the listeners.
 func (r *Reporter) Tell(listeners []ledger.SessionKey, m Message) {
-	top := string(r.Report.Path)
 	m.What, m.Remedy = r.Mask(m.What), r.Mask(m.Remedy)
-	note := Note{m.Kind, phrase.Quote(filepath.Base(top)) + ": " + m.Text()}
+	note := r.noteOf(m)
 	r.Report.Notes = append(r.Report.Notes, note)
 	if m.Kind == Problem {
 		r.Report.NeedsPerson, r.problems = true, append(r.problems, m)
@@ -78,6 +77,10 @@ func (r *Reporter) Tell(listeners []ledger.SessionKey, m Message) {
 	if err != nil {
 		r.Log("cannot leave that note: " + err.Error())
 	}
+}
+
+func (r *Reporter) noteOf(m Message) Note {
+	return Note{m.Kind, phrase.Quote(filepath.Base(string(r.Report.Path))) + ": " + m.Text()}
 }
 
 func (r *Reporter) subject(m Message) *ledger.NoteTopic {

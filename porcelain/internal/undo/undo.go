@@ -80,8 +80,11 @@ func (u *Undoer) Undo(ctx context.Context, turn *browse.Entry) (revert ledger.Tu
 	return u.takeOut(ctx, job)
 }
 
-// Next returns the turn whose commit Undo takes back if it is given none, or nil if that has no record.
-func (u *Undoer) Next(ctx context.Context) (*browse.Entry, error) {
+// Meant returns the turn whose commits Undo takes back: the given one, or else the newest. It is nil if that has no record.
+func (u *Undoer) Meant(ctx context.Context, given *browse.Entry) (*browse.Entry, error) {
+	if given != nil {
+		return given, nil
+	}
 	job, err := u.start(ctx)
 	if err != nil {
 		return nil, err

@@ -62,7 +62,7 @@ func (w *worktreeJob) publishAlone(ctx context.Context, p publishing) error {
 
 func (w *lockedJob) commitAndPush(ctx context.Context, p publishing) (push.Outcome, error) {
 	defer w.reporter.TellCommits()
-	resumeErr := errors.Join(w.tracker().CatchUp(ctx), w.wholeTurns().SeeEnough(ctx))
+	resumeErr := errors.Join(w.tracker().CatchUp(ctx), w.resolver().HoldUnsettled(ctx), w.wholeTurns().SeeEnough(ctx))
 	if w.overrides.wholeTurns {
 		resumeErr = errors.Join(resumeErr, w.wholeTurns().Waive(ctx))
 	}

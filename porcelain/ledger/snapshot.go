@@ -183,7 +183,7 @@ func (s *Store) needed(l *Ledger) (files map[string]bool, known bool) {
 		needed[s.shardFile(name)] = true
 	}
 	for _, claim := range l.Claims {
-		if l.HasOpenOwner(claim) {
+		if l.HasOpenOwner(claim) || claim.Conflict == InConflict {
 			needed[s.images().File(claim.After.Digest)] = true
 		}
 		if claim.Before != nil {

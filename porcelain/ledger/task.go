@@ -116,6 +116,7 @@ func (s TaskState) IsOver() bool { return s == Merged || s == Closed }
 // OpenMerge is a merge into a task that waits for its conflict markers to be removed.
 type OpenMerge struct {
 	// Merging is the commit that stands in for the merge of MergingFrom. It has our side of the Clashes.
+	// A file is taken off that list if someone chooses to keep it so.
 	Merging     git.ID   `json:"merging,omitempty"`
 	MergingFrom git.Head `json:"merging_from,omitzero"`
 	Clashes     []Path   `json:"clashes,omitempty"`

@@ -70,3 +70,19 @@ func (b *batch) discardedClashes(ctx context.Context, tree *worktree.Locked) (di
 	discarded = slices.DeleteFunc(discarded, func(it *item) bool { _, byHand := committed[it.path]; return byHand })
 	return discarded, cmp.Or(task.MergingFrom.Commit, task.Merging).Short(), err
 }
+
+// recordKeptSides tells the task of the clashes that were settled by keeping our side, which no commit will show.
+func (c *Committer) recordKeptSides(ctx context.Context, b *batch) error {
+	kept := map[ledger.Path]bool{}
+	for _, it := range b.items {
+		if it.skipped && it.claim.Conflict == ledger.InConflict {
+			kept[ledger.Path(it.path)] = true
+		}
+	}
+	if len(kept) == 0 {
+		return nil
+	}
+	return c.Tree.Tasks.Change(ctx, b.head.Branch, func(task *ledger.Task) {
+		task.Clashes = slices.DeleteFunc(task.Clashes, func(path ledger.Path) bool { return kept[path] })
+	})
+}

@@ -13,6 +13,9 @@ import (
 
 // recordHolds releases a batch's skipped files, and records and reports its held ones.
 func (c *Committer) recordHolds(ctx context.Context, b *batch) error {
+	if err := c.recordKeptSides(ctx, b); err != nil {
+		return err
+	}
 	var held report.HeldGroups
 	err := c.Tree.Update(ctx, func(l *ledger.Ledger) {
 		for _, it := range b.items {

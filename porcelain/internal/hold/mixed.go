@@ -14,6 +14,7 @@ const (
 	WasDirty          = "it had uncommitted changes before the turn"
 	DirtyBinary       = "it is binary, and had uncommitted changes before the turn"
 	Overlapping       = "the turn's lines cannot be told from those that were uncommitted before it"
+	WithoutMarkers    = "it was changed while its conflict markers were put away, so it may lack the other side"
 	StagedCopyClashes = "its staged copy cannot take the turn's change"
 
 	// The turn brought in content that is a person's.

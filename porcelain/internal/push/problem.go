@@ -82,10 +82,14 @@ func (p *Pusher) pushProblem(ctx context.Context, o *Outgoing, class protect.Cla
 
 // strandedOnClosed reports commits that a closed branch will not take, and that the guard may not drop.
 func (p *Pusher) strandedOnClosed(ctx context.Context, o *Outgoing, why, consequence string) error {
-	p.tellSoFar(o)
-	p.Reporter.TellProtected(o.listeners(), o.branch, why, consequence)
-	stranded := problemf("%s, so %s", why, consequence).then("run: ", "propose")
-	return p.record(ctx, o.stored(protect.Protected, stranded))
+	stored := o.stored(protect.Protected, problemf("%s, so %s", why, consequence).then("run: ", "propose"))
+	head, err := p.Tree.Repo.Head(ctx)
+	if p.tellSoFar(o); head.Branch == o.branch {
+		p.Reporter.TellProtected(o.listeners(), o.branch, why, consequence)
+	} else {
+		p.Reporter.Tell(o.listeners(), Explain(stored, head.Branch, p.Reporter.Hints).Once("stranded "+o.branch).While(ledger.NoteTopic{Kind: ledger.UnpushedCommits}))
+	}
+	return errors.Join(err, p.record(ctx, stored))
 }
 
 func (o *Outgoing) stored(class protect.Class, cause problem) *ledger.PushProblem {

@@ -34,10 +34,26 @@ func (r *Resolver) ConcludeMerge(ctx context.Context) error {
 	return r.Tasks.Change(ctx, c.Head.Branch, func(task *ledger.Task) { task.OpenMerge = ledger.OpenMerge{} })
 }
 
+// HoldUnsettled keeps a commit from taking a clash for settled because its markers are gone.
+func (r *Resolver) HoldUnsettled(ctx context.Context) error {
+	c, err := r.Tasks.Current(ctx)
+	if err != nil {
+		return err
+	}
+	unsettled, err := r.Tasks.Unsettled(ctx, c)
+	if err != nil || len(unsettled) == 0 {
+		return err
+	}
+	return r.Tracker.ReopenClashes(ctx, unsettled)
+}
+
 // commitMerge changes no file, and does nothing while any is unsettled.
 func (r *Resolver) commitMerge(ctx context.Context, c task.Current) (done bool, err error) {
 	l, err := r.Tree.Store.Read(ctx)
 	if err != nil || claims.AnyInConflict(l) {
+		return false, err
+	}
+	if unsettled, err := r.Tasks.Unsettled(ctx, c); err != nil || len(unsettled) > 0 {
 		return false, err
 	}
 	if busy, err := r.Tree.Obstacle(ctx, c.Head); err != nil || busy != nil {
@@ -104,11 +120,11 @@ type settlement struct {
 	// files has each clash as the first commit to change it left it, and by lists those commits.
 	files map[string]git.Entry
 	by    []git.ID
-	// absorbed are the commits that the merge takes in whole, oldest first. The others follow it, and are listed children first.
+	// absorbed are the commits that did nothing else, oldest first. The others follow it, and are listed children first.
 	absorbed, others []git.Commit
 }
 
-// settle takes the commits children first. Work that came with a settlement, and before any other, is likely what the merge needed.
+// settle takes the commits children first.
 func settle(commits []git.Commit, changes []git.Change, clashes []ledger.Path) settlement {
 	changesOf := map[git.ID][]git.Change{}
 	for _, change := range changes {
@@ -124,8 +140,8 @@ func settle(commits []git.Commit, changes []git.Change, clashes []ledger.Path) s
 		if len(taken) > 0 {
 			s.by = append(s.by, commit.ID)
 		}
-		if len(taken) > 0 && (len(s.others) == 0 || len(taken) == len(all)) {
-			s.absorbed, taken = append(s.absorbed, commit), all
+		if len(taken) > 0 && len(taken) == len(all) {
+			s.absorbed = append(s.absorbed, commit)
 		} else {
 			s.others = append(s.others, commit)
 		}

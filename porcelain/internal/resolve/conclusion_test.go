@@ -15,8 +15,8 @@ func TestWhatAMergeTakesOfTheCommitsOnItsStandIn(t *testing.T) {
 	for history, want := range map[string]string{
 		"":       "files [], by [], absorbed [], others []",
 		"x":      "files [], by [], absorbed [], others [1]",
-		"abx":    "files [a1 b1 x1], by [1], absorbed [1], others []",
-		"ax bx":  "files [a1 b2 x2], by [1 2], absorbed [1 2], others []",
+		"abx":    "files [a1 b1], by [1], absorbed [], others [1]",
+		"ax b":   "files [a1 b2], by [1 2], absorbed [2], others [1]",
 		"x ab":   "files [a2 b2], by [2], absorbed [2], others [1]",
 		"x ax":   "files [a2], by [2], absorbed [], others [2 1]",
 		"a a b":  "files [a1 b3], by [1 3], absorbed [1 3], others [2]",

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/phrase"
 	"github.com/hermes-git/hermes-git/porcelain/internal/report"
 )
@@ -27,6 +29,15 @@ func (w *Watcher) InMerge(ctx context.Context, c Current) bool {
 	// A restore, or a reset, may have taken the merge back.
 	stands, _ := w.Tree.Repo.Contains(ctx, c.Head.Commit, c.Merging)
 	return stands && c.Merging != ""
+}
+
+// Unsettled lists the clashes of a task's open merge that still have only our side in HEAD, although nobody has chosen that.
+func (w *Watcher) Unsettled(ctx context.Context, c Current) ([]string, error) {
+	if len(c.Clashes) == 0 || !w.InMerge(ctx, c) {
+		return nil, nil
+	}
+	committed, err := w.Tree.Between(ctx, c.Merging, c.Head.Commit)
+	return slices.DeleteFunc(lists.As[string](c.Clashes), func(path string) bool { _, settled := committed[path]; return settled }), err
 }
 
 // Prune forgets the tasks that nothing leads to any more: no branch here, no open one on the remote, and no task on top.

@@ -86,7 +86,9 @@ func (t *Tracker) settle(ctx context.Context, l *ledger.Ledger, paths []string, 
 
 func (t *Tracker) findGap(ctx context.Context, l *ledger.Ledger, path string, when moment) (g gap, found bool, err error) {
 	claim, editor := l.Claims[path], claims.LastOpenEditor(l, path)
-	if editor == nil {
+	if editor == nil && t.awaitsOtherClashes(claim) {
+		return t.findGapInSettled(ctx, l, path)
+	} else if editor == nil {
 		return g, false, nil
 	}
 	now, err := t.Tree.ReadUnstashed(ctx, l, path, claim.After)

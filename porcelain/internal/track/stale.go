@@ -13,6 +13,26 @@ import (
 // DropStaleClaims brings the ledger up to date with what has happened outside any turn.
 // It also returns the claimed files that a running call seems to be changing.
 func (t *Tracker) DropStaleClaims(ctx context.Context) (l *ledger.Ledger, beingWritten map[string]bool, err error) {
+	var typedIn []string
+	l, beingWritten, err = t.dropStale(ctx, func(path string, claim *ledger.Claim) bool {
+		awaits := t.awaitsOtherClashes(claim)
+		if awaits {
+			typedIn = append(typedIn, path)
+		}
+		return awaits
+	})
+	if err != nil || len(typedIn) == 0 {
+		return l, beingWritten, err
+	}
+	// To part a person's lines takes git, which must not run under the ledger's lock.
+	if err := t.settle(ctx, l, typedIn, moment{}); err != nil {
+		return nil, nil, err
+	}
+	return t.dropStale(ctx, func(string, *ledger.Claim) bool { return false })
+}
+
+// dropStale leaves as they are the changed files that putOff picks.
+func (t *Tracker) dropStale(ctx context.Context, putOff func(string, *ledger.Claim) bool) (l *ledger.Ledger, beingWritten map[string]bool, err error) {
 	head, err := t.Tree.Repo.Head(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -34,7 +54,7 @@ func (t *Tracker) DropStaleClaims(ctx context.Context) (l *ledger.Ledger, beingW
 				claim.After = now
 			case len(b.Writers(path, now)) > 0:
 				beingWritten[path] = true
-			case !claims.KeepInConflict(claim, now):
+			case !putOff(path, claim) && !claims.KeepInConflict(claim, now):
 				theirs = append(theirs, path)
 			}
 		}

@@ -1,7 +1,6 @@
 package task
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
@@ -14,26 +13,47 @@ func (w *Watcher) inherit(ctx context.Context, c Current, target ledger.Base) (p
 	if err != nil || into == "" {
 		return c.Parent, c.Inherited, err
 	}
-	parent, merged, err := w.pastMergedParents(ctx, c.Parent, target)
-	if err == nil && merged == "" && target != c.Base {
-		merged, err = w.formerTargetIn(ctx, c.Base, into)
+	parent, taken, err := w.pastMergedParents(ctx, c.Parent, target)
+	if err == nil && len(taken) == 0 && target != c.Base {
+		taken, err = w.formerTargetIn(ctx, c.Base, into)
 	}
-	if err == nil && merged == "" && parent != "" {
-		merged, err = w.rebasedBelow(ctx, c, into)
+	if err == nil && c.Parent != "" {
+		var rebased []git.ID
+		rebased, err = w.rebasedBelow(ctx, c, into)
+		taken = append(taken, rebased...)
 	}
-	if err != nil || merged == "" {
+	if err != nil || len(taken) == 0 {
 		return parent, c.Inherited, err
 	}
-	// Only the branch's own history is safe from git's pruning.
-	shared := c.Start
-	if here, _ := w.Tree.Repo.HasCommit(ctx, merged); here && c.Head.Commit != "" {
-		shared, err = w.Tree.Repo.MergeBase(ctx, c.Head.Commit, merged)
-	}
+	shared, err := w.newestShared(ctx, c, taken, into)
 	return parent, ledger.Inherited{Commit: shared, Into: into}, err
 }
 
-// pastMergedParents goes down a stack to the first task that is not merged. It also returns the newest commit that has reached target that way.
-func (w *Watcher) pastMergedParents(ctx context.Context, parent ledger.Path, target ledger.Base) (open ledger.Path, merged git.ID, err error) {
+// newestShared finds how much of a branch lies under commits whose work into has. Only the branch's own history is safe from git's pruning.
+func (w *Watcher) newestShared(ctx context.Context, c Current, taken []git.ID, into git.ID) (newest git.ID, err error) {
+	for _, commit := range taken {
+		shared := c.Start
+		if here, _ := w.Tree.Repo.HasCommit(ctx, commit); here && c.Head.Commit != "" {
+			if shared, err = w.Tree.Repo.MergeBase(ctx, c.Head.Commit, commit); err != nil {
+				return "", err
+			}
+		}
+		if newest == "" || !w.contains(ctx, newest, shared) && !w.contains(ctx, into, shared) {
+			newest = shared
+		}
+	}
+	return newest, nil
+}
+
+// contains is for commits that git may have pruned, so that an error is a no.
+func (w *Watcher) contains(ctx context.Context, tip, commit git.ID) bool {
+	contained, _ := w.Tree.Repo.Contains(ctx, tip, commit)
+	return contained
+}
+
+// pastMergedParents goes down a stack to the first task that is not merged. It also returns the newest
+// work that has reached target that way: as it was merged, and as it was pushed, if a reviewer has rebased it.
+func (w *Watcher) pastMergedParents(ctx context.Context, parent ledger.Path, target ledger.Base) (open ledger.Path, merged []git.ID, err error) {
 	for depth := 0; parent != "" && depth < maxStack; depth++ {
 		below, err := w.On(ctx, string(parent))
 		if err != nil || below.Merged == "" {
@@ -43,8 +63,11 @@ func (w *Watcher) pastMergedParents(ctx context.Context, parent ledger.Path, tar
 		if err != nil {
 			return parent, merged, err
 		}
-		if reached == target {
-			merged = cmp.Or(merged, below.Merged)
+		if reached == target && merged == nil {
+			merged = []git.ID{below.Merged}
+			if below.Head.Commit != "" && !w.contains(ctx, below.Head.Commit, below.Merged) {
+				merged = append(merged, below.Pushed)
+			}
 		}
 		parent = below.Parent
 	}
@@ -52,36 +75,36 @@ func (w *Watcher) pastMergedParents(ctx context.Context, parent ledger.Path, tar
 }
 
 // formerTargetIn serves where the task below is another clone's. It returns a former target's tip, if the new one has taken that in.
-func (w *Watcher) formerTargetIn(ctx context.Context, former ledger.Base, into git.ID) (git.ID, error) {
+func (w *Watcher) formerTargetIn(ctx context.Context, former ledger.Base, into git.ID) ([]git.ID, error) {
 	tip, err := w.Tip(ctx, former)
 	if err != nil || tip == "" {
-		return "", err
+		return nil, err
 	}
-	if taken, err := w.hasTakenIn(ctx, into, tip, ""); err != nil || !taken {
-		return "", err
-	}
-	return tip, nil
+	return w.ifTakenIn(ctx, into, tip)
 }
 
 // rebasedBelow returns the commit that a stacked task stands on, if its target now has that work under other ids.
-func (w *Watcher) rebasedBelow(ctx context.Context, c Current, into git.ID) (under git.ID, err error) {
-	// git may have pruned the commits that the branch has left behind.
-	contains := func(tip, commit git.ID) bool { has, _ := w.Tree.Repo.Contains(ctx, tip, commit); return has }
+func (w *Watcher) rebasedBelow(ctx context.Context, c Current, into git.ID) ([]git.ID, error) {
+	var under git.ID
 	switch {
-	case !contains(c.Inherited.Commit, c.Start):
+	case !w.contains(ctx, c.Inherited.Commit, c.Start):
 		under = c.Start
-	case contains(c.Head.Commit, c.Inherited.Into):
+	case w.contains(ctx, c.Head.Commit, c.Inherited.Into):
 		under = c.Inherited.Into
 	default:
 		under = c.Inherited.Commit
 	}
-	if contains(into, under) || !contains(c.Head.Commit, under) {
-		return "", nil
+	if w.contains(ctx, into, under) || !w.contains(ctx, c.Head.Commit, under) {
+		return nil, nil
 	}
-	if taken, err := w.hasTakenIn(ctx, into, under, ""); err != nil || !taken {
-		return "", err
+	return w.ifTakenIn(ctx, into, under)
+}
+
+func (w *Watcher) ifTakenIn(ctx context.Context, into, commit git.ID) ([]git.ID, error) {
+	if taken, err := w.hasTakenIn(ctx, into, commit, ""); err != nil || !taken {
+		return nil, err
 	}
-	return under, nil
+	return []git.ID{commit}, nil
 }
 
 // Course is a move that a task's branch has to make.

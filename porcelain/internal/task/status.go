@@ -27,8 +27,7 @@ func (c Current) Notes() (notes []report.Message) {
 // InMerge reports whether a task waits for the markers of a merge to be removed, and so cannot be left.
 func (w *Watcher) InMerge(ctx context.Context, c Current) bool {
 	// A restore, or a reset, may have taken the merge back.
-	stands, _ := w.Tree.Repo.Contains(ctx, c.Head.Commit, c.Merging)
-	return stands && c.Merging != ""
+	return c.Merging != "" && w.contains(ctx, c.Head.Commit, c.Merging)
 }
 
 // Unsettled lists the clashes of a task's open merge that still have only our side in HEAD, although nobody has chosen that.

@@ -3,6 +3,7 @@ package resolve
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/hermes-git/hermes-git/porcelain/git"
 	"github.com/hermes-git/hermes-git/porcelain/internal/admit"
@@ -61,6 +62,9 @@ func (r *Resolver) along(ctx context.Context, c task.Current, course task.Course
 		return d, err
 	}
 	d.own, err = r.Tree.Repo.Log(ctx, git.Range{From: []git.ID{c.Head.Commit}, Not: []git.ID{course.Taken, course.Tip}, Limit: push.MaxOutgoing})
+	if c.Pushed == "" && slices.Contains(git.IDs(d.own), c.Start) {
+		d.borrowed, err = r.Tree.Repo.Log(ctx, git.Range{From: []git.ID{c.Start}, Not: []git.ID{course.Taken, course.Tip}, Limit: push.MaxOutgoing})
+	}
 	return d, err
 }
 

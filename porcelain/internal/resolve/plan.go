@@ -51,6 +51,7 @@ func (r *Resolver) plan(ctx context.Context, d *divergence) (*Resolution, error)
 	if err != nil {
 		return nil, err
 	}
+	takeOver(l, d.borrowed, d.head.Branch)
 	own := withoutPlainMerges(d.own, l, d.head.Branch)
 	if err := r.mayMove(d, own, l); err != nil {
 		return nil, err
@@ -90,6 +91,14 @@ func (r *Resolver) plan(ctx context.Context, d *divergence) (*Resolution, error)
 		}
 	}
 	return kept, nil
+}
+
+// takeOver makes published commits a branch's own in a copy of the ledger, so that they can be moved with it.
+func takeOver(l *ledger.Ledger, commits []git.Commit, branch string) {
+	for _, commit := range commits {
+		known := cmp.Or(l.Commit(commit.ID, branch), &ledger.Commit{})
+		l.Record(ledger.Commit{ID: commit.ID, Parent: commit.Parent(), Branch: branch, Turns: known.Turns, PlainMerge: known.PlainMerge})
+	}
 }
 
 func (r *Resolver) mayMove(d *divergence, commits []git.Commit, l *ledger.Ledger) error {

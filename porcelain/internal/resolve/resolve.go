@@ -40,6 +40,8 @@ type divergence struct {
 	// own are the unpushed commits, children first, and base is the commit under them.
 	own  []git.Commit
 	base git.ID
+	// borrowed are those of own that a task was started on, and that the remote has had on another branch, such as a closed task's.
+	borrowed []git.Commit
 	// removed is true if base has commits that the remote has taken away, and which are to go here too.
 	removed bool
 	// branchIsNew is true if the remote lacks the branch, so that theirs is only a commit.

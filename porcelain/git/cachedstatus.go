@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"path/filepath"
@@ -87,12 +88,7 @@ func (r *Repo) statusFromCache(ctx context.Context, cache *index.Cache, head ID)
 			}
 			return err
 		},
-		func() (err error) {
-			others, err = cache.Others(ctx, func(paths []string) ([]byte, error) {
-				return r.status(ctx, slices.Concat(allFiles, []string{"--"}, fewPathspecs(paths))...)
-			})
-			return err
-		},
+		func() (err error) { others, err = r.othersIn(ctx, cache); return err },
 		func() error { compare = cache.Stat(); return nil },
 	)
 	if err != nil {
@@ -114,6 +110,39 @@ func (r *Repo) statusFromCache(ctx context.Context, cache *index.Cache, head ID)
 	status.Dirty = firstOfEach(status.Dirty)
 	slices.Sort(status.Ignored)
 	return status, len(staged) == 0, err
+}
+
+func (r *Repo) othersIn(ctx context.Context, cache *index.Cache) ([]index.Other, error) {
+	return cache.Others(ctx, func(paths []string) ([]byte, error) {
+		return r.status(ctx, slices.Concat(allFiles, []string{"--"}, fewPathspecs(paths))...)
+	})
+}
+
+// cachedNames is FilesNamed, where a cache knows the worktree.
+func (r *Repo) cachedNames(ctx context.Context, file string, parts []string) (paths []string, known bool) {
+	head, err := r.Head(ctx)
+	if err != nil || head.Commit == "" || !exists(file) {
+		return nil, false
+	}
+	cache, err := r.openStatusCache(ctx, file, head)
+	if err != nil || cache.KnowsNothing() {
+		return nil, false
+	}
+	others, err := r.othersIn(ctx, cache)
+	add := func(path []byte) {
+		if slices.ContainsFunc(parts, func(part string) bool { return bytes.Contains(path, []byte(part)) }) {
+			paths = append(paths, string(path))
+		}
+	}
+	for _, other := range others {
+		add([]byte(other.Path))
+	}
+	for _, entries := range [][]index.Entry{cache.Index.Entries, cache.Index.Overlooked()} {
+		for _, e := range entries {
+			add(e.Path)
+		}
+	}
+	return paths, err == nil && cache.Index.Current()
 }
 
 // editedFiles lists those that differ from the index, as if nothing were staged.

@@ -84,7 +84,18 @@ func (s sandbox) needsNoStatus(cache *index.Cache) bool {
 	return err == nil
 }
 
+// compareNames lets the cache list more than git's walk, but no fewer.
+func (s sandbox) compareNames(after string) {
+	parts := []string{"new", "f", "g"}
+	walked, _ := s.FilesNamed(s.t.Context(), "", parts...)
+	walked = slices.DeleteFunc(walked, func(path string) bool { return strings.HasSuffix(path, "/") })
+	if cached, known := s.cachedNames(s.t.Context(), s.cache(), parts); known && len(without(walked, cached)) > 0 {
+		s.t.Fatalf("after\n%s\nthe cache lacks %q", after, without(walked, cached))
+	}
+}
+
 func (s sandbox) compareWithGit(after string) {
+	s.compareNames(after)
 	want, wantErr := s.Status(s.t.Context())
 	got, err := s.cachedStatus(s.t.Context(), s.cache())
 	if wantErr == nil && (err != nil || !reflect.DeepEqual(inOrder(got), inOrder(want))) {

@@ -75,14 +75,18 @@ func (r *Repo) Unwatched(ctx context.Context, like ID) (map[string]Entry, error)
 	return entries, err
 }
 
-// FilesNamed lists the files whose names match a glob, whether they are tracked, ignored or neither.
-// It enters no ignored folder, and is faster than Status since it looks at no file.
-func (r *Repo) FilesNamed(ctx context.Context, globs ...string) ([]string, error) {
-	args := []string{"ls-files", "-z", "--cached", "--others", "--exclude-standard"}
-	for _, glob := range globs {
-		args = append(args, "--exclude=!"+glob, "--exclude="+glob+"/")
+// FilesNamed lists the files that have one of some parts in their names, whether they are tracked, ignored or neither, and perhaps more.
+// It enters no ignored folder, and is faster than Status since it looks at no file. A file of CachedStatus, if given, spares it the walk.
+func (r *Repo) FilesNamed(ctx context.Context, cacheFile string, parts ...string) ([]string, error) {
+	if paths, known := r.cachedNames(ctx, cacheFile, parts); known {
+		return paths, nil
 	}
-	return r.records(ctx, command{args: append(append(args, "--"), globs...)})
+	args, globs := []string{"ls-files", "-z", "--cached", "--others", "--exclude-standard"}, []string{"--"}
+	for _, part := range parts {
+		glob := "*" + part + "*"
+		args, globs = append(args, "--exclude=!"+glob, "--exclude="+glob+"/"), append(globs, glob)
+	}
+	return r.records(ctx, command{args: append(args, globs...)})
 }
 
 // TrackedIn lists the index's files under some folders.

@@ -110,6 +110,10 @@ func (w *Worktree) deepPaths(ctx context.Context, quick bool) []string {
 			return slices.AppendSeq(slices.Collect(maps.Keys(last.Dirty)), maps.Keys(last.Ignored))
 		}
 	}
-	paths, _ := w.Repo.FilesNamed(ctx, "*.env*", "*.vars") // What breaks this stops the commit too.
+	var cache string
+	if !w.Store.IsDryRun() {
+		cache = w.Store.StatusCache()
+	}
+	paths, _ := w.Repo.FilesNamed(ctx, cache, ".env", ".vars") // What breaks this stops the commit too.
 	return paths
 }

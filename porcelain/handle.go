@@ -108,29 +108,15 @@ func (e *Engine) Handle(ctx context.Context, ev Event) (Outcome, error) {
 // DirOf returns the directory that an event's command starts in, which some hosts leave to be worked out.
 func (e *Engine) DirOf(ev Event) string { return session.DirOf(e.state, ev) }
 
-// Record completes the timeline's record of the turns that have ended. Calling it is optional, since Publish begins with that.
-func (e *Engine) Record(ctx context.Context, outcome Outcome) error {
-	_, err := e.afterRecording(ctx, outcome)
-	return err
-}
-
-func (e *Engine) afterRecording(ctx context.Context, outcome Outcome) (*job, error) {
-	j := e.newJob(outcome.Dir)
-	j.forHook = true
-	if err := j.session.Load(outcome.Session); err != nil {
-		return nil, err
-	}
-	j.finalize(ctx, j.visited())
-	return j, nil
-}
-
 // Publish commits and pushes the finished work that Handle found due. It waits
 // for other turn ends in the same worktree, and may take as long as the timeouts allow.
 func (e *Engine) Publish(ctx context.Context, outcome Outcome) error {
-	j, err := e.afterRecording(ctx, outcome)
-	if err != nil {
+	j := e.newJob(outcome.Dir)
+	j.forHook = true
+	if err := j.session.Load(outcome.Session); err != nil {
 		return err
 	}
+	j.finalize(ctx, j.visited())
 	for _, top := range outcome.Due {
 		if w := j.enabledAt(top); w != nil && w.tree.Repo.Top == top {
 			w.reporter.Failed("publish the turn", w.publish(ctx, publishing{turnEnd: true}))

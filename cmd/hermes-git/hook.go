@@ -8,6 +8,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -124,9 +125,10 @@ func handleEvent(ctx context.Context, call hookCall) (person, model string, err 
 	if call.Event.Tool.Kind != porcelain.ReadTool && call.Event.Kind != porcelain.Replied {
 		warmUpLedgers()
 	}
-	recording := ctx
+	recording, worker := ctx, sync.OnceValues(startPublisher)
 	if call.Event.Kind == porcelain.TurnFinished {
 		recording = context.WithoutCancel(ctx)
+		go func() { _, _ = worker() }()
 	}
 	outcome, err := call.engine.Handle(recording, call.Event)
 	if err != nil {
@@ -140,8 +142,12 @@ func handleEvent(ctx context.Context, call hookCall) (person, model string, err 
 	}
 	call.listen(outcome)
 	if len(outcome.Due) > 0 || outcome.Recorded {
-		if err := publishInWorker(ctx, call, outcome); err != nil {
-			return call.breakdown(err)
+		publisher, err := worker()
+		if err == nil {
+			err = publisher.publish(ctx, outcome)
+		}
+		if err != nil {
+			return call.breakdown(noWorker(err))
 		}
 	}
 	call.Readers.Person = call.Readers.Person && !outcome.Hidden

@@ -2,12 +2,14 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -49,7 +51,11 @@ func fetchInWorker(ctx context.Context, call hookCall, outcome porcelain.Outcome
 	brief, cancel := context.WithTimeout(ctx, fetchPatience)
 	defer cancel()
 	// A fetch that a host kills with its hook is made again by the first read, so it needs no second fork.
-	if err := awaitStage(brief, workerFlag, args, nil); err != nil || brief.Err() != nil {
+	fetcher, err := startStage(workerFlag, args, nil)
+	if err != nil {
+		return err
+	}
+	if err := fetcher.await(brief); err != nil || brief.Err() != nil {
 		return err
 	}
 	return call.engine.Pull(ctx, outcome)
@@ -66,25 +72,13 @@ func startWorker(args []string) error {
 	return err
 }
 
-// publishInWorker ends a turn. While the worker starts, the hook completes the turn's record, which must come
-// before the commit. The worker waits for the end of its input, and does that itself if the hook has not.
-func publishInWorker(ctx context.Context, call hookCall, outcome porcelain.Outcome) error {
-	input, goAhead, err := os.Pipe()
-	if err != nil {
-		return noWorker(err)
-	}
-	defer input.Close()
-	go func() {
-		defer goAhead.Close()
-		defer logPanic()
-		_ = call.engine.Record(context.WithoutCancel(ctx), outcome)
-	}()
-	return noWorker(awaitStage(ctx, detachFlag, append([]string{publishVerb, string(outcome.Session), outcome.Dir}, outcome.Due...), input))
-}
-
 // awaitWorker starts a worker that outlives the hook, and waits for it while there is time.
 func awaitWorker(ctx context.Context, args []string) error {
-	return noWorker(awaitStage(ctx, detachFlag, args, nil))
+	w, err := startStage(detachFlag, args, nil)
+	if err == nil {
+		err = w.await(ctx)
+	}
+	return noWorker(err)
 }
 
 func noWorker(cause error) error {
@@ -94,23 +88,69 @@ func noWorker(cause error) error {
 	return fmt.Errorf("cannot start the worker, so the turn stays queued for hermes-git flush: %w", cause)
 }
 
-func awaitStage(ctx context.Context, stage string, args []string, input io.Reader) error {
+// publisher is a worker that reads its orders from a pipe, so that it can start while the hook still works them out.
+// If the pipe ends with none, it exits.
+type publisher struct {
+	*worker
+	orders *os.File
+}
+
+func startPublisher() (publisher, error) {
+	input, orders, err := os.Pipe()
+	if err != nil {
+		return publisher{}, err
+	}
+	defer input.Close()
+	w, err := startStage(detachFlag, []string{publishVerb}, input)
+	return publisher{w, orders}, err
+}
+
+func (p publisher) publish(ctx context.Context, outcome porcelain.Outcome) error {
+	_, err := p.orders.WriteString(strings.Join(append([]string{string(outcome.Session), outcome.Dir}, outcome.Due...), "\x00") + "\x00")
+	if err = errors.Join(err, p.orders.Close()); err != nil {
+		return err
+	}
+	return p.await(ctx)
+}
+
+// readOrders leaves out a word that the hook did not get to finish.
+func readOrders() []string {
+	orders, _ := io.ReadAll(os.Stdin)
+	words := strings.Split(string(orders), "\x00")
+	return words[:len(words)-1]
+}
+
+// worker is one that has been started.
+type worker struct {
+	// detacher is the stage between the hook and the worker, if there is one.
+	detacher *exec.Cmd
+	done     *os.File
+}
+
+func startStage(stage string, args []string, input io.Reader) (*worker, error) {
 	reader, writer, err := os.Pipe()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer reader.Close()
+	defer writer.Close()
+	w := &worker{done: reader}
 	child, err := startSelf(stage, args, input, writer)
-	writer.Close()
-	if err == nil && stage == detachFlag {
-		err = child.Wait()
+	if stage == detachFlag {
+		w.detacher = child
 	}
-	if err != nil {
-		return err
+	return w, err
+}
+
+func (w *worker) await(ctx context.Context) error {
+	defer w.done.Close()
+	if w.detacher != nil {
+		if err := w.detacher.Wait(); err != nil {
+			return err
+		}
 	}
-	stop := context.AfterFunc(ctx, func() { reader.Close() })
+	stop := context.AfterFunc(ctx, func() { w.done.Close() })
 	defer stop()
-	_, _ = io.Copy(io.Discard, reader)
+	_, _ = io.Copy(io.Discard, w.done)
 	return nil
 }
 
@@ -138,9 +178,19 @@ func runWorker(stage string, args []string) exitStatus {
 	warmUpSessions()
 	warmUpLedgers()
 	inWorker, releaseHook = true, func() { finished.Close() }
-	defer logPanic()
-	if !slices.Contains([]string{publishVerb, fetchVerb, listenVerb}, args[0]) || len(args) < 3 {
+	defer func() {
+		if failure := recover(); failure != nil {
+			logFromHook(fmt.Errorf("panic in the worker: %v %s", failure, debug.Stack()))
+		}
+	}()
+	if !slices.Contains([]string{publishVerb, fetchVerb, listenVerb}, args[0]) {
 		return runCommand(args, true)
+	}
+	if args[0] == publishVerb {
+		args = append(args, readOrders()...)
+	}
+	if len(args) < 3 {
+		return done
 	}
 	s, err := loadSettings()
 	if err != nil {
@@ -168,7 +218,6 @@ func runWorker(stage string, args []string) exitStatus {
 	if len(outcome.Due) > 0 {
 		go scan.LoadRules()
 	}
-	_, _ = io.Copy(io.Discard, os.Stdin)
 	if err := engine.Publish(ctx, outcome); err != nil {
 		engine.Log("cannot publish the turn: " + err.Error())
 	}
@@ -176,10 +225,4 @@ func runWorker(stage string, args []string) exitStatus {
 	engine.TrimTimelines(ctx, outcome)
 	engine.Prune(ctx)
 	return done
-}
-
-func logPanic() {
-	if failure := recover(); failure != nil {
-		logFromHook(fmt.Errorf("panic: %v %s", failure, debug.Stack()))
-	}
 }

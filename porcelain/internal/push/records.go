@@ -1,7 +1,6 @@
 package push
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -35,13 +34,14 @@ func (p Planner) FollowRecords(ctx context.Context, o *Outgoing) (landed []git.I
 			gone = append(gone, record.ID)
 			continue
 		}
-		pushed, pushedErr := p.holds(ctx, cmp.Or(o.lastPushed, o.theirs), record.ID)
+		pushed, pushedErr := p.holds(ctx, o.theirs, record.ID)
+		merged, mergedErr := p.holds(ctx, o.lastPushed, record.ID)
 		carried, err := p.holds(ctx, head.Commit, record.ID)
-		if err = errors.Join(pushedErr, err); err != nil {
+		if err = errors.Join(pushedErr, mergedErr, err); err != nil {
 			return nil, err
 		}
 		switch {
-		case pushed:
+		case pushed, merged:
 			landed = append(landed, record.ID)
 		case carried && head.Branch != "" && o.ledger.Commit(record.ID, head.Branch).Branch != head.Branch:
 			moved = append(moved, record.ID)

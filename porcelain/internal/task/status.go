@@ -32,7 +32,7 @@ func (w *Watcher) InMerge(ctx context.Context, c Current) bool {
 
 // Unsettled lists the clashes of a task's open merge that still have only our side in HEAD, although nobody has chosen that.
 func (w *Watcher) Unsettled(ctx context.Context, c Current) ([]string, error) {
-	if len(c.Clashes) == 0 || !w.InMerge(ctx, c) {
+	if len(c.Clashes) == 0 || !w.InMerge(ctx, c) || w.contains(ctx, c.Head.Commit, c.MergingFrom.Commit) {
 		return nil, nil
 	}
 	committed, err := w.Tree.Between(ctx, c.Merging, c.Head.Commit)

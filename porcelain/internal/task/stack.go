@@ -22,6 +22,9 @@ func (w *Watcher) inherit(ctx context.Context, c Current, target ledger.Base) (p
 		rebased, err = w.rebasedBelow(ctx, c, into)
 		taken = append(taken, rebased...)
 	}
+	if err == nil && len(taken) == 0 && parent != "" {
+		taken, err = w.inheritedBelow(ctx, c, parent, target)
+	}
 	if err != nil || len(taken) == 0 {
 		return parent, c.Inherited, err
 	}
@@ -98,6 +101,20 @@ func (w *Watcher) rebasedBelow(ctx context.Context, c Current, into git.ID) ([]g
 		return nil, nil
 	}
 	return w.ifTakenIn(ctx, into, under)
+}
+
+// inheritedBelow serves a task that has the same target as the one below it, as it has once that is closed.
+// It returns the merged work that both start with, if that is news.
+func (w *Watcher) inheritedBelow(ctx context.Context, c Current, parent ledger.Path, target ledger.Base) ([]git.ID, error) {
+	below, err := w.On(ctx, string(parent))
+	work := below.Inherited.Commit
+	if err != nil || below.Base != target || w.contains(ctx, c.Inherited.Commit, work) {
+		return nil, err
+	}
+	if caughtUp := w.contains(ctx, c.Head.Commit, below.Inherited.Into); caughtUp || !w.contains(ctx, c.Head.Commit, work) {
+		return nil, nil
+	}
+	return []git.ID{work}, nil
 }
 
 func (w *Watcher) ifTakenIn(ctx context.Context, into, commit git.ID) ([]git.ID, error) {

@@ -2,6 +2,8 @@ package main
 
 import (
 	"encoding/json"
+	"runtime"
+	"runtime/debug"
 
 	_ "github.com/hermes-git/hermes-git/cmd/internal/bigstack" // for its initialiser
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
@@ -21,4 +23,10 @@ func warmUpSessions() { warmUp(&ledger.Session{}, &ledger.Visit{}, &ledger.Image
 
 func warmUpLedgers() {
 	warmUp(&ledger.Ledger{}, &ledger.Claim{}, &ledger.Snapshot{}, &ledger.DirtyFile{})
+}
+
+// collectLater lets the heap reach 16 MB before its first collection, which a usual turn end then does without.
+func collectLater() {
+	usual := debug.SetGCPercent(400)
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

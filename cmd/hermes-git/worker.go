@@ -95,6 +95,7 @@ func runWorker(stage string, args []string) exitStatus {
 		}
 		return done
 	}
+	collectLater()
 	warmUpSessions()
 	warmUpLedgers()
 	inWorker, releaseHook = true, func() { finished.Close() }

@@ -16,9 +16,9 @@ import (
 const smallestCachedIndex = 40 << 10
 
 // CachedStatus is Status at less than half the cost. It asks git only about the names that have come
-// since an earlier call with the same file, but it still looks at every tracked file.
+// since an earlier call with the same file, but it still looks at every tracked file. With no file it is Status.
 func (r *Repo) CachedStatus(ctx context.Context, file string) (Status, error) {
-	if info, err := os.Stat(r.indexFile()); err != nil || info.Size() < smallestCachedIndex {
+	if info, err := os.Stat(r.indexFile()); err != nil || file == "" || info.Size() < smallestCachedIndex {
 		return r.Status(ctx)
 	}
 	return r.cachedStatus(ctx, file)
@@ -33,14 +33,15 @@ func (r *Repo) cachedStatus(ctx context.Context, file string) (Status, error) {
 	if err != nil {
 		return r.Status(ctx)
 	}
+	defer cache.Index.Close()
 	if cache.KnowsNothing() {
 		return r.statusIntoCache(ctx, cache)
 	}
-	status, nothingStaged, err := r.statusFromCache(ctx, cache, head.Commit)
+	status, err := r.statusFromCache(ctx, file, cache, head.Commit)
 	if now, _ := r.Head(ctx); err != nil || now != head || !cache.Index.Current() {
 		return r.Status(ctx)
 	}
-	cache.Save(nothingStaged)
+	cache.Save()
 	return status, nil
 }
 
@@ -54,14 +55,14 @@ func (r *Repo) statusIntoCache(ctx context.Context, cache *index.Cache) (Status,
 		return Status{}, err
 	}
 	if cache.Index.Current() {
-		cache.Save(false)
+		cache.Save()
 	}
 	return parseStatus(out)
 }
 
 func (r *Repo) openStatusCache(ctx context.Context, file string, head Head) (*index.Cache, error) {
 	return index.OpenCache(file, index.Worktree{
-		Source: r.configSource(ctx), IndexFile: r.indexFile(), Commit: string(head.Commit), IsWorktree: r.runner.isWorktree, Ignored: r.Ignored,
+		Source: r.configSource(ctx), IndexFile: r.indexFile(), IDSize: head.Commit.Size(), IsWorktree: r.runner.isWorktree, Ignored: r.Ignored,
 	})
 }
 
@@ -77,22 +78,17 @@ func (r Runner) isWorktree(top string) bool {
 }
 
 // statusFromCache puts together the staged, the edited and the untracked files.
-func (r *Repo) statusFromCache(ctx context.Context, cache *index.Cache, head ID) (status Status, nothingStaged bool, err error) {
+func (r *Repo) statusFromCache(ctx context.Context, file string, cache *index.Cache, head ID) (status Status, err error) {
 	var staged []Change
 	var others []index.Other
 	var compare func() (changed, doubtful []index.Entry)
 	err = parallel.Do(
-		func() (err error) {
-			if !cache.NothingStaged() {
-				staged, err = r.Staged(ctx, head, NoRenames)
-			}
-			return err
-		},
+		func() (err error) { staged, _, err = r.CompareIndex(ctx, file, head); return err },
 		func() (err error) { others, err = r.othersIn(ctx, cache); return err },
 		func() error { compare = cache.Stat(); return nil },
 	)
 	if err != nil {
-		return Status{}, false, err
+		return Status{}, err
 	}
 	for _, change := range staged {
 		status.Dirty = append(status.Dirty, DirtyFile{Path: change.Path, Head: change.Old, Index: change.New})
@@ -109,7 +105,7 @@ func (r *Repo) statusFromCache(ctx context.Context, cache *index.Cache, head ID)
 	}
 	status.Dirty = firstOfEach(status.Dirty)
 	slices.Sort(status.Ignored)
-	return status, len(staged) == 0, err
+	return status, err
 }
 
 func (r *Repo) othersIn(ctx context.Context, cache *index.Cache) ([]index.Other, error) {
@@ -125,7 +121,11 @@ func (r *Repo) cachedNames(ctx context.Context, file string, parts []string) (pa
 		return nil, false
 	}
 	cache, err := r.openStatusCache(ctx, file, head)
-	if err != nil || cache.KnowsNothing() {
+	if err != nil {
+		return nil, false
+	}
+	defer cache.Index.Close()
+	if cache.KnowsNothing() {
 		return nil, false
 	}
 	others, err := r.othersIn(ctx, cache)

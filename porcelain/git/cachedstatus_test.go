@@ -72,7 +72,7 @@ func (s sandbox) warmCache() {
 	for range 1000 {
 		s.compareWithGit("nothing")
 		head, _ := s.Head(s.t.Context())
-		if cache, err := s.openStatusCache(s.t.Context(), s.cache(), head); err == nil && cache.NothingStaged() && s.needsNoStatus(cache) {
+		if cache, err := s.openStatusCache(s.t.Context(), s.cache(), head); err == nil && s.nothingStagedRecord(s.cache(), head.Commit).isStored() && s.needsNoStatus(cache) {
 			return
 		}
 	}

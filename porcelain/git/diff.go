@@ -34,15 +34,6 @@ func (r *Repo) Staged(ctx context.Context, base ID, renames Renames) ([]Change, 
 	return r.diff(ctx, []string{"diff-index", "--cached", string(renames)}, base)
 }
 
-// CompareIndex is Staged without renames, and also reports whether any path is unmerged.
-func (r *Repo) CompareIndex(ctx context.Context, base ID) (staged []Change, unmerged bool, err error) {
-	out, err := r.onTrees(ctx, slices.Concat([]string{"diff-index", "--cached", string(NoRenames)}, rawDiff), base)
-	if err != nil {
-		return nil, false, err
-	}
-	return parseRawRecords(out)
-}
-
 // WorktreeRenames finds the renames between a commit and the worktree's copies
 // of the files in the index. It stores no object.
 func (r *Repo) WorktreeRenames(ctx context.Context, base ID) ([]Change, error) {

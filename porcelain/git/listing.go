@@ -53,7 +53,8 @@ func fewPathspecs(paths []string) []string {
 // Given any id of the repository, it starts no process for an ordinary index.
 func (r *Repo) Unwatched(ctx context.Context, like ID) (map[string]Entry, error) {
 	entries := map[string]Entry{}
-	if x, err := index.Read(r.indexFile(), len(like)/2); err == nil && like != "" {
+	if x, err := index.Read(r.indexFile(), like.Size()); err == nil {
+		defer x.Close()
 		for _, e := range x.Overlooked() {
 			entries[string(e.Path)] = entryOf(e)
 		}

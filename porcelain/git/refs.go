@@ -12,6 +12,9 @@ type ID string
 // Short abbreviates the ID for messages.
 func (id ID) Short() string { return string(id[:min(len(id), 7)]) }
 
+// Size is the number of bytes that the ID stands for.
+func (id ID) Size() int { return len(id) / 2 }
+
 func parseID(hex string) ID {
 	if strings.Trim(hex, "0") == "" {
 		return ""

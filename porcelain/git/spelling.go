@@ -122,7 +122,8 @@ func (s *Speller) readIndex(ctx context.Context) {
 	}
 	s.indexRead, s.tracked, s.inIndex = now, nil, map[string]filters.Names{}
 	head, _ := s.repo.Head(ctx)
-	if read, err := index.Read(s.repo.indexFile(), len(head.Commit)/2); err == nil && head.Commit != "" {
+	if read, err := index.Read(s.repo.indexFile(), head.Commit.Size()); err == nil {
+		defer read.Close()
 		for _, entry := range read.Entries {
 			s.tracked = append(s.tracked, string(entry.Path))
 		}

@@ -247,8 +247,13 @@ func (s *Store) LockPull(ctx context.Context) (unlock func(), err error) {
 // RunLock starts the names of the files by which git processes that outlive a crash can be found.
 func (s *Store) RunLock() string { return filepath.Join(s.dir, "running") }
 
-// StatusCache is the file for git.Repo.CachedStatus.
-func (s *Store) StatusCache() string { return filepath.Join(s.dir, "status.json") }
+// StatusCache is the file for git.Repo.CachedStatus. A dry run writes nothing, and so has none.
+func (s *Store) StatusCache() string {
+	if s.dryRun {
+		return ""
+	}
+	return filepath.Join(s.dir, "status.json")
+}
 
 // Scratch is a directory for the holder of the repository lock alone.
 func (s *Store) Scratch() string { return filepath.Join(s.dir, "scratch") }

@@ -128,15 +128,11 @@ func (c *Committer) gather(ctx context.Context, id ledger.TurnID) (*batch, error
 
 // prepare decides each file's fate, and builds the private index of those that are to be committed.
 func (c *Committer) prepare(ctx context.Context, b *batch) error {
-	s, err := c.readIndexState(ctx, b.ledger.Claims.Paths())
+	err := parallel.Do(
+		func() error { return c.triage(ctx, b) },
+		func() error { _, err := c.Tree.Config(ctx); return err },
+	)
 	if err != nil {
-		return err
-	}
-	b.indexState = s
-	for _, it := range b.items {
-		it.head, it.index = s.entries(it.path)
-	}
-	if err := c.triage(ctx, b); err != nil {
 		return err
 	}
 	if len(b.pending()) > 0 {

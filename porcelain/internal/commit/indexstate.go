@@ -2,7 +2,6 @@ package commit
 
 import (
 	"context"
-	"encoding/hex"
 	"os"
 	"slices"
 
@@ -59,12 +58,15 @@ func (c *Committer) readIndexState(ctx context.Context, paths []string) (*indexS
 	}
 	var staged []git.Change
 	err = parallel.Do(
-		func() (err error) { staged, s.unmerged, err = surveyed.CompareIndex(ctx, s.head.Commit); return err },
-		func() error { _, err := c.Tree.Config(ctx); return err },
+		func() (err error) {
+			staged, s.unmerged, err = surveyed.CompareIndex(ctx, c.Tree.Store.StatusCache(), s.head.Commit)
+			return err
+		},
 		func() (err error) {
 			s.plain = c.plainIndex(s)
 			if s.plain != nil {
 				s.listed = lookUp(s.plain, s.wanted)
+				s.plain.Close()
 			} else {
 				s.listed, err = surveyed.LookUp(ctx, s.wanted)
 			}
@@ -123,11 +125,12 @@ func (c *Committer) pinIndex() bool {
 // plainIndex reads the pinned index. It returns nil for one with skip-worktree or assume-unchanged
 // flags, which a hook or a restored entry may have dropped from the private one, and for any unusual one.
 func (c *Committer) plainIndex(s *indexState) *index.Index {
-	if !s.pinned || s.head.Commit == "" {
+	if !s.pinned {
 		return nil
 	}
-	pinned, err := index.Read(c.Tree.PinnedIndex(), hex.DecodedLen(len(s.head.Commit)))
+	pinned, err := index.Read(c.Tree.PinnedIndex(), s.head.Commit.Size())
 	if err != nil || pinned.Overlooks() {
+		pinned.Close()
 		return nil
 	}
 	return pinned

@@ -14,6 +14,14 @@ import (
 
 // triage skips and holds what it can before any file is staged.
 func (c *Committer) triage(ctx context.Context, b *batch) error {
+	s, err := c.readIndexState(ctx, b.ledger.Claims.Paths())
+	if err != nil {
+		return err
+	}
+	b.indexState = s
+	for _, it := range b.items {
+		it.head, it.index = s.entries(it.path)
+	}
 	if err := c.skipNonWork(ctx, b); err != nil {
 		return err
 	}

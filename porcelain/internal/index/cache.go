@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -26,8 +25,8 @@ const (
 type Worktree struct {
 	gitconfig.Source
 	IndexFile string
-	// Commit is checked out.
-	Commit string
+	// IDSize is the number of bytes in an object id.
+	IDSize int
 	// IsWorktree reports whether git takes a folder for a nested repository.
 	IsWorktree func(top string) bool
 	// Ignored returns those of the paths that an ignore rule matches.
@@ -54,17 +53,15 @@ type storedCache struct {
 	Checksum   []byte `json:"checksum"`
 	Overlooked uint64 `json:"overlooked"`
 	Top        node   `json:"top"`
-	// NothingStaged names the last commit and index that were found to have the same files.
-	NothingStaged string `json:"level,omitempty"`
 }
 
-// OpenCache reads the index and the cache, and checks the one against the other and the worktree.
+// OpenCache reads the index and the cache, for one call of Others. The caller closes the Index.
 // A file that is missing, damaged or of another version gives a cache that knows nothing.
 func OpenCache(file string, w Worktree) (*Cache, error) {
 	c := &Cache{worktree: w, file: file}
 	err := parallel.Do(
 		func() (err error) {
-			c.Index, err = Read(w.IndexFile, len(w.Commit)/2)
+			c.Index, err = Read(w.IndexFile, w.IDSize)
 			return err
 		},
 		func() error {
@@ -74,21 +71,22 @@ func OpenCache(file string, w Worktree) (*Cache, error) {
 				c.stored.Top.forget()
 				c.save()
 			}
-			c.stored.Top.expire(w.Top, w.IsWorktree)
 			return err
 		},
 	)
-	switch {
-	case err != nil:
-		return nil, err
-	case c.stored.Rules.Value.Unusual:
-		return nil, ErrUnusual
+	if err == nil && c.stored.Rules.Value.Unusual {
+		err = ErrUnusual
 	}
-	c.review()
+	if err != nil {
+		c.Index.Close()
+		return nil, err
+	}
 	return c, nil
 }
 
+// review checks the cache against the index and the worktree.
 func (c *Cache) review() {
+	c.stored.Top.expire(c.worktree.Top, c.worktree.IsWorktree)
 	names := c.stored.Rules.Value.Naming
 	digests := sync.OnceValue(func() map[string]uint64 { return c.Index.digestFolders(names) })
 	c.survey = survey{
@@ -150,6 +148,7 @@ func (c *Cache) KnowsNothing() bool { return c.stored.Top.Kind == unknown }
 // Others returns every untracked and ignored path. If some are not known, it calls status once, for the
 // output of `git status --porcelain=v2 -z` on those paths. It passes none for the whole worktree.
 func (c *Cache) Others(ctx context.Context, status func(paths []string) ([]byte, error)) ([]Other, error) {
+	c.review()
 	if err := c.sortNewFiles(ctx); err != nil {
 		return nil, err
 	}
@@ -211,18 +210,8 @@ func (c *Cache) Stat() func() (changed, doubtful []Entry) {
 	}
 }
 
-func (c *Cache) commitAndIndex() string {
-	return fmt.Sprintf("%s %x", c.worktree.Commit, c.Index.Checksum)
-}
-
-// NothingStaged reports whether the commit and the index are already known to have the same files.
-func (c *Cache) NothingStaged() bool { return c.stored.NothingStaged == c.commitAndIndex() }
-
-// Save keeps what has been learnt, and whether git found anything staged. It is for an Index that is still Current.
-func (c *Cache) Save(nothingStaged bool) {
-	if nothingStaged && !c.NothingStaged() && len(c.Index.Checksum) > 0 {
-		c.stored.NothingStaged, c.survey.changed = c.commitAndIndex(), true
-	}
+// Save keeps what has been learnt. It is for an Index that is still Current.
+func (c *Cache) Save() {
 	if c.survey.changed {
 		c.save()
 	}

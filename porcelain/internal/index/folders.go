@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"strings"
 )
 
@@ -63,11 +64,13 @@ func (n *node) forget() { *n = node{Name: n.Name} }
 
 // expire drops what the worktree no longer bears out, at the cost of one lstat for each folder.
 func (n *node) expire(top string, isRepository func(top string) bool) {
-	n.each(top, func(path string, n *node) {
+	folders := newCursor(top)
+	defer folders.close()
+	n.each("", func(path string, n *node) {
 		switch {
-		case n.Kind == nestedRepository && !isRepository(path), n.Ignore != fileStamp{} && !n.Ignore.stillTrue(path+"/"+ignoreFile):
+		case n.Kind == nestedRepository && !isRepository(under(top, path)), n.Ignore != fileStamp{} && !n.Ignore.stillTrue(folders, under(path, ignoreFile)):
 			n.forget()
-		case n.Kind == enteredFolder && !n.Stamp.stillTrue(path):
+		case n.Kind == enteredFolder && !n.Stamp.stillTrue(folders, cmp.Or(path, ".")):
 			n.Stamp = fileStamp{}
 		}
 	})

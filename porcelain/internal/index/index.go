@@ -7,9 +7,12 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
+
+	"golang.org/x/sys/unix"
 )
 
 // ErrUnusual means that the index is split, sparse, damaged or of a later version, or has unmerged or announced paths.
@@ -36,6 +39,7 @@ type Index struct {
 	Entries []Entry
 
 	overlooked    []Entry
+	mapped        []byte
 	file          string
 	info          fs.FileInfo
 	hasAttributes bool
@@ -72,19 +76,51 @@ func (e Entry) ID() string { return hex.EncodeToString(e.rawID()) }
 
 func (e Entry) rawID() []byte { return e.fixed[statSize:] }
 
-// Read reads an index whose object ids have idSize bytes.
+// Read reads an index whose object ids have idSize bytes, and fails if that is not known.
+// It maps the file, as git does, so the caller must Close it.
 func Read(file string, idSize int) (*Index, error) {
-	info, err := os.Stat(file)
+	opened, err := os.Open(file)
 	if err != nil {
 		return nil, err
 	}
-	data, err := os.ReadFile(file)
-	if err != nil {
+	defer opened.Close()
+	x := &Index{file: file}
+	if x.info, err = opened.Stat(); err != nil {
 		return nil, err
 	}
-	x := &Index{file: file, info: info}
-	return x, x.parse(data, idSize)
+	if x.mapped, err = unix.Mmap(int(opened.Fd()), 0, int(x.info.Size()), unix.PROT_READ, unix.MAP_PRIVATE); err != nil {
+		return nil, err
+	}
+	if err := x.parse(x.mapped, idSize); err != nil {
+		x.Close()
+		return nil, err
+	}
+	return x, nil
 }
+
+// Close ends the life of every Entry. Current and Checksum still serve.
+func (x *Index) Close() {
+	if x != nil {
+		_ = unix.Munmap(x.mapped)
+		x.mapped, x.Entries, x.overlooked = nil, nil, nil
+	}
+}
+
+// ChecksumOf is the Checksum of an index file, of which it reads only the end. It is empty for a file that cannot be read.
+func ChecksumOf(file string, idSize int) []byte {
+	opened, err := os.Open(file)
+	if err != nil {
+		return nil
+	}
+	defer opened.Close()
+	if _, err := opened.Seek(-int64(idSize), io.SeekEnd); err != nil {
+		return nil
+	}
+	trailer, _ := io.ReadAll(opened)
+	return checksumIn(trailer)
+}
+
+func checksumIn(trailer []byte) []byte { return bytes.Clone(bytes.TrimLeft(trailer, "\x00")) }
 
 // Current reports whether the file has been left alone since it was read.
 func (x *Index) Current() bool {
@@ -99,7 +135,7 @@ func (x *Index) Overlooked() []Entry { return x.overlooked }
 func (x *Index) Overlooks() bool { return len(x.overlooked) > 0 }
 
 func (x *Index) parse(data []byte, idSize int) error {
-	if len(data) < headerSize+idSize || string(data[:7]) != "DIRC\x00\x00\x00" || data[7] < 2 || data[7] > 4 {
+	if idSize == 0 || len(data) < headerSize+idSize || string(data[:7]) != "DIRC\x00\x00\x00" || data[7] < 2 || data[7] > 4 {
 		return ErrUnusual
 	}
 	p := parser{rest: data[headerSize : len(data)-idSize], idSize: idSize, sharesPrefixes: data[7] == 4}
@@ -123,7 +159,7 @@ func (x *Index) parse(data []byte, idSize int) error {
 			return ErrUnusual
 		}
 	}
-	x.Checksum = bytes.TrimLeft(data[len(data)-idSize:], "\x00")
+	x.Checksum = checksumIn(data[len(data)-idSize:])
 	return nil
 }
 

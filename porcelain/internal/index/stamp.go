@@ -15,9 +15,9 @@ func stampOf(stat *unix.Stat_t) fileStamp {
 }
 
 // stillTrue reports whether the file is as it was when it was stamped.
-func (s fileStamp) stillTrue(file string) bool {
+func (s fileStamp) stillTrue(folders *cursor, path string) bool {
 	var stat unix.Stat_t
-	return unix.Lstat(file, &stat) == nil && stampOf(&stat) == s
+	return folders.lstat([]byte(path), &stat) == nil && stampOf(&stat) == s
 }
 
 // moment is a reading of one file system's clock, which may be coarse, and far from ours.

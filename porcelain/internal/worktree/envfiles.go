@@ -110,10 +110,6 @@ func (w *Worktree) deepPaths(ctx context.Context, quick bool) []string {
 			return slices.AppendSeq(slices.Collect(maps.Keys(last.Dirty)), maps.Keys(last.Ignored))
 		}
 	}
-	var cache string
-	if !w.Store.IsDryRun() {
-		cache = w.Store.StatusCache()
-	}
-	paths, _ := w.Repo.FilesNamed(ctx, cache, ".env", ".vars") // What breaks this stops the commit too.
+	paths, _ := w.Repo.FilesNamed(ctx, w.Store.StatusCache(), ".env", ".vars") // What breaks this stops the commit too.
 	return paths
 }

@@ -35,7 +35,7 @@ func (w *Worktree) Snapshot(ctx context.Context, earlier *ledger.Snapshot) (*led
 	if err != nil {
 		return nil, err
 	}
-	status, err := w.status(ctx)
+	status, err := w.Repo.CachedStatus(ctx, w.Store.StatusCache())
 	if err != nil {
 		return nil, err
 	}
@@ -77,14 +77,6 @@ func (w *Worktree) readDirty(ctx context.Context, files []git.DirtyFile, earlier
 		}
 	}
 	return dirty, err
-}
-
-// status uses the cache, except in a dry run, which writes nothing.
-func (w *Worktree) status(ctx context.Context) (git.Status, error) {
-	if w.Store.IsDryRun() {
-		return w.Repo.Status(ctx)
-	}
-	return w.Repo.CachedStatus(ctx, w.Store.StatusCache())
 }
 
 // SaveSnapshot stores a snapshot with the before-images of its tracked files.

@@ -25,6 +25,8 @@ type Worktree struct {
 
 // cache is shared with the Locked forms of a Worktree.
 type cache struct {
+	// reading guards config, which a commit reads ahead of its need.
+	reading   sync.Mutex
 	config    *git.Config
 	snapshots map[string]*ledger.Snapshot
 	diffs     map[[2]git.ID]ledger.ByPath[git.Change]
@@ -44,12 +46,16 @@ func New(repo *git.Repo, rules hold.Rules) *Worktree {
 
 // Forget drops what was read of the configuration and the folders, after a step that may have changed them.
 func (w *Worktree) Forget() {
+	w.cache.reading.Lock()
+	defer w.cache.reading.Unlock()
 	w.cache.config = nil
 	w.cache.realDirs.Clear()
 }
 
 // Config reads git's configuration, once.
 func (w *Worktree) Config(ctx context.Context) (git.Config, error) {
+	w.cache.reading.Lock()
+	defer w.cache.reading.Unlock()
 	if w.cache.config == nil {
 		config, err := w.Repo.Config(ctx)
 		if err != nil {

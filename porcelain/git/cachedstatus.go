@@ -137,8 +137,8 @@ func (r *Repo) cachedNames(ctx context.Context, file string, parts []string) (pa
 	for _, other := range others {
 		add([]byte(other.Path))
 	}
-	for _, entries := range [][]index.Entry{cache.Index.Entries, cache.Index.Overlooked()} {
-		for _, e := range entries {
+	for _, entries := range []index.Entries{cache.Index.Entries, cache.Index.Overlooked} {
+		for e := range entries.All() {
 			add(e.Path)
 		}
 	}

@@ -17,8 +17,12 @@ type IndexEntry struct {
 	Overlooked bool
 }
 
-// LookUp returns the index's entries of the wanted paths.
+// LookUp returns the index's entries of the wanted paths. It starts no process for an ordinary index.
 func (r *Repo) LookUp(ctx context.Context, wanted map[string]bool) (map[string]IndexEntry, error) {
+	if x, err := r.readIndex(ctx); err == nil {
+		defer x.Close()
+		return LookUpIn(x, wanted), nil
+	}
 	out, err := r.output(ctx, append([]string{"ls-files", "-z", "-v", "--stage", "--"}, fewPathspecs(slices.Sorted(maps.Keys(wanted)))...)...)
 	entries := map[string]IndexEntry{}
 	for record := range bytes.SplitSeq(out, []byte{0}) {
@@ -28,6 +32,28 @@ func (r *Repo) LookUp(ctx context.Context, wanted map[string]bool) (map[string]I
 		}
 	}
 	return entries, err
+}
+
+// LookUpIn is LookUp in an index that has been read already.
+func LookUpIn(x *index.Index, wanted map[string]bool) map[string]IndexEntry {
+	entries := map[string]IndexEntry{}
+	for path := range wanted {
+		if e, found := x.Entries.Find(path); found {
+			entries[path] = IndexEntry{Entry: entryOf(e)}
+		} else if e, found := x.Overlooked.Find(path); found {
+			entries[path] = IndexEntry{Entry: entryOf(e), Overlooked: true}
+		}
+	}
+	return entries
+}
+
+// readIndex fails before the first commit, where the size of an id is not known.
+func (r *Repo) readIndex(ctx context.Context) (*index.Index, error) {
+	head, err := r.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return index.Read(r.indexFile(), head.Commit.Size())
 }
 
 // HasUnmerged reports whether the index has a conflict.
@@ -50,15 +76,15 @@ func fewPathspecs(paths []string) []string {
 }
 
 // Unwatched returns the entries whose files Status does not look at: those that git is set to overlook, and submodules.
-// Given any id of the repository, it starts no process for an ordinary index.
-func (r *Repo) Unwatched(ctx context.Context, like ID) (map[string]Entry, error) {
+// It starts no process for an ordinary index.
+func (r *Repo) Unwatched(ctx context.Context) (map[string]Entry, error) {
 	entries := map[string]Entry{}
-	if x, err := index.Read(r.indexFile(), like.Size()); err == nil {
+	if x, err := r.readIndex(ctx); err == nil {
 		defer x.Close()
-		for _, e := range x.Overlooked() {
+		for e := range x.Overlooked.All() {
 			entries[string(e.Path)] = entryOf(e)
 		}
-		for _, e := range x.Entries {
+		for e := range x.Entries.All() {
 			if Mode(e.Mode()) == Gitlink {
 				entries[string(e.Path)] = entryOf(e)
 			}

@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/hermes-git/hermes-git/filters"
-	"github.com/hermes-git/hermes-git/porcelain/internal/index"
 )
 
 // Speller tells which name git has for a file, where the file system takes several spellings for one, as on macOS.
@@ -121,10 +120,9 @@ func (s *Speller) readIndex(ctx context.Context) {
 		return
 	}
 	s.indexRead, s.tracked, s.inIndex = now, nil, map[string]filters.Names{}
-	head, _ := s.repo.Head(ctx)
-	if read, err := index.Read(s.repo.indexFile(), head.Commit.Size()); err == nil {
+	if read, err := s.repo.readIndex(ctx); err == nil {
 		defer read.Close()
-		for _, entry := range read.Entries {
+		for entry := range read.Entries.All() {
 			s.tracked = append(s.tracked, string(entry.Path))
 		}
 	} else if now != nil {

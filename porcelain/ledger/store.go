@@ -252,7 +252,7 @@ func (s *Store) StatusCache() string {
 	if s.dryRun {
 		return ""
 	}
-	return filepath.Join(s.dir, "status.json")
+	return filepath.Join(s.dir, "status")
 }
 
 // Scratch is a directory for the holder of the repository lock alone.

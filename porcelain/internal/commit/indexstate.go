@@ -65,7 +65,7 @@ func (c *Committer) readIndexState(ctx context.Context, paths []string) (*indexS
 		func() (err error) {
 			s.plain = c.plainIndex(s)
 			if s.plain != nil {
-				s.listed = lookUp(s.plain, s.wanted)
+				s.listed = git.LookUpIn(s.plain, s.wanted)
 				s.plain.Close()
 			} else {
 				s.listed, err = surveyed.LookUp(ctx, s.wanted)
@@ -82,17 +82,6 @@ func (c *Committer) readIndexState(ctx context.Context, paths []string) (*indexS
 	}
 	c.state = s
 	return s, nil
-}
-
-// lookUp spares git reading an index that has been read already.
-func lookUp(plain *index.Index, wanted map[string]bool) map[string]git.IndexEntry {
-	listed := map[string]git.IndexEntry{}
-	for _, e := range plain.Entries {
-		if wanted[string(e.Path)] {
-			listed[string(e.Path)] = git.IndexEntry{Entry: git.Entry{Mode: git.Mode(e.Mode()), ID: git.ID(e.ID())}}
-		}
-	}
-	return listed
 }
 
 // entries returns a path's version in HEAD and in the real index.

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	cacheVersion = 3
+	cacheVersion = 4
 	gitlinkMode  = 0o160000
 )
 
@@ -46,13 +46,14 @@ type Cache struct {
 	known    []Other
 }
 
+// storedCache is a line of JSON, and then Top in its packed form.
 type storedCache struct {
 	Version int                     `json:"version"`
 	Rules   gitconfig.Cached[rules] `json:"rules"`
 	// Checksum is that of the index which Top describes, and Overlooked a digest of its overlooked entries.
 	Checksum   []byte `json:"checksum"`
 	Overlooked uint64 `json:"overlooked"`
-	Top        node   `json:"top"`
+	Top        node   `json:"-"`
 }
 
 // OpenCache reads the index and the cache, for one call of Others. The caller closes the Index.
@@ -129,16 +130,19 @@ func (c *Cache) sortNewFiles(ctx context.Context) error {
 }
 
 func (c *Cache) load() {
-	data, err := os.ReadFile(c.file)
-	if err != nil || json.Unmarshal(data, &c.stored) != nil || c.stored.Version != cacheVersion {
+	data, _ := os.ReadFile(c.file)
+	line, packed, _ := bytes.Cut(data, []byte("\n"))
+	top, whole := unpack(packed)
+	c.stored.Top = top
+	if !whole || json.Unmarshal(line, &c.stored) != nil || c.stored.Version != cacheVersion {
 		c.stored = storedCache{Version: cacheVersion}
 	}
 }
 
 // save reports no failure, which costs only time.
 func (c *Cache) save() {
-	if data, err := json.Marshal(c.stored); err == nil {
-		_ = atomicfile.WriteFleeting(c.file, data)
+	if line, err := json.Marshal(c.stored); err == nil {
+		_ = atomicfile.WriteFleeting(c.file, c.stored.Top.pack(append(line, '\n')))
 	}
 }
 

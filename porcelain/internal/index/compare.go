@@ -45,12 +45,12 @@ func (x *Index) compare(top string, findings []finding, converts bool) (changed,
 	}
 	for i, f := range findings {
 		if f == contentDecides && toHash > 0 {
-			f, toHash = byContent(top, x.Entries[i]), toHash-1
+			f, toHash = byContent(top, x.Entries.at(i)), toHash-1
 		}
 		if f == differs {
-			changed = append(changed, x.Entries[i])
+			changed = append(changed, x.Entries.at(i))
 		} else if f != same {
-			doubtful = append(doubtful, x.Entries[i])
+			doubtful = append(doubtful, x.Entries.at(i))
 		}
 	}
 	return changed, doubtful
@@ -58,14 +58,15 @@ func (x *Index) compare(top string, findings []finding, converts bool) (changed,
 
 // statAll uses every processor, since nearly all of its time is the kernel's.
 func (x *Index) statAll(top string, s comparison) []finding {
-	findings := make([]finding, len(x.Entries))
+	findings, written := make([]finding, x.Entries.Len()), x.info.ModTime().Unix()
 	_ = parallel.Shares(len(findings), func(taken iter.Seq[int]) error {
 		folders := newCursor(top)
 		defer folders.close()
 		var stat unix.Stat_t
 		for i := range taken {
-			if err := folders.lstat(x.Entries[i].Path, &stat); err == nil {
-				findings[i] = x.byStat(x.Entries[i], &stat, s)
+			e := x.Entries.at(i)
+			if err := folders.lstat(e.Path, &stat); err == nil {
+				findings[i] = byStat(e, &stat, written, s)
 			} else if findings[i] = unsure; errors.Is(err, unix.ENOENT) {
 				findings[i] = differs
 			}
@@ -75,12 +76,13 @@ func (x *Index) statAll(top string, s comparison) []finding {
 	return findings
 }
 
-func (x *Index) byStat(e Entry, stat *unix.Stat_t, s comparison) finding {
+// byStat compares a file with its entry in an index that was written in a given second.
+func byStat(e Entry, stat *unix.Stat_t, written int64, s comparison) finding {
 	kind, mode := e.Mode()&unix.S_IFMT, modeOf(stat.Mode)
 	// git records a size of zero where it does not trust the rest.
 	sizeKnown := e.field(sizeField) != 0
 	// As new as the index, a file can have changed again and kept its timestamps.
-	sameSeconds := int64(e.field(mtimeField)) < x.info.ModTime().Unix() && e.field(inodeField) == uint32(stat.Ino) &&
+	sameSeconds := int64(e.field(mtimeField)) < written && e.field(inodeField) == uint32(stat.Ino) &&
 		e.field(mtimeField) == uint32(stat.Mtim.Sec) && e.field(ctimeField) == uint32(stat.Ctim.Sec)
 	sameNanos := e.field(mtimeNanosField) == uint32(stat.Mtim.Nsec) && e.field(ctimeNanosField) == uint32(stat.Ctim.Nsec)
 	switch {

@@ -47,10 +47,10 @@ func TestEntriesAreThoseThatGitLists(t *testing.T) {
 		var x Index
 		err := x.parse(s.data, s.idSize)
 		var got strings.Builder
-		for _, e := range x.Entries {
+		for e := range x.Entries.All() {
 			fmt.Fprintf(&got, "%o %s 0\t%s\n", e.Mode(), e.ID(), e.Path)
 		}
-		if err != nil || got.String() != s.listing || len(x.Entries) < 3 {
+		if err != nil || got.String() != s.listing || x.Entries.Len() < 3 {
 			t.Errorf("%s: got %v and\n%swant\n%s", s.name, err, &got, s.listing)
 		}
 	}
@@ -72,7 +72,7 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		x.digestFolders(naming{})
-		for _, e := range x.Entries {
+		for e := range x.Entries.All() {
 			usablePath := len(e.Path) > 0 && len(e.Path) <= longestPath && bytes.IndexByte(e.Path, 0) < 0
 			if !usablePath || len(e.ID()) != 2*idSize {
 				t.Fatalf("got the entry %q %s", e.Path, e.ID())

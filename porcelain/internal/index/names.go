@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"hash/fnv"
-	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -34,9 +33,9 @@ func (n naming) key(folder string) string {
 
 // modeAt returns the mode of a path's entry, or zero if it has none.
 func (x *Index) modeAt(path string) uint32 {
-	for _, entries := range [][]Entry{x.Entries, x.overlooked} {
-		if i, found := slices.BinarySearchFunc(entries, []byte(path), func(e Entry, path []byte) int { return bytes.Compare(e.Path, path) }); found {
-			return entries[i].Mode()
+	for _, entries := range []*Entries{&x.Entries, &x.Overlooked} {
+		if e, found := entries.Find(path); found {
+			return e.Mode()
 		}
 	}
 	return 0
@@ -46,12 +45,13 @@ func (x *Index) modeAt(path string) uint32 {
 // Every folder with an entry at any depth is there, and no digest is zero.
 func (x *Index) digestFolders(names naming) map[string]uint64 {
 	digests := map[string]uint64{}
-	for rest := x.Entries; len(rest) > 0; {
-		folder, hash := folderOf(rest[0].Path), fnv.New64a()
-		for ; len(rest) > 0 && bytes.Equal(folderOf(rest[0].Path), folder); rest = rest[1:] {
-			hash.Write(rest[0].Path[len(folder):])
+	for i := 0; i < x.Entries.Len(); {
+		folder, hash := folderOf(x.Entries.at(i).Path), fnv.New64a()
+		for ; i < x.Entries.Len() && bytes.Equal(folderOf(x.Entries.at(i).Path), folder); i++ {
+			e := x.Entries.at(i)
+			hash.Write(e.Path[len(folder):])
 			// Of the mode, these bytes are a zero and the type.
-			hash.Write(rest[0].fixed[4*modeField+1:][:2])
+			hash.Write(e.fixed[4*modeField+1:][:2])
 		}
 		key := names.key(string(folder))
 		digests[key] = (digests[key] + hash.Sum64()<<1) | 1
@@ -68,7 +68,7 @@ func folderOf(path []byte) []byte { return path[:max(0, bytes.LastIndexByte(path
 // digestOverlooked covers content too, since git reads an overlooked .gitignore from the index.
 func (x *Index) digestOverlooked() uint64 {
 	hash := fnv.New64a()
-	for _, e := range x.overlooked {
+	for e := range x.Overlooked.All() {
 		fmt.Fprintf(hash, "%s\x00%o %x", e.Path, e.Mode(), e.rawID())
 	}
 	return hash.Sum64()

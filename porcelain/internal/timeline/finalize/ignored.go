@@ -3,8 +3,10 @@ package finalize
 import (
 	"context"
 	"maps"
+	"slices"
 
 	"github.com/hermes-git/hermes-git/filters"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline"
 	"github.com/hermes-git/hermes-git/porcelain/internal/timeline/hidden"
 )
@@ -12,28 +14,23 @@ import (
 // findIgnored marks the ignored files among those that only file tools wrote, which could not ask git at the time.
 // It drops what is nobody's work.
 func (n *NetChanges) findIgnored(ctx context.Context) error {
-	var named []string
-	doubtful := map[string]bool{}
+	named := map[string]bool{}
 	for path, edits := range n.files {
-		if !edits.firstByTool {
-			continue
-		}
-		if named = append(named, path); filters.Litter(path, false) {
-			doubtful[path] = true
+		if edits.firstByTool {
+			named[path] = true
 		}
 	}
-	// git refuses the whole question over one path beyond a link, and then nothing is left out.
-	ignored, _ := n.tree.Repo.Ignored(ctx, named)
-	for _, path := range ignored {
-		doubtful[path] = true
-	}
-	if len(doubtful) == 0 {
+	if len(named) == 0 {
 		return nil
 	}
-	tracked, err := n.tree.Repo.LookUp(ctx, doubtful)
-	for path := range doubtful {
+	tracked, err := n.tree.Repo.LookUp(ctx, named)
+	maps.DeleteFunc(named, func(path string, _ bool) bool { return tracked[path].Exists() })
+	// git refuses the whole question over one path beyond a link, and then nothing is left out.
+	matched, _ := n.tree.Repo.Ignored(ctx, slices.Collect(maps.Keys(named)))
+	ignored := lists.Set(matched)
+	for path := range named {
 		switch edits := n.files[path]; {
-		case tracked[path].Exists() || n.wasCommitted(ctx, path):
+		case !ignored[path] && !filters.Litter(path, false), n.wasCommitted(ctx, path):
 		case filters.Disposable(path):
 			delete(n.files, path)
 		default:

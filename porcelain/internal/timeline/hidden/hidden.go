@@ -115,7 +115,7 @@ func (f *finder) addInside(ctx context.Context, folders []string, snapshot *ledg
 			}
 		}
 	}
-	unwatched, err := f.tree.Repo.Unwatched(ctx, snapshot.Head.Commit)
+	unwatched, err := f.tree.Repo.Unwatched(ctx)
 	for name, entry := range unwatched {
 		switch _, named := f.found[name]; {
 		case !named && !filters.Covers(name, folders...):

@@ -50,7 +50,7 @@ func (f *finder) addWorktree(ctx context.Context, repo *git.Repo, top string) er
 			f.add(path.Join(top, file.Path), ledger.HiddenFile{Kind: ledger.UncommittedFile, In: in, Committed: file.Head, Unowned: own[file.Path]})
 		}
 	}
-	unwatched, unread := repo.Unwatched(ctx, head.Commit)
+	unwatched, unread := repo.Unwatched(ctx)
 	for name, entry := range unwatched {
 		if entry.Mode == git.Gitlink {
 			err = errors.Join(err, f.addNested(ctx, path.Join(top, name)))

@@ -1,29 +1,18 @@
 package index
 
 import (
-	"encoding/base64"
 	"encoding/binary"
-	"errors"
 	"slices"
 )
 
-var errDamaged = errors.New("the record of folders is damaged")
-
-// MarshalText packs the record. Every snapshot reads it, and nested JSON objects cost 2 ms for 400 folders.
-func (n node) MarshalText() ([]byte, error) {
-	return base64.StdEncoding.AppendEncode(nil, n.pack(nil)), nil
-}
-
-// UnmarshalText undoes MarshalText.
-func (n *node) UnmarshalText(text []byte) error {
-	data, err := base64.StdEncoding.AppendDecode(nil, text)
+// unpack undoes pack. It reports false for damaged data.
+func unpack(data []byte) (n node, ok bool) {
 	u := unpacker{rest: data}
-	if *n = u.node(); err != nil || u.failed || len(u.rest) > 0 {
-		return errDamaged
-	}
-	return nil
+	n = u.node()
+	return n, !u.failed && len(u.rest) == 0
 }
 
+// pack appends the record. Every snapshot reads it, and nested JSON objects cost 2 ms for 400 folders.
 func (n node) pack(data []byte) []byte {
 	data = append(binary.AppendVarint(data, int64(len(n.Name))), n.Name...)
 	if data = binary.AppendVarint(data, int64(n.Kind)); n.isFile() {

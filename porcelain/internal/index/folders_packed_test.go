@@ -1,7 +1,6 @@
 package index
 
 import (
-	"encoding/base64"
 	"math"
 	"reflect"
 	"slices"
@@ -18,10 +17,8 @@ var sample = node{
 
 func TestARecordIsReadAsItWasWritten(t *testing.T) {
 	for _, want := range []node{{}, sample} {
-		var got node
-		text, _ := want.MarshalText()
-		if err := got.UnmarshalText(text); err != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("got %+v, %v; want %+v", got, err, want)
+		if got, ok := unpack(want.pack(nil)); !ok || !reflect.DeepEqual(got, want) {
+			t.Errorf("got %+v, %v; want %+v", got, ok, want)
 		}
 	}
 }
@@ -34,7 +31,7 @@ func TestADamagedRecordIsRefused(t *testing.T) {
 		damaged = append(damaged, whole[:n])
 	}
 	for _, data := range damaged {
-		if new(node).UnmarshalText(base64.StdEncoding.AppendEncode(nil, data)) == nil {
+		if _, ok := unpack(data); ok {
 			t.Errorf("%x was read", data)
 		}
 	}

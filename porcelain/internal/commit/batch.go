@@ -164,13 +164,8 @@ func (c *Committer) stageAndLoadRules(ctx context.Context, b *batch) error {
 	}
 	return parallel.Do(
 		func() error { return c.stage(ctx, b) },
-		// One after the other, so that git has a processor to itself.
-		func() (err error) {
-			if b.sources, err = c.importSources(ctx, b); err == nil {
-				_, err = screen.SecretInMessage(policy, "update")
-			}
-			return err
-		},
+		func() (err error) { b.sources, err = c.importSources(ctx, b); return err },
+		func() error { _, err := screen.SecretInMessage(policy, "update"); return err },
 	)
 }
 

@@ -3,6 +3,7 @@
 package index
 
 import (
+	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -13,7 +14,7 @@ import (
 func lstatAt(folder int, name []byte, stat *unix.Stat_t) error {
 	var buffer [64]byte
 	terminated := append(append(buffer[:0], name...), 0)
-	_, _, errno := unix.Syscall6(unix.SYS_NEWFSTATAT, uintptr(folder), uintptr(unsafe.Pointer(&terminated[0])), uintptr(unsafe.Pointer(stat)), unix.AT_SYMLINK_NOFOLLOW, 0, 0)
+	_, _, errno := syscall.Syscall6(unix.SYS_NEWFSTATAT, uintptr(folder), uintptr(unsafe.Pointer(&terminated[0])), uintptr(unsafe.Pointer(stat)), unix.AT_SYMLINK_NOFOLLOW, 0, 0)
 	if errno != 0 {
 		return errno
 	}

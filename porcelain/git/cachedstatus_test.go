@@ -160,14 +160,14 @@ func TestCachedStatusAgreesWithGit(t *testing.T) {
 	}
 }
 
-func TestCachedStatusSeesAnEditWithoutGit(t *testing.T) {
+func TestCachedStatusSeesAnEditAndANewFileWithoutGit(t *testing.T) {
 	s := newSandbox(t, "")
-	s.must("echo mine >draft")
+	s.must("echo mine >draft; echo '*.log' >.git/info/exclude")
 	s.warmCache()
-	s.must("echo 1 >a/new; mv a/new a/f")
+	s.must("echo 1 >a/new; mv a/new a/f; touch made")
 	s.runner.Env = append(s.runner.Env, "PATH=")
 	status, err := s.cachedStatus(t.Context(), s.cache())
-	if dirty := inOrder(status).Dirty; err != nil || len(dirty) != 2 || dirty[0].Path != "a/f" || dirty[1].Path != "draft" {
+	if dirty := inOrder(status).Dirty; err != nil || len(dirty) != 3 || dirty[0].Path != "a/f" || dirty[1].Path != "draft" || dirty[2].Path != "made" {
 		t.Errorf("got %+v, %v", status, err)
 	}
 }

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	cacheVersion = 4
+	cacheVersion = 5
 	gitlinkMode  = 0o160000
 )
 
@@ -117,10 +117,11 @@ func (c *Cache) sortNewFiles(ctx context.Context) error {
 			files[path], n.Kind = n, untrackedFile
 		}
 	})
-	if len(files) == 0 {
+	paths := slices.Sorted(maps.Keys(files))
+	if len(paths) == 0 || !mayBeIgnored(c.worktree.Top, c.stored.Rules.Value.IgnoreFiles, paths) {
 		return nil
 	}
-	ignored, err := c.worktree.Ignored(ctx, slices.Sorted(maps.Keys(files)))
+	ignored, err := c.worktree.Ignored(ctx, paths)
 	for _, path := range ignored {
 		if n := files[path]; n != nil {
 			n.Kind = ignoredFile

@@ -143,6 +143,17 @@ func (r *Repo) Contains(ctx context.Context, commit, ancestor ID) (bool, error) 
 	return r.ask(ctx, command{args: []string{"merge-base", "--is-ancestor", string(ancestor), string(commit)}})
 }
 
+// ContainsRecorded is Contains for an ancestor that was recorded, and that git may have pruned since.
+func (r *Repo) ContainsRecorded(ctx context.Context, commit, ancestor ID) (bool, error) {
+	contained, err := r.Contains(ctx, commit, ancestor)
+	if err != nil {
+		if here, lookErr := r.HasCommit(ctx, ancestor); lookErr == nil && !here {
+			return false, nil
+		}
+	}
+	return contained, err
+}
+
 // AheadBehind counts the commits that only ours, and only theirs, can reach. Either may be "".
 func (r *Repo) AheadBehind(ctx context.Context, ours, theirs ID) (ahead, behind int, err error) {
 	if ours == theirs {

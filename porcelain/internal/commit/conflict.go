@@ -59,16 +59,15 @@ func (b *batch) discardedClashes(ctx context.Context, tree *worktree.Locked) (di
 		return nil, "", nil
 	}
 	task, _, err := tree.Tasks.Get(b.head.Branch)
-	if err != nil || task.Merging == "" {
+	if err != nil {
 		return nil, "", err
 	}
-	// The reset may have taken the merge back too.
-	if stands, _ := tree.Repo.Contains(ctx, b.head.Commit, task.Merging); !stands {
-		return nil, "", nil
+	committed, stands, err := tree.SinceMergeBegan(ctx, task.OpenMerge, b.head.Commit)
+	if err != nil || !stands {
+		return nil, "", err
 	}
-	committed, err := tree.Between(ctx, task.Merging, b.head.Commit)
 	discarded = slices.DeleteFunc(discarded, func(it *item) bool { _, byHand := committed[it.path]; return byHand })
-	return discarded, cmp.Or(task.MergingFrom.Commit, task.Merging).Short(), err
+	return discarded, cmp.Or(task.MergingFrom.Commit, task.Merging).Short(), nil
 }
 
 // recordKeptSides tells the task of the clashes that were settled by keeping our side, which no commit will show.

@@ -64,7 +64,7 @@ func (p Planner) withoutTarget(ctx context.Context, o *Outgoing, config git.Conf
 		return err
 	}
 	if task.Merged != "" {
-		if kept, err := p.holds(ctx, o.tip, task.Pushed); err != nil {
+		if kept, err := p.Tree.Repo.ContainsRecorded(ctx, o.tip, task.Pushed); err != nil {
 			return err
 		} else if kept {
 			span.Not, o.lastPushed = append(span.Not, task.Pushed), task.Pushed

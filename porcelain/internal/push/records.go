@@ -34,9 +34,9 @@ func (p Planner) FollowRecords(ctx context.Context, o *Outgoing) (landed []git.I
 			gone = append(gone, record.ID)
 			continue
 		}
-		pushed, pushedErr := p.holds(ctx, o.theirs, record.ID)
-		merged, mergedErr := p.holds(ctx, o.lastPushed, record.ID)
-		carried, err := p.holds(ctx, head.Commit, record.ID)
+		pushed, pushedErr := p.Tree.Repo.ContainsRecorded(ctx, o.theirs, record.ID)
+		merged, mergedErr := p.Tree.Repo.ContainsRecorded(ctx, o.lastPushed, record.ID)
+		carried, err := p.Tree.Repo.ContainsRecorded(ctx, head.Commit, record.ID)
 		if err = errors.Join(pushedErr, mergedErr, err); err != nil {
 			return nil, err
 		}
@@ -104,15 +104,4 @@ func (p Planner) rewritesByPerson(ctx context.Context, o *Outgoing, gone []git.I
 		}
 	}
 	return rewrites, err
-}
-
-// holds is Contains for a commit that may have been garbage-collected.
-func (p Planner) holds(ctx context.Context, tip, commit git.ID) (bool, error) {
-	contained, err := p.Tree.Repo.Contains(ctx, tip, commit)
-	if err != nil {
-		if here, lookErr := p.Tree.Repo.HasCommit(ctx, commit); lookErr == nil && !here {
-			return false, nil
-		}
-	}
-	return contained, err
 }

@@ -32,11 +32,14 @@ func (w *Watcher) InMerge(ctx context.Context, c Current) bool {
 
 // Unsettled lists the clashes of a task's open merge that still have only our side in HEAD, although nobody has chosen that.
 func (w *Watcher) Unsettled(ctx context.Context, c Current) ([]string, error) {
-	if len(c.Clashes) == 0 || !w.InMerge(ctx, c) || w.contains(ctx, c.Head.Commit, c.MergingFrom.Commit) {
+	if len(c.Clashes) == 0 || w.contains(ctx, c.Head.Commit, c.MergingFrom.Commit) {
 		return nil, nil
 	}
-	committed, err := w.Tree.Between(ctx, c.Merging, c.Head.Commit)
-	return slices.DeleteFunc(lists.As[string](c.Clashes), func(path string) bool { _, settled := committed[path]; return settled }), err
+	committed, stands, err := w.Tree.SinceMergeBegan(ctx, c.OpenMerge, c.Head.Commit)
+	if err != nil || !stands {
+		return nil, err
+	}
+	return slices.DeleteFunc(lists.As[string](c.Clashes), func(path string) bool { _, settled := committed[path]; return settled }), nil
 }
 
 // Prune forgets the tasks that nothing leads to any more: no branch here, no open one on the remote, and no task on top.

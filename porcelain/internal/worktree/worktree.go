@@ -85,6 +85,19 @@ func (w *Worktree) Between(ctx context.Context, from, to git.ID) (ledger.ByPath[
 	return w.cache.diffs[[2]git.ID{from, to}], nil
 }
 
+// SinceMergeBegan returns what has been committed on top of the stand-in of an open merge.
+// The merge no longer stands once a restore or a reset has taken that commit off the branch.
+func (w *Worktree) SinceMergeBegan(ctx context.Context, merge ledger.OpenMerge, head git.ID) (committed ledger.ByPath[git.Change], stands bool, err error) {
+	if merge.Merging == "" {
+		return nil, false, nil
+	}
+	if stands, err = w.Repo.ContainsRecorded(ctx, head, merge.Merging); err != nil || !stands {
+		return nil, false, err
+	}
+	committed, err = w.Between(ctx, merge.Merging, head)
+	return committed, true, err
+}
+
 // ByPath indexes changes, with a rename as a deletion and an addition.
 func ByPath(changes []git.Change) ledger.ByPath[git.Change] {
 	indexed := make(ledger.ByPath[git.Change], len(changes))

@@ -60,7 +60,10 @@ func (l *Entries) at(i int) Entry {
 // All yields the entries in order.
 func (l *Entries) All() iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
-		for i := 0; i < l.Len() && yield(l.at(i)); i++ {
+		for i := range l.places {
+			if !yield(l.at(i)) {
+				return
+			}
 		}
 	}
 }

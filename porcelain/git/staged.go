@@ -28,11 +28,6 @@ func (r *Repo) CompareIndex(ctx context.Context, cacheFile string, base ID) (sta
 	return parseRawRecords(out)
 }
 
-// NoteNothingStaged tells CompareIndex of an index that has just the files of a commit, and that nobody else writes.
-func (r *Repo) NoteNothingStaged(cacheFile string, commit ID) {
-	r.nothingStagedRecord(cacheFile, commit).store()
-}
-
 // nothingStagedRecord names a commit and an index. The zero record is for a pair that cannot be recognised again.
 type nothingStagedRecord struct{ file, text string }
 

@@ -58,16 +58,13 @@ func (r *Runner) updateRealIndex(ctx context.Context, intent *ledger.CommitInten
 // promoteIndex makes the private index the real one, as `git commit -a` does, unless someone has
 // written the real one since it was read. That saves three processes, and writing the index twice.
 func (r *Runner) promoteIndex(ctx context.Context, commit git.ID, surveyed *index.Index) bool {
-	config, err := r.Tree.Config(ctx)
-	if err != nil {
+	if config, err := r.Tree.Config(ctx); err != nil {
 		return false
-	}
-	private, cache := r.Tree.Repo.UsingIndex(r.Tree.PrivateIndex()), r.Tree.Store.StatusCache()
-	// A hook may have staged more after the commit.
-	if !r.Tree.Repo.MayRunHooks(config) {
-		private.NoteNothingStaged(cache, commit)
-	} else if staged, unmerged, err := private.CompareIndex(ctx, cache, commit); err != nil || unmerged || len(staged) > 0 {
-		return false
+	} else if r.Tree.Repo.MayRunHooks(config) {
+		// A hook may have staged more after the commit.
+		if staged, err := r.Tree.Repo.UsingIndex(r.Tree.PrivateIndex()).Staged(ctx, commit, git.NoRenames); err != nil || len(staged) > 0 {
+			return false
+		}
 	}
 	// A link fails if its name is taken, so it takes git's lock as git would.
 	if os.Link(r.Tree.PrivateIndex(), r.Tree.RealIndex()+".lock") != nil {

@@ -100,6 +100,10 @@ func (t *Tracker) findGap(ctx context.Context, l *ledger.Ledger, path string, wh
 		g.owner = editor.ID
 		return g, true, nil
 	}
+	// That is a person's stash, which may be back before the turn ends, and no formatter's work.
+	if when.afterEdit && t.isAsInIndex(ctx, path, now) {
+		return g, false, nil
+	}
 	writers := slices.DeleteFunc(t.Tree.Book(l).Writers(path, now), func(call *ledger.Call) bool { return call.Turn == when.ending })
 	since := editor.Started
 	if claim.After.Exists() {
@@ -121,6 +125,11 @@ func (t *Tracker) findGap(ctx context.Context, l *ledger.Ledger, path string, wh
 		return g, true, nil
 	}
 	return g, true, t.partFromTurn(ctx, claim, &g)
+}
+
+func (t *Tracker) isAsInIndex(ctx context.Context, path string, image ledger.Image) bool {
+	entries, err := t.Tree.Repo.LookUp(ctx, map[string]bool{path: true})
+	return err == nil && t.Tree.IsEntry(path, image, entries[path].Entry)
 }
 
 // contentOf reports false if the file is no longer as the image shows it.

@@ -3,6 +3,7 @@ package git
 import (
 	"bytes"
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,22 +17,43 @@ import (
 const smallestCachedIndex = 40 << 10
 
 // CachedStatus is Status at less than half the cost. It asks git only about the names that have come
-// since an earlier call with the same file, but it still looks at every tracked file. With no file it is Status.
+// since an earlier call with the same file, but it still looks at every tracked file. With no file it asks git about all.
 func (r *Repo) CachedStatus(ctx context.Context, file string) (Status, error) {
 	if info, err := os.Stat(r.indexFile()); err != nil || file == "" || info.Size() < smallestCachedIndex {
-		return r.Status(ctx)
+		return r.uncachedStatus(ctx)
 	}
 	return r.cachedStatus(ctx, file)
+}
+
+func (r *Repo) uncachedStatus(ctx context.Context) (status Status, err error) {
+	var hidden []string
+	err = parallel.Do(
+		func() (err error) { status, err = r.Status(ctx); return err },
+		func() (err error) { hidden, err = r.hiddenEdits(ctx); return err },
+	)
+	status.HiddenEdits = hidden
+	return status, err
+}
+
+// hiddenEdits takes every overlooked file for edited, if only git can read the index.
+func (r *Repo) hiddenEdits(ctx context.Context) ([]string, error) {
+	if x, err := r.readIndex(ctx); err == nil {
+		defer x.Close()
+		return x.HiddenEdits(r.Top), nil
+	}
+	unwatched, err := r.Unwatched(ctx)
+	maps.DeleteFunc(unwatched, func(_ string, entry Entry) bool { return !entry.Mode.IsFile() && entry.Mode != Symlink })
+	return slices.Sorted(maps.Keys(unwatched)), err
 }
 
 func (r *Repo) cachedStatus(ctx context.Context, file string) (Status, error) {
 	head, err := r.Head(ctx)
 	if err != nil || head.Commit == "" {
-		return r.Status(ctx)
+		return r.uncachedStatus(ctx)
 	}
 	cache, err := r.openStatusCache(ctx, file, head)
 	if err != nil {
-		return r.Status(ctx)
+		return r.uncachedStatus(ctx)
 	}
 	defer cache.Index.Close()
 	if cache.KnowsNothing() {
@@ -39,7 +61,7 @@ func (r *Repo) cachedStatus(ctx context.Context, file string) (Status, error) {
 	}
 	status, err := r.statusFromCache(ctx, file, cache, head.Commit)
 	if now, _ := r.Head(ctx); err != nil || now != head || !cache.Index.Current() {
-		return r.Status(ctx)
+		return r.uncachedStatus(ctx)
 	}
 	cache.Save()
 	return status, nil
@@ -57,7 +79,9 @@ func (r *Repo) statusIntoCache(ctx context.Context, cache *index.Cache) (Status,
 	if cache.Index.Current() {
 		cache.Save()
 	}
-	return parseStatus(out)
+	status, err := parseStatus(out)
+	status.HiddenEdits = cache.Index.HiddenEdits(r.Top)
+	return status, err
 }
 
 func (r *Repo) openStatusCache(ctx context.Context, file string, head Head) (*index.Cache, error) {
@@ -103,7 +127,7 @@ func (r *Repo) statusFromCache(ctx context.Context, file string, cache *index.Ca
 			status.Dirty = append(status.Dirty, DirtyFile{Path: strings.TrimSuffix(other.Path, "/")})
 		}
 	}
-	status.Dirty = firstOfEach(status.Dirty)
+	status.Dirty, status.HiddenEdits = firstOfEach(status.Dirty), cache.Index.HiddenEdits(r.Top)
 	slices.Sort(status.Ignored)
 	return status, err
 }

@@ -58,7 +58,7 @@ func (s sandbox) must(script string) {
 
 func inOrder(status Status) Status {
 	slices.SortFunc(status.Dirty, func(a, b DirtyFile) int { return strings.Compare(a.Path, b.Path) })
-	return Status{append([]DirtyFile{}, status.Dirty...), append([]string{}, status.Ignored...)}
+	return Status{Dirty: append([]DirtyFile{}, status.Dirty...), Ignored: append([]string{}, status.Ignored...)}
 }
 
 func without[T comparable](list, other []T) []T {

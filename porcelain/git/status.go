@@ -22,6 +22,8 @@ type Status struct {
 	Dirty []DirtyFile
 	// Ignored holds files, and folders with a trailing slash.
 	Ignored []string
+	// HiddenEdits are the files marked assume-unchanged or skip-worktree that may differ from the index. Only CachedStatus lists them.
+	HiddenEdits []string
 }
 
 // Status lists every dirty file, whatever the user's settings. It takes no lock.

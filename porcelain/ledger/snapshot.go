@@ -27,6 +27,8 @@ type Snapshot struct {
 	Dirty    ByPath[DirtyFile] `json:"dirty,omitempty"`
 	// Ignored has files, and folders with a trailing slash and no Image.
 	Ignored ByPath[Image] `json:"ignored,omitempty"`
+	// Overlooked has the edits that assume-unchanged or skip-worktree hides from git. A deletion has no Image.
+	Overlooked ByPath[Image] `json:"overlooked,omitempty"`
 	// Hidden is set only before a command.
 	Hidden ByPath[HiddenFile] `json:"hidden,omitempty"`
 	// Refs are the local branches and the stash.

@@ -93,6 +93,10 @@ func editSince(snapshot *ledger.Snapshot, path string, now ledger.Image) (e clai
 		e.Before = &file.Image
 		return e, !file.Image.Same(now)
 	}
+	if before, wasHidden := snapshot.Overlooked[path]; wasHidden {
+		e.Mixed = hold.WasOverlooked
+		return e, !before.Same(now)
+	}
 	if !snapshot.WasIgnored(path) {
 		return e, true
 	}

@@ -98,7 +98,7 @@ func (x *examiner) uncommittedInPlace(change git.Change, file ledger.Image) stri
 	wasIgnored := x.Before.WasIgnored(change.Path) && !change.Old.Exists()
 	// Snapshots leave litter out, so it goes by its age.
 	oldLitter := filters.LitterIn(x.tree.Repo.Top)(change.Path, change.Old.Exists()) && file.Exists() && file.Stamp.Changed < x.Turn.Started.UnixNano()
-	if wasDirty || wasIgnored || x.inPersonsRepository(change.Path) || oldLitter || x.writtenAtPrompt(file) {
+	if wasDirty || wasIgnored || x.Before.Overlooked[change.Path].Exists() || x.inPersonsRepository(change.Path) || oldLitter || x.writtenAtPrompt(file) {
 		return change.Path
 	}
 	return ""

@@ -26,6 +26,7 @@ const (
 	BesideConflict   Cause = "beside"
 	InSubmodule      Cause = "in-submodule"
 	TwoBranches      Cause = "two-branches"
+	Overlooked       Cause = "overlooked"
 )
 
 // Allowable reports whether a person's allow lifts the hold.

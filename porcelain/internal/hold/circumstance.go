@@ -30,7 +30,7 @@ type Circumstances struct {
 func ByCircumstance(c Circumstances) *Hold {
 	switch {
 	case c.Overlooked:
-		return New(Excluded, "git is set to overlook changes to it (skip-worktree or assume-unchanged)")
+		return For(Excluded, Overlooked, "git is set to overlook changes to it (skip-worktree or assume-unchanged)")
 	case c.Destructive != nil:
 		return c.Destructive
 	case c.Paused:

@@ -8,6 +8,7 @@ const (
 
 	UnknownBefore     = "its content from before the edit is unknown"
 	WasIgnored        = "it was ignored before the turn"
+	WasOverlooked     = "it had changes that git was set to overlook"
 	WasUntracked      = "it was untracked before the turn"
 	WasDeleted        = "it had been deleted before the turn"
 	DeletedWhileDirty = "it had uncommitted changes when the turn deleted it"

@@ -25,6 +25,11 @@ func Remedy(kind Kind, paths []string, hints phrase.Hints) string {
 	case Conflict:
 		return conflictRemedy(kind.Cause, commit)
 	case AgentState, Excluded:
+		if files := phrase.PathArguments(paths); kind.Cause == Overlooked {
+			// git takes one of these flags at a time.
+			unmark := "git update-index --no-assume-unchanged " + files + " && git update-index --no-skip-worktree " + files
+			return "to commit it whole, with everyone's lines, a person can run: " + hints.Shell(unmark+" && "+hints.Call("commit-turn --no-push "+files)+" && "+hints.Call("flush"))
+		}
 		return "it is never committed automatically; a person can ignore it, or run: " + hints.Shell("git add "+phrase.PathArguments(paths)+" && git commit")
 	case SecretContent:
 		if !kind.Allowable() {

@@ -208,10 +208,10 @@ func isAtOrUnder(path string, folders map[string]bool) bool {
 // attributes. That gives the entries whose files have changed, and those that git must be asked about.
 func (c *Cache) Stat() func() (changed, doubtful []Entry) {
 	how := c.stored.Rules.Value.Comparison
-	findings := c.Index.statAll(c.worktree.Top, how)
+	findings := c.Index.statAll(&c.Index.Entries, c.worktree.Top, how)
 	return func() (changed, doubtful []Entry) {
 		setsAttributes := func(other Other) bool { return strings.HasSuffix(other.Path, attributesFile) }
-		return c.Index.compare(c.worktree.Top, findings, how.Converts || slices.ContainsFunc(c.known, setsAttributes))
+		return compare(&c.Index.Entries, c.worktree.Top, findings, how.Converts || c.Index.hasAttributes || slices.ContainsFunc(c.known, setsAttributes))
 	}
 }
 

@@ -37,34 +37,43 @@ const (
 	contentDecides
 )
 
+// HiddenEdits lists the paths that git is set to overlook, and whose files may differ from their entries.
+func (x *Index) HiddenEdits(top string) (paths []string) {
+	changed, doubtful := compare(&x.Overlooked, top, x.statAll(&x.Overlooked, top, comparison{}), false)
+	for _, e := range append(changed, doubtful...) {
+		paths = append(paths, string(e.Path))
+	}
+	return paths
+}
+
 // compare returns the entries whose files have changed, and those that git must be asked about.
-func (x *Index) compare(top string, findings []finding, converts bool) (changed, doubtful []Entry) {
+func compare(entries *Entries, top string, findings []finding, converts bool) (changed, doubtful []Entry) {
 	toHash := mostHashed
-	if converts || x.hasAttributes {
+	if converts {
 		toHash = 0
 	}
 	for i, f := range findings {
 		if f == contentDecides && toHash > 0 {
-			f, toHash = byContent(top, x.Entries.at(i)), toHash-1
+			f, toHash = byContent(top, entries.at(i)), toHash-1
 		}
 		if f == differs {
-			changed = append(changed, x.Entries.at(i))
+			changed = append(changed, entries.at(i))
 		} else if f != same {
-			doubtful = append(doubtful, x.Entries.at(i))
+			doubtful = append(doubtful, entries.at(i))
 		}
 	}
 	return changed, doubtful
 }
 
 // statAll uses every processor, since nearly all of its time is the kernel's.
-func (x *Index) statAll(top string, s comparison) []finding {
-	findings, written := make([]finding, x.Entries.Len()), x.info.ModTime().Unix()
+func (x *Index) statAll(entries *Entries, top string, s comparison) []finding {
+	findings, written := make([]finding, entries.Len()), x.info.ModTime().Unix()
 	_ = parallel.Shares(len(findings), func(taken iter.Seq[int]) error {
 		folders := newCursor(top)
 		defer folders.close()
 		var stat unix.Stat_t
 		for i := range taken {
-			e := x.Entries.at(i)
+			e := entries.at(i)
 			if err := folders.lstat(e.Path, &stat); err == nil {
 				findings[i] = byStat(e, &stat, written, s)
 			} else if findings[i] = unsure; errors.Is(err, unix.ENOENT) {

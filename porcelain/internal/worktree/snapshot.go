@@ -46,7 +46,20 @@ func (w *Worktree) Snapshot(ctx context.Context, earlier *ledger.Snapshot) (*led
 	for _, path := range status.Ignored {
 		snapshot.Ignored[path], _ = ledger.Capture(w.File(path), ledger.Image{}, 0)
 	}
+	snapshot.Overlooked = w.stampHiddenEdits(status.HiddenEdits)
 	return snapshot, nil
+}
+
+// stampHiddenEdits takes many missing files for those outside a sparse checkout, and leaves them out.
+func (w *Worktree) stampHiddenEdits(paths []string) ledger.ByPath[ledger.Image] {
+	const mostDeletions = 200
+	images := ledger.ByPath[ledger.Image]{}
+	for _, path := range paths {
+		if image, _ := ledger.Capture(w.File(path), ledger.Image{}, 0); image.Exists() || len(paths) <= mostDeletions {
+			images[path] = image
+		}
+	}
+	return images
 }
 
 // readDirty images the files that are not litter.

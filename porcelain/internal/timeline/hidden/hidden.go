@@ -9,6 +9,7 @@ import (
 
 	"github.com/hermes-git/hermes-git/filters"
 	"github.com/hermes-git/hermes-git/porcelain/git"
+	"github.com/hermes-git/hermes-git/porcelain/internal/lists"
 	"github.com/hermes-git/hermes-git/porcelain/internal/worktree"
 	"github.com/hermes-git/hermes-git/porcelain/ledger"
 )
@@ -41,6 +42,7 @@ func Find(ctx context.Context, tree *worktree.Worktree, turn ledger.Turn, reach 
 	}
 	if reach.Class == ledger.Anything {
 		f.addSamples(snapshot)
+		err = errors.Join(err, f.addOverlooked(ctx, snapshot))
 	}
 	for name, file := range f.found {
 		if file.Kind == ledger.IgnoredFile && filters.LooksBuilt(snapshot.IgnoredAt(name)) && !filters.SecretName(name) {
@@ -126,6 +128,20 @@ func (f *finder) addInside(ctx context.Context, folders []string, snapshot *ledg
 		}
 	}
 	return errors.Join(failure, err)
+}
+
+// addOverlooked takes the hidden edits that a script may write to. It holds no turn for one, since people mark the files that each build rewrites.
+func (f *finder) addOverlooked(ctx context.Context, snapshot *ledger.Snapshot) error {
+	if len(snapshot.Overlooked) == 0 {
+		return nil
+	}
+	entries, err := f.tree.Repo.LookUp(ctx, lists.Set(snapshot.Overlooked.Paths()))
+	for name, entry := range entries {
+		if f.found[name].Kind != ledger.OverlookedFile {
+			f.add(name, ledger.HiddenFile{Kind: ledger.OverlookedFile, Committed: entry.Entry, Unowned: true})
+		}
+	}
+	return err
 }
 
 // addTracked takes the files whose permissions a command may set, since git does not know those.

@@ -24,6 +24,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 func main() {
 	// A fatal error of the runtime would exit 2. This makes it end by a signal instead.
 	debug.SetTraceback("crash")
+	debug.SetPanicOnFault(true)
 	os.Exit(int(dispatch(os.Args[1:])))
 }
 

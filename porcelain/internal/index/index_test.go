@@ -2,12 +2,15 @@ package index
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/hermes-git/hermes-git/porcelain/internal/parallel"
 )
 
 // A writtenByGit is an index that git wrote, and what git says is in it.
@@ -79,4 +82,23 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+// A hook recovers from a panic, but a fault would end it by a signal.
+func TestAnIndexThatIsCutShortInUseOnlyPanics(t *testing.T) {
+	s, file := indexesByGit(t)[0], filepath.Join(t.TempDir(), "index")
+	if err := os.WriteFile(file, s.data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	x, err := Read(file, s.idSize)
+	if err = errors.Join(err, os.Truncate(file, 0)); err != nil {
+		t.Fatal(err)
+	}
+	defer x.Close()
+	defer func() {
+		if recover() == nil {
+			t.Error("the entries were still read")
+		}
+	}()
+	_ = parallel.Do(func() error { x.digestFolders(naming{}); return nil })
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"iter"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -18,6 +19,7 @@ func Do(steps ...func() error) error {
 	for i, step := range steps {
 		running.Go(func() {
 			defer func() { panics[i] = recover() }()
+			debug.SetPanicOnFault(true) // The index is mapped, and someone may cut its file short.
 			errs[i] = step()
 		})
 	}

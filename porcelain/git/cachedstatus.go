@@ -3,7 +3,6 @@ package git
 import (
 	"bytes"
 	"context"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,17 +32,6 @@ func (r *Repo) uncachedStatus(ctx context.Context) (status Status, err error) {
 	)
 	status.HiddenEdits = hidden
 	return status, err
-}
-
-// hiddenEdits takes every overlooked file for edited, if only git can read the index.
-func (r *Repo) hiddenEdits(ctx context.Context) ([]string, error) {
-	if x, err := r.readIndex(ctx); err == nil {
-		defer x.Close()
-		return x.HiddenEdits(r.Top), nil
-	}
-	unwatched, err := r.Unwatched(ctx)
-	maps.DeleteFunc(unwatched, func(_ string, entry Entry) bool { return !entry.Mode.IsFile() && entry.Mode != Symlink })
-	return slices.Sorted(maps.Keys(unwatched)), err
 }
 
 func (r *Repo) cachedStatus(ctx context.Context, file string) (Status, error) {
@@ -80,7 +68,7 @@ func (r *Repo) statusIntoCache(ctx context.Context, cache *index.Cache) (Status,
 		cache.Save()
 	}
 	status, err := parseStatus(out)
-	status.HiddenEdits = cache.Index.HiddenEdits(r.Top)
+	status.HiddenEdits = withDeletions(cache.Index.HiddenEdits(r.Top))
 	return status, err
 }
 
@@ -127,7 +115,7 @@ func (r *Repo) statusFromCache(ctx context.Context, file string, cache *index.Ca
 			status.Dirty = append(status.Dirty, DirtyFile{Path: strings.TrimSuffix(other.Path, "/")})
 		}
 	}
-	status.Dirty, status.HiddenEdits = firstOfEach(status.Dirty), cache.Index.HiddenEdits(r.Top)
+	status.Dirty, status.HiddenEdits = firstOfEach(status.Dirty), withDeletions(cache.Index.HiddenEdits(r.Top))
 	slices.Sort(status.Ignored)
 	return status, err
 }

@@ -252,3 +252,24 @@ func TestCachedStatusReadsAFileAsNewAsTheIndex(t *testing.T) {
 		t.Errorf("got %+v, %v", status, err)
 	}
 }
+
+func TestCachedStatusListsTheEditsThatGitOverlooks(t *testing.T) {
+	const marks = "git update-index --assume-unchanged f g; git update-index --skip-worktree a/f a/g; echo 1 >f; rm a/f; "
+	for _, tt := range []struct {
+		script string
+		want   []string
+	}{
+		{marks + "git status", []string{"a/f", "f"}},
+		{marks + "git update-index --split-index", []string{"a/f", "a/g", "f", "g"}},
+		{"for n in $(seq 201); do touch c/$n; done; git add c; git commit -qm many; git sparse-checkout set a; git update-index --assume-unchanged f; echo 1 >f", []string{"f"}},
+	} {
+		s := newSandbox(t, "")
+		s.must(tt.script)
+		for range 3 {
+			status, err := s.cachedStatus(t.Context(), s.cache())
+			if slices.Sort(status.HiddenEdits); err != nil || !slices.Equal(status.HiddenEdits, tt.want) {
+				t.Errorf("after %s: got %q, %v; want %q", tt.script, status.HiddenEdits, err, tt.want)
+			}
+		}
+	}
+}

@@ -252,7 +252,7 @@ func (s *Store) StatusCache() string {
 	if s.dryRun {
 		return ""
 	}
-	return filepath.Join(s.dir, "status")
+	return filepath.Join(s.dir, "status.json")
 }
 
 // Scratch is a directory for the holder of the repository lock alone.

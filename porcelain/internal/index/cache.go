@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	cacheVersion = 5
+	cacheVersion = 4
 	gitlinkMode  = 0o160000
 )
 

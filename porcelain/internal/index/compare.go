@@ -33,17 +33,24 @@ type finding byte
 const (
 	same finding = iota
 	differs
+	missing
 	unsure
 	contentDecides
 )
 
-// HiddenEdits lists the paths that git is set to overlook, and whose files may differ from their entries.
-func (x *Index) HiddenEdits(top string) (paths []string) {
-	changed, doubtful := compare(&x.Overlooked, top, x.statAll(&x.Overlooked, top, comparison{}), false)
-	for _, e := range append(changed, doubtful...) {
-		paths = append(paths, string(e.Path))
+// HiddenEdits lists the paths that git is set to overlook, and whose files may differ from their entries or are gone.
+func (x *Index) HiddenEdits(top string) (edited, gone []string) {
+	findings := x.statAll(&x.Overlooked, top, comparison{})
+	for i, f := range findings {
+		if f == missing {
+			gone, findings[i] = append(gone, string(x.Overlooked.at(i).Path)), same
+		}
 	}
-	return paths
+	changed, doubtful := compare(&x.Overlooked, top, findings, false)
+	for _, e := range append(changed, doubtful...) {
+		edited = append(edited, string(e.Path))
+	}
+	return edited, gone
 }
 
 // compare returns the entries whose files have changed, and those that git must be asked about.
@@ -56,7 +63,7 @@ func compare(entries *Entries, top string, findings []finding, converts bool) (c
 		if f == contentDecides && toHash > 0 {
 			f, toHash = byContent(top, entries.at(i)), toHash-1
 		}
-		if f == differs {
+		if f == differs || f == missing {
 			changed = append(changed, entries.at(i))
 		} else if f != same {
 			doubtful = append(doubtful, entries.at(i))
@@ -77,7 +84,7 @@ func (x *Index) statAll(entries *Entries, top string, s comparison) []finding {
 			if err := folders.lstat(e.Path, &stat); err == nil {
 				findings[i] = byStat(e, &stat, written, s)
 			} else if findings[i] = unsure; errors.Is(err, unix.ENOENT) {
-				findings[i] = differs
+				findings[i] = missing
 			}
 		}
 		return nil

@@ -29,7 +29,7 @@ func (w *Worktree) LoadSnapshot(name string) (*ledger.Snapshot, error) {
 
 // Snapshot images everything that is uncommitted. An earlier snapshot spares it reading unchanged files.
 func (w *Worktree) Snapshot(ctx context.Context, earlier *ledger.Snapshot) (*ledger.Snapshot, error) {
-	snapshot := &ledger.Snapshot{Taken: time.Now(), Ignored: ledger.ByPath[ledger.Image]{}}
+	snapshot := &ledger.Snapshot{Taken: time.Now(), Ignored: ledger.ByPath[ledger.Image]{}, Overlooked: ledger.ByPath[ledger.Image]{}}
 	var err error
 	snapshot.Head, err = w.Repo.Head(ctx)
 	if err != nil {
@@ -46,20 +46,10 @@ func (w *Worktree) Snapshot(ctx context.Context, earlier *ledger.Snapshot) (*led
 	for _, path := range status.Ignored {
 		snapshot.Ignored[path], _ = ledger.Capture(w.File(path), ledger.Image{}, 0)
 	}
-	snapshot.Overlooked = w.stampHiddenEdits(status.HiddenEdits)
-	return snapshot, nil
-}
-
-// stampHiddenEdits takes many missing files for those outside a sparse checkout, and leaves them out.
-func (w *Worktree) stampHiddenEdits(paths []string) ledger.ByPath[ledger.Image] {
-	const mostDeletions = 200
-	images := ledger.ByPath[ledger.Image]{}
-	for _, path := range paths {
-		if image, _ := ledger.Capture(w.File(path), ledger.Image{}, 0); image.Exists() || len(paths) <= mostDeletions {
-			images[path] = image
-		}
+	for _, path := range status.HiddenEdits {
+		snapshot.Overlooked[path], _ = ledger.Capture(w.File(path), ledger.Image{}, 0)
 	}
-	return images
+	return snapshot, nil
 }
 
 // readDirty images the files that are not litter.

@@ -98,12 +98,15 @@ func (m *machine) unpublished() (lines []*line) {
 // checkNothingSilent wants each finished line on the remote, or else status to fail, and to name its file or commit and a remedy.
 // A line in a file that an open turn has touched is that turn's to account for, when it ends.
 func (m *machine) checkNothingSilent() {
-	waiting := slices.DeleteFunc(m.unpublished(), func(l *line) bool { return m.anOpenTurnHas(l.file) })
-	if len(waiting) == 0 {
+	waiting := func() []*line {
+		return slices.DeleteFunc(m.unpublished(), func(l *line) bool { return m.anOpenTurnHas(l.file) })
+	}
+	if len(waiting()) == 0 {
 		return
 	}
 	status := m.run("", "hermes-git", "status", "--check")
-	for _, l := range waiting {
+	// A push that has outlived its killed worker may have arrived meanwhile.
+	for _, l := range waiting() {
 		hasLine := func(id string) bool {
 			return m.local().commits[id].added[l.text] && strings.Contains(status.stdout, id[:7])
 		}
